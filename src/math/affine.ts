@@ -1,0 +1,80 @@
+import { mat4d, quatd, vec3d } from 'wgpu-matrix';
+import type { Mat4, Quat, Vec3 } from './types.ts';
+
+/** Translation × rotation × scale. `rotation` must be a unit quaternion. */
+export function compose(translation: Vec3, rotation: Quat, scale: Vec3, out: Mat4): Mat4 {
+  const x = rotation[0];
+  const y = rotation[1];
+  const z = rotation[2];
+  const w = rotation[3];
+  out[0] = (1 - 2 * (y * y + z * z)) * scale[0];
+  out[1] = 2 * (x * y + w * z) * scale[0];
+  out[2] = 2 * (x * z - w * y) * scale[0];
+  out[4] = 2 * (x * y - w * z) * scale[1];
+  out[5] = (1 - 2 * (x * x + z * z)) * scale[1];
+  out[6] = 2 * (y * z + w * x) * scale[1];
+  out[8] = 2 * (x * z + w * y) * scale[2];
+  out[9] = 2 * (y * z - w * x) * scale[2];
+  out[10] = (1 - 2 * (x * x + y * y)) * scale[2];
+  out[12] = translation[0];
+  out[13] = translation[1];
+  out[14] = translation[2];
+  out[3] = out[7] = out[11] = 0;
+  out[15] = 1;
+  return out;
+}
+
+/** The inverse of `compose`. A mirror becomes a negative X scale, and shear is lost. */
+export function decompose(matrix: Mat4, translation: Vec3, rotation: Quat, scale: Vec3): void {
+  mat4d.getTranslation(matrix, translation);
+  mat4d.getScaling(matrix, scale);
+  if (determinant(matrix) < 0) scale[0] = -scale[0];
+  if (scale[0] * scale[1] * scale[2] === 0) {
+    quatd.identity(rotation);
+    return;
+  }
+  const unscaled = mat4d.scale(matrix, [1 / scale[0], 1 / scale[1], 1 / scale[2]]);
+  quatd.normalize(quatd.fromMat(unscaled, rotation), rotation);
+}
+
+/** `left` × `right`, both with a last row of 0 0 0 1. `out` may be `right`, but not `left`. */
+export function multiplyAffine(left: Mat4, right: Mat4, out: Mat4): Mat4 {
+  for (let column = 0; column < 16; column += 4) {
+    const x = right[column];
+    const y = right[column + 1];
+    const z = right[column + 2];
+    out[column] = left[0] * x + left[4] * y + left[8] * z;
+    out[column + 1] = left[1] * x + left[5] * y + left[9] * z;
+    out[column + 2] = left[2] * x + left[6] * y + left[10] * z;
+    out[column + 3] = 0;
+  }
+  out[12] += left[12];
+  out[13] += left[13];
+  out[14] += left[14];
+  out[15] = 1;
+  return out;
+}
+
+/** Of the upper 3×3. Negative for a mirror. */
+export function determinant(m: Mat4): number {
+  return (
+    m[0] * (m[5] * m[10] - m[6] * m[9]) -
+    m[4] * (m[1] * m[10] - m[2] * m[9]) +
+    m[8] * (m[1] * m[6] - m[2] * m[5])
+  );
+}
+
+/** The uniform scale that changes volumes as `matrix` does. */
+export const meanScale = (matrix: Mat4): number => Math.cbrt(Math.abs(determinant(matrix)));
+
+/** Undefined when `matrix` flattens space, as a scale of 0 does. */
+export function tryInverse(matrix: Mat4): Mat4 | undefined {
+  const inverse = mat4d.inverse(matrix);
+  return inverse.every(Number.isFinite) ? inverse : undefined;
+}
+
+/** The point at `points[3 * index]`, transformed. */
+export function transformPointAt(matrix: Mat4, points: ArrayLike<number>, index: number, out: Vec3): Vec3 {
+  vec3d.set(points[3 * index], points[3 * index + 1], points[3 * index + 2], out);
+  return vec3d.transformMat4(out, matrix, out);
+}

@@ -1,0 +1,149 @@
+import { mat4d, quatd, vec3d } from 'wgpu-matrix';
+import { transformPointAt } from '../math/affine.ts';
+import { boxDiagonal, emptyBox, growBox, type Box } from '../math/geometry.ts';
+import { toTriple, type Mat4, type Vec3 } from '../math/types.ts';
+import { recoverBindPose } from './bind-pose.ts';
+import type { Binding, Document, Part } from './document.ts';
+import { importMaps } from './import-maps.ts';
+import { uniqueNames } from './names.ts';
+import { createPose, updateWorld, type Pose } from './pose.ts';
+import { DEFAULT_RIG } from './rig.ts';
+import type { Scene, SceneNode } from './scene.ts';
+import { nearestAbove } from './skeleton.ts';
+import { inferTails } from './tails.ts';
+
+/** Makes a document of what an importer read: names, bind pose, bones with tails, and one raw map a joint. */
+export function assemble(scene: Scene): Document {
+  const { nodes, skins, parts: _, ...carried } = scene;
+  const names = nodeNames(nodes);
+  const defaults = defaultPose(nodes);
+  const { maps, weighted } = importMaps(scene);
+  const bind = recoverBindPose(defaults, skins, weighted);
+  const { parts, bindings } = bindParts(scene, bind.bindings, bind.world);
+
+  const carriers = bindings.map((binding) => binding.carrier).filter((node) => node >= 0);
+  const bones = [...new Set([...maps.keys(), ...carriers])].sort((a, b) => a - b);
+  const { bounds, centres } = measure(scene, parts, bindings);
+  const tails = inferTails({
+    bones,
+    parents: nearestAbove(defaults.parents, new Set(bones)),
+    heads: bind.world.map((matrix) => toTriple(matrix, 12)),
+    centres,
+    modelSize: boxDiagonal(bounds),
+  });
+
+  const morphStarts = new Int32Array(nodes.length + 1);
+  nodes.forEach((node, i) => (morphStarts[i + 1] = morphStarts[i] + node.morphWeights.length));
+  return {
+    model: {
+      ...carried,
+      skeleton: {
+        names,
+        parents: defaults.parents,
+        bones,
+        defaultPose: defaults.locals,
+        bindPose: bind.locals,
+        bindWorld: bind.world,
+        tails,
+      },
+      fileNodes: Int32Array.from(nodes, (node) => node.fileIndex),
+      morphWeights: Float64Array.from(nodes.flatMap((node) => node.morphWeights)),
+      morphStarts,
+      bindings,
+      parts,
+      vertexCount: parts.reduce((sum, part) => sum + part.vertexCount, 0),
+      bounds,
+    },
+    maps: new Map(bones.filter((bone) => maps.has(bone)).map((bone) => [names[bone], maps.get(bone)!])),
+    rig: DEFAULT_RIG,
+  };
+}
+
+/** Repeats are numbered in file order, which is not the order of the hierarchy. */
+function nodeNames(nodes: readonly SceneNode[]): string[] {
+  const inFileOrder = nodes.toSorted((a, b) => a.fileIndex - b.fileIndex);
+  const unique = uniqueNames(inFileOrder.map((node) => node.name || `node_${node.fileIndex}`));
+  const names = new Map(inFileOrder.map((node, i) => [node, unique[i]]));
+  return nodes.map((node) => names.get(node)!);
+}
+
+function defaultPose(nodes: readonly SceneNode[]): Pose {
+  const pose = createPose(Int32Array.from(nodes, (node) => node.parent));
+  nodes.forEach((node, i) => {
+    pose.translations[i].set(node.translation);
+    quatd.normalize(node.rotation, pose.rotations[i]);
+    pose.scales[i].set(node.scale);
+  });
+  updateWorld(pose);
+  return pose;
+}
+
+/** Numbers the vertices, and gives each node with rigid parts a binding after those of the skins. */
+function bindParts(
+  scene: Scene,
+  skinBindings: readonly Binding[],
+  bindWorld: readonly Mat4[],
+): { parts: Part[]; bindings: Binding[] } {
+  const tracks = scene.clips.flatMap((clip) => clip.tracks).filter((track) => track.path !== 'weights');
+  const moving = new Set([
+    ...scene.skins.flatMap((skin) => skin.joints),
+    ...tracks.map((track) => track.node),
+  ]);
+  const above = nearestAbove(
+    Int32Array.from(scene.nodes, (node) => node.parent),
+    moving,
+  );
+  const bindings = [...skinBindings];
+  const rigid = new Map<number, number>();
+  const rigidBinding = (node: number): number => {
+    if (!rigid.has(node)) {
+      rigid.set(node, bindings.length);
+      const carrier = moving.has(node) || above[node] < 0 ? node : above[node];
+      const anchorOffset = mat4d.identity();
+      const inverseBinds = new Map(carrier === node ? [[node, anchorOffset]] : []);
+      bindings.push({ rest: bindWorld[node], anchor: node, anchorOffset, inverseBinds, carrier });
+    }
+    return rigid.get(node)!;
+  };
+
+  let nextVertex = 0;
+  const parts = scene.parts.map(({ influences: _, skin, ...part }): Part => {
+    const [firstVertex, vertexCount] = [nextVertex, part.positions.length / 3];
+    nextVertex += vertexCount;
+    return { ...part, binding: skin >= 0 ? skin : rigidBinding(part.node), firstVertex, vertexCount };
+  });
+  return { parts, bindings };
+}
+
+/** The box around the undeformed mesh, and the weighted centre of what each bone moves. */
+function measure(
+  scene: Scene,
+  parts: readonly Part[],
+  bindings: readonly Binding[],
+): { bounds: Box; centres: Map<number, Vec3> } {
+  const bounds = emptyBox();
+  const sums = scene.nodes.map(() => vec3d.create());
+  const totals = new Float64Array(scene.nodes.length);
+  const point = vec3d.create();
+  const weigh = (node: number, weight: number): void => {
+    vec3d.addScaled(sums[node], point, weight, sums[node]);
+    totals[node] += weight;
+  };
+  scene.parts.forEach(({ positions, influences, skin }, i) => {
+    const { rest, carrier } = bindings[parts[i].binding];
+    const perVertex = skin >= 0 && influences ? influences.perVertex : 0;
+    for (let vertex = 0; vertex < parts[i].vertexCount; vertex++) {
+      growBox(bounds, transformPointAt(rest, positions, vertex, point));
+      if (carrier >= 0) weigh(carrier, 1);
+      for (let k = vertex * perVertex; k < (vertex + 1) * perVertex; k++) {
+        if (influences!.weights[k] > 0)
+          weigh(scene.skins[skin].joints[influences!.joints[k]], influences!.weights[k]);
+      }
+    }
+  });
+  const weighing = [...totals.keys()].filter((node) => totals[node] > 0);
+  return {
+    bounds,
+    centres: new Map(weighing.map((node) => [node, vec3d.divScalar(sums[node], totals[node])])),
+  };
+}

@@ -1,0 +1,47 @@
+import { vec3d } from 'wgpu-matrix';
+import type { Triple } from '../math/types.ts';
+import { derived } from './derived.ts';
+import type { Document } from './document.ts';
+import { boneSettings, type BoneSettings, type Rig } from './rig.ts';
+import { headOf, skeletonOf, type Skeleton } from './skeleton.ts';
+
+/** A bone with its settings filled in, as a segment in the bind pose, in world space. */
+export interface Bone extends BoneSettings {
+  readonly node: number;
+  readonly name: string;
+  readonly head: Triple;
+  readonly tail: Triple;
+  readonly length: number;
+}
+
+export interface Bones {
+  /** In node order. */
+  readonly all: readonly Bone[];
+  readonly byNode: ReadonlyMap<number, Bone>;
+  readonly byName: ReadonlyMap<string, Bone>;
+  /** The bones that use each map. */
+  readonly byMap: ReadonlyMap<string, readonly Bone[]>;
+  /** The active bones that have no map, and so reach every vertex. */
+  readonly mapless: readonly Bone[];
+}
+
+export const bonesOf = (doc: Document): Bones => describeBones(skeletonOf(doc), doc.rig);
+
+const describeBones = derived((skeleton: Skeleton, rig: Rig): Bones => {
+  const all = skeleton.bones.map((node): Bone => {
+    const name = skeleton.names[node];
+    const settings = boneSettings(rig, name);
+    const head = headOf(skeleton, node);
+    const tail = settings.tail ?? skeleton.tails[node];
+    return { ...settings, node, name, head, tail, length: vec3d.distance(head, tail) };
+  });
+  const byMap = new Map<string, Bone[]>();
+  for (const bone of all) if (bone.map !== null) byMap.set(bone.map, [...(byMap.get(bone.map) ?? []), bone]);
+  return {
+    all,
+    byNode: new Map(all.map((bone) => [bone.node, bone])),
+    byName: new Map(all.map((bone) => [bone.name, bone])),
+    byMap,
+    mapless: all.filter((bone) => bone.map === null && bone.active),
+  };
+});

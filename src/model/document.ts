@@ -1,0 +1,64 @@
+import type { Box } from '../math/geometry.ts';
+import type { Mat4 } from '../math/types.ts';
+import type { Rig } from './rig.ts';
+import type { Scene, ScenePart } from './scene.ts';
+import type { Skeleton } from './skeleton.ts';
+import type { WeightMap } from './weight-map.ts';
+
+/** Everything that is saved. Never mutated: an edit returns a new document that shares what it did not touch. */
+export interface Document {
+  readonly model: Model;
+  /** By name. A name that a bone uses but that is not here stands for an empty map. */
+  readonly maps: ReadonlyMap<string, WeightMap>;
+  readonly rig: Rig;
+}
+
+/** The imported character. No edit changes it. */
+export interface Model extends Omit<Scene, 'nodes' | 'skins' | 'parts'> {
+  /** The file's nodes alone. `skeletonOf` adds the rig's. */
+  readonly skeleton: Skeleton;
+  /** For each of those nodes, its position in the file. */
+  readonly fileNodes: Int32Array;
+  /** The morph weights of all nodes, end to end, as the file sets them. */
+  readonly morphWeights: Float64Array;
+  /** Node `i` owns the morph weights from `morphStarts[i]` up to `morphStarts[i + 1]`. */
+  readonly morphStarts: Int32Array;
+  readonly bindings: readonly Binding[];
+  readonly parts: readonly Part[];
+  /** Maps number the vertices of all parts in one sequence. */
+  readonly vertexCount: number;
+  /** Around the undeformed mesh, in world space. */
+  readonly bounds: Box;
+}
+
+export interface Part extends Omit<ScenePart, 'influences' | 'skin'> {
+  readonly binding: number;
+  readonly firstVertex: number;
+  readonly vertexCount: number;
+}
+
+/** How stored vertices relate to the skeleton: one for each skin, and one for each node with rigid parts. */
+export interface Binding {
+  /** From stored vertices to the undeformed mesh in the world, in the bind pose. */
+  readonly rest: Mat4;
+  /** The node that carries the undeformed mesh along, or -1. */
+  readonly anchor: number;
+  /** From stored vertices to the anchor's space. */
+  readonly anchorOffset: Mat4;
+  /** The file's inverse binds by node, without the placeholders of joints that weigh nothing. */
+  readonly inverseBinds: ReadonlyMap<number, Mat4>;
+  /** For rigid parts, the bone that they ride on. -1 for a skin. */
+  readonly carrier: number;
+}
+
+/** The part that holds `vertex`. */
+export function partOf(model: Model, vertex: number): Part {
+  let low = 0;
+  let high = model.parts.length - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (model.parts[middle].firstVertex <= vertex) low = middle;
+    else high = middle - 1;
+  }
+  return model.parts[low];
+}

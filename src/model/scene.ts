@@ -1,0 +1,135 @@
+// What an importer reads out of a file. Everything here is plain data, so it can cross to and from a worker.
+import type { Mat4, Quat, Triple, Vec3 } from '../math/types.ts';
+
+export interface SceneNode {
+  /** As in the file: possibly empty, possibly repeated. */
+  readonly name: string;
+  /** The node's position in the file, which names unnamed nodes and numbers repeated names. */
+  readonly fileIndex: number;
+  /** An earlier node, or -1. */
+  readonly parent: number;
+  readonly translation: Vec3;
+  readonly rotation: Quat;
+  readonly scale: Vec3;
+  /** Default weights, one for each morph target of the node's parts. */
+  readonly morphWeights: readonly number[];
+}
+
+export interface Skin {
+  /** Node indices. */
+  readonly joints: readonly number[];
+  /** One for each joint, from stored vertices to the joint's space. */
+  readonly inverseBinds: readonly Mat4[];
+}
+
+/** Offsets for the vertices that a morph target moves. */
+export interface Morph {
+  /** Ascending, counted within the part. */
+  readonly vertices: Uint32Array;
+  readonly positions: Float32Array;
+  readonly normals: Float32Array | null;
+}
+
+/** The file's raw weights: `perVertex` pairs for each vertex, with joints as positions in the skin's list. */
+export interface RawInfluences {
+  readonly perVertex: number;
+  readonly joints: Uint16Array | Uint32Array;
+  readonly weights: Float32Array;
+}
+
+/** One run of triangles with one material, as placed by one node. Instances of a mesh may share arrays. */
+export interface ScenePart {
+  readonly node: number;
+  /** Which of the node's primitives this is in the file. */
+  readonly filePrimitive: number;
+  /** An index into the skins, or -1 for a part that rides rigidly on its node. */
+  readonly skin: number;
+  readonly material: number;
+  readonly positions: Float32Array;
+  /** Null for flat shading. */
+  readonly normals: Float32Array | null;
+  /** Where the material's texture is read, with any texture transform applied. */
+  readonly uvs: Float32Array | null;
+  /** Linear RGBA. */
+  readonly colors: Float32Array | null;
+  /** A triangle list. */
+  readonly indices: Uint32Array;
+  readonly morphs: readonly Morph[];
+  readonly influences: RawInfluences | null;
+}
+
+export type Wrap = 'repeat' | 'mirror-repeat' | 'clamp-to-edge';
+
+export interface Texture {
+  readonly image: number;
+  readonly wrapU: Wrap;
+  readonly wrapV: Wrap;
+  /** Magnified without smoothing, as pixel art wants. */
+  readonly nearest: boolean;
+}
+
+export interface Material {
+  /** Linear RGBA. */
+  readonly color: readonly [number, number, number, number];
+  readonly texture: Texture | null;
+  readonly emissive: Triple;
+  readonly roughness: number;
+  readonly alphaMode: 'opaque' | 'mask' | 'blend';
+  readonly alphaCutoff: number;
+  readonly doubleSided: boolean;
+  readonly unlit: boolean;
+}
+
+/** Still encoded. Decoding is left to the browser. */
+export interface Image {
+  readonly name: string;
+  readonly mimeType: string;
+  readonly bytes: Uint8Array;
+}
+
+export interface Track {
+  readonly node: number;
+  readonly path: 'translation' | 'rotation' | 'scale' | 'weights';
+  readonly interpolation: 'step' | 'linear' | 'cubic';
+  /** Ascending, and at least one. */
+  readonly times: Float32Array;
+  /** One value for each time; for `cubic`, an in-tangent, a value and an out-tangent. */
+  readonly values: Float32Array;
+}
+
+export interface Clip {
+  readonly name: string;
+  /** The first and last key, in the tracks' own time, which need not start at 0. */
+  readonly start: number;
+  readonly end: number;
+  readonly tracks: readonly Track[];
+}
+
+export interface Scene {
+  /** The file's name. */
+  readonly name: string;
+  /** The file as one self-contained GLB. Saving and exporting change only what they must in it. */
+  readonly source: Uint8Array;
+  /** Depth first. */
+  readonly nodes: readonly SceneNode[];
+  readonly skins: readonly Skin[];
+  readonly parts: readonly ScenePart[];
+  readonly materials: readonly Material[];
+  readonly images: readonly Image[];
+  readonly clips: readonly Clip[];
+  /** The character looks along −Z, as VRM 0 does, so the camera should start on that side. */
+  readonly facesBackward: boolean;
+  /** Sentences about what the file holds that cannot be shown. */
+  readonly notices: readonly string[];
+}
+
+export const PLAIN_MATERIAL: Material = {
+  color: [0.6, 0.6, 0.6, 1],
+  texture: null,
+  emissive: [0, 0, 0],
+  roughness: 0.7,
+  alphaMode: 'opaque',
+  alphaCutoff: 0.5,
+  doubleSided: false,
+  unlit: false,
+};

@@ -1,0 +1,16 @@
+/// <reference types="vitest/config" />
+import { defineConfig } from 'vite';
+import { DEFAULT_PORT } from './src/cli/port.ts';
+
+// `vite build` makes the static site, and `vite build --ssr` the command line that serves it.
+export default defineConfig(({ isSsrBuild }) => ({
+  base: './',
+  publicDir: false,
+  logLevel: 'warn',
+  server: { host: '127.0.0.1', port: DEFAULT_PORT, strictPort: true },
+  worker: { format: 'es' },
+  build: isSsrBuild
+    ? { outDir: 'dist/node', target: 'node20', rolldownOptions: { input: { sinew: 'src/cli/main.ts' } } }
+    : { outDir: 'dist/site', target: 'es2023' },
+  test: { include: ['tests/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 60_000 },
+}));
