@@ -32,6 +32,9 @@ export function assemble(scene: Scene): Document {
     modelSize: boxDiagonal(bounds),
   });
 
+  const fileMaps = new Map(
+    bones.filter((bone) => maps.has(bone)).map((bone) => [names[bone], maps.get(bone)!]),
+  );
   const morphStarts = new Int32Array(nodes.length + 1);
   nodes.forEach((node, i) => (morphStarts[i + 1] = morphStarts[i] + node.morphWeights.length));
   return {
@@ -52,9 +55,10 @@ export function assemble(scene: Scene): Document {
       bindings,
       parts,
       vertexCount: parts.reduce((sum, part) => sum + part.vertexCount, 0),
+      fileMaps,
       bounds,
     },
-    maps: new Map(bones.filter((bone) => maps.has(bone)).map((bone) => [names[bone], maps.get(bone)!])),
+    maps: fileMaps,
     rig: DEFAULT_RIG,
   };
 }
@@ -101,7 +105,14 @@ function bindParts(
       const carrier = moving.has(node) || above[node] < 0 ? node : above[node];
       const anchorOffset = mat4d.identity();
       const inverseBinds = new Map(carrier === node ? [[node, anchorOffset]] : []);
-      bindings.push({ rest: bindWorld[node], anchor: node, anchorOffset, inverseBinds, carrier });
+      bindings.push({
+        rest: bindWorld[node],
+        anchor: node,
+        anchorOffset,
+        inverseBinds,
+        fileInverseBinds: [],
+        carrier,
+      });
     }
     return rigid.get(node)!;
   };

@@ -65,6 +65,7 @@ export function recoverBindPose(
       anchor: fromAnchor ? anchor : -1,
       anchorOffset: fromAnchor ? mat4d.multiply(fromAnchor, rest) : rest,
       inverseBinds: inverseBindsWhere(skin, (node) => valid[i].has(node) || weighted[i].has(node)),
+      fileInverseBinds: skin.inverseBinds,
       carrier: -1,
     };
   });

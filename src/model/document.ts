@@ -27,6 +27,8 @@ export interface Model extends Omit<Scene, 'nodes' | 'skins' | 'parts'> {
   readonly parts: readonly Part[];
   /** Maps number the vertices of all parts in one sequence. */
   readonly vertexCount: number;
+  /** The maps as imported, which tell what the artist has changed since. */
+  readonly fileMaps: Document['maps'];
   /** Around the undeformed mesh, in world space. */
   readonly bounds: Box;
 }
@@ -47,6 +49,8 @@ export interface Binding {
   readonly anchorOffset: Mat4;
   /** The file's inverse binds by node, without the placeholders of joints that weigh nothing. */
   readonly inverseBinds: ReadonlyMap<number, Mat4>;
+  /** All of the skin's inverse binds, in the file's order. */
+  readonly fileInverseBinds: readonly Mat4[];
   /** For rigid parts, the bone that they ride on. -1 for a skin. */
   readonly carrier: number;
 }

@@ -1,0 +1,64 @@
+import { createWriteStream } from 'node:fs';
+import { readFile, realpath, rename, rm, stat } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { cannotOpen, checkFileSize, openFile } from '../formats/open.ts';
+import type { Document } from '../model/document.ts';
+import { InputError, messageOf } from '../model/input-error.ts';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file or folder',
+  EACCES: 'permission is denied',
+  EISDIR: 'it is a folder',
+  ENOSPC: 'the disk is full',
+};
+
+const causeOf = (error: unknown): string =>
+  CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+
+/** Throws unless `path` is a file of a size that can be opened. */
+export async function checkInput(path: string): Promise<void> {
+  const info = await stat(path).catch((error: unknown) => {
+    throw cannotOpen(path, `${causeOf(error)}.`);
+  });
+  if (!info.isFile()) throw cannotOpen(path, 'it is not a file.');
+  checkFileSize(path, info.size);
+}
+
+export async function readInput(path: string): Promise<Uint8Array> {
+  await checkInput(path);
+  return readFile(path).catch((error: unknown) => {
+    throw cannotOpen(path, `${causeOf(error)}.`);
+  });
+}
+
+/** The real path of a file under `folder`. Undefined if there is none, or if `path` or a link leads outside. */
+export async function fileWithin(folder: string, path: string): Promise<string | undefined> {
+  try {
+    const [root, file] = await Promise.all([realpath(folder), realpath(resolve(folder, path))]);
+    const way = relative(root, file);
+    return way.split(sep)[0] !== '..' && !isAbsolute(way) && (await stat(file)).isFile() ? file : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export async function openPath(path: string): Promise<Document> {
+  const readSide = async (side: string): Promise<Uint8Array | undefined> => {
+    const file = await fileWithin(dirname(path), side);
+    return file === undefined ? undefined : readInput(file);
+  };
+  return openFile(basename(path), await readInput(path), { readSide });
+}
+
+/** Writes beside `path` and then renames, so a failure leaves whatever was there. */
+export async function writeWhole(path: string, pieces: Iterable<string | Uint8Array>): Promise<void> {
+  const temporary = join(dirname(path), `.${basename(path)}.${process.pid}.tmp`);
+  try {
+    await pipeline(pieces, createWriteStream(temporary));
+    await rename(temporary, path);
+  } catch (error) {
+    await rm(temporary, { force: true }).catch(() => undefined);
+    throw new InputError(`Cannot write ${path}: ${causeOf(error)}.`);
+  }
+}

@@ -1,0 +1,46 @@
+// What the commands share.
+import { extname } from 'node:path';
+import { InvalidArgumentError, Option } from 'commander';
+import type { Document } from '../model/document.ts';
+import { InputError } from '../model/input-error.ts';
+import { STATES } from '../model/rig.ts';
+import { openPath } from './files.ts';
+
+export const stateOption = (): Option =>
+  new Option('--state <state>', 'the weight state (default: the one saved with the rig, or b)').choices(
+    STATES,
+  );
+
+export function parseNumber(text: string): number {
+  if (text.trim() === '' || !Number.isFinite(Number(text)))
+    throw new InvalidArgumentError('It must be a number.');
+  return Number(text);
+}
+
+export const wholeNumber =
+  (min: number, max = Infinity) =>
+  (text: string): number => {
+    const value = parseNumber(text);
+    if (Number.isInteger(value) && value >= min && value <= max) return value;
+    throw new InvalidArgumentError(
+      `It must be a whole number from ${min}${max < Infinity ? ` to ${max}` : ' up'}.`,
+    );
+  };
+
+/** The output's extension, in lower case, which must be one of `allowed`. */
+export function outputKind(path: string, allowed: readonly string[]): string {
+  const kind = extname(path).toLowerCase();
+  if (!allowed.includes(kind))
+    throw new InputError(`Cannot write ${path}: --out must end in ${allowed.join(' or ')}.`);
+  return kind;
+}
+
+/** Opens a model and prints its notices. */
+export async function openModel(path: string): Promise<Document> {
+  const doc = await openPath(path);
+  for (const notice of doc.model.notices) printError(`Note: ${notice}`);
+  return doc;
+}
+
+/** Names from a file must not reach the terminal as control codes. */
+export const printError = (text: string): void => console.error(text.replace(/(?!\n)\p{Cc}/gu, '\ufffd'));

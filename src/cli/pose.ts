@@ -1,0 +1,52 @@
+import { Command } from 'commander';
+import { poseAt, type Moment } from '../evaluate/evaluate.ts';
+import { objLines } from '../formats/obj.ts';
+import { toTriple } from '../math/types.ts';
+import type { Model } from '../model/document.ts';
+import { InputError } from '../model/input-error.ts';
+import type { State } from '../model/rig.ts';
+import { skeletonOf } from '../model/skeleton.ts';
+import { skinMesh } from '../weights/skin.ts';
+import { writeWhole } from './files.ts';
+import { openModel, outputKind, parseNumber, stateOption } from './options.ts';
+
+interface PoseOptions {
+  out: string;
+  clip?: string;
+  time?: number;
+  state?: State;
+}
+
+export const poseCommand = (): Command =>
+  new Command('pose')
+    .description('write the posed character in world space')
+    .argument('<file>', 'a glTF, GLB or VRM file')
+    .requiredOption('--out <path>', 'X.obj for the mesh, X.json for the bones')
+    .option('--clip <name|index>', 'the clip to sample (default: the default pose)')
+    .option('--time <seconds>', "the moment, in the clip's own time (default: its start)", parseNumber)
+    .addOption(stateOption())
+    .action(pose);
+
+async function pose(file: string, options: PoseOptions): Promise<void> {
+  const kind = outputKind(options.out, ['.obj', '.json']);
+  const doc = await openModel(file);
+  const posed = poseAt(doc, momentOf(doc.model, options));
+  if (kind === '.obj') {
+    return writeWhole(options.out, objLines(doc.model, skinMesh(doc, posed, options.state ?? doc.rig.state)));
+  }
+  const { bones, names } = skeletonOf(doc);
+  const heads = Object.fromEntries(bones.map((bone) => [names[bone], toTriple(posed.world[bone], 12)]));
+  return writeWhole(options.out, [`${JSON.stringify({ bones: heads })}\n`]);
+}
+
+/** A clip's name wins over an index that reads the same. */
+function momentOf({ clips, name: file }: Model, { clip, time }: PoseOptions): Moment {
+  if (clip === undefined) return { source: 'default', time: time ?? 0 };
+  const named = clips.findIndex(({ name }) => name === clip);
+  const source = named < 0 && /^\d+$/.test(clip) ? Number(clip) : named;
+  if (clips[source]) return { source, time: time ?? clips[source].start };
+  const choices = clips.map(({ name }, i) => `${i} "${name}"`).join(', ');
+  throw new InputError(
+    `${file} has no clip "${clip}". ${choices ? `Its clips are ${choices}.` : 'It has no clips.'}`,
+  );
+}

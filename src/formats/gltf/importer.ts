@@ -1,0 +1,18 @@
+import { assemble } from '../../model/assemble.ts';
+import { firstText, type Importer } from '../importer.ts';
+import { unwrapProject } from '../project.ts';
+import { isGlb } from './glb.ts';
+import { packGltf } from './pack.ts';
+import { readGltf } from './read.ts';
+
+/** glTF, GLB, VRM, and the projects that are saved as GLB. */
+export const gltfImporter: Importer = {
+  recognizes: (bytes) => isGlb(bytes) || /^\s*\{/.test(firstText(bytes)),
+
+  async read(name, bytes, options) {
+    const { source, restore } = unwrapProject(await packGltf(bytes, options));
+    const scene = await readGltf(name, source, options);
+    options.onProgress?.('Building weight maps', 0.75);
+    return restore(assemble(scene));
+  },
+};

@@ -1,0 +1,65 @@
+import { mat4d } from 'wgpu-matrix';
+import type { Scene, Skin } from '../../model/scene.ts';
+import type { OpenOptions } from '../importer.ts';
+import { decodeAccessors, type Accessors } from './accessors.ts';
+import { readClips } from './clips.ts';
+import { splitGlb, type Gltf } from './glb.ts';
+import { damaged, entry, extensionOf } from './lookup.ts';
+import { readMaterials } from './materials.ts';
+import { readHierarchy, type Hierarchy } from './nodes.ts';
+import { listPlacements, readParts } from './parts.ts';
+
+/** Extensions that are read, or that change nothing about a skin's shape or base colour. */
+const UNDERSTOOD =
+  /^(KHR_(draco_mesh_compression|mesh_quantization|texture_\w+|materials_\w+|lights_punctual)|(EXT|KHR)_meshopt_compression|EXT_texture_(webp|avif)|VRM|VRMC_\w+)$/;
+
+/** `source` is a self-contained GLB. */
+export async function readGltf(name: string, source: Uint8Array, options: OpenOptions): Promise<Scene> {
+  const glb = splitGlb(source);
+  const { json } = glb;
+  const notices = new Set<string>();
+  const unknown = (json.extensionsUsed ?? []).filter((extension) => !UNDERSTOOD.test(extension));
+  if (unknown.length > 0)
+    notices.add(`Not shown, but kept when saving and exporting: ${unknown.join(', ')}.`);
+
+  const hierarchy = readHierarchy(json);
+  const placements = listPlacements(json, hierarchy, notices);
+  options.onProgress?.('Decoding', 0.3);
+  const accessors = await decodeAccessors(glb, options);
+  options.onProgress?.('Reading meshes', 0.5);
+  const parts = readParts(json, accessors, placements);
+  if (parts.length === 0) notices.add('This file has no mesh to show.');
+  else if (parts.every((part) => part.skin < 0))
+    notices.add('This model has no skin: all of its parts are rigid.');
+  return {
+    name,
+    source,
+    nodes: hierarchy.nodes,
+    skins: readSkins(json, accessors, hierarchy),
+    parts,
+    ...readMaterials(glb, notices),
+    clips: readClips(json, accessors, hierarchy, notices),
+    facesBackward: extensionOf(json, 'VRM') !== undefined,
+    notices: [...notices],
+  };
+}
+
+function readSkins(json: Gltf, accessors: Accessors, { places }: Hierarchy): Skin[] {
+  return (json.skins ?? []).map(({ joints, inverseBindMatrices: accessor }, skin) => {
+    const what = `the inverse binds of skin ${skin}`;
+    const matrices = accessor === undefined ? undefined : accessors.floats(accessor, `one of ${what}`);
+    if (matrices && matrices.length < 16 * joints.length) throw damaged(`${what} are fewer than its joints`);
+    return {
+      joints: joints.map((joint) => entry(places, joint, 'node')),
+      inverseBinds: joints.map((_, i) => {
+        const matrix = matrices
+          ? Float64Array.from(matrices.subarray(16 * i, 16 * i + 16))
+          : mat4d.identity();
+        // Skinning never reads the last row, and exporters leave rounding noise in it.
+        matrix[3] = matrix[7] = matrix[11] = 0;
+        matrix[15] = 1;
+        return matrix;
+      }),
+    };
+  });
+}

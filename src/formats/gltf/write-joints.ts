@@ -1,0 +1,114 @@
+// Adds the nodes and joints that edited weights need, and leaves every transform as it is.
+import type { GLTF } from '@gltf-transform/core';
+import { mat4d } from 'wgpu-matrix';
+import { toTriple, type Mat4 } from '../../math/types.ts';
+import { inverseBindOf } from '../../model/bind-space.ts';
+import type { Document } from '../../model/document.ts';
+import { freeName } from '../../model/names.ts';
+import { LOCAL_SIZE } from '../../model/pose.ts';
+import { skeletonOf } from '../../model/skeleton.ts';
+import { REST_JOINT } from '../../weights/engine-weights.ts';
+import { defaultScene, fileParents } from './nodes.ts';
+import type { GlbWriter } from './writer.ts';
+
+export class JointWriter {
+  /** For each node of the skeleton, helpers included, its index in the file. */
+  readonly fileNodes: number[];
+
+  readonly #writer: GlbWriter;
+  readonly #doc: Document;
+  readonly #nodes: GLTF.INode[];
+  /** By anchor. */
+  readonly #restJoints = new Map<number, number>();
+
+  constructor(writer: GlbWriter, doc: Document) {
+    this.#writer = writer;
+    this.#doc = doc;
+    this.#nodes = writer.json.nodes ??= [];
+    this.fileNodes = [...doc.model.fileNodes];
+    const { names, parents, defaultPose } = skeletonOf(doc);
+    for (let node = doc.model.fileNodes.length; node < names.length; node++) {
+      const translation = toTriple(defaultPose, node * LOCAL_SIZE);
+      this.fileNodes.push(
+        this.#addNode({ name: names[node], translation }, this.fileNodes[parents[node]] ?? -1),
+      );
+    }
+  }
+
+  /**
+   * Makes a binding's skin hold `joints`, which are nodes or `REST_JOINT`. A rigid binding gets a new skin.
+   * Returns the skin's index, and each joint's position in it.
+   */
+  bind(index: number, joints: ReadonlySet<number>): { skin: number; positions: Map<number, number> } {
+    const binding = this.#doc.model.bindings[index];
+    const skins = (this.#writer.json.skins ??= []);
+    const skinIndex = binding.carrier < 0 ? index : skins.push({ joints: [] }) - 1;
+    const skin = skins[skinIndex];
+    const inverseBinds = [...binding.fileInverseBinds];
+    const positions = new Map<number, number>();
+    let changed = false;
+    for (const joint of joints) {
+      const node = joint === REST_JOINT ? this.#restJoint(binding.anchor) : this.fileNodes[joint];
+      const listed = skin.joints.indexOf(node);
+      const position = listed < 0 ? skin.joints.push(node) - 1 : listed;
+      positions.set(joint, position);
+      // A joint that the file lists with a placeholder bind needs a real one before it can carry weight.
+      if (listed >= 0 && binding.inverseBinds.has(joint)) continue;
+      inverseBinds[position] =
+        joint === REST_JOINT ? binding.anchorOffset : inverseBindOf(skeletonOf(this.#doc), binding, joint);
+      changed = true;
+    }
+    if (changed) {
+      skin.inverseBindMatrices = this.#writer.addAccessor(packMatrices(inverseBinds), 'MAT4');
+      this.#shareRoot(skin);
+    }
+    return { skin: skinIndex, positions };
+  }
+
+  #restJoint(anchor: number): number {
+    if (!this.#restJoints.has(anchor)) {
+      this.#restJoints.set(
+        anchor,
+        this.#addNode({ name: this.#freeName('rest') }, this.fileNodes[anchor] ?? -1),
+      );
+    }
+    return this.#restJoints.get(anchor)!;
+  }
+
+  /** glTF wants a skin's joints under one root, and under its `skeleton` if it names one. */
+  #shareRoot(skin: GLTF.ISkin): void {
+    const parents = fileParents(this.#nodes);
+    const lineages = skin.joints.map((joint) => {
+      const lineage = [joint];
+      while (parents[lineage.at(-1)!] >= 0) lineage.push(parents[lineage.at(-1)!]);
+      return lineage;
+    });
+    if (!lineages.every((lineage) => lineage.includes(skin.skeleton!))) delete skin.skeleton;
+    const roots = new Set(lineages.map((lineage) => lineage.at(-1)!));
+    if (roots.size < 2) return;
+    const group = this.#nodes.push({ name: this.#freeName('skeleton'), children: [...roots] }) - 1;
+    for (const scene of this.#writer.json.scenes ?? []) {
+      scene.nodes &&= [...new Set(scene.nodes.map((node) => (roots.has(node) ? group : node)))];
+    }
+  }
+
+  #addNode(node: GLTF.INode, parent: number): number {
+    const index = this.#nodes.push(node) - 1;
+    if (parent >= 0) (this.#nodes[parent].children ??= []).push(index);
+    else defaultScene(this.#writer.json)?.nodes?.push(index);
+    return index;
+  }
+
+  #freeName(name: string): string {
+    return freeName(name, (candidate) => this.#nodes.some((node) => node.name === candidate));
+  }
+}
+
+function packMatrices(matrices: readonly Mat4[]): Float32Array {
+  const packed = new Float32Array(16 * matrices.length);
+  matrices.forEach((matrix, i) => {
+    mat4d.copy(matrix, packed.subarray(16 * i, 16 * i + 16));
+    packed[16 * i + 15] = 1;
+  });
+  return packed;
+}

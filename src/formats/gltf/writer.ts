@@ -1,0 +1,57 @@
+import type { GLTF } from '@gltf-transform/core';
+import { joinGlb, padded, type Glb, type Gltf } from './glb.ts';
+
+type Numbers = Float32Array | Uint8Array | Uint16Array;
+
+const VERTEX_TARGET = 34962;
+export const COMPONENTS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 } as const;
+
+/** Adds to a copy of a GLB. Nothing is moved or renumbered, so extensions that we do not know stay valid. */
+export class GlbWriter {
+  readonly json: Gltf;
+  readonly #pieces: Uint8Array[];
+  #length: number;
+
+  constructor({ json, bin }: Glb) {
+    this.json = structuredClone(json);
+    this.#pieces = [bin];
+    this.#length = padded(bin.length);
+  }
+
+  /** Returns the offset in buffer 0. */
+  addBytes(data: ArrayBufferView): number {
+    const offset = this.#length;
+    this.#pieces.push(new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
+    this.#length += padded(data.byteLength);
+    return offset;
+  }
+
+  addView(data: ArrayBufferView, target?: number): number {
+    const view = { buffer: 0, byteOffset: this.addBytes(data), byteLength: data.byteLength, target };
+    return (this.json.bufferViews ??= []).push(view) - 1;
+  }
+
+  addAccessor(data: Numbers, type: GLTF.AccessorType, more: Partial<GLTF.IAccessor> = {}): number {
+    const componentType = data instanceof Float32Array ? 5126 : data instanceof Uint16Array ? 5123 : 5121;
+    const bufferView = more.bufferView ?? this.addView(data);
+    const count = data.length / COMPONENTS[type];
+    return (this.json.accessors ??= []).push({ bufferView, componentType, count, type, ...more }) - 1;
+  }
+
+  /** Four numbers for each vertex. */
+  addAttribute(data: Numbers, normalized: boolean): number {
+    const bufferView = this.addView(data, VERTEX_TARGET);
+    return this.addAccessor(data, 'VEC4', normalized ? { bufferView, normalized } : { bufferView });
+  }
+
+  /** Makes the JSON state the length of all that has been added. */
+  closeBuffer(): void {
+    if (this.#length > 0)
+      (this.json.buffers ??= [])[0] = { ...this.json.buffers[0], byteLength: this.#length };
+  }
+
+  finish(): Uint8Array {
+    this.closeBuffer();
+    return joinGlb(this.json, this.#pieces);
+  }
+}

@@ -1,0 +1,51 @@
+import type { Document } from '../model/document.ts';
+import { InputError, messageOf } from '../model/input-error.ts';
+import { gltfImporter } from './gltf/importer.ts';
+import { firstText, MAX_FILE_BYTES, type Importer, type OpenOptions } from './importer.ts';
+
+const IMPORTERS: readonly Importer[] = [gltfImporter];
+
+/** Files that arrive in place of a model, by how they start. */
+const LOOKALIKES: readonly [start: RegExp, cause: string][] = [
+  [
+    /^version https:\/\/git-lfs/,
+    'it is a Git LFS pointer, not the model. Run "git lfs pull" to fetch the model.',
+  ],
+  [/^BLENDER/, 'it is a Blender file. In Blender, export it as glTF 2.0.'],
+  [/^(Kaydara FBX|\s*; FBX)/, 'it is FBX, which Sinew does not read. Export it as glTF 2.0.'],
+  [/^PK/, 'it is a ZIP archive. Unpack it, and open the model inside.'],
+  [/^\s*<(!doctype|html)/i, 'it is a web page, not a model. Check the address, or download it again.'],
+];
+
+/** Throws an `InputError` that names the file, the cause and what to do. */
+export async function openFile(
+  name: string,
+  bytes: Uint8Array,
+  options: OpenOptions = {},
+): Promise<Document> {
+  checkFileSize(name, bytes.length);
+  const importer = IMPORTERS.find((candidate) => candidate.recognizes(bytes));
+  if (!importer) {
+    const lookalike = LOOKALIKES.find(([start]) => start.test(firstText(bytes)));
+    throw cannotOpen(
+      name,
+      lookalike?.[1] ?? 'it is not a glTF, GLB or VRM file. Export the model as glTF 2.0.',
+    );
+  }
+  try {
+    return await importer.read(name, bytes, options);
+  } catch (error) {
+    if (error instanceof InputError) throw cannotOpen(name, error.message);
+    throw cannotOpen(name, `its contents are malformed (${messageOf(error)}). Export it again.`);
+  }
+}
+
+/** For callers that know the size before they read the bytes. */
+export function checkFileSize(name: string, size: number): void {
+  if (size === 0) throw cannotOpen(name, 'it is empty. Copy or export it again.');
+  if (size > MAX_FILE_BYTES)
+    throw cannotOpen(name, 'it is larger than the limit of 1 GB. Export a lighter model.');
+}
+
+export const cannotOpen = (name: string, cause: string): InputError =>
+  new InputError(`Cannot open ${name}: ${cause}`);
