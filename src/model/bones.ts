@@ -25,12 +25,13 @@ export interface Bones {
   readonly mapless: readonly Bone[];
 }
 
-export const bonesOf = (doc: Document): Bones => describeBones(skeletonOf(doc), doc.rig);
+export const bonesOf = (doc: Document): Bones =>
+  describeBones(skeletonOf(doc), doc.rig.bones, doc.rig.helpers);
 
-const describeBones = derived((skeleton: Skeleton, rig: Rig): Bones => {
+const describeBones = derived((skeleton: Skeleton, bones: Rig['bones'], helpers: Rig['helpers']): Bones => {
   const all = skeleton.bones.map((node): Bone => {
     const name = skeleton.names[node];
-    const settings = boneSettings(rig, name);
+    const settings = boneSettings({ bones, helpers }, name);
     const head = headOf(skeleton, node);
     const tail = settings.tail ?? skeleton.tails[node];
     return { ...settings, node, name, head, tail, length: vec3d.distance(head, tail) };

@@ -65,7 +65,7 @@ export const DEFAULT_RIG: Rig = {
 };
 
 /** A file's bone uses the map of its own name and follows the pane. A helper works by distance alone. */
-export function boneDefaults(rig: Rig, name: string): BoneSettings {
+export function boneDefaults(rig: Pick<Rig, 'helpers'>, name: string): BoneSettings {
   const isHelper = rig.helpers.some((helper) => helper.name === name);
   return {
     active: true,
@@ -78,6 +78,6 @@ export function boneDefaults(rig: Rig, name: string): BoneSettings {
   };
 }
 
-export function boneSettings(rig: Rig, name: string): BoneSettings {
+export function boneSettings(rig: Pick<Rig, 'helpers' | 'bones'>, name: string): BoneSettings {
   return { ...boneDefaults(rig, name), ...rig.bones.get(name) };
 }

@@ -1,0 +1,44 @@
+// Where influences live. A page of vertices owns consecutive layers, and a layer holds four influences for each
+// of them, as five planes. `src/gpu/influence-arena.ts` writes the first two, and `resolve.wgsl` the rest.
+// A shader that includes this file declares `arena` as binding 4.
+
+const PAGE_SIZE = 1024u;
+const SLOTS = 0u;
+const VALUES = PAGE_SIZE;
+// One plane for each pane: A, B and C.
+const WEIGHTS = 2 * PAGE_SIZE;
+const LAYER = 5 * PAGE_SIZE;
+
+struct Batch {
+  firstVertex: u32,
+  endVertex: u32,
+  // The first layer and the layer count of each page.
+  pages: array<vec4u, 1024>,
+}
+
+// The undeformed vertex in the world, and the palette slot that puts it there.
+struct BindPoint {
+  position: vec3f,
+  restSlot: u32,
+}
+
+// A vertex's entries in the arena: from `first`, one every `LAYER`, up to `end`. When any bone has no map, a
+// further layer at `end` holds the vertex's `Normalizer` for each pane in place of weights.
+struct Place {
+  vertex: u32,
+  first: u32,
+  end: u32,
+}
+
+@group(0) @binding(0) var<uniform> batch: Batch;
+@group(0) @binding(1) var<storage> bindPoints: array<BindPoint>;
+
+fn placeOf(page: u32, offset: u32) -> Place {
+  let layers = batch.pages[page];
+  let first = layers.x * LAYER + offset;
+  return Place(batch.firstVertex + page * PAGE_SIZE + offset, first, first + layers.y * LAYER);
+}
+
+fn planeOf(pane: u32) -> u32 {
+  return WEIGHTS + pane * PAGE_SIZE;
+}

@@ -1,0 +1,95 @@
+// Lists the posed vertices under each of a few brush dabs, from the picture that `pick.wgsl` drew.
+
+const SPHERE = 0u;
+const BOX = 1u;
+
+struct Query {
+  shape: u32,
+  // Whether hidden vertices count.
+  through: u32,
+  count: u32,
+  // The width of a pixel at a depth of 1.
+  pixelSize: f32,
+  // In the pane's pixels. A sphere's centre and radius, or a box's two corners.
+  dabs: array<vec4f, 32>,
+}
+
+struct Found {
+  count: atomic<u32>,
+  @align(8) entries: array<Entry>,
+}
+
+struct Entry {
+  // The dab is in the top five bits.
+  vertex: u32,
+  distance: f32,
+}
+
+@group(0) @binding(1) var<uniform> query: Query;
+@group(0) @binding(2) var<storage> vertices: array<Vertex>;
+@group(0) @binding(3) var<storage> indices: array<u32>;
+@group(0) @binding(4) var<storage, read_write> found: Found;
+@group(0) @binding(5) var picture: texture_2d<u32>;
+
+fn texelAt(pixel: vec2f) -> vec4u {
+  let inside = all(pixel >= vec2f()) && all(pixel < vec2f(textureDimensions(picture)));
+  return select(vec4u(), textureLoad(picture, vec2i(pixel), 0), inside);
+}
+
+// A vertex lies between pixels, so the four around it are asked.
+fn isVisible(index: u32, pixel: vec2f, depth: f32) -> bool {
+  let vertex = vertices[index];
+  let facesEye = dot(unpackNormal(vertex.normal), scene.eye - vertex.position) >= 0.0;
+  for (var i = 0; i < 4; i++) {
+    let texel = texelAt(pixel + vec2f(vec2(i % 2, i / 2)) - 0.5);
+    if (texel.w == 0) {
+      if (facesEye) {
+        return true;
+      }
+      continue;
+    }
+    let corner = 3 * (texel.w - 1);
+    let own = indices[corner] == index || indices[corner + 1] == index || indices[corner + 2] == index;
+    let slack = select(0.25, 2.0, facesEye) * depth * query.pixelSize;
+    if (own || project(bitcast<vec3f>(texel.xyz)).w > depth - slack) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// From the dab's centre in radii: 1 or more is outside.
+fn distanceFrom(dab: vec4f, position: vec3f, pixel: vec2f) -> f32 {
+  if (query.shape == BOX) {
+    return select(1.0, 0.0, all(pixel >= dab.xy) && all(pixel <= dab.zw));
+  }
+  let onScreen = distance(pixel, dab.xy) / dab.z;
+  if (query.through != 0 || onScreen > 1.5) {
+    return onScreen;
+  }
+  let texel = texelAt(dab.xy);
+  let centre = bitcast<vec3f>(texel.xyz);
+  return select(distance(position, centre) / (dab.z * query.pixelSize * project(centre).w), 1.0, texel.w == 0);
+}
+
+@compute @workgroup_size(256)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  if (id.x >= arrayLength(&vertices)) {
+    return;
+  }
+  let position = vertices[id.x].position;
+  let clip = project(position);
+  let pixel = (vec2f(0.5, -0.5) * clip.xy / clip.w + 0.5) * vec2f(textureDimensions(picture));
+  if (clip.w <= 0.0) {
+    return;
+  }
+  for (var dab = 0u; dab < query.count; dab++) {
+    let distance = distanceFrom(query.dabs[dab], position, pixel);
+    if (distance < 1.0 && (query.through != 0 || isVisible(id.x, pixel, clip.w))) {
+      let entry = atomicAdd(&found.count, 1);
+      if (entry < arrayLength(&found.entries)) {
+        found.entries[entry] = Entry(id.x | (dab << 27), distance);
+      }
+    }
+  }
+}

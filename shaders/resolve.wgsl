@@ -1,0 +1,103 @@
+// Map values and bone settings to weights in panes A, B and C, for the pages that changed.
+
+override MAPLESS: bool;
+
+const SIGNED_FLOOR = 0.05;
+const FAR = 1e30;
+
+@group(0) @binding(4) var<storage, read_write> arena: array<vec4u>;
+@group(0) @binding(5) var<storage> dirtyPages: array<u32>;
+
+// The bones that reach one vertex: first those with a map value there, then those without a map.
+struct Reach {
+  place: Place,
+  point: vec3f,
+  mapped: u32,
+  maplessFirst: u32,
+  count: u32,
+}
+
+fn reachOf(place: Place) -> Reach {
+  var mapped = 0u;
+  for (var at = place.first; at < place.end; at += LAYER) {
+    mapped += dot(min(arena[at + SLOTS], vec4u(1)), vec4u(1));
+  }
+  let point = bindPoints[place.vertex];
+  let first = bones[point.restSlot].maplessFirst;
+  return Reach(place, point.position, mapped, first, mapped + bones[point.restSlot].maplessEnd - first);
+}
+
+fn fieldAt(reach: Reach, index: u32, pane: u32) -> Field {
+  var slot = reach.maplessFirst + index - reach.mapped;
+  var value = 1.0;
+  if (index < reach.mapped) {
+    let at = reach.place.first + index / 4 * LAYER;
+    slot = arena[at + SLOTS][index % 4];
+    value = bitcast<f32>(arena[at + VALUES][index % 4]);
+  }
+  return startField(slot, value, pane, reach.point);
+}
+
+// The fifth largest field, or 0 if taking that away would leave none.
+fn fasterCut(reach: Reach, pane: u32, normalizer: Normalizer) -> f32 {
+  var largest = array<f32, 5>();
+  for (var i = 0u; i < reach.count; i++) {
+    var size = abs(finishField(fieldAt(reach, i, pane), normalizer));
+    for (var rank = 0; rank < 5; rank++) {
+      let displaced = min(size, largest[rank]);
+      largest[rank] = max(size, largest[rank]);
+      size = displaced;
+    }
+  }
+  return select(largest[4], 0.0, largest[4] == largest[0]);
+}
+
+fn normalizerOf(reach: Reach, pane: u32) -> Normalizer {
+  var normalizer = Normalizer(FAR, 0.0, 0.0, false);
+  for (var i = 0u; i < reach.count; i++) {
+    let field = fieldAt(reach, i, pane);
+    if (field.size != 0.0) {
+      normalizer.nearest = min(normalizer.nearest, field.distance);
+      normalizer.innerOnly |= field.inner;
+    }
+  }
+  if (normalizer.innerOnly) {
+    normalizer.nearest = 1.0;
+  }
+  if (rig.fasterBones != 0 && reach.count >= 5) {
+    normalizer.cut = fasterCut(reach, pane, normalizer);
+  }
+
+  var sum = 0.0;
+  var size = 0.0;
+  for (var i = 0u; i < reach.count; i++) {
+    let field = finishField(fieldAt(reach, i, pane), normalizer);
+    sum += field;
+    size += abs(field);
+  }
+  let divisor = select(size, max(abs(sum), SIGNED_FLOOR * size), rig.negatives == SIGNED);
+  normalizer.reciprocal = select(0.0, 1.0 / divisor, divisor > 1e-37);
+  return normalizer;
+}
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let place = placeOf(dirtyPages[id.y], id.x);
+  if (place.vertex >= batch.endVertex) {
+    return;
+  }
+  let reach = reachOf(place);
+  for (var pane = STATE_A; pane <= STATE_C; pane++) {
+    let normalizer = normalizerOf(reach, pane);
+    for (var first = 0u; first < reach.mapped; first += 4) {
+      var weights = vec4f();
+      for (var i = first; i < min(first + 4, reach.mapped); i++) {
+        weights[i - first] = weightOf(fieldAt(reach, i, pane), normalizer);
+      }
+      arena[place.first + first / 4 * LAYER + planeOf(pane)] = bitcast<vec4u>(weights);
+    }
+    if (MAPLESS) {
+      arena[place.end + planeOf(pane)] = packNormalizer(normalizer);
+    }
+  }
+}

@@ -1,0 +1,30 @@
+// What every drawing pass knows. `src/gpu/frame.ts` writes it. A draw's instance index is its pane.
+
+struct Scene {
+  viewProjection: mat4x4f,
+  eye: vec3f,
+  view: f32,
+  // The camera's axes, which the lights follow.
+  right: vec3f,
+  // In the distance view, the smallest distance that gets a colour.
+  leastDistance: f32,
+  up: vec3f,
+  gridStep: f32,
+  // The middle of the ground, and half the width of its shadow.
+  ground: vec3f,
+  groundRadius: f32,
+  cursor: vec3f,
+  // 0 hides the cursor.
+  cursorRadius: f32,
+  accent: vec3f,
+  // The share of the cursor's radius that paints at full strength.
+  cursorCore: f32,
+  // A colour for exactly zero, then colours with their ascending values in w.
+  ramp: array<vec4f, 10>,
+}
+
+@group(0) @binding(0) var<uniform> scene: Scene;
+
+fn project(position: vec3f) -> vec4f {
+  return scene.viewProjection * vec4f(position, 1.0);
+}

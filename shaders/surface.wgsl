@@ -1,0 +1,150 @@
+// Draws the skinned mesh under studio light, in its materials or in the colours of a weight view.
+
+const SHADED = 0.0;
+const MAP = 1.0;
+const WEIGHT = 2.0;
+const BONES = 3.0;
+const TOTAL = 4.0;
+const DISTANCE = 5.0;
+
+const GAMMA = 2.2;
+
+struct Material {
+  color: vec4f,
+  emissive: vec3f,
+  roughness: f32,
+  alphaCutoff: f32,
+  blends: f32,
+  unlit: f32,
+}
+
+@group(1) @binding(0) var<uniform> material: Material;
+@group(1) @binding(1) var baseTexture: texture_2d<f32>;
+@group(1) @binding(2) var baseSampler: sampler;
+
+struct Attributes {
+  @builtin(instance_index) pane: u32,
+  @location(0) position: vec3f,
+  @location(1) normal: u32,
+  @location(2) uv: vec2f,
+  @location(3) color: vec4f,
+  @location(4) readings: vec4u,
+  // The raw value of the shown map, and 1 where the vertex is selected.
+  @location(5) marks: vec2f,
+  // The same vertex in the pane that distances are measured from.
+  @location(6) reference: vec3f,
+}
+
+struct Varyings {
+  @builtin(position) clip: vec4f,
+  @location(0) position: vec3f,
+  @location(1) normal: vec3f,
+  @location(2) uv: vec2f,
+  @location(3) color: vec4f,
+  // Sampled inside the triangle, since a value extrapolated past its edge could change sign.
+  @location(4) @interpolate(perspective, centroid) value: f32,
+  @location(5) selected: f32,
+}
+
+@vertex
+fn vertex(in: Attributes) -> Varyings {
+  let reading = in.readings[in.pane];
+  var color = in.color;
+  var value = bitcast<f32>(reading);
+  if (scene.view == MAP) {
+    value = in.marks.x;
+  } else if (scene.view == DISTANCE) {
+    value = distance(in.position, in.reference);
+  } else if (scene.view == BONES) {
+    color = vec4f(unpack4x8unorm(reading).rgb, color.a);
+  }
+  return Varyings(project(in.position), in.position, unpackNormal(in.normal), in.uv, color, value, in.marks.y);
+}
+
+fn ramp(value: f32, zeroWidth: f32) -> vec3f {
+  if (abs(value) <= zeroWidth) {
+    return scene.ramp[0].rgb;
+  }
+  var color = scene.ramp[1].rgb;
+  for (var i = 2; i < 10; i++) {
+    let span = max(scene.ramp[i].w - scene.ramp[i - 1].w, 1e-9);
+    color = mix(color, scene.ramp[i].rgb, saturate((value - scene.ramp[i - 1].w) / span));
+  }
+  return color;
+}
+
+// In display colours, as the legend shows them.
+fn viewColor(in: Varyings) -> vec3f {
+  if (scene.view == BONES) {
+    return max(in.color.rgb, vec3f(0.12));
+  }
+  if (scene.view == TOTAL) {
+    return ramp(in.value - 1.0, 1e-3);
+  }
+  if (scene.view == DISTANCE) {
+    // The ramp spans three powers of ten.
+    return ramp(saturate(log2(max(in.value / scene.leastDistance, 1.0)) / log2(1000.0)), 0.0);
+  }
+  return ramp(in.value, 1e-6);
+}
+
+fn studioLight(albedo: vec3f, normal: vec3f, toEye: vec3f, roughness: f32) -> vec3f {
+  let back = cross(scene.right, scene.up);
+  let key = normalize(-0.5 * scene.right + 0.65 * scene.up + 0.7 * back);
+  let fill = normalize(0.8 * scene.right - 0.1 * scene.up + 0.5 * back);
+  let rim = normalize(0.75 * scene.right + 0.45 * scene.up - 0.5 * back);
+  let ambient = mix(vec3f(0.13, 0.115, 0.11), vec3f(0.3, 0.32, 0.36), 0.5 + 0.5 * normal.y);
+  let diffuse = ambient
+    + vec3f(0.86, 0.81, 0.74) * pow(saturate(0.2 + 0.8 * dot(normal, key)), 1.4)
+    + vec3f(0.13, 0.15, 0.19) * saturate(dot(normal, fill));
+  let gloss = 1.0 - 0.85 * roughness;
+  let highlight = 0.5 * gloss * gloss * pow(saturate(dot(normal, normalize(key + toEye))), exp2(3.0 + 6.0 * gloss));
+  let edge = pow(1.0 - saturate(dot(normal, toEye)), 2.5) * saturate(dot(normal, rim));
+  return albedo * diffuse + highlight + edge * (0.12 + 0.6 * albedo) * vec3f(0.8, 0.9, 1.0);
+}
+
+// `gap` is a point's distance from the cursor in radii, and `pixel` how much that changes across a pixel.
+fn withCursor(color: vec3f, gap: f32, pixel: f32) -> vec3f {
+  let rim = abs(gap - 1.0) / pixel;
+  let core = abs(gap - scene.cursorCore) / pixel;
+  let outlined = color * mix(0.45, 1.0, saturate(rim - 1.5));
+  return mix(outlined, vec3f(1.0), max(saturate(1.3 - rim), 0.35 * saturate(1.0 - core)));
+}
+
+@fragment
+fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+  let base = material.color * in.color * textureSample(baseTexture, baseSampler, in.uv);
+  let facet = normalizeOrZero(cross(normalizeOrZero(dpdy(in.position)), normalizeOrZero(dpdx(in.position))));
+  let gap = distance(in.position, scene.cursor) / max(scene.cursorRadius, 1e-20);
+  let pixel = max(fwidth(gap), 1e-6);
+  if (base.a < material.alphaCutoff) {
+    discard;
+  }
+  let toEye = normalize(scene.eye - in.position);
+  let normal = select(facet, normalizeOrZero(select(-in.normal, in.normal, front)), dot(in.normal, in.normal) > 1e-4);
+
+  var color: vec3f;
+  if (scene.view == SHADED) {
+    let lit = studioLight(base.rgb, normal, toEye, material.roughness) + material.emissive;
+    // An unlit material keeps a little form, or the deformation could not be judged.
+    color = pow(saturate(mix(lit, base.rgb, 0.6 * material.unlit)), vec3f(1.0 / GAMMA));
+  } else {
+    color = viewColor(in) * (0.38 + 0.66 * saturate(dot(normal, normalize(toEye + 0.4 * scene.up - 0.3 * scene.right))));
+  }
+  color = mix(color, scene.accent, 0.4 * smoothstep(0.4, 0.6, in.selected));
+  if (scene.cursorRadius > 0.0 && gap < 1.5) {
+    color = withCursor(color, gap, pixel);
+  }
+  return vec4f(color, mix(1.0, base.a, material.blends));
+}
+
+// Lines take no depth bias, so they are moved toward the eye.
+@vertex
+fn wireVertex(@location(0) position: vec3f) -> @builtin(position) vec4f {
+  return project(mix(position, scene.eye, 1e-3));
+}
+
+@fragment
+fn wireFragment() -> @location(0) vec4f {
+  return vec4f(0.02, 0.02, 0.03, 0.28);
+}

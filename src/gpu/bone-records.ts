@@ -1,0 +1,40 @@
+// The `Bone` and `Rig` structs of `shaders/fields.wgsl`.
+import { bonesOf } from '../model/bones.ts';
+import type { Document } from '../model/document.ts';
+import { NEGATIVES, STATES, type Rig } from '../model/rig.ts';
+import { isRigid } from '../weights/bound-bones.ts';
+import { restSlot, type PaletteLayout } from '../weights/palette.ts';
+import { boneColor } from './colors.ts';
+
+const WORDS = 16;
+const [FOLLOWS_PANE, INACTIVE] = [3, 4];
+
+const packColor = (node: number): number =>
+  boneColor(node).reduce((packed, channel, i) => packed | (Math.round(255 * channel) << (8 * i)), 0);
+
+export function boneRecords(doc: Document, layout: PaletteLayout): Float32Array {
+  const floats = new Float32Array(WORDS * layout.nodes.length);
+  const words = new Int32Array(floats.buffer);
+  const { byNode } = bonesOf(doc);
+  layout.bindings.forEach(({ mapped, mapless }, binding) => {
+    for (const [node, slot] of [...mapped, ...mapless]) {
+      const { head, tail, strength, scaleByLength, length, range, state, active } = byNode.get(node)!;
+      floats.set(
+        [...head, strength, ...tail, scaleByLength ? length : 1, ...(range ?? [0, -1])],
+        WORDS * slot,
+      );
+      const code = !active ? INACTIVE : state === null ? FOLLOWS_PANE : STATES.indexOf(state);
+      words.set([code, packColor(node), node], WORDS * slot + 10);
+    }
+    const carrier = isRigid(doc, binding) ? doc.model.bindings[binding].carrier : -1;
+    const [first = 0] = mapless.values();
+    words.set([packColor(carrier), carrier, first, first + mapless.size], WORDS * restSlot(binding) + 11);
+  });
+  return floats;
+}
+
+export function rigRecord({ falloff, negatives, fasterBones }: Rig): Uint32Array {
+  const words = Uint32Array.of(0, NEGATIVES.indexOf(negatives), Number(fasterBones), 0);
+  new Float32Array(words.buffer)[0] = falloff;
+  return words;
+}

@@ -1,0 +1,85 @@
+// What one picture shows, and the `Scene` struct of `shaders/scene.wgsl` that carries it to the shaders.
+import { boxDiagonal } from '../math/geometry.ts';
+import type { Mat4, Vec3 } from '../math/types.ts';
+import type { Document, Model } from '../model/document.ts';
+import type { State } from '../model/rig.ts';
+import type { WeightMap } from '../model/weight-map.ts';
+import { ACCENT, RAMP, ZERO_COLOR } from './colors.ts';
+
+/** In the order of the constants in `shaders/surface.wgsl`. */
+export const VIEWS = ['shaded', 'map', 'weight', 'bones', 'total', 'distance'] as const;
+export type View = (typeof VIEWS)[number];
+
+export interface Cursor {
+  readonly centre: Vec3;
+  readonly radius: number;
+  /** The share of the radius that paints at full strength. */
+  readonly core: number;
+}
+
+export interface Picture {
+  readonly doc: Document;
+  /** One for each pane, from the left. */
+  readonly states: readonly State[];
+  readonly view: View;
+  /** What the distance view measures from. */
+  readonly reference: State;
+  readonly wireframe: boolean;
+  /** The selected bone, or -1. */
+  readonly bone: number;
+  /** What the map view shows. */
+  readonly map: WeightMap;
+  /** Non-zero on selected vertices. */
+  readonly selection: WeightMap;
+  readonly cursor: Cursor | null;
+}
+
+/** The camera, in world space, as one pane sees it. */
+export interface Lens {
+  readonly viewProjection: Mat4;
+  readonly eye: Vec3;
+  readonly right: Vec3;
+  readonly up: Vec3;
+  /** The width of a CSS pixel at a depth of 1. */
+  readonly pixelSize: number;
+  /** Of one pane, in CSS pixels. */
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface Floor {
+  readonly centre: Vec3;
+  /** How far the shadow may reach from the centre. */
+  readonly radius: number;
+}
+
+/** The smallest distance that the distance view colours: a power of ten, and 0.1 mm for a person. */
+export const leastDistance = (model: Model): number =>
+  10 ** Math.round(Math.log10(boxDiagonal(model.bounds) || 1) - 4.3);
+
+export function createSceneUniforms(): Float32Array {
+  const out = new Float32Array(80);
+  out.set(ACCENT, 36);
+  out.set([...ZERO_COLOR, 0, ...RAMP.flatMap(([value, color]) => [...color, value])], 40);
+  return out;
+}
+
+export function writeSceneUniforms(
+  { doc, view, cursor }: Picture,
+  lens: Lens,
+  floor: Floor,
+  out: Float32Array,
+): void {
+  out.set(lens.viewProjection, 0);
+  out.set(lens.eye, 16);
+  out[19] = VIEWS.indexOf(view);
+  out.set(lens.right, 20);
+  out[23] = leastDistance(doc.model);
+  out.set(lens.up, 24);
+  out[27] = 10 ** Math.round(Math.log10(floor.radius / 8));
+  out.set(floor.centre, 28);
+  out[31] = floor.radius;
+  if (cursor) out.set(cursor.centre, 32);
+  out[35] = cursor?.radius ?? 0;
+  out[39] = cursor?.core ?? 0;
+}

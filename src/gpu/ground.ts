@@ -1,0 +1,101 @@
+import groundShader from '../../shaders/ground.wgsl?raw';
+import { STATES } from '../model/rig.ts';
+import { bindGroup, groupLayout } from './kernel.ts';
+import { canvasTarget, depthTest, drawingLayout, drawingModule, POSITIONS, SAMPLES } from './pipelines.ts';
+import type { Resources } from './resources.ts';
+import type { Surface } from './surface.ts';
+
+/** The side of one pane's shadow, in texels. */
+export const SHADOW_SIZE = 96;
+const FORMAT = 'r8unorm';
+
+interface Stage {
+  readonly pass: GPURenderPassDescriptor;
+  /** For reading what the pass drew. */
+  readonly result: GPUBindGroup;
+}
+
+/** The floor's grid, and each pane's shadow on it. */
+export class Ground {
+  readonly #pipelines: Record<'caster' | 'blur' | 'floor', GPURenderPipeline>;
+  readonly #sharp: Stage;
+  readonly #soft: Stage;
+
+  constructor(resources: Resources) {
+    const { device } = resources;
+    const module = drawingModule(device, groundShader);
+    const shadowLayout = groupLayout(device, GPUShaderStage.FRAGMENT, ['texture', 'sampler']);
+    const layout = drawingLayout(device, shadowLayout);
+    const darkest = { operation: 'max', srcFactor: 'one', dstFactor: 'one' } as const;
+    this.#pipelines = {
+      caster: device.createRenderPipeline({
+        layout: drawingLayout(device),
+        vertex: { module, entryPoint: 'casterVertex', buffers: [POSITIONS] },
+        fragment: {
+          module,
+          entryPoint: 'casterFragment',
+          targets: [{ format: FORMAT, blend: { color: darkest, alpha: darkest } }],
+        },
+      }),
+      blur: device.createRenderPipeline({
+        layout,
+        vertex: { module, entryPoint: 'blurVertex' },
+        fragment: { module, entryPoint: 'blurFragment', targets: [{ format: FORMAT }] },
+        primitive: { topology: 'triangle-strip' },
+      }),
+      floor: device.createRenderPipeline({
+        layout,
+        vertex: { module, entryPoint: 'floorVertex' },
+        fragment: { module, entryPoint: 'floorFragment', targets: [canvasTarget('one')] },
+        primitive: { topology: 'triangle-strip', frontFace: 'cw', cullMode: 'back' },
+        depthStencil: depthTest(false),
+        multisample: { count: SAMPLES },
+      }),
+    };
+    const sampler = device.createSampler({ minFilter: 'linear', magFilter: 'linear' });
+    const createStage = (): Stage => {
+      const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING;
+      const size = [STATES.length * SHADOW_SIZE, SHADOW_SIZE];
+      const view = resources.texture({ size, format: FORMAT, usage }).createView();
+      return {
+        pass: { colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }] },
+        result: bindGroup(device, shadowLayout, [view, sampler]),
+      };
+    };
+    [this.#sharp, this.#soft] = [createStage(), createStage()];
+  }
+
+  /** `states` has a bit for each of `panes` that is shown. */
+  castShadows(
+    encoder: GPUCommandEncoder,
+    scene: GPUBindGroup,
+    surface: Surface,
+    panes: readonly GPUBuffer[],
+    states: number,
+  ): void {
+    const cast = encoder.beginRenderPass(this.#sharp.pass);
+    cast.setPipeline(this.#pipelines.caster);
+    cast.setBindGroup(0, scene);
+    cast.setIndexBuffer(surface.indices, 'uint32');
+    for (let pane = 0; pane < panes.length && surface.draws.length > 0; pane++) {
+      if (!(states & (1 << pane))) continue;
+      cast.setViewport(pane * SHADOW_SIZE, 0, SHADOW_SIZE, SHADOW_SIZE, 0, 1);
+      cast.setVertexBuffer(0, panes[pane]);
+      cast.drawIndexed(surface.triangles.length);
+    }
+    cast.end();
+
+    const blur = encoder.beginRenderPass(this.#soft.pass);
+    blur.setPipeline(this.#pipelines.blur);
+    blur.setBindGroup(0, scene);
+    blur.setBindGroup(1, this.#sharp.result);
+    blur.draw(4);
+    blur.end();
+  }
+
+  draw(pass: GPURenderPassEncoder, pane: number): void {
+    pass.setPipeline(this.#pipelines.floor);
+    pass.setBindGroup(1, this.#soft.result);
+    pass.draw(4, 1, 0, pane);
+  }
+}

@@ -1,0 +1,187 @@
+// Finds the posed surface under the pointer, from the vertices that the GPU has already skinned.
+import gatherShader from '../../shaders/gather.wgsl?raw';
+import pickShader from '../../shaders/pick.wgsl?raw';
+import sceneShader from '../../shaders/scene.wgsl?raw';
+import vertexShader from '../../shaders/vertex.wgsl?raw';
+import { toTriple, type Triple } from '../math/types.ts';
+import { derived } from '../model/derived.ts';
+import { STATES, type State } from '../model/rig.ts';
+import type { Lens } from './frame.ts';
+import { bindGroup, defineKernel, groupLayout } from './kernel.ts';
+import { BLENDED, byStyle, DEPTH_FORMAT, depthAttachment, depthTest } from './pipelines.ts';
+import { drawingLayout, drawingModule, facing, vertexBuffer } from './pipelines.ts';
+import { readBack, readBuffer, Resources } from './resources.ts';
+import type { Surface } from './surface.ts';
+import { VERTEX_BYTES } from './vertices.ts';
+
+/** The most regions that one `gather` takes. Their index shares a word with the vertex, from this bit up. */
+export const MAX_REGIONS = 32;
+const REGION_SHIFT = 27;
+const ENTRY_BYTES = 8;
+/** Most strokes fit in this, and so need one trip to the GPU. */
+const FIRST_READ = 2 ** 16;
+const FORMAT = 'rgba32uint';
+
+export interface Hit {
+  readonly position: Triple;
+  /** The corners of the triangle there. */
+  readonly corners: readonly number[];
+}
+
+export interface Query {
+  readonly shape: 'sphere' | 'box';
+  /** Whether hidden vertices count. A sphere then becomes a circle on the screen. */
+  readonly through: boolean;
+  /** In the pane's CSS pixels: x, y and radius for a sphere, two corners for a box. */
+  readonly regions: readonly (readonly number[])[];
+}
+
+/** The vertices in one region, each with its distance from the centre in radii. */
+export type Gathered = Map<number, number>;
+
+interface Sources {
+  readonly surface: Surface;
+  readonly panes: readonly GPUBuffer[];
+  readonly scene: GPUBindGroup;
+  readonly sceneBuffer: GPUBuffer;
+}
+
+const gatherKernel = defineKernel(
+  [sceneShader, vertexShader, gatherShader],
+  ['uniform', 'uniform', 'read', 'read', 'write', 'uintTexture'],
+);
+const verticesLayout = derived((device: GPUDevice) => groupLayout(device, GPUShaderStage.VERTEX, ['read']));
+const pickPipeline = byStyle((device, style) => {
+  const module = drawingModule(device, pickShader);
+  return device.createRenderPipeline({
+    layout: drawingLayout(device, verticesLayout(device)),
+    vertex: { module, buffers: [vertexBuffer(4, [0, 'uint32', 0])] },
+    fragment: { module, targets: [{ format: FORMAT }] },
+    primitive: facing(style),
+    depthStencil: depthTest(true),
+  });
+});
+
+export class Picker {
+  readonly #resources: Resources;
+  readonly #sources: Sources;
+  #textures: Record<'picture' | 'depth', GPUTexture> | undefined;
+  /** The state that the picture shows, while it is current. */
+  #drawn: State | undefined;
+
+  constructor(device: GPUDevice, sources: Sources) {
+    this.#resources = new Resources(device);
+    this.#sources = sources;
+  }
+
+  invalidate(): void {
+    this.#drawn = undefined;
+  }
+
+  /** `x` and `y` are in the pane's CSS pixels. */
+  async pick(state: State, lens: Lens, x: number, y: number): Promise<Hit | null> {
+    const texture = this.#picture(state, lens);
+    if (!(x >= 0 && y >= 0 && x < texture.width && y < texture.height)) return null;
+    const texel = await readBack(this.#resources.device, 16, (encoder, buffer) =>
+      encoder.copyTextureToBuffer({ texture, origin: [Math.floor(x), Math.floor(y)] }, { buffer }, [1, 1]),
+    );
+    const triangle = new Uint32Array(texel)[3] - 1;
+    if (triangle < 0) return null;
+    const corners = toTriple(this.#sources.surface.triangles, 3 * triangle);
+    return { position: toTriple(new Float32Array(texel)), corners };
+  }
+
+  /** One result for each region. */
+  async gather(state: State, lens: Lens, query: Query): Promise<Gathered[]> {
+    const entries = await this.#run(state, lens, query);
+    if (!entries) {
+      const [half, { regions }] = [query.regions.length >> 1, query];
+      const first = await this.gather(state, lens, { ...query, regions: regions.slice(0, half) });
+      return [...first, ...(await this.gather(state, lens, { ...query, regions: regions.slice(half) }))];
+    }
+    const gathered = query.regions.map((): Gathered => new Map());
+    const [words, floats] = [new Uint32Array(entries), new Float32Array(entries)];
+    for (let i = 0; i < words.length; i += 2) {
+      gathered[words[i] >>> REGION_SHIFT].set(words[i] & (2 ** REGION_SHIFT - 1), floats[i + 1]);
+    }
+    return gathered;
+  }
+
+  destroy(): void {
+    this.#resources.destroy();
+  }
+
+  /** Undefined if the regions hold more entries than there is room for, which a single one never does. */
+  async #run(state: State, lens: Lens, { shape, through, regions }: Query): Promise<ArrayBuffer | undefined> {
+    const { device } = this.#resources;
+    const { surface, panes, sceneBuffer } = this.#sources;
+    const vertices = panes[STATES.indexOf(state)];
+    const vertexCount = vertices.size / VERTEX_BYTES;
+    const values = new Float32Array(4 + 4 * MAX_REGIONS);
+    new Uint32Array(values.buffer).set([Number(shape === 'box'), Number(through), regions.length]);
+    values[3] = lens.pixelSize;
+    regions.forEach((region, i) => values.set(region, 4 + 4 * i));
+
+    const scratch = new Resources(device);
+    try {
+      const found = scratch.buffer('brush', GPUBufferUsage.STORAGE, FIRST_READ + ENTRY_BYTES * vertexCount);
+      const uniforms = scratch.buffer('dabs', GPUBufferUsage.UNIFORM, values);
+      const picture = this.#picture(state, lens).createView();
+      const first = await readBack(device, FIRST_READ, (encoder, staging) => {
+        const pass = encoder.beginComputePass();
+        pass.setPipeline(gatherKernel(device).pipeline());
+        pass.setBindGroup(
+          0,
+          gatherKernel(device).bind([sceneBuffer, uniforms, vertices, surface.indices, found, picture]),
+        );
+        pass.dispatchWorkgroups(Math.ceil(vertexCount / 256));
+        pass.end();
+        encoder.copyBufferToBuffer(found, 0, staging, 0, FIRST_READ);
+      });
+      const end = ENTRY_BYTES * (1 + new Uint32Array(first)[0]);
+      if (end <= FIRST_READ) return first.slice(ENTRY_BYTES, end);
+      return end <= found.size ? await readBuffer(device, found, end - ENTRY_BYTES, ENTRY_BYTES) : undefined;
+    } finally {
+      scratch.destroy();
+    }
+  }
+
+  #picture(state: State, lens: Lens): GPUTexture {
+    const size = [Math.max(Math.round(lens.width), 1), Math.max(Math.round(lens.height), 1)];
+    if (this.#textures?.picture.width !== size[0] || this.#textures.picture.height !== size[1]) {
+      this.#resources.free(this.#textures?.picture);
+      this.#resources.free(this.#textures?.depth);
+      const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC } = GPUTextureUsage;
+      this.#textures = {
+        picture: this.#resources.texture({
+          size,
+          format: FORMAT,
+          usage: RENDER_ATTACHMENT | TEXTURE_BINDING | COPY_SRC,
+        }),
+        depth: this.#resources.texture({ size, format: DEPTH_FORMAT, usage: RENDER_ATTACHMENT }),
+      };
+      this.invalidate();
+    }
+    const { picture, depth } = this.#textures;
+    if (this.#drawn === state) return picture;
+    this.#drawn = state;
+
+    const { device } = this.#resources;
+    const { surface, panes, scene } = this.#sources;
+    const encoder = device.createCommandEncoder();
+    const pass = encoder.beginRenderPass({
+      colorAttachments: [{ view: picture.createView(), loadOp: 'clear', storeOp: 'store' }],
+      depthStencilAttachment: depthAttachment(depth.createView()),
+    });
+    pass.setBindGroup(0, scene);
+    pass.setBindGroup(1, bindGroup(device, verticesLayout(device), [panes[STATES.indexOf(state)]]));
+    pass.setVertexBuffer(0, surface.indices);
+    for (const { first, count, style } of surface.draws) {
+      pass.setPipeline(pickPipeline(device, style & ~BLENDED));
+      pass.draw(count, 1, first);
+    }
+    pass.end();
+    device.queue.submit([encoder.finish()]);
+    return picture;
+  }
+}

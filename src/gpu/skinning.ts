@@ -1,0 +1,175 @@
+import arenaShader from '../../shaders/arena.wgsl?raw';
+import fieldsShader from '../../shaders/fields.wgsl?raw';
+import inspectShader from '../../shaders/inspect.wgsl?raw';
+import resolveShader from '../../shaders/resolve.wgsl?raw';
+import skinShader from '../../shaders/skin.wgsl?raw';
+import vertexShader from '../../shaders/vertex.wgsl?raw';
+import { bonesOf } from '../model/bones.ts';
+import type { Document, Model } from '../model/document.ts';
+import type { Pose } from '../model/pose.ts';
+import { STATES, type State } from '../model/rig.ts';
+import { PAGE_SIZE } from '../model/weight-map.ts';
+import { paletteLayout, SLOT_SIZE, writePalette, type PaletteLayout } from '../weights/palette.ts';
+import { boneRecords, rigRecord } from './bone-records.ts';
+import { InfluenceArena, type Batch } from './influence-arena.ts';
+import { defineKernel, WORKGROUP_SIZE } from './kernel.ts';
+import { Morphs } from './morphs.ts';
+import { Resources } from './resources.ts';
+import { bindPoints, storedVertices, VERTEX_BYTES } from './vertices.ts';
+import { changedInfluences, settingsChanged } from './weight-changes.ts';
+
+const SHARED_SOURCES = [arenaShader, fieldsShader];
+const SHARED_BINDINGS = ['uniform', 'read', 'uniform', 'read'] as const;
+const resolveKernel = defineKernel(
+  [...SHARED_SOURCES, resolveShader],
+  [...SHARED_BINDINGS, 'write', 'read'],
+  ['MAPLESS'],
+);
+const inspectKernel = defineKernel(
+  [...SHARED_SOURCES, inspectShader],
+  [...SHARED_BINDINGS, 'read', 'uniform', 'write'],
+);
+const skinKernel = defineKernel(
+  [...SHARED_SOURCES, vertexShader, skinShader],
+  [...SHARED_BINDINGS, 'read', 'read', 'read', 'write', 'write', 'write'],
+  ['A', 'B', 'C', 'MAPLESS'],
+);
+const GROUPS_PER_PAGE = PAGE_SIZE / WORKGROUP_SIZE;
+
+/** What `readings` should hold: one bone's weight, by its node, or the total, or the bones' colours. */
+export type Question = number | 'total' | 'colors';
+
+/** States as bits, for `GpuSkin.skin`. */
+export const stateBit = (state: State): number => 1 << STATES.indexOf(state);
+
+/** One model's weights and skinned vertices on the GPU. */
+export class GpuSkin {
+  /** For each state, a `Vertex` of `shaders/vertex.wgsl` for each vertex. */
+  readonly panes: readonly GPUBuffer[];
+  /** Four words for each vertex, the first three of which answer the last `Question` for A, B and C. */
+  readonly readings: GPUBuffer;
+
+  readonly #resources: Resources;
+  readonly #maxBytes: number;
+  readonly #fixed: Record<'vertices' | 'bindPoints' | 'rig' | 'question', GPUBuffer>;
+  readonly #morphs: Morphs;
+  #doc: Document | undefined;
+  #layout!: PaletteLayout;
+  #arena: InfluenceArena | undefined;
+  #palette = new Float32Array();
+  #slots: Record<'palette' | 'bones', GPUBuffer> | undefined;
+  #groups: { batch: Batch; resolve: GPUBindGroup; skin: GPUBindGroup; inspect: GPUBindGroup }[] = [];
+  #answered: Question | undefined;
+
+  constructor(device: GPUDevice, model: Model, maxBytes = device.limits.maxStorageBufferBindingSize) {
+    const resources = (this.#resources = new Resources(device));
+    const { STORAGE, UNIFORM, VERTEX } = GPUBufferUsage;
+    const perVertex = (label: string): GPUBuffer =>
+      resources.buffer(label, STORAGE | VERTEX, VERTEX_BYTES * model.vertexCount);
+    this.#maxBytes = maxBytes;
+    this.panes = STATES.map(() => perVertex('skinned vertices'));
+    this.readings = perVertex('weight readings');
+    this.#fixed = {
+      vertices: resources.buffer('vertices', STORAGE, storedVertices(model)),
+      bindPoints: resources.buffer('bind positions', STORAGE, bindPoints(model)),
+      rig: resources.buffer('rig', UNIFORM, 16),
+      question: resources.buffer('question', UNIFORM, 16),
+    };
+    this.#morphs = new Morphs(resources, model, this.#fixed.vertices);
+  }
+
+  /** Uploads what differs from the last document, which must have the same model. */
+  sync(doc: Document): void {
+    const [before, oldLayout, oldArena] = [this.#doc, this.#layout, this.#arena];
+    if (doc === before) return;
+    const layout = paletteLayout(doc);
+    [this.#doc, this.#layout] = [doc, layout];
+    const mapless = bonesOf(doc).mapless.length > 0;
+    const reusable = before && oldLayout.numbering === layout.numbering && oldArena?.mapless === mapless;
+    const pages = reusable ? changedInfluences(before, doc) : 'all';
+    if (pages === 'all' || ![...pages].every((page) => oldArena!.rewrite(doc, layout, page))) {
+      oldArena?.destroy();
+      this.#arena = new InfluenceArena(this.#resources.device, doc, layout, mapless, this.#maxBytes);
+    }
+    const resized = this.#palette.length !== SLOT_SIZE * layout.nodes.length;
+    if (resized) this.#allocateSlots(doc, layout);
+    if (resized || this.#arena !== oldArena) this.#bind();
+    // Painting a rigid part changes its rest slot's record and nothing else in the rig.
+    this.#resources.write(this.#slots!.bones, 0, boneRecords(doc, layout));
+    if (!before || layout !== oldLayout || settingsChanged(before, doc)) {
+      this.#resources.write(this.#fixed.rig, 0, rigRecord(doc.rig));
+      this.#arena!.markAllDirty();
+    }
+  }
+
+  /** Resolves the weights that are out of date, then skins the states whose bits are in `states`. */
+  skin(pass: GPUComputePassEncoder, pose: Pose, states: number): void {
+    const mapless = Number(this.#arena!.mapless);
+    this.#resolve(pass, mapless);
+    this.#morphs.encode(pass, pose.morphWeights);
+    writePalette(this.#layout, pose, this.#palette);
+    this.#resources.write(this.#slots!.palette, 0, this.#palette);
+    pass.setPipeline(skinKernel(this.#resources.device).pipeline(states | (mapless << STATES.length)));
+    this.#dispatchAll(pass, 'skin');
+  }
+
+  /** Follows `skin`. Does nothing while the question and the weights stay the same. */
+  inspect(pass: GPUComputePassEncoder, question: Question): void {
+    if (question === this.#answered) return;
+    this.#answered = question;
+    const words = typeof question === 'number' ? [0, question] : [question === 'total' ? 1 : 2, 0];
+    this.#resources.write(this.#fixed.question, 0, Int32Array.from(words));
+    pass.setPipeline(inspectKernel(this.#resources.device).pipeline());
+    this.#dispatchAll(pass, 'inspect');
+  }
+
+  destroy(): void {
+    this.#arena?.destroy();
+    this.#resources.destroy();
+  }
+
+  #resolve(pass: GPUComputePassEncoder, mapless: number): void {
+    for (const { batch, resolve } of this.#groups) {
+      if (batch.dirty.size === 0) continue;
+      this.#resources.write(batch.dirtyList, 0, Uint32Array.from(batch.dirty));
+      pass.setPipeline(resolveKernel(this.#resources.device).pipeline(mapless));
+      pass.setBindGroup(0, resolve);
+      pass.dispatchWorkgroups(GROUPS_PER_PAGE, batch.dirty.size);
+      batch.dirty.clear();
+      this.#answered = undefined;
+    }
+  }
+
+  #dispatchAll(pass: GPUComputePassEncoder, kernel: 'skin' | 'inspect'): void {
+    for (const groups of this.#groups) {
+      pass.setBindGroup(0, groups[kernel]);
+      pass.dispatchWorkgroups(GROUPS_PER_PAGE, groups.batch.pages.length);
+    }
+  }
+
+  #allocateSlots(doc: Document, layout: PaletteLayout): void {
+    const resources = this.#resources;
+    resources.free(this.#slots?.palette);
+    resources.free(this.#slots?.bones);
+    this.#palette = new Float32Array(SLOT_SIZE * layout.nodes.length);
+    this.#slots = {
+      palette: resources.buffer('bone matrices', GPUBufferUsage.STORAGE, this.#palette),
+      bones: resources.buffer('bones', GPUBufferUsage.STORAGE, boneRecords(doc, layout)),
+    };
+  }
+
+  #bind(): void {
+    const { device } = this.#resources;
+    const { vertices, bindPoints, rig, question } = this.#fixed;
+    const { palette, bones } = this.#slots!;
+    this.#groups = this.#arena!.batches.map((batch) => {
+      const shared = [batch.table, bindPoints, rig, bones, batch.arena];
+      return {
+        batch,
+        resolve: resolveKernel(device).bind([...shared, batch.dirtyList]),
+        skin: skinKernel(device).bind([...shared, palette, vertices, ...this.panes]),
+        inspect: inspectKernel(device).bind([...shared, question, this.readings]),
+      };
+    });
+  }
+}

@@ -1,0 +1,138 @@
+import { determinant } from '../math/affine.ts';
+import type { Model } from '../model/document.ts';
+import type { Material } from '../model/scene.ts';
+import { bindGroup } from './kernel.ts';
+import {
+  BLENDED,
+  DOUBLE_SIDED,
+  materialLayout,
+  MIRRORED,
+  surfacePipeline,
+  wirePipeline,
+} from './pipelines.ts';
+import { Resources } from './resources.ts';
+import { decodeImage, uploadImage, whiteTexture } from './textures.ts';
+import { surfaceAttributes } from './vertices.ts';
+
+/** Blended surfaces write depth, so what is all but invisible must not be drawn. */
+const BLEND_CUTOFF = 0.02;
+
+/** One part's range of the index buffer. */
+export interface Draw {
+  readonly first: number;
+  readonly count: number;
+  readonly material: number;
+  readonly style: number;
+}
+
+/** One model's triangles and materials on the GPU. */
+export class Surface {
+  /** All parts' triangles, with vertices numbered as in the maps. */
+  readonly triangles: Uint32Array;
+  readonly indices: GPUBuffer;
+  /** Opaque parts first. */
+  readonly draws: readonly Draw[];
+
+  readonly #resources: Resources;
+  readonly #model: Model;
+  readonly #attributes: GPUBuffer;
+  readonly #materials: GPUBindGroup[];
+  #edges: GPUBuffer | undefined;
+  #destroyed = false;
+
+  constructor(device: GPUDevice, model: Model) {
+    const resources = (this.#resources = new Resources(device));
+    const { INDEX, STORAGE, VERTEX } = GPUBufferUsage;
+    this.#model = model;
+    this.triangles = new Uint32Array(model.parts.reduce((sum, part) => sum + part.indices.length, 0));
+    let next = 0;
+    const draws = model.parts.map(({ indices, firstVertex, material, binding }): Draw => {
+      const first = next;
+      for (let i = 0; i < indices.length; i++) this.triangles[next++] = firstVertex + indices[i];
+      const { doubleSided, alphaMode } = model.materials[material];
+      const mirrored = determinant(model.bindings[binding].rest) < 0;
+      const style =
+        (mirrored ? MIRRORED : 0) | (doubleSided ? DOUBLE_SIDED : 0) | (alphaMode === 'blend' ? BLENDED : 0);
+      return { first, count: indices.length, material, style };
+    });
+    this.draws = draws
+      .filter(({ count }) => count > 0)
+      .sort((a, b) => (a.style & BLENDED) - (b.style & BLENDED));
+    this.indices = resources.buffer('triangles', INDEX | STORAGE | VERTEX, this.triangles);
+    this.#attributes = resources.buffer('colours', VERTEX, surfaceAttributes(model));
+    const white = whiteTexture(resources);
+    this.#materials = model.materials.map((material) => this.#bindMaterial(material, white));
+  }
+
+  /** Until this resolves, textured materials are plain. It gives the names of images that could not be decoded. */
+  async loadTextures(): Promise<string[]> {
+    const { images, materials } = this.#model;
+    const maxSize = this.#resources.device.limits.maxTextureDimension2D;
+    const bitmaps = await Promise.all(
+      images.map((image) => decodeImage(image, maxSize).catch(() => undefined)),
+    );
+    const views = bitmaps.map((bitmap) =>
+      bitmap && !this.#destroyed ? uploadImage(this.#resources, bitmap) : undefined,
+    );
+    for (const bitmap of bitmaps) bitmap?.close();
+    materials.forEach((material, i) => {
+      const view = material.texture && views[material.texture.image];
+      if (view) this.#materials[i] = this.#bindMaterial(material, view);
+    });
+    return images.filter((_, i) => !bitmaps[i]).map(({ name }) => name);
+  }
+
+  /** The caller sets the scene, and all vertex buffers but the second. `pane` is a state's index. */
+  draw(pass: GPURenderPassEncoder, pane: number): void {
+    pass.setVertexBuffer(1, this.#attributes);
+    pass.setIndexBuffer(this.indices, 'uint32');
+    for (const { first, count, material, style } of this.draws) {
+      pass.setPipeline(surfacePipeline(this.#resources.device, style));
+      pass.setBindGroup(1, this.#materials[material]);
+      pass.drawIndexed(count, 1, first, 0, pane);
+    }
+  }
+
+  drawWireframe(pass: GPURenderPassEncoder): void {
+    if (this.triangles.length === 0) return;
+    this.#edges ??= this.#resources.buffer('edges', GPUBufferUsage.INDEX, edgesOf(this.triangles));
+    pass.setPipeline(wirePipeline(this.#resources.device));
+    pass.setIndexBuffer(this.#edges, 'uint32');
+    pass.drawIndexed(2 * this.triangles.length);
+  }
+
+  destroy(): void {
+    this.#destroyed = true;
+    this.#resources.destroy();
+  }
+
+  #bindMaterial(material: Material, texture: GPUTextureView): GPUBindGroup {
+    const { device } = this.#resources;
+    const { color, emissive, roughness, alphaMode, alphaCutoff, unlit } = material;
+    const cutoff = { opaque: -1, mask: alphaCutoff, blend: BLEND_CUTOFF }[alphaMode];
+    const values = Float32Array.of(
+      ...color,
+      ...emissive,
+      roughness,
+      cutoff,
+      Number(alphaMode === 'blend'),
+      Number(unlit),
+      0,
+    );
+    const sampler = device.createSampler({
+      addressModeU: material.texture?.wrapU,
+      addressModeV: material.texture?.wrapV,
+      magFilter: material.texture?.nearest ? 'nearest' : 'linear',
+      minFilter: 'linear',
+      mipmapFilter: 'linear',
+    });
+    const uniforms = this.#resources.buffer('material', GPUBufferUsage.UNIFORM, values);
+    return bindGroup(device, materialLayout(device), [uniforms, texture, sampler]);
+  }
+}
+
+/** Two indices for each side of each triangle. */
+const edgesOf = (triangles: Uint32Array): Uint32Array =>
+  new Uint32Array(2 * triangles.length).map(
+    (_, i) => triangles[3 * Math.floor(i / 6) + ((((i % 6) + 1) >> 1) % 3)],
+  );

@@ -1,0 +1,63 @@
+import mipmapShader from '../../shaders/mipmap.wgsl?raw';
+import { derived } from '../model/derived.ts';
+import type { Image } from '../model/scene.ts';
+import { bindGroup } from './kernel.ts';
+import type { Resources } from './resources.ts';
+
+const FORMAT = 'rgba8unorm-srgb';
+
+const mipmapPipeline = derived((device: GPUDevice) => {
+  const module = device.createShaderModule({ code: mipmapShader });
+  return device.createRenderPipeline({
+    layout: 'auto',
+    vertex: { module },
+    fragment: { module, targets: [{ format: FORMAT }] },
+  });
+});
+
+/** No larger than `maxSize` on a side. Rejects if the browser cannot decode it. */
+export async function decodeImage({ bytes, mimeType }: Image, maxSize: number): Promise<ImageBitmap> {
+  const blob = new Blob([bytes as Uint8Array<ArrayBuffer>], { type: mimeType });
+  const options = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' } as const;
+  const bitmap = await createImageBitmap(blob, options);
+  if (Math.max(bitmap.width, bitmap.height) <= maxSize) return bitmap;
+  const [resizeWidth, resizeHeight] = [Math.min(bitmap.width, maxSize), Math.min(bitmap.height, maxSize)];
+  bitmap.close();
+  return createImageBitmap(blob, { ...options, resizeWidth, resizeHeight });
+}
+
+export function uploadImage(resources: Resources, bitmap: ImageBitmap): GPUTextureView {
+  const { device } = resources;
+  const size = [bitmap.width, bitmap.height];
+  const texture = resources.texture({
+    size,
+    format: FORMAT,
+    mipLevelCount: 1 + Math.floor(Math.log2(Math.max(...size))),
+    usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT,
+  });
+  device.queue.copyExternalImageToTexture({ source: bitmap }, { texture }, size);
+
+  const pipeline = mipmapPipeline(device);
+  const sampler = device.createSampler({ minFilter: 'linear' });
+  const level = (baseMipLevel: number): GPUTextureView =>
+    texture.createView({ baseMipLevel, mipLevelCount: 1 });
+  const encoder = device.createCommandEncoder();
+  for (let i = 1; i < texture.mipLevelCount; i++) {
+    const pass = encoder.beginRenderPass({
+      colorAttachments: [{ view: level(i), loadOp: 'clear', storeOp: 'store' }],
+    });
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, bindGroup(device, pipeline.getBindGroupLayout(0), [level(i - 1), sampler]));
+    pass.draw(3);
+    pass.end();
+  }
+  device.queue.submit([encoder.finish()]);
+  return texture.createView();
+}
+
+export function whiteTexture(resources: Resources): GPUTextureView {
+  const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
+  const texture = resources.texture({ size: [1, 1], format: FORMAT, usage });
+  resources.device.queue.writeTexture({ texture }, Uint8Array.of(255, 255, 255, 255), {}, [1, 1]);
+  return texture.createView();
+}
