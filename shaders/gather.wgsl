@@ -1,16 +1,12 @@
 // Lists the posed vertices under each of a few brush dabs, from the picture that `pick.wgsl` drew.
 
-const SPHERE = 0u;
-const BOX = 1u;
-
 struct Query {
-  shape: u32,
   // Whether hidden vertices count.
   through: u32,
   count: u32,
   // The width of a pixel at a depth of 1.
   pixelSize: f32,
-  // In the pane's pixels. A sphere's centre and radius, or a box's two corners.
+  // In the pane's pixels: x, y and radius.
   dabs: array<vec4f, 32>,
 }
 
@@ -60,9 +56,6 @@ fn isVisible(index: u32, pixel: vec2f, depth: f32) -> bool {
 
 // From the dab's centre in radii: 1 or more is outside.
 fn distanceFrom(dab: vec4f, position: vec3f, pixel: vec2f) -> f32 {
-  if (query.shape == BOX) {
-    return select(1.0, 0.0, all(pixel >= dab.xy) && all(pixel <= dab.zw));
-  }
   let onScreen = distance(pixel, dab.xy) / dab.z;
   if (query.through != 0 || onScreen > 1.5) {
     return onScreen;

@@ -40,6 +40,9 @@ export async function openFile(
   }
 }
 
+export const isModel = (start: Uint8Array): boolean =>
+  IMPORTERS.some((importer) => importer.recognizes(start));
+
 /** For callers that know the size before they read the bytes. */
 export function checkFileSize(name: string, size: number): void {
   if (size === 0) throw cannotOpen(name, 'it is empty. Copy or export it again.');

@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import type { Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
-import { DEFAULT_RIG, MAX_FALLOFF, NEGATIVES, STATES, type Rig } from '../model/rig.ts';
+import { AXES, DEFAULT_RIG, MAX_FALLOFF, NEGATIVES, STATES, type Rig } from '../model/rig.ts';
 import { skeletonOf } from '../model/skeleton.ts';
 import { parseWith } from './schema.ts';
 
@@ -34,7 +34,7 @@ const rigSchema = z.partial(
     bones: z.record(z.string(), boneSchema),
     helpers: z.array(z.strictObject({ name: z.string(), parent: z.nullable(z.string()), head: triple })),
     lockedMaps: z.array(z.string()),
-    mirror: z.nullable(z.strictObject({ axis: z.enum(['x', 'y', 'z']), offset: z.number() })),
+    mirror: z.nullable(z.strictObject({ axis: z.enum(AXES), offset: z.number() })),
   }),
 );
 

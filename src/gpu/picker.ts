@@ -14,9 +14,9 @@ import { readBack, readBuffer, Resources } from './resources.ts';
 import type { Surface } from './surface.ts';
 import { VERTEX_BYTES } from './vertices.ts';
 
-/** The most regions that one `gather` takes. Their index shares a word with the vertex, from this bit up. */
-export const MAX_REGIONS = 32;
-const REGION_SHIFT = 27;
+/** The most dabs that one `gather` takes. Their index shares a word with the vertex, from this bit up. */
+export const MAX_DABS = 32;
+const DAB_SHIFT = 27;
 const ENTRY_BYTES = 8;
 /** Most strokes fit in this, and so need one trip to the GPU. */
 const FIRST_READ = 2 ** 16;
@@ -29,14 +29,13 @@ export interface Hit {
 }
 
 export interface Query {
-  readonly shape: 'sphere' | 'box';
-  /** Whether hidden vertices count. A sphere then becomes a circle on the screen. */
+  /** Whether hidden vertices count. A dab is then a circle on the screen, and otherwise a sphere on the surface. */
   readonly through: boolean;
-  /** In the pane's CSS pixels: x, y and radius for a sphere, two corners for a box. */
-  readonly regions: readonly (readonly number[])[];
+  /** In the pane's CSS pixels: x, y and radius. */
+  readonly dabs: readonly (readonly number[])[];
 }
 
-/** The vertices in one region, each with its distance from the centre in radii. */
+/** The vertices in one dab, each with its distance from the centre in radii. */
 export type Gathered = Map<number, number>;
 
 interface Sources {
@@ -91,18 +90,18 @@ export class Picker {
     return { position: toTriple(new Float32Array(texel)), corners };
   }
 
-  /** One result for each region. */
+  /** One result for each dab. */
   async gather(state: State, lens: Lens, query: Query): Promise<Gathered[]> {
     const entries = await this.#run(state, lens, query);
     if (!entries) {
-      const [half, { regions }] = [query.regions.length >> 1, query];
-      const first = await this.gather(state, lens, { ...query, regions: regions.slice(0, half) });
-      return [...first, ...(await this.gather(state, lens, { ...query, regions: regions.slice(half) }))];
+      const [half, { dabs }] = [query.dabs.length >> 1, query];
+      const first = await this.gather(state, lens, { ...query, dabs: dabs.slice(0, half) });
+      return [...first, ...(await this.gather(state, lens, { ...query, dabs: dabs.slice(half) }))];
     }
-    const gathered = query.regions.map((): Gathered => new Map());
+    const gathered = query.dabs.map((): Gathered => new Map());
     const [words, floats] = [new Uint32Array(entries), new Float32Array(entries)];
     for (let i = 0; i < words.length; i += 2) {
-      gathered[words[i] >>> REGION_SHIFT].set(words[i] & (2 ** REGION_SHIFT - 1), floats[i + 1]);
+      gathered[words[i] >>> DAB_SHIFT].set(words[i] & (2 ** DAB_SHIFT - 1), floats[i + 1]);
     }
     return gathered;
   }
@@ -111,16 +110,16 @@ export class Picker {
     this.#resources.destroy();
   }
 
-  /** Undefined if the regions hold more entries than there is room for, which a single one never does. */
-  async #run(state: State, lens: Lens, { shape, through, regions }: Query): Promise<ArrayBuffer | undefined> {
+  /** Undefined if the dabs hold more entries than there is room for, which a single one never does. */
+  async #run(state: State, lens: Lens, { through, dabs }: Query): Promise<ArrayBuffer | undefined> {
     const { device } = this.#resources;
     const { surface, panes, sceneBuffer } = this.#sources;
     const vertices = panes[STATES.indexOf(state)];
     const vertexCount = vertices.size / VERTEX_BYTES;
-    const values = new Float32Array(4 + 4 * MAX_REGIONS);
-    new Uint32Array(values.buffer).set([Number(shape === 'box'), Number(through), regions.length]);
-    values[3] = lens.pixelSize;
-    regions.forEach((region, i) => values.set(region, 4 + 4 * i));
+    const values = new Float32Array(4 + 4 * MAX_DABS);
+    new Uint32Array(values.buffer).set([Number(through), dabs.length]);
+    values[2] = lens.pixelSize;
+    dabs.forEach((dab, i) => values.set(dab, 4 + 4 * i));
 
     const scratch = new Resources(device);
     try {

@@ -7,6 +7,8 @@ export type State = (typeof STATES)[number];
 export const NEGATIVES = ['clamp', 'signed', 'absolute'] as const;
 export type Negatives = (typeof NEGATIVES)[number];
 
+export const AXES = ['x', 'y', 'z'] as const;
+
 export const MAX_FALLOFF = 128;
 
 export interface BoneSettings {
@@ -34,7 +36,7 @@ export interface Helper {
 
 /** The plane on which the coordinate along `axis` equals `offset`, in the bind pose. */
 export interface MirrorPlane {
-  readonly axis: 'x' | 'y' | 'z';
+  readonly axis: (typeof AXES)[number];
   readonly offset: number;
 }
 

@@ -1,0 +1,125 @@
+import { batch, computed, signal, type ReadonlySignal, type Signal } from '@preact/signals-core';
+import type { Edit } from '../edits/edit.ts';
+import type { Document } from '../model/document.ts';
+import { History } from './history.ts';
+import { Playhead } from './playhead.ts';
+import { Selection } from './selection.ts';
+
+const STILL = { start: 0, end: 0 };
+
+/** Edits that undo as one step. Once it has ended, by its own call or by any other edit, it does nothing. */
+export interface Gesture {
+  readonly active: boolean;
+  /** On top of what the gesture has done so far. */
+  apply(edit: Edit): void;
+  /** In place of what the gesture has done so far. */
+  replace(edit: Edit): void;
+  commit(): void;
+  cancel(): void;
+}
+
+/** Owns the editing state. Everything else is derived from its signals. */
+export class Editor {
+  readonly selection: Selection;
+  readonly playhead: Playhead;
+  /** Whether the document differs from the one last opened or saved. */
+  readonly unsaved: ReadonlySignal<boolean>;
+
+  readonly #doc: Signal<Document>;
+  readonly #committed: Signal<Document>;
+  readonly #saved: Signal<Document | undefined>;
+  readonly #historyBytes: number | undefined;
+  #history: History;
+  #gesture: Gesture | undefined;
+
+  constructor(doc: Document, historyBytes?: number) {
+    this.#doc = signal(doc);
+    this.#committed = signal(doc);
+    this.#saved = signal(doc);
+    this.#historyBytes = historyBytes;
+    this.#history = new History(historyBytes);
+    this.unsaved = computed(() => this.#doc.value !== this.#saved.value);
+    this.selection = new Selection(this.#doc);
+    this.playhead = new Playhead(
+      (source) => (typeof source === 'number' && this.#doc.value.model.clips[source]) || STILL,
+    );
+  }
+
+  /** Includes the gesture in progress. */
+  get doc(): ReadonlySignal<Document> {
+    return this.#doc;
+  }
+
+  /** Changes once for each step of history. */
+  get committed(): ReadonlySignal<Document> {
+    return this.#committed;
+  }
+
+  /** The labels of the steps that undo and redo would take. */
+  get steps(): { undo?: string; redo?: string } {
+    // History moves only when this does, so reading it lets a view follow.
+    void this.#committed.value;
+    return { undo: this.#history.undoable?.label, redo: this.#history.redoable?.label };
+  }
+
+  /** Starts over with another document. Recovered work is `unsaved`. */
+  open(doc: Document, unsaved = false): void {
+    batch(() => {
+      this.#gesture?.cancel();
+      this.#history = new History(this.#historyBytes);
+      this.#saved.value = unsaved ? undefined : doc;
+      this.#show(doc);
+      this.selection.clear();
+      this.playhead.choose(doc.model.clips.length > 0 ? 0 : 'default');
+    });
+  }
+
+  markSaved(doc: Document): void {
+    this.#saved.value = doc;
+  }
+
+  apply(label: string, edit: Edit): void {
+    const gesture = this.beginGesture(label);
+    try {
+      gesture.apply(edit);
+    } finally {
+      gesture.commit();
+    }
+  }
+
+  beginGesture(label = 'Edit'): Gesture {
+    this.#gesture?.commit();
+    const before = this.#doc.peek();
+    const isActive = (): boolean => this.#gesture === gesture;
+    const end = (doc: Document): void => {
+      if (!isActive()) return;
+      this.#gesture = undefined;
+      if (doc !== before) this.#history.record(label, before, doc);
+      this.#show(doc);
+    };
+    const gesture: Gesture = {
+      get active() {
+        return isActive();
+      },
+      apply: (edit) => void (isActive() && (this.#doc.value = edit(this.#doc.peek()))),
+      replace: (edit) => void (isActive() && (this.#doc.value = edit(before))),
+      commit: () => end(this.#doc.peek()),
+      cancel: () => end(before),
+    };
+    return (this.#gesture = gesture);
+  }
+
+  undo(): void {
+    this.#gesture?.commit();
+    this.#show(this.#history.undo() ?? this.#doc.peek());
+  }
+
+  redo(): void {
+    this.#gesture?.commit();
+    this.#show(this.#history.redo() ?? this.#doc.peek());
+  }
+
+  #show(doc: Document): void {
+    batch(() => (this.#doc.value = this.#committed.value = doc));
+  }
+}

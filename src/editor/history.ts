@@ -1,0 +1,63 @@
+import type { Document } from '../model/document.ts';
+import { changedPages, EMPTY_MAP } from '../model/weight-map.ts';
+
+export const HISTORY_BYTES = 256 * 2 ** 20;
+/** Rough costs of what a step holds besides values: its rig, and each entry of a copied table. */
+const STEP_OVERHEAD = 2048;
+const ENTRY_OVERHEAD = 48;
+
+export interface Step {
+  readonly label: string;
+  readonly before: Document;
+  readonly after: Document;
+  readonly bytes: number;
+}
+
+/** Steps to undo and redo. The oldest are forgotten once all hold more than `maxBytes`, but never the last. */
+export class History {
+  readonly #maxBytes: number;
+  readonly #steps: Step[] = [];
+  #done = 0;
+
+  constructor(maxBytes = HISTORY_BYTES) {
+    this.#maxBytes = maxBytes;
+  }
+
+  get undoable(): Step | undefined {
+    return this.#steps[this.#done - 1];
+  }
+
+  get redoable(): Step | undefined {
+    return this.#steps[this.#done];
+  }
+
+  record(label: string, before: Document, after: Document): void {
+    this.#steps.splice(this.#done, Infinity, { label, before, after, bytes: bytesBetween(before, after) });
+    let bytes = this.#steps.reduce((sum, step) => sum + step.bytes, 0);
+    while (bytes > this.#maxBytes && this.#steps.length > 1) bytes -= this.#steps.shift()!.bytes;
+    this.#done = this.#steps.length;
+  }
+
+  undo(): Document | undefined {
+    return this.undoable && this.#steps[--this.#done].before;
+  }
+
+  redo(): Document | undefined {
+    return this.redoable && this.#steps[this.#done++].after;
+  }
+}
+
+/** What the two documents do not share. */
+function bytesBetween(before: Document, after: Document): number {
+  let bytes = STEP_OVERHEAD;
+  if (before.maps === after.maps) return bytes;
+  for (const name of new Set([...before.maps.keys(), ...after.maps.keys()])) {
+    const [old, next] = [before, after].map(({ maps }) => maps.get(name) ?? EMPTY_MAP);
+    bytes += ENTRY_OVERHEAD * (1 + (old === next ? 0 : old.size));
+    for (const number of changedPages(old, next)) {
+      const page = old.get(number) ?? next.get(number)!;
+      bytes += page.offsets.byteLength + page.values.byteLength;
+    }
+  }
+  return bytes;
+}

@@ -1,0 +1,131 @@
+import { signal } from '@preact/signals-core';
+import type { Document, Model } from '../model/document.ts';
+import { messageOf } from '../model/input-error.ts';
+import { claim, claimedIds, type Release } from './claims.ts';
+import { readSetting, writeSetting } from './settings.ts';
+import { WorkStore, type Work } from './work-store.ts';
+
+export type AutosaveStatus = { kind: 'kept' | 'writing' } | { kind: 'failed'; cause: string };
+
+export interface Snapshot {
+  readonly doc: Document;
+  readonly unsaved: boolean;
+  readonly place: unknown;
+}
+
+/** The work that this tab writes to. */
+interface Slot {
+  readonly id: string;
+  readonly model: Model;
+  readonly release?: Release;
+  edited: boolean;
+  stored?: Document;
+}
+
+/** Keeps the tab's open document in the store. Writes run one at a time, and only the latest that waits is made. */
+export class Autosave {
+  readonly status = signal<AutosaveStatus>({ kind: 'kept' });
+
+  readonly #store = new WorkStore();
+  #slot: Slot | undefined;
+  #waiting: Snapshot | undefined;
+  #queue = Promise.resolve();
+  #askedToPersist = false;
+
+  keep(snapshot: Snapshot): void {
+    this.#waiting = snapshot;
+    if (this.status.peek().kind === 'kept') this.status.value = { kind: 'writing' };
+    this.#queue = this.#queue.then(() => this.#writeWaiting());
+  }
+
+  /** Whether everything passed to `keep` has reached the store, once it has been tried. */
+  async settled(): Promise<boolean> {
+    await this.#queue;
+    return this.status.peek().kind === 'kept';
+  }
+
+  /** Edited work, newest first, without this tab's own. */
+  async recoverable(): Promise<(Work & { inUse: boolean })[]> {
+    const [works, claimed] = await Promise.all([this.#store.list(), claimedIds()]);
+    return works
+      .filter(({ id, edited }) => edited && id !== this.#slot?.id)
+      .map((work) => ({ ...work, inUse: claimed.has(work.id) }));
+  }
+
+  /** What this tab had open before it was reloaded, and the newest work that no tab has open. Clears away the unedited rest. */
+  async findEarlier(): Promise<{ own?: Work; latest?: Work }> {
+    const [works, claimed] = await Promise.all([this.#store.list(), claimedIds()]);
+    const own = works.find(({ id }) => id === readSetting('sessionStorage', 'work'));
+    const free = works.filter((work) => work !== own && !claimed.has(work.id));
+    await Promise.all(free.filter(({ edited }) => !edited).map(({ id }) => this.#store.remove(id)));
+    return { own, latest: free.find(({ edited }) => edited) };
+  }
+
+  /** Reads work back, to go on writing to it. If another tab has it, later writes go to a copy. */
+  async recover(
+    id: string,
+    importSource: Parameters<WorkStore['read']>[1],
+  ): Promise<{ work: Work; doc: Document } | undefined> {
+    await this.#queue;
+    const release = await claim(id);
+    const found = await this.#store.read(id, importSource).catch((error: unknown) => {
+      release?.();
+      throw error;
+    });
+    await this.#queue;
+    if (found && release)
+      this.#switchTo({ id, model: found.doc.model, release, edited: found.work.edited, stored: found.doc });
+    else release?.();
+    return found;
+  }
+
+  discard(id: string): Promise<void> {
+    return this.#store.remove(id);
+  }
+
+  async #writeWaiting(): Promise<void> {
+    if (!this.#waiting) return;
+    const { doc, unsaved, place } = this.#waiting;
+    this.#waiting = undefined;
+    try {
+      if (this.#slot?.model !== doc.model) {
+        const id = crypto.randomUUID();
+        this.#switchTo({ id, model: doc.model, release: await claim(id), edited: false });
+      }
+      const slot = this.#slot!;
+      slot.edited ||= unsaved;
+      if (unsaved) this.#askToPersist();
+      const work = {
+        id: slot.id,
+        name: doc.model.name,
+        time: Date.now(),
+        edited: slot.edited,
+        unsaved,
+        place,
+      };
+      await this.#store.write(work, doc, slot.stored);
+      slot.stored = doc;
+      this.status.value = { kind: this.#waiting ? 'writing' : 'kept' };
+    } catch (error) {
+      const full = error instanceof DOMException && error.name === 'QuotaExceededError';
+      const cause = full
+        ? "the browser's storage is full"
+        : `the browser's storage is unavailable (${messageOf(error)})`;
+      this.status.value = { kind: 'failed', cause };
+    }
+  }
+
+  #switchTo(slot: Slot): void {
+    const old = this.#slot;
+    this.#slot = slot;
+    writeSetting('sessionStorage', 'work', slot.id);
+    old?.release?.();
+    // A failure leaves it to be cleared away at the next start.
+    if (old && !old.edited) this.#store.remove(old.id).catch(() => undefined);
+  }
+
+  #askToPersist(): void {
+    if (!this.#askedToPersist) navigator.storage.persist().catch(() => undefined);
+    this.#askedToPersist = true;
+  }
+}

@@ -1,0 +1,27 @@
+import dracoWasmUrl from 'draco3dgltf/draco_decoder_gltf.wasm?url';
+import { openFile } from '../formats/open.ts';
+import { messageOf } from '../model/input-error.ts';
+import type { Origin, WorkerMessage } from './load.ts';
+import { readDropped, readUrl } from './origins.ts';
+
+/** The share of the progress bar that fetching takes. */
+const FETCH_SHARE = 0.25;
+
+const post = (message: WorkerMessage): void => self.postMessage(message);
+
+async function load(origin: Origin): Promise<void> {
+  const report = (name: string, step: string, fraction: number): void =>
+    post({ progress: { name, step, fraction } });
+  const { name, bytes, readSide } = await (origin.kind === 'files'
+    ? readDropped(origin.files)
+    : readUrl(origin.url, origin.name, (fraction) =>
+        report(origin.name, 'Fetching', FETCH_SHARE * fraction),
+      ));
+  report(name, 'Reading', FETCH_SHARE);
+  const onProgress = (step: string, fraction: number): void => report(name, step, fraction);
+  post({ doc: await openFile(name, bytes, { readSide, onProgress, dracoWasmUrl }) });
+}
+
+self.addEventListener('message', ({ data }: MessageEvent<Origin>) => {
+  load(data).catch((error: unknown) => post({ error: messageOf(error) }));
+});

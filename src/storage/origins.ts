@@ -1,0 +1,75 @@
+// Reads a model's bytes and its side files, from a drop or from an address.
+import type { OpenOptions } from '../formats/importer.ts';
+import { cannotOpen, checkFileSize, isModel } from '../formats/open.ts';
+import { InputError } from '../model/input-error.ts';
+
+export interface Found {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+  readonly readSide: OpenOptions['readSide'];
+}
+
+const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await blob.arrayBuffer());
+
+const lastName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+/** Opens the model among the files: one with a model's extension if there is any, the least deep first. */
+export async function readDropped(files: ReadonlyMap<string, Blob>): Promise<Found> {
+  const rank = (path: string): number =>
+    (/\.(glb|gltf|vrm|fbx)$/i.test(path) ? 0 : 1000) + path.split('/').length;
+  const paths = [...files.keys()].sort((a, b) => rank(a) - rank(b));
+  if (paths.length === 0) throw new InputError('There is no file in what was dropped.');
+  let [path] = paths;
+  for (const candidate of paths) {
+    if (!isModel(await bytesOf(files.get(candidate)!.slice(0, 256)))) continue;
+    path = candidate;
+    break;
+  }
+  checkFileSize(lastName(path), files.get(path)!.size);
+
+  // Files that are picked one by one lose their folders, so a side file may also be known by its name alone.
+  const readSide = async (side: string): Promise<Uint8Array | undefined> => {
+    const steps = path.split('/').slice(0, -1);
+    for (const step of side.split('/')) {
+      if (step === '..') steps.pop();
+      else if (step !== '.') steps.push(step);
+    }
+    const loose = (name: string): string => name.normalize().toLowerCase();
+    const found =
+      paths.find((other) => other === steps.join('/')) ??
+      paths.find((other) => loose(other) === loose(steps.join('/'))) ??
+      paths.find((other) => loose(lastName(other)) === loose(lastName(side)));
+    return found === undefined ? undefined : bytesOf(files.get(found)!);
+  };
+  return { name: lastName(path), bytes: await bytesOf(files.get(path)!), readSide };
+}
+
+export async function readUrl(
+  url: string,
+  name: string,
+  onProgress: (fraction: number) => void,
+): Promise<Found> {
+  const response = await fetch(url).catch(() => {
+    throw cannotOpen(name, 'its address could not be reached, or does not let other pages read it.');
+  });
+  if (!response.ok)
+    throw cannotOpen(name, `its address answered with status ${response.status}. Check the link.`);
+  const expected = Number(response.headers.get('content-length'));
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  let size = 0;
+  const reader = response.body?.getReader();
+  for (let chunk = await reader?.read(); chunk?.value; chunk = await reader!.read()) {
+    size += chunk.value.length;
+    checkFileSize(name, Math.max(size, expected));
+    chunks.push(chunk.value);
+    if (expected > 0) onProgress(Math.min(size / expected, 1));
+  }
+
+  // A redirect could lead to another host.
+  const readSide = async (side: string): Promise<Uint8Array | undefined> => {
+    const address = new URL(side.split('/').map(encodeURIComponent).join('/'), response.url);
+    const found = await fetch(address, { redirect: 'error' }).catch(() => undefined);
+    return found?.ok ? bytesOf(await found.blob()) : undefined;
+  };
+  return { name, bytes: await bytesOf(new Blob(chunks)), readSide };
+}

@@ -1,0 +1,128 @@
+// The arithmetic behind one vertex's weights, written out for the probe.
+import { vec3d } from 'wgpu-matrix';
+import { distanceToSegment } from '../math/geometry.ts';
+import { bindPosition } from '../model/bind-space.ts';
+import type { Bone } from '../model/bones.ts';
+import { partOf, type Document } from '../model/document.ts';
+import { STATES, type State } from '../model/rig.ts';
+import { isRigid } from './bound-bones.ts';
+import type { Exclusion, Influence, Resolution } from './resolve.ts';
+import { WeightReader } from './weight-reader.ts';
+
+const EXCLUSIONS: Record<Exclusion, string> = {
+  inactive: 'switched off',
+  'out of range': 'out of range',
+  clamped: 'negative, clamped',
+  overridden: 'overridden',
+  'faster bones': 'cut by faster bones',
+};
+
+export interface BoneWorking {
+  readonly bone: Bone;
+  /** Such as "0.1 / 0.1". */
+  readonly working: string;
+  readonly weight: number;
+}
+
+export interface StateWorking {
+  readonly state: State;
+  /** How the divisor, or in state C the total, adds up. */
+  readonly sum: string;
+  readonly bones: readonly BoneWorking[];
+  readonly notes: readonly string[];
+}
+
+export interface Explanation {
+  /** Strongest first. `field` is the one in pane A. */
+  readonly inputs: readonly { bone: Bone; value: number; distance: number; field: string }[];
+  readonly states: readonly StateWorking[];
+}
+
+/** `value` × 10 to the `power`, to three digits. The product may be far beyond a float. */
+export function figure(value: number, power = 0): string {
+  if (value === 0) return '0';
+  const log = Math.log10(Math.abs(value)) + power;
+  const sign = value < 0 ? '−' : '';
+  if (log >= -4 && log < 5) return sign + Number((10 ** log).toPrecision(3));
+  return `${sign}${Number((10 ** (log - Math.floor(log))).toPrecision(2))}e${Math.floor(log)}`;
+}
+
+export const percent = (weight: number): string => `${Number((100 * weight).toFixed(1))}%`.replace('-', '−');
+
+export function explainVertex(doc: Document, vertex: number): Explanation {
+  const reader = new WeightReader(doc);
+  const point = bindPosition(doc.model, vertex, vec3d.create());
+  const [a, ...others] = STATES.map((state): Resolution => {
+    const resolution = reader.read(vertex, state);
+    const influences = resolution.influences
+      .slice(0, resolution.count)
+      .map((influence) => ({ ...influence }));
+    return { ...resolution, influences: influences.sort((x, y) => Math.abs(y.value) - Math.abs(x.value)) };
+  });
+  return {
+    inputs: a.influences.map(({ bone, value, field }) => ({
+      bone,
+      value,
+      distance: distanceToSegment(point, bone.head, bone.tail),
+      field: trueField(doc, a, field),
+    })),
+    states: [a, ...others].map((resolution, i) => explainState(doc, STATES[i], resolution)),
+  };
+}
+
+/** The bone that moves a vertex most. */
+export function strongestBone(doc: Document, vertex: number, state: State): number | undefined {
+  const { binding } = partOf(doc.model, vertex);
+  if (isRigid(doc, binding)) return doc.model.bindings[binding].carrier;
+  const { influences, count } = new WeightReader(doc).read(vertex, state);
+  return influences.slice(0, count).sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight))[0]?.bone.node;
+}
+
+const trueField = ({ rig }: Document, { nearest }: Resolution, field: number): string =>
+  figure(field, -rig.falloff * Math.log10(nearest));
+
+function explainState(doc: Document, state: State, resolution: Resolution): StateWorking {
+  const { influences, divisor } = resolution;
+  const show = (field: number): string => trueField(doc, resolution, field);
+  const workingOf = (influence: Influence): string => {
+    if (influence.excluded) return EXCLUSIONS[influence.excluded];
+    if (influence.state === 'c') return figure(influence.value);
+    const fade = influence.fade < 1 ? `${figure(influence.fade)} × ` : '';
+    return divisor === 0 ? '0' : `${fade}${show(influence.field)} / ${show(divisor)}`;
+  };
+  const total = influences.reduce((sum, { weight }) => sum + weight, 0);
+  const fields = influences.map(({ field }) => field).filter((field) => field !== 0);
+  const terms =
+    fields.length > 0
+      ? fields.map((field) =>
+          field < 0 && doc.rig.negatives === 'absolute' ? `|${show(field)}|` : show(field),
+        )
+      : influences.filter(({ weight }) => weight !== 0).map(({ weight }) => figure(weight));
+  const result = fields.length > 0 ? show(divisor) : figure(total);
+  return {
+    state,
+    sum: terms.length > 1 ? `${terms.join(' + ').replaceAll('+ −', '− ')} = ${result}` : result,
+    bones: influences.map((influence) => ({
+      bone: influence.bone,
+      working: workingOf(influence),
+      weight: influence.weight,
+    })),
+    notes: notesOn(resolution, total, doc.rig.negatives === 'signed'),
+  };
+}
+
+function notesOn({ influences, divisor }: Resolution, total: number, signed: boolean): string[] {
+  const inner = influences.find((influence) => influence.inner && influence.field !== 0);
+  const faded = influences.find(({ fade, field }) => fade < 1 && field !== 0);
+  const sum = influences.reduce((all, { field }) => all + field, 0);
+  return [
+    total < 0.9995 && `${percent(1 - total)} stays at rest.`,
+    total > 1.0005 && `The total is ${percent(total)}, so the point overshoots.`,
+    inner && `The point is inside the minimum range of ${inner.bone.name}, which overrides the other bones.`,
+    faded &&
+      `${faded.bone.name} fades toward its maximum range but still counts in the sum. Past that range it drops out, and the total jumps back.`,
+    signed &&
+      divisor > Math.abs(sum) &&
+      'The fields nearly cancel, so the divisor is held at 5% of their sizes.',
+  ].filter((note) => typeof note === 'string');
+}
