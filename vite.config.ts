@@ -6,7 +6,8 @@ import { DEFAULT_PORT } from './src/cli/port.ts';
 export default defineConfig(({ isSsrBuild }) => ({
   base: './',
   publicDir: false,
-  logLevel: 'warn',
+  // The glTF libraries name Node's modules in branches that a browser never takes, and each would be a warning.
+  logLevel: 'error',
   server: { host: '127.0.0.1', port: DEFAULT_PORT, strictPort: true },
   worker: { format: 'es' },
   build: isSsrBuild

@@ -1,5 +1,5 @@
 import { batch, signal } from '@preact/signals-core';
-import type { PoseSource } from '../evaluate/evaluate.ts';
+import type { Moment, PoseSource } from '../evaluate/evaluate.ts';
 import { clamp } from '../math/scalar.ts';
 
 export interface Span {
@@ -18,6 +18,10 @@ export class Playhead {
 
   constructor(spanOf: (source: PoseSource) => Span) {
     this.#spanOf = spanOf;
+  }
+
+  get moment(): Moment {
+    return { source: this.source.value, time: this.time.value };
   }
 
   get span(): Span {

@@ -63,6 +63,12 @@ export function assemble(scene: Scene): Document {
   };
 }
 
+/** What there is before anything has been opened. */
+export function emptyDocument(): Document {
+  const lists = { nodes: [], skins: [], parts: [], materials: [], images: [], clips: [], notices: [] };
+  return assemble({ name: '', source: new Uint8Array(), facesBackward: false, ...lists });
+}
+
 /** Repeats are numbered in file order, which is not the order of the hierarchy. */
 function nodeNames(nodes: readonly SceneNode[]): string[] {
   const inFileOrder = nodes.toSorted((a, b) => a.fileIndex - b.fileIndex);

@@ -1,7 +1,9 @@
-import { vec3d } from 'wgpu-matrix';
-import type { Triple } from '../math/types.ts';
+import { mat4d, vec3d } from 'wgpu-matrix';
+import { tryInverse } from '../math/affine.ts';
+import type { Triple, Vec3 } from '../math/types.ts';
 import { derived } from './derived.ts';
 import type { Document } from './document.ts';
+import type { Pose } from './pose.ts';
 import { boneSettings, type BoneSettings, type Rig } from './rig.ts';
 import { headOf, skeletonOf, type Skeleton } from './skeleton.ts';
 
@@ -12,6 +14,8 @@ export interface Bone extends BoneSettings {
   readonly head: Triple;
   readonly tail: Triple;
   readonly length: number;
+  /** The tail in the bone's own space. */
+  readonly localTail: Vec3;
 }
 
 export interface Bones {
@@ -28,13 +32,23 @@ export interface Bones {
 export const bonesOf = (doc: Document): Bones =>
   describeBones(skeletonOf(doc), doc.rig.bones, doc.rig.helpers);
 
+/** In world space. */
+export function posedEnds(pose: Pose, bone: Bone, head: Vec3, tail: Vec3): void {
+  mat4d.getTranslation(pose.world[bone.node], head);
+  vec3d.transformMat4(bone.localTail, pose.world[bone.node], tail);
+}
+
 const describeBones = derived((skeleton: Skeleton, bones: Rig['bones'], helpers: Rig['helpers']): Bones => {
   const all = skeleton.bones.map((node): Bone => {
     const name = skeleton.names[node];
     const settings = boneSettings({ bones, helpers }, name);
     const head = headOf(skeleton, node);
     const tail = settings.tail ?? skeleton.tails[node];
-    return { ...settings, node, name, head, tail, length: vec3d.distance(head, tail) };
+    const localTail = vec3d.transformMat4(
+      tail,
+      tryInverse(skeleton.bindWorld[node]) ?? mat4d.scaling([0, 0, 0]),
+    );
+    return { ...settings, node, name, head, tail, localTail, length: vec3d.distance(head, tail) };
   });
   const byMap = new Map<string, Bone[]>();
   for (const bone of all) if (bone.map !== null) byMap.set(bone.map, [...(byMap.get(bone.map) ?? []), bone]);

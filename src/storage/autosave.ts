@@ -28,6 +28,8 @@ export class Autosave {
 
   readonly #store = new WorkStore();
   #slot: Slot | undefined;
+  /** Work that has been read back, but that the artist may yet decline to open. */
+  #recovered: Slot | undefined;
   #waiting: Snapshot | undefined;
   #queue = Promise.resolve();
   #askedToPersist = false;
@@ -67,15 +69,15 @@ export class Autosave {
     importSource: Parameters<WorkStore['read']>[1],
   ): Promise<{ work: Work; doc: Document } | undefined> {
     await this.#queue;
+    this.#takeRecovered()?.release?.();
     const release = await claim(id);
     const found = await this.#store.read(id, importSource).catch((error: unknown) => {
       release?.();
       throw error;
     });
-    await this.#queue;
-    if (found && release)
-      this.#switchTo({ id, model: found.doc.model, release, edited: found.work.edited, stored: found.doc });
-    else release?.();
+    if (!found) release?.();
+    else if (release)
+      this.#recovered = { id, model: found.doc.model, release, edited: found.work.edited, stored: found.doc };
     return found;
   }
 
@@ -88,10 +90,7 @@ export class Autosave {
     const { doc, unsaved, place } = this.#waiting;
     this.#waiting = undefined;
     try {
-      if (this.#slot?.model !== doc.model) {
-        const id = crypto.randomUUID();
-        this.#switchTo({ id, model: doc.model, release: await claim(id), edited: false });
-      }
+      if (this.#slot?.model !== doc.model) this.#switchTo(await this.#slotFor(doc.model));
       const slot = this.#slot!;
       slot.edited ||= unsaved;
       if (unsaved) this.#askToPersist();
@@ -113,6 +112,20 @@ export class Autosave {
         : `the browser's storage is unavailable (${messageOf(error)})`;
       this.status.value = { kind: 'failed', cause };
     }
+  }
+
+  async #slotFor(model: Model): Promise<Slot> {
+    const recovered = this.#takeRecovered();
+    if (recovered?.model === model) return recovered;
+    recovered?.release?.();
+    const id = crypto.randomUUID();
+    return { id, model, release: await claim(id), edited: false };
+  }
+
+  #takeRecovered(): Slot | undefined {
+    const recovered = this.#recovered;
+    this.#recovered = undefined;
+    return recovered;
   }
 
   #switchTo(slot: Slot): void {

@@ -1,0 +1,10 @@
+// Builds the product, then runs the browser tests on it. Arguments go to Playwright.
+import { spawnSync } from 'node:child_process';
+import { build } from 'vite';
+import { findBrowser, PLAYWRIGHT } from './support/browser.ts';
+
+const env = { ...process.env, CHROME_PATH: findBrowser() };
+await build();
+await build({ build: { ssr: true } });
+const args = [PLAYWRIGHT, 'test', '--config', 'e2e/playwright.config.ts', ...process.argv.slice(2)];
+process.exitCode = spawnSync(process.execPath, args, { stdio: 'inherit', env }).status ?? 1;

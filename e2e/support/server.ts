@@ -1,0 +1,13 @@
+import { spawn } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
+export const SINEW = fileURLToPath(new URL('../../dist/node/sinew.js', import.meta.url));
+
+/** Runs the built `sinew` on a free port. */
+export function startServer(...args) {
+  const child = spawn(process.execPath, [SINEW, ...args, '--port', '0', '--no-open'], { stdio: ['ignore', 'pipe', 'inherit'] });
+  return new Promise((resolve, reject) => {
+    child.once('exit', (code) => reject(new Error(`sinew exited with ${code}`)));
+    child.stdout.once('data', (text) => resolve({ url: /http:\S+/.exec(String(text))[0], stop: () => child.kill() }));
+  });
+}

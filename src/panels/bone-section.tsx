@@ -1,0 +1,150 @@
+import { Trash2 } from 'lucide';
+import type { JSX } from 'preact';
+import { vec3d } from 'wgpu-matrix';
+import {
+  addHelper,
+  deleteHelper,
+  freeNodeName,
+  placeHelper,
+  reparentHelper,
+  startingRange,
+} from '../edits/helpers.ts';
+import { assignMap } from '../edits/maps.ts';
+import { setBone, setRig } from '../edits/settings.ts';
+import { toTriple } from '../math/types.ts';
+import { bindPosition } from '../model/bind-space.ts';
+import { bonesOf, type Bone } from '../model/bones.ts';
+import type { Document } from '../model/document.ts';
+import type { BoneSettings, Helper } from '../model/rig.ts';
+import { skeletonOf } from '../model/skeleton.ts';
+import { strongestBone } from '../weights/explain.ts';
+import { STATE_CHOICES } from './display.ts';
+import { choice, number, toggle, vector, type Bound, type Field } from './field.ts';
+import { Fields } from './fields.tsx';
+import { Button, Section } from './widgets.tsx';
+import { useWorkspace, type Workspace } from './workspace.ts';
+
+export function addHelperAtSelection({ editor, edit, messages }: Workspace): void {
+  const doc = editor.doc.value;
+  const vertex = editor.selection.vertex.value;
+  const parent =
+    editor.selection.bone.value ??
+    (vertex === null ? undefined : bonesOf(doc).byNode.get(strongestBone(doc, vertex, 'b') ?? -1));
+  if (!parent) return messages.tell('Select the bone that the helper should hang from.');
+  const head = vertex === null ? parent.head : toTriple(bindPosition(doc.model, vertex, vec3d.create()));
+  const name = freeNodeName(doc, 'helper');
+  if (edit('Add helper bone', addHelper({ name, parent: parent.name, head })))
+    editor.selection.selectBone(name);
+}
+
+function weightFields(doc: Document, bone: Bone): (Field | false | null)[] {
+  const { name, range } = bone;
+  const to = <Key extends keyof BoneSettings>(key: Key): Bound<BoneSettings[Key]> => ({
+    value: bone[key],
+    set: (value) => setBone(name, { [key]: value }),
+  });
+  const maps = [...new Set([...(bone.map === null ? [] : [bone.map]), ...doc.maps.keys()])].sort();
+  const mapChoices = maps.map((map) => [map, doc.maps.has(map) ? map : `${map} (empty)`] as const);
+  const usesDistance = (bone.state ?? 'a') === 'a';
+  const [, reach] = startingRange(doc);
+  const limits = { min: 0, step: reach / 50 };
+  return [
+    toggle('Active', to('active')),
+    choice('Map', { value: bone.map, set: (map) => assignMap(name, map) }, [
+      [null, 'No map (distance only)'],
+      ...mapChoices,
+    ]),
+    choice('State', to('state'), [[null, 'Follow the pane'], ...STATE_CHOICES]),
+    usesDistance &&
+      number('Strength', to('strength'), { step: 0.05, hint: 'Multiplies the pull in state A' }),
+    usesDistance &&
+      toggle('Scale by length', to('scaleByLength'), { hint: 'In state A, a longer bone pulls harder' }),
+    usesDistance &&
+      toggle(
+        'Limited range',
+        { value: range !== null, set: (on) => setBone(name, { range: on ? [reach / 2, 2 * reach] : null }) },
+        {
+          hint: 'In state A, the bone overrides others inside the minimum, and does nothing past the maximum',
+        },
+      ),
+    usesDistance &&
+      range &&
+      number(
+        'Minimum (m)',
+        { value: range[0], set: (min) => setBone(name, { range: [min, Math.max(min, range[1])] }) },
+        limits,
+      ),
+    usesDistance &&
+      range &&
+      number(
+        'Maximum (m)',
+        { value: range[1], set: (max) => setBone(name, { range: [Math.min(max, range[0]), max] }) },
+        limits,
+      ),
+    usesDistance &&
+      vector(
+        'Tail',
+        { value: bone.tail, set: (tail) => setBone(name, { tail: toTriple(tail) }) },
+        { step: reach / 20, hint: 'In the bind pose, in metres' },
+      ),
+  ];
+}
+
+function helperFields(doc: Document, bone: Bone, { name, parent, head }: Helper): Field[] {
+  const { names, bones } = skeletonOf(doc);
+  const parents = bones.filter((node) => node < bone.node).map((node) => [names[node], names[node]] as const);
+  return [
+    vector(
+      'Head',
+      { value: head, set: (to) => placeHelper(name, toTriple(to)) },
+      { step: startingRange(doc)[1] / 20, hint: 'In the bind pose, in metres' },
+    ),
+    choice('Parent', { value: parent, set: (to) => reparentHelper(name, to) }, [
+      [null, 'The world'],
+      ...parents,
+    ]),
+  ];
+}
+
+export function BoneSection(): JSX.Element | null {
+  const { editor, edit } = useWorkspace();
+  const doc = editor.doc.value;
+  const bone = editor.selection.bone.value;
+  if (!bone) return null;
+  const helper = doc.rig.helpers.find(({ name }) => name === bone.name);
+  const sharers =
+    bone.map === null
+      ? []
+      : bonesOf(doc)
+          .byMap.get(bone.map)!
+          .filter((other) => other !== bone);
+  return (
+    <Section title={helper ? 'Helper bone' : 'Bone'} detail={bone.name}>
+      <Fields
+        key={bone.name}
+        of={[...weightFields(doc, bone), ...(helper ? helperFields(doc, bone, helper) : [])]}
+      />
+      {bone.strength < 0 && doc.rig.negatives === 'clamp' && (
+        <p class="note warning">
+          A negative strength does nothing while negatives are clamped.
+          <Button label="Use signed" onClick={() => edit('Negatives', setRig({ negatives: 'signed' }))} />
+        </p>
+      )}
+      {sharers.length > 0 && (
+        <p class="note">
+          Shares its map with {sharers.map(({ name }) => name).join(', ')}. Only state A tells them apart.
+        </p>
+      )}
+      {helper && (
+        <div class="actions">
+          <Button
+            label="Delete helper"
+            icon={Trash2}
+            worded
+            onClick={() => edit('Delete helper bone', deleteHelper(bone.name))}
+          />
+        </div>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,133 @@
+import { useComputed, useSignal } from '@preact/signals';
+import { ChevronDown, ChevronRight, Lock, Plus } from 'lucide';
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { bonesOf, type Bone } from '../model/bones.ts';
+import { boneParents, skeletonOf } from '../model/skeleton.ts';
+import { addHelperAtSelection } from './bone-section.tsx';
+import { STATE_NAMES } from './display.ts';
+import { Swatch } from './legend.tsx';
+import type { ListProps } from './outliner.tsx';
+import { Button, Icon } from './widgets.tsx';
+import { useWorkspace } from './workspace.ts';
+
+const INDENT = 9;
+const MAX_INDENTS = 8;
+
+interface Row {
+  readonly bone: Bone;
+  readonly level: number;
+  /** Counts forks alone, so that a long chain stays in one column and its names stay readable. */
+  readonly indent: number;
+  readonly hasChildren: boolean;
+}
+
+function rowsOf(bones: readonly Bone[], parents: Int32Array, folded: ReadonlySet<number>): Row[] {
+  const children = new Map<number, Bone[]>();
+  for (const bone of bones)
+    if (!children.get(parents[bone.node])?.push(bone)) children.set(parents[bone.node], [bone]);
+  const rows: Row[] = [];
+  const stack = (children.get(-1) ?? [])
+    .map((bone) => ({ bone, level: 1, indent: 0, starts: false }))
+    .reverse();
+  for (let next = stack.pop(); next; next = stack.pop()) {
+    const own = children.get(next.bone.node) ?? [];
+    rows.push({
+      ...next,
+      hasChildren: own.length > 1 || (own.length > 0 && (next.starts || next.level === 1)),
+    });
+    if (folded.has(next.bone.node)) continue;
+    const [level, starts] = [next.level + 1, own.length > 1];
+    const indent = next.indent + Number(starts || next.starts);
+    stack.push(...own.map((bone) => ({ bone, level, indent, starts })).reverse());
+  }
+  return rows;
+}
+
+export function BoneTree({ matches }: ListProps): JSX.Element {
+  const workspace = useWorkspace();
+  const { selection, committed } = workspace.editor;
+  const folded = useSignal<ReadonlySet<number>>(new Set());
+  const list = useRef<HTMLDivElement>(null);
+  const { all } = useComputed(() => bonesOf(committed.value)).value;
+  const locked = useComputed(() => committed.value.rig.lockedMaps).value;
+  const parents = boneParents(skeletonOf(committed.peek()));
+  const selected = selection.bone.value?.node;
+  const rows = matches
+    ? all
+        .filter(({ name }) => matches(name))
+        .map((bone): Row => ({ bone, level: 1, indent: 0, hasChildren: false }))
+    : rowsOf(all, parents, folded.value);
+
+  const fold = (node: number, closed: boolean): void => {
+    const others = [...folded.value].filter((other) => other !== node);
+    folded.value = new Set(closed ? [...others, node] : others);
+  };
+  useLayoutEffect(() => void (folded.value = new Set()), [committed.peek().model]);
+  useLayoutEffect(() => {
+    for (let node = parents[selected ?? -1] ?? -1; node >= 0; node = parents[node])
+      if (folded.value.has(node)) fold(node, false);
+    list.current!.querySelector('[aria-selected=true]')?.scrollIntoView({ block: 'nearest' });
+  }, [selected]);
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const at = rows.findIndex(({ bone }) => bone.node === selected);
+    const to = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: rows.length - 1 }[event.key];
+    if (to !== undefined && rows[to]) selection.selectBone(rows[to].bone.name);
+    else if (/^Arrow(Left|Right)$/.test(event.key) && rows[at]?.hasChildren)
+      fold(selected!, event.key === 'ArrowLeft');
+    else return;
+    event.preventDefault();
+  };
+
+  return (
+    <>
+      <div
+        ref={list}
+        class="list"
+        role="tree"
+        aria-label="Bones"
+        tabIndex={0}
+        aria-activedescendant={selected === undefined ? undefined : `bone-${selected}`}
+        onKeyDown={onKeyDown}
+      >
+        {rows.map(({ bone, level, indent, hasChildren }) => {
+          const closed = folded.value.has(bone.node);
+          return (
+            <div
+              key={bone.node}
+              id={`bone-${bone.node}`}
+              class={bone.active ? 'row' : 'row off'}
+              role="treeitem"
+              aria-label={bone.name}
+              aria-level={level}
+              aria-selected={bone.node === selected}
+              aria-expanded={hasChildren ? !closed : undefined}
+              style={{ paddingLeft: `${INDENT * Math.min(indent, MAX_INDENTS)}px` }}
+              onClick={() => selection.selectBone(bone.name)}
+            >
+              <span class="fold" onClick={() => hasChildren && fold(bone.node, !closed)}>
+                {hasChildren && <Icon of={closed ? ChevronRight : ChevronDown} />}
+              </span>
+              <Swatch node={bone.node} />
+              <span class="name" title={bone.name}>
+                {bone.name}
+              </span>
+              {bone.state && <span class="badge">{STATE_NAMES[bone.state].letter}</span>}
+              {bone.map !== null && locked.includes(bone.map) && <Icon of={Lock} />}
+            </div>
+          );
+        })}
+      </div>
+      {matches && rows.length === 0 && <p class="note">No bone has that name.</p>}
+      <footer>
+        <Button
+          label="Helper bone"
+          icon={Plus}
+          worded
+          hint="Add a bone that works by distance, at the probed vertex or the selected joint"
+          onClick={() => addHelperAtSelection(workspace)}
+        />
+      </footer>
+    </>
+  );
+}

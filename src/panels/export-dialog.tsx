@@ -1,0 +1,84 @@
+import { useSignal, useSignalEffect } from '@preact/signals';
+import type { JSX } from 'preact';
+import type { Exported } from '../formats/export.ts';
+import { setRig } from '../edits/settings.ts';
+import { STATE_CHOICES } from './display.ts';
+import { bound, choice } from './field.ts';
+import { Fields } from './fields.tsx';
+import { download, stemOf } from './transfer.ts';
+import { Button, Dialog } from './widgets.tsx';
+import { useWorkspace } from './workspace.ts';
+
+const LIMITS = [
+  [undefined, 'No limit'] as const,
+  ...[1, 2, 3, 4, 6, 8, 12, 16].map((count) => [count, `${count}`] as const),
+];
+const BITS = [
+  [undefined, 'Full'],
+  [16, '16 bits'],
+  [8, '8 bits'],
+] as const;
+
+export function ExportDialog(): JSX.Element {
+  const { editor, dialog, messages } = useWorkspace();
+  const doc = editor.doc.value;
+  const maxInfluences = useSignal<number | undefined>(undefined);
+  const weightBits = useSignal<8 | 16 | undefined>(undefined);
+  /** An export that waits for its losses to be accepted. Any change of settings withdraws it. */
+  const lossy = useSignal<Exported | undefined>(undefined);
+  useSignalEffect(() => {
+    void [editor.doc.value, maxInfluences.value, weightBits.value];
+    lossy.value = undefined;
+  });
+
+  const close = (): void => (dialog.value = undefined);
+  const run = async (): Promise<void> => {
+    const { exportGlb } = await import('../formats/export.ts');
+    const settings = {
+      state: doc.rig.state,
+      maxInfluences: maxInfluences.value,
+      weightBits: weightBits.value,
+    };
+    const exported = lossy.value ?? exportGlb(doc, settings);
+    if (exported.losses.length > 0 && !lossy.value) return void (lossy.value = exported);
+    download(
+      `${stemOf(doc.model.name)}-export.${/\.vrm$/i.test(doc.model.name) ? 'vrm' : 'glb'}`,
+      exported.bytes,
+    );
+    close();
+  };
+  const fail = (error: unknown): void => {
+    close();
+    messages.fail(error);
+  };
+  return (
+    <Dialog title="Export for an engine" onClose={close}>
+      <p>
+        A plain GLB with one state baked into ordinary weights. Everything that you did not change stays as it
+        was.
+      </p>
+      <Fields
+        of={[
+          choice('State', { value: doc.rig.state, set: (state) => setRig({ state }) }, STATE_CHOICES),
+          choice('Influences', bound(maxInfluences), LIMITS, {
+            hint: 'The strongest are kept on each vertex',
+          }),
+          choice('Precision', bound(weightBits), BITS, { hint: 'Whole-number weights always sum exactly' }),
+        ]}
+      />
+      {lossy.value && (
+        <p class="warning" role="alert">
+          glTF cannot hold these weights. {lossy.value.losses.join(' ')}
+        </p>
+      )}
+      <footer>
+        <Button label="Cancel" onClick={close} />
+        <Button
+          label={lossy.value ? 'Accept and export' : 'Export'}
+          primary
+          onClick={() => void run().catch(fail)}
+        />
+      </footer>
+    </Dialog>
+  );
+}

@@ -1,0 +1,214 @@
+// Opening, saving and recovering: everything that replaces the document or takes it out of the page.
+import { batch, effect, signal, untracked } from '@preact/signals';
+import builtInUrl from '../../assets/Rusty.glb?url';
+import type { Document, Model } from '../model/document.ts';
+import { InputError } from '../model/input-error.ts';
+import { Autosave } from '../storage/autosave.ts';
+import { loadModel, type Origin, type Progress } from '../storage/load.ts';
+import type { Messages } from './messages.ts';
+import { goToPlace, readPlace, type Surroundings } from './place.ts';
+import { download, stemOf } from './transfer.ts';
+
+export const BUILT_IN = 'Rusty.glb';
+/** Camera moves and the like are written down once they have rested for this many milliseconds. */
+const PLACE_DELAY = 300;
+
+export type LeaveChoice = 'save' | 'leave' | 'stay';
+
+/** Asked before unsaved work is closed. */
+export interface LeaveQuestion {
+  readonly incoming: string;
+  /** Whether the autosave holds all of it. */
+  readonly kept: boolean;
+  readonly answer: (choice: LeaveChoice) => void;
+}
+
+type Load = (origin: Origin) => Promise<Document>;
+
+function urlOrigin(address: string, name?: string): Origin {
+  const url = URL.parse(address, location.href);
+  if (!url) throw new InputError(`Cannot open ${address}: it is not an address.`);
+  const last = url.pathname.slice(url.pathname.lastIndexOf('/') + 1).slice(-200);
+  return {
+    kind: 'url',
+    url: url.href,
+    name: name ?? (new URLSearchParams(`n=${last.replaceAll('+', '%2B')}`).get('n') || 'model'),
+  };
+}
+
+export class Files {
+  readonly autosave = new Autosave();
+  readonly progress = signal<Progress | null>(null);
+  readonly question = signal<LeaveQuestion | null>(null);
+  /** The page's file picker. */
+  readonly input = Object.assign(document.createElement('input'), {
+    type: 'file',
+    multiple: true,
+    hidden: true,
+  });
+
+  readonly #page: Surroundings & { messages: Messages };
+  #loading = new AbortController();
+  #changes: EventSource | undefined;
+  #placeTimer: ReturnType<typeof setTimeout> | undefined;
+  /** The model whose document is autosaved. None before the first one opens. */
+  #model: Model | undefined;
+
+  constructor(page: Surroundings & { messages: Messages }) {
+    this.#page = page;
+    const { editor, messages } = page;
+    this.input.addEventListener('change', () => {
+      void this.openFiles(new Map([...this.input.files!].map((file) => [file.name, file])));
+      this.input.value = '';
+    });
+    effect(() => {
+      void editor.committed.value;
+      untracked(() => this.#keep());
+    });
+    effect(() => {
+      readPlace(page);
+      this.notePlace();
+    });
+    let failing = false;
+    this.autosave.status.subscribe((status) => {
+      if (status.kind === 'failed' && !failing)
+        messages.fail(`Autosave is off: ${status.cause}. Your work is still open here, so use Save.`);
+      failing = status.kind === 'failed';
+    });
+    addEventListener('beforeunload', (event) => {
+      if (editor.unsaved.value && this.autosave.status.value.kind !== 'kept') event.preventDefault();
+    });
+  }
+
+  /** Opens what the address asks for, or else the work that was left, or else the built-in character. */
+  async start({ searchParams }: URL): Promise<void> {
+    const [model, watch] = [searchParams.get('model'), searchParams.get('watch')];
+    const { own, latest } = await this.autosave
+      .findEarlier()
+      .catch(() => ({ own: undefined, latest: undefined }));
+    // A reload keeps its edits, but a tab that is sent to a model opens that model.
+    const reloaded =
+      (performance.getEntriesByType('navigation')[0] as PerformanceNavigationTiming | undefined)?.type !==
+      'navigate';
+    const earlier = model === null ? (own ?? latest) : reloaded && own?.edited ? own : undefined;
+    let opened = earlier !== undefined && (await this.#recover(earlier.id));
+    if (model !== null) {
+      const fetchModel = (place?: () => unknown): Promise<boolean> =>
+        this.#replace(async (load) => ({ doc: await load(urlOrigin(model)), place: place?.() }));
+      opened ||= await fetchModel(() => (reloaded ? own?.place : undefined));
+      if (watch === 'changes') this.#changes = new EventSource(watch);
+      this.#changes?.addEventListener('message', () => void fetchModel(() => readPlace(this.#page)));
+    }
+    if (!opened && !this.#model && !this.progress.value) await this.#replace(this.#loadBuiltIn, true);
+  }
+
+  async openFiles(files: ReadonlyMap<string, Blob>): Promise<void> {
+    if (await this.#replace(async (load) => ({ doc: await load({ kind: 'files', files }) })))
+      this.#forgetAddress();
+  }
+
+  async openBuiltIn(): Promise<void> {
+    if (await this.#replace(this.#loadBuiltIn)) this.#forgetAddress();
+  }
+
+  async recover(id: string): Promise<void> {
+    if (await this.#recover(id)) this.#forgetAddress();
+  }
+
+  cancelLoading(): void {
+    this.#loading.abort();
+  }
+
+  /** Whether it worked. */
+  async save(): Promise<boolean> {
+    const { editor, messages } = this.#page;
+    const doc = editor.doc.value;
+    try {
+      const { saveProject } = await import('../formats/project.ts');
+      download(`${stemOf(doc.model.name)}.sinew.glb`, saveProject(doc));
+    } catch (error) {
+      messages.fail(error);
+      return false;
+    }
+    editor.markSaved(doc);
+    this.#keep();
+    return true;
+  }
+
+  notePlace(): void {
+    clearTimeout(this.#placeTimer);
+    this.#placeTimer = setTimeout(() => this.#keep(), PLACE_DELAY);
+  }
+
+  readonly #loadBuiltIn = async (load: Load): Promise<{ doc: Document }> => ({
+    doc: await load(urlOrigin(builtInUrl, BUILT_IN)),
+  });
+
+  #recover(id: string): Promise<boolean> {
+    return this.#replace(async (load) => {
+      const importSource = async (name: string, bytes: Uint8Array): Promise<Model> =>
+        (await load({ kind: 'files', files: new Map([[name, new Blob([bytes as BlobPart])]]) })).model;
+      const found = await this.autosave.recover(id, importSource);
+      if (!found) throw new InputError("That work is no longer in the browser's storage.");
+      return { doc: found.doc, place: found.work.place, unsaved: found.work.unsaved };
+    });
+  }
+
+  /** The open document stays until the new one has been read whole, and the artist has let it go. */
+  async #replace(
+    read: (load: Load) => Promise<{ doc: Document; place?: unknown; unsaved?: boolean }>,
+    keepMessages = false,
+  ): Promise<boolean> {
+    const { editor, messages } = this.#page;
+    this.#loading.abort();
+    this.question.value?.answer('stay');
+    const { signal: cancelled } = (this.#loading = new AbortController());
+    try {
+      this.progress.value = { name: '', step: 'Opening', fraction: 0 };
+      const { doc, place, unsaved } = await read((origin) =>
+        loadModel(origin, (step) => (this.progress.value = step), cancelled),
+      );
+      this.progress.value = null;
+      if (!(await this.#mayLeave(doc.model.name)) || cancelled.aborted) return false;
+      batch(() => {
+        this.#model = doc.model;
+        editor.open(doc, unsaved);
+        editor.playhead.play(true);
+        goToPlace(this.#page, place);
+      });
+      if (!keepMessages) messages.clear();
+      if (unsaved) messages.tell(`Recovered your unsaved work on ${doc.model.name}.`);
+      for (const notice of doc.model.notices) messages.tell(notice);
+      return true;
+    } catch (error) {
+      if (!cancelled.aborted) messages.fail(error);
+      return false;
+    } finally {
+      if (this.#loading.signal === cancelled) this.progress.value = null;
+    }
+  }
+
+  async #mayLeave(incoming: string): Promise<boolean> {
+    if (!this.#page.editor.unsaved.value) return true;
+    this.#keep();
+    const kept = await this.autosave.settled();
+    const choice = await new Promise<LeaveChoice>(
+      (answer) => (this.question.value = { incoming, kept, answer }),
+    );
+    this.question.value = null;
+    if (choice === 'stay' || (choice === 'save' && !(await this.save()))) return false;
+    await this.autosave.settled();
+    return true;
+  }
+
+  #keep(): void {
+    const { committed, unsaved } = this.#page.editor;
+    if (committed.value.model !== this.#model) return;
+    this.autosave.keep({ doc: committed.value, unsaved: unsaved.value, place: readPlace(this.#page) });
+  }
+
+  #forgetAddress(): void {
+    this.#changes?.close();
+    history.replaceState(null, '', location.pathname);
+  }
+}

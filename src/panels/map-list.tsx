@@ -1,0 +1,105 @@
+import { useSignal } from '@preact/signals';
+import { Lock, LockOpen, Pencil, Plus, Trash2 } from 'lucide';
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { createMap, deleteMap, freeMapName, lockMap, renameMap } from '../edits/maps.ts';
+import { bonesOf } from '../model/bones.ts';
+import type { ListProps } from './outliner.tsx';
+import { Button, plural } from './widgets.tsx';
+import { useWorkspace } from './workspace.ts';
+
+export function MapList({ matches = () => true }: ListProps): JSX.Element {
+  const { editor, edit, display } = useWorkspace();
+  const { selection } = editor;
+  const doc = editor.committed.value;
+  const renaming = useSignal<string | undefined>(undefined);
+  const selected = [...doc.maps.keys()].find((name) => name === selection.map.value);
+
+  const select = (name: string): void => {
+    selection.selectMap(name);
+    // A map that no bone uses has no weight to show.
+    if (display.view.value === 'weight' && !bonesOf(editor.doc.value).byMap.has(name))
+      display.view.value = 'map';
+  };
+  const create = (): void => {
+    const name = freeMapName(doc, 'map');
+    if (!edit('New map', createMap(name))) return;
+    select(name);
+    renaming.value = name;
+  };
+  const rename = (from: string, to: string): void => {
+    if (renaming.value !== from) return;
+    renaming.value = undefined;
+    if (edit('Rename map', renameMap(from, to))) select(to);
+  };
+  return (
+    <>
+      <ul class="list" aria-label="Maps">
+        {[...doc.maps.keys()].filter(matches).map((name) => {
+          const users = bonesOf(doc).byMap.get(name)?.length ?? 0;
+          const locked = doc.rig.lockedMaps.includes(name);
+          return (
+            <li key={name} class="row" aria-current={name === selected}>
+              {renaming.value === name ? (
+                <NameInput name={name} onDone={(to) => rename(name, to)} />
+              ) : (
+                <button
+                  type="button"
+                  class="name"
+                  title={name}
+                  onClick={() => select(name)}
+                  onDblClick={() => (renaming.value = name)}
+                >
+                  {name}
+                </button>
+              )}
+              {users !== 1 && <small>{plural(users, 'bone')}</small>}
+              <Button
+                label={`Lock ${name}`}
+                icon={locked ? Lock : LockOpen}
+                pressed={locked}
+                onClick={() => edit(locked ? 'Unlock map' : 'Lock map', lockMap(name, !locked))}
+              />
+            </li>
+          );
+        })}
+      </ul>
+      <footer>
+        <Button label="New map" icon={Plus} worded onClick={create} />
+        <Button
+          label="Rename map"
+          icon={Pencil}
+          disabled={selected === undefined}
+          onClick={() => (renaming.value = selected)}
+        />
+        <Button
+          label="Delete map"
+          icon={Trash2}
+          hint="Delete the map. Its bones are left with an empty one."
+          disabled={selected === undefined}
+          onClick={() => edit('Delete map', deleteMap(selected!))}
+        />
+      </footer>
+    </>
+  );
+}
+
+function NameInput({ name, onDone }: { name: string; onDone(name: string): void }): JSX.Element {
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    input.current!.focus();
+    input.current!.select();
+  }, []);
+  const onKeyDown = ({ key }: KeyboardEvent): void => {
+    if (key === 'Enter' || key === 'Escape') onDone(key === 'Enter' ? input.current!.value : name);
+  };
+  return (
+    <input
+      ref={input}
+      aria-label="Map name"
+      defaultValue={name}
+      onKeyDown={onKeyDown}
+      onBlur={({ currentTarget }) => onDone(currentTarget.value)}
+    />
+  );
+}

@@ -1,0 +1,40 @@
+import { signal } from '@preact/signals';
+import { messageOf } from '../model/input-error.ts';
+
+const MOST_SHOWN = 4;
+/** How long a message stays, in milliseconds: some time to notice it, and some for each letter. */
+const LINGER = { base: 3000, perLetter: 50 };
+
+export interface Message {
+  readonly text: string;
+  readonly isError: boolean;
+}
+
+/** What the page has to say. An error stays until it is dismissed. */
+export class Messages {
+  readonly shown = signal<readonly Message[]>([]);
+
+  tell(text: string): void {
+    const message = this.#add({ text, isError: false });
+    setTimeout(() => this.dismiss(message), LINGER.base + LINGER.perLetter * text.length);
+  }
+
+  fail(error: unknown): void {
+    this.#add({ text: messageOf(error), isError: true });
+  }
+
+  dismiss(message: Message): void {
+    this.shown.value = this.shown.peek().filter((other) => other !== message);
+  }
+
+  clear(): void {
+    this.shown.value = [];
+  }
+
+  #add(message: Message): Message {
+    this.shown.value = [...this.shown.peek().filter(({ text }) => text !== message.text), message].slice(
+      -MOST_SHOWN,
+    );
+    return message;
+  }
+}

@@ -1,0 +1,143 @@
+import { useSignal } from '@preact/signals';
+import type { JSX } from 'preact';
+import { bake } from '../edits/bake.ts';
+import type { Edit } from '../edits/edit.ts';
+import { flood, limit, mirror, mirrorTargets, normalize, prune, smooth } from '../edits/operations.ts';
+import type { MirrorFrom, Scope } from '../edits/operations.ts';
+import { mirrorPlaneOf } from '../model/mirror-plane.ts';
+import type { State } from '../model/rig.ts';
+import { countValues, EMPTY_MAP, mapFromDense, valueAt } from '../model/weight-map.ts';
+import { requireMap } from '../tools/inks.ts';
+import { mirrorFields } from './brush-section.tsx';
+import { STATE_CHOICES } from './display.ts';
+import { bound, choice, number, type Field } from './field.ts';
+import { Fields } from './fields.tsx';
+import { Button, plural, Section } from './widgets.tsx';
+import { useWorkspace } from './workspace.ts';
+
+interface Operation {
+  readonly label: string;
+  /** Whether it works on one map, on all of them, or on either. */
+  readonly maps: 'one' | 'all' | 'either';
+  readonly fields?: () => (Field | false)[];
+  readonly edit: (scope: Scope) => Edit;
+}
+
+export function OperationsSection(): JSX.Element {
+  const { editor, brush, edit, messages } = useWorkspace();
+  const { selection } = editor;
+  const doc = editor.committed.value;
+  const chosen = useSignal(0);
+  const oneMap = useSignal(true);
+  const [value, threshold, count] = [useSignal(1), useSignal(0.01), useSignal(4)];
+  const [from, state] = [useSignal<MirrorFrom>('positive'), useSignal<State>('a')];
+
+  const directions = (): Field => {
+    const axis = mirrorPlaneOf(doc).axis.toUpperCase();
+    return choice('Direction', bound(from), [
+      ['positive', `+${axis} to −${axis}`],
+      ['negative', `−${axis} to +${axis}`],
+    ]);
+  };
+  const operations: Operation[] = [
+    {
+      label: 'Flood',
+      maps: 'one',
+      fields: () => [number('Flood with', bound(value), { step: 0.05 })],
+      edit: (scope) => flood(scope.map!, value.value, scope),
+    },
+    { label: 'Smooth', maps: 'either', edit: smooth },
+    {
+      label: 'Mirror',
+      maps: 'either',
+      fields: () => [directions(), ...mirrorFields(doc)],
+      edit: (scope) => mirror(from.value, scope),
+    },
+    {
+      label: 'Prune',
+      maps: 'either',
+      fields: () => [number('Below', bound(threshold), { min: 0, max: 1, step: 0.005 })],
+      edit: (scope) => prune(threshold.value, scope),
+    },
+    {
+      label: 'Limit',
+      maps: 'all',
+      fields: () => [number('Influences', bound(count), { min: 1, whole: true })],
+      edit: (scope) => limit(count.value, scope),
+    },
+    { label: 'Normalize', maps: 'all', edit: normalize },
+    {
+      label: 'Bake',
+      maps: 'all',
+      fields: () => [choice('From state', bound(state), STATE_CHOICES)],
+      edit: (scope) => bake(state.value, scope),
+    },
+  ];
+  const operation = operations[chosen.value];
+  const single = operation.maps === 'one' || (operation.maps === 'either' && oneMap.value);
+  const selected = countValues(selection.vertices.value);
+
+  const run = (): void => {
+    const before = editor.doc.value;
+    const scope = { selection: selection.vertices.value, autoNormalize: brush.autoNormalize.value };
+    if (
+      !edit(operation.label, (current) =>
+        operation.edit({ ...scope, map: single ? requireMap(selection) : undefined })(current),
+      )
+    )
+      return;
+    const unmatched = operation.label === 'Mirror' ? mirrorTargets(before, from.value, scope).unmatched : 0;
+    if (unmatched > 0)
+      messages.tell(`Left alone for want of a mirror image: ${plural(unmatched, 'vertex', 'vertices')}.`);
+    else if (editor.doc.value === before) messages.tell(`${operation.label} had nothing to change.`);
+  };
+  const selectWhere = (test: (vertex: number) => boolean): void => {
+    selection.vertices.value = mapFromDense(
+      Array.from({ length: doc.model.vertexCount }, (_, vertex) => Number(test(vertex))),
+    );
+  };
+  const map = doc.maps.get(selection.map.value ?? '') ?? EMPTY_MAP;
+  return (
+    <Section
+      title="Whole maps"
+      detail={selected > 0 ? `${selected.toLocaleString('en')} selected` : undefined}
+    >
+      <Fields
+        of={[
+          choice(
+            'Operation',
+            bound(chosen),
+            operations.map(({ label }, i) => [i, label]),
+          ),
+          operation.maps === 'either' &&
+            choice('Maps', bound(oneMap), [
+              [true, 'The selected map'],
+              [false, 'All unlocked maps'],
+            ]),
+          ...(operation.fields?.() ?? []),
+        ]}
+      />
+      <div class="actions">
+        <Button label={`${operation.label} ${selected > 0 ? 'the selection' : 'everything'}`} onClick={run} />
+      </div>
+      <div class="actions" role="group" aria-label="Vertex selection">
+        <Button
+          label="Select by map"
+          hint="Select the vertices on which the selected map has a value"
+          disabled={map.size === 0}
+          onClick={() => selectWhere((vertex) => valueAt(map, vertex) !== 0)}
+        />
+        <Button
+          label="Invert"
+          disabled={selected === 0}
+          onClick={() => selectWhere((vertex) => valueAt(selection.vertices.value, vertex) === 0)}
+        />
+        <Button
+          label="Clear"
+          disabled={selected === 0}
+          onClick={() => (selection.vertices.value = EMPTY_MAP)}
+        />
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,68 @@
+// Where the artist is, apart from the document: what a reload should come back to.
+import { batch } from '@preact/signals';
+import * as z from 'zod/mini';
+import type { Editor } from '../editor/editor.ts';
+import { VIEWS } from '../gpu/frame.ts';
+import { STATES } from '../model/rig.ts';
+import type { Viewport } from '../viewport/viewport.ts';
+import { MODES, type Display } from './display.ts';
+
+export interface Surroundings {
+  readonly editor: Editor;
+  readonly viewport: Viewport;
+  readonly display: Display;
+}
+
+const placeSchema = z.object({
+  source: z.union([z.int(), z.enum(['default', 'bind'])]),
+  time: z.number(),
+  playing: z.boolean(),
+  bone: z.optional(z.string()),
+  mode: z.enum(MODES),
+  view: z.enum(VIEWS),
+  states: z.array(z.enum(STATES)).check(z.minLength(1)),
+  skeleton: z.boolean(),
+  orbit: z.optional(
+    z.object({
+      target: z.tuple([z.number(), z.number(), z.number()]),
+      yaw: z.number(),
+      pitch: z.number(),
+      distance: z.number(),
+    }),
+  ),
+});
+
+export function readPlace({ editor, viewport, display }: Surroundings): z.input<typeof placeSchema> {
+  const { playhead, selection } = editor;
+  return {
+    source: playhead.source.value,
+    // A running clock is no change worth writing down.
+    time: playhead.playing.value ? playhead.time.peek() : playhead.time.value,
+    playing: playhead.playing.value,
+    bone: selection.bone.value?.name,
+    mode: display.mode.value,
+    view: display.view.value,
+    states: [...display.states.value],
+    skeleton: display.skeleton.value,
+    orbit: viewport.chosenOrbit,
+  };
+}
+
+/** A place that cannot be read is passed over: it holds none of the artist's work. */
+export function goToPlace({ editor, viewport, display }: Surroundings, stored: unknown): void {
+  const place = placeSchema.safeParse(stored).data;
+  if (!place) return;
+  const { playhead, selection, doc } = editor;
+  batch(() => {
+    if (typeof place.source !== 'number' || doc.value.model.clips[place.source])
+      playhead.choose(place.source);
+    playhead.seek(place.time);
+    playhead.play(place.playing);
+    selection.selectBone(place.bone);
+    display.mode.value = place.mode;
+    display.view.value = place.view;
+    display.states.value = place.states;
+    display.skeleton.value = place.skeleton;
+    viewport.restoreCamera(place.orbit);
+  });
+}

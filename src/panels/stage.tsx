@@ -1,0 +1,118 @@
+// The panes, and what floats over them.
+import { useComputed } from '@preact/signals';
+import { Bone, Focus, Grid3x3, X } from 'lucide';
+import type { JSX } from 'preact';
+import { VIEWS, type View } from '../gpu/frame.ts';
+import { alreadyNormalized } from '../weights/agreement.ts';
+import { frameSelection } from './commands.ts';
+import { STATE_NAMES } from './display.ts';
+import { Legend } from './legend.tsx';
+import { Button, Group, Mount } from './widgets.tsx';
+import { useWorkspace } from './workspace.ts';
+
+const VIEW_BUTTONS: Record<View, { label: string; hint: string }> = {
+  shaded: { label: 'Shaded', hint: 'The character in its own materials' },
+  map: { label: 'Map', hint: "The selected bone's raw map, which is the same in every pane" },
+  weight: { label: 'Weight', hint: "The selected bone's effective weight in each pane" },
+  bones: { label: 'All bones', hint: 'Every bone in its own colour' },
+  total: { label: 'Total', hint: 'The sum of all weights' },
+  distance: { label: 'Distance', hint: 'How far each vertex is from its place in another state' },
+};
+
+export function Stage(): JSX.Element {
+  const workspace = useWorkspace();
+  const { viewport, display } = workspace;
+  const { view, wireframe, skeleton } = display;
+  return (
+    <main class={`stage ${display.mode.value}`}>
+      <Mount element={viewport.element} class="viewport-host" />
+      <PaneTitles />
+      <div class="stage-foot">
+        <Legend />
+        <div class="floating">
+          <Group label="View">
+            {VIEWS.map((name) => (
+              <Button
+                {...VIEW_BUTTONS[name]}
+                pressed={view.value === name}
+                onClick={() => (view.value = name)}
+              />
+            ))}
+          </Group>
+          <hr />
+          <Button
+            label="Wireframe"
+            icon={Grid3x3}
+            hint="Wireframe (Z)"
+            pressed={wireframe.value}
+            onClick={() => (wireframe.value = !wireframe.value)}
+          />
+          <Button
+            label="Skeleton"
+            icon={Bone}
+            hint="Skeleton (X)"
+            pressed={skeleton.value}
+            onClick={() => (skeleton.value = !skeleton.value)}
+          />
+          <Button
+            label="Frame"
+            icon={Focus}
+            hint="Frame the selection (F). Home frames the character."
+            onClick={() => frameSelection(workspace)}
+          />
+        </div>
+      </div>
+      <Toasts />
+    </main>
+  );
+}
+
+function PaneTitles(): JSX.Element {
+  const { editor, display } = useWorkspace();
+  const same = useComputed(
+    () => editor.committed.value.model.fileMaps.size > 0 && alreadyNormalized(editor.committed.value),
+  ).value;
+  return (
+    <div class="panes">
+      {display.states.value.map((state) => (
+        <div class="pane" key={state} data-state={state}>
+          <h2>
+            <b>{STATE_NAMES[state].letter}</b>
+            <span>
+              {STATE_NAMES[state].source} <small>{STATE_NAMES[state].rule}</small>
+            </span>
+          </h2>
+          {same && state === 'c' && <p>Same as B: these weights already sum to 1.</p>}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function Toasts(): JSX.Element {
+  const { messages, files } = useWorkspace();
+  const progress = files.progress.value;
+  return (
+    <div class="toasts" aria-live="polite">
+      {progress && (
+        <div class="toast loading">
+          <p>
+            {progress.name ? `${progress.name}: ${progress.step.toLowerCase()}` : progress.step}…
+            <progress value={progress.fraction} aria-label="Opening" />
+          </p>
+          <Button label="Cancel" onClick={() => files.cancelLoading()} />
+        </div>
+      )}
+      {messages.shown.value.map((message) => (
+        <div
+          class={message.isError ? 'toast error' : 'toast'}
+          role={message.isError ? 'alert' : 'status'}
+          key={message.text}
+        >
+          <p>{message.text}</p>
+          <Button label="Dismiss" icon={X} onClick={() => messages.dismiss(message)} />
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,119 @@
+import {
+  Brush,
+  CircleHelp,
+  Move3d,
+  PanelLeft,
+  PanelRight,
+  Redo2,
+  Save,
+  ScanSearch,
+  Undo2,
+  Upload,
+} from 'lucide';
+import type { JSX } from 'preact';
+import iconUrl from '../../assets/icon.svg';
+import { STATES } from '../model/rig.ts';
+import { MODES, STATE_CHOICES, STATE_NAMES } from './display.ts';
+import { OpenMenu } from './open-menu.tsx';
+import { Button, Group } from './widgets.tsx';
+import { useWorkspace } from './workspace.ts';
+
+const MODE_BUTTONS = {
+  pose: { label: 'Pose', icon: Move3d, hint: 'Move bones and handles (O)' },
+  paint: { label: 'Paint', icon: Brush, hint: 'Paint weight maps (P)' },
+  inspect: { label: 'Inspect', icon: ScanSearch, hint: 'Click a vertex to see its weights (I)' },
+};
+
+export function TopBar(): JSX.Element {
+  const { editor, display, files, dialog } = useWorkspace();
+  const { undo, redo } = editor.steps;
+  const shown = display.states.value;
+  const all = shown.length === STATES.length;
+  const { leftPanel, rightPanel } = display;
+  return (
+    <header class="top-bar">
+      <div class="cluster">
+        <h1>
+          <img src={iconUrl} alt="" /> Sinew
+        </h1>
+        <OpenMenu />
+        <Button
+          label="Save"
+          icon={Save}
+          worded
+          hint="Save the project as one .glb (Ctrl+S)"
+          onClick={() => void files.save()}
+        />
+        <Button
+          label="Export"
+          icon={Upload}
+          worded
+          hint="Export a plain .glb for an engine (Ctrl+E)"
+          onClick={() => (dialog.value = 'export')}
+        />
+        <hr />
+        <Button
+          label="Undo"
+          icon={Undo2}
+          hint={`Undo ${undo ?? ''} (Ctrl+Z)`}
+          disabled={!undo}
+          onClick={() => editor.undo()}
+        />
+        <Button
+          label="Redo"
+          icon={Redo2}
+          hint={`Redo ${redo ?? ''} (Ctrl+Shift+Z)`}
+          disabled={!redo}
+          onClick={() => editor.redo()}
+        />
+      </div>
+      <Group label="Mode">
+        {MODES.map((mode) => (
+          <Button
+            {...MODE_BUTTONS[mode]}
+            worded
+            pressed={display.mode.value === mode}
+            onClick={() => display.enter(mode)}
+          />
+        ))}
+      </Group>
+      <div class="cluster end">
+        <Group label="Panes">
+          {STATE_CHOICES.map(([state, hint]) => (
+            <Button
+              label={STATE_NAMES[state].letter}
+              hint={hint}
+              pressed={!all && shown.includes(state)}
+              onClick={() => display.togglePane(state)}
+            />
+          ))}
+          <Button
+            label="All"
+            hint="All three states (D)"
+            pressed={all}
+            onClick={() => (display.states.value = STATES)}
+          />
+        </Group>
+        <hr />
+        <Button
+          label="Left panel"
+          icon={PanelLeft}
+          hint="Left panel (T)"
+          onClick={() => (leftPanel.value = !leftPanel.value)}
+        />
+        <Button
+          label="Right panel"
+          icon={PanelRight}
+          hint="Right panel (N)"
+          onClick={() => (rightPanel.value = !rightPanel.value)}
+        />
+        <Button
+          label="Keys and navigation"
+          icon={CircleHelp}
+          hint="Keys and navigation (?)"
+          onClick={() => (dialog.value = 'keys')}
+        />
+      </div>
+    </header>
+  );
+}

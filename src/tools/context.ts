@@ -1,0 +1,12 @@
+import type { ReadonlySignal } from '@preact/signals-core';
+import type { Editor } from '../editor/editor.ts';
+import type { Picture } from '../gpu/frame.ts';
+import type { Viewport } from '../viewport/viewport.ts';
+
+/** What a tool works with. */
+export interface ToolContext {
+  readonly editor: Editor;
+  readonly viewport: Viewport;
+  readonly picture: ReadonlySignal<Picture>;
+  readonly messages: { tell(text: string): void; fail(error: unknown): void };
+}

@@ -1,0 +1,37 @@
+import { signal, type Signal } from '@preact/signals-core';
+import { BRUSHES, type Brush, type BrushName } from '../brushes/brushes.ts';
+import { clamp } from '../math/scalar.ts';
+
+export const RADIUS_LIMITS = { min: 2, max: 300 };
+
+export type PaintToolName = BrushName | 'sample' | 'select';
+
+const perBrush = (initial: (brush: Brush) => number): Record<BrushName, Signal<number>> =>
+  Object.fromEntries(
+    Object.entries(BRUSHES).map(([name, brush]) => [name, signal(initial(brush))]),
+  ) as Record<BrushName, Signal<number>>;
+
+/** How the artist has set the brush. None of it is part of the document. */
+export class PaintSettings {
+  readonly tool = signal<PaintToolName>('add');
+  /** In CSS pixels, so it suits a model of any size. */
+  readonly radius = signal(28);
+  /** The soft share of the radius. */
+  readonly falloff = signal(0.7);
+  readonly strengths = perBrush((brush) => brush.strength);
+  readonly settings = perBrush((brush) => brush.setting?.initial ?? 0);
+  readonly pressure = signal<'strength' | 'radius' | 'both' | 'off'>('strength');
+  readonly through = signal(false);
+  readonly mirror = signal(false);
+  readonly autoNormalize = signal(false);
+  readonly bounded = signal(false);
+
+  resize(factor: number): void {
+    const radius = this.radius.value * factor;
+    this.radius.value = clamp(
+      factor > 1 ? Math.ceil(radius) : Math.floor(radius),
+      RADIUS_LIMITS.min,
+      RADIUS_LIMITS.max,
+    );
+  }
+}

@@ -1,0 +1,122 @@
+import { batch, effect, signal, type Signal } from '@preact/signals-core';
+import { Values } from '../edits/rows.ts';
+import type { Cursor } from '../gpu/frame.ts';
+import { INK, type Pen } from '../viewport/pen.ts';
+import type { Drag, Tool } from '../viewport/pointer.ts';
+import type { PanePoint } from '../viewport/viewport.ts';
+import { figure } from '../weights/explain.ts';
+import type { ToolContext } from './context.ts';
+import { brushInk, requireMap, selectionInk } from './inks.ts';
+import { pickBone, picksBone } from './inspect.ts';
+import type { PaintSettings } from './paint-settings.ts';
+import { Stroke, type Ink } from './stroke.ts';
+import { spotAt } from './surface.ts';
+
+export class PaintTool implements Tool {
+  readonly #context: ToolContext;
+  readonly #settings: PaintSettings;
+  readonly #cursor: Signal<Cursor | null>;
+  readonly #skeletonShown: () => boolean;
+  readonly #pointer = signal<PanePoint | null>(null);
+  #lastStroke = Promise.resolve();
+  #looking: 'no' | 'yes' | 'again' = 'no';
+
+  /** Keeps `cursor` on the surface under the pointer, even while that moves. */
+  constructor(
+    context: ToolContext,
+    settings: PaintSettings,
+    cursor: Signal<Cursor | null>,
+    skeletonShown: () => boolean,
+  ) {
+    [this.#context, this.#settings, this.#cursor, this.#skeletonShown] = [
+      context,
+      settings,
+      cursor,
+      skeletonShown,
+    ];
+    effect(() => {
+      if (!this.#pointer.value) return void (cursor.value = null);
+      void [context.editor.playhead.time.value, settings.radius.value, settings.falloff.value];
+      void this.#look();
+    });
+  }
+
+  hover(point: PanePoint | null): void {
+    this.#pointer.value = point;
+    this.#context.viewport.redraw();
+  }
+
+  press(point: PanePoint, event: PointerEvent): Drag | undefined {
+    const tool = this.#settings.tool.value;
+    if (picksBone(event) || tool === 'sample') return undefined;
+    const inverted = event.ctrlKey || event.metaKey;
+    const begin = (): Ink =>
+      tool === 'select'
+        ? selectionInk(this.#context, inverted)
+        : brushInk(this.#context, this.#settings, event.shiftKey ? 'smooth' : tool, inverted);
+    const stroke = new Stroke(
+      this.#context.viewport,
+      this.#settings,
+      point.pane,
+      this.#lastStroke.then(begin),
+    );
+    this.#lastStroke = stroke.done.catch((error: unknown) => this.#context.messages.fail(error));
+    stroke.move(point, event);
+    return {
+      move: (next, moved) => {
+        this.hover(next);
+        stroke.move(next, moved);
+      },
+      end: () => stroke.end(),
+      cancel: () => stroke.cancel(),
+    };
+  }
+
+  click(point: PanePoint, event: PointerEvent): void {
+    const done = picksBone(event)
+      ? pickBone(this.#context, point, this.#skeletonShown())
+      : this.#sample(point);
+    done.catch((error: unknown) => this.#context.messages.fail(error));
+  }
+
+  /** Off the surface, or when painting through it, the brush is a flat circle. */
+  drawCursor(pen: Pen, pane: number): void {
+    const point = this.#pointer.peek();
+    if (point?.pane !== pane || this.#cursor.peek()) return;
+    pen.context.arc(point.x, point.y, this.#settings.radius.peek(), 0, 2 * Math.PI);
+    pen.paint({ stroke: INK.light, dashed: true, alpha: 0.6 });
+  }
+
+  async #sample(point: PanePoint): Promise<void> {
+    const { editor, viewport, picture, messages } = this.#context;
+    const map = requireMap(editor.selection);
+    const spot = await spotAt(viewport, picture.value, point);
+    if (!spot) return;
+    const value = new Values(editor.doc.value).value(map, spot.vertex);
+    batch(() => {
+      this.#settings.settings.replace.value = value;
+      this.#settings.tool.value = 'replace';
+      editor.selection.vertex.value = spot.vertex;
+    });
+    messages.tell(`Sampled ${figure(value)}. Replace now paints that.`);
+  }
+
+  /** One readback at a time, and one more if anything moved meanwhile. */
+  async #look(): Promise<void> {
+    if (this.#looking !== 'no') return void (this.#looking = 'again');
+    const { viewport } = this.#context;
+    const point = this.#pointer.peek();
+    this.#looking = 'yes';
+    // The effect that called this must not come to depend on what picking reads.
+    await Promise.resolve();
+    const hit = point && (await viewport.pick(point).catch(() => null));
+    const radius = hit ? this.#settings.radius.peek() * viewport.camera.pixelAt(hit.position) : 0;
+    const shown = hit && this.#pointer.peek() && !this.#settings.through.peek();
+    this.#cursor.value = shown
+      ? { centre: hit.position, radius, core: 1 - this.#settings.falloff.peek() }
+      : null;
+    const again = this.#looking !== 'yes';
+    this.#looking = 'no';
+    if (again) await this.#look();
+  }
+}

@@ -1,0 +1,80 @@
+// Where the character is, from a sample of its vertices. The whole mesh is never skinned on the CPU for this.
+import { vec3d } from 'wgpu-matrix';
+import { createEvaluator, type Moment } from '../evaluate/evaluate.ts';
+import type { Floor } from '../gpu/frame.ts';
+import { boxDiagonal, emptyBox, growBox } from '../math/geometry.ts';
+import { lerp } from '../math/scalar.ts';
+import { toTriple, type Triple } from '../math/types.ts';
+import type { Document } from '../model/document.ts';
+import type { Pose } from '../model/pose.ts';
+import type { State } from '../model/rig.ts';
+import { skeletonOf } from '../model/skeleton.ts';
+import { Skinner } from '../weights/skin.ts';
+
+const SAMPLES = 2500;
+const MOMENTS = 6;
+/** Feet this near to y = 0, as a fraction of the character's size, are taken to stand on it. */
+const STANDING = 0.08;
+
+/** World positions of some of `vertices`, or of the whole model. With `sweep`, all through the moment's clip. */
+export function samplePoints(
+  doc: Document,
+  moment: Moment,
+  states: readonly State[],
+  sweep: boolean,
+  vertices?: readonly number[],
+): Triple[] {
+  const clip = sweep && typeof moment.source === 'number' ? doc.model.clips[moment.source] : undefined;
+  const times = clip
+    ? Array.from({ length: MOMENTS }, (_, i) => lerp(clip.start, clip.end, i / MOMENTS))
+    : [moment.time];
+  const evaluate = createEvaluator(doc);
+  const total = vertices?.length ?? doc.model.vertexCount;
+  if (total === 0) return evaluate(moment.source, moment.time).world.map((matrix) => toTriple(matrix, 12));
+  const skinners = times.map((time) => new Skinner(doc, evaluate(moment.source, time)));
+  const points: Triple[] = [];
+  for (const skinner of skinners) {
+    const count = Math.min(total, SAMPLES);
+    for (let i = 0; i < count; i++) {
+      const index = Math.floor((i * total) / count);
+      points.push(toTriple(skinner.skin(vertices?.[index] ?? index, states[i % states.length])));
+    }
+  }
+  return points;
+}
+
+/** The floor keeps its height and size, and its shadow follows the skeleton across it. */
+export class FollowingFloor implements Floor {
+  readonly centre = vec3d.create();
+  radius = 1;
+
+  readonly #offset = vec3d.create();
+  readonly #middle = vec3d.create();
+
+  place(doc: Document, pose: Pose, points: readonly Triple[]): void {
+    const box = emptyBox();
+    for (const point of points) growBox(box, point);
+    const size = boxDiagonal(box);
+    this.radius = 0.6 * size || 1;
+    if (size > 0)
+      vec3d.subtract(vec3d.midpoint(box.min, box.max), this.#skeletonMiddle(doc, pose), this.#offset);
+    this.centre[1] = size === 0 || Math.abs(box.min[1]) < STANDING * size ? 0 : box.min[1];
+    if (vec3d.length(this.#offset) > this.radius / 2) this.#offset.fill(0);
+  }
+
+  /** Moves in whole shadow texels, or the shadow would shimmer. */
+  follow(doc: Document, pose: Pose, texels: number): void {
+    const middle = this.#skeletonMiddle(doc, pose);
+    const step = (2 * this.radius) / texels;
+    this.centre[0] = step * Math.round((middle[0] + this.#offset[0]) / step);
+    this.centre[2] = step * Math.round((middle[2] + this.#offset[2]) / step);
+  }
+
+  #skeletonMiddle(doc: Document, pose: Pose): Float64Array {
+    const { bones } = skeletonOf(doc);
+    this.#middle.fill(0);
+    for (const bone of bones)
+      for (let k = 0; k < 3; k++) this.#middle[k] += pose.world[bone][12 + k] / bones.length;
+    return this.#middle;
+  }
+}

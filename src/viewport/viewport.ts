@@ -1,0 +1,216 @@
+import { createEvaluator, type Evaluator, type Moment } from '../evaluate/evaluate.ts';
+import type { Picture } from '../gpu/frame.ts';
+import { SHADOW_SIZE } from '../gpu/ground.ts';
+import type { Gathered, Hit, Picker, Query } from '../gpu/picker.ts';
+import { boxDiagonal } from '../math/geometry.ts';
+import type { Vec3 } from '../math/types.ts';
+import type { Document, Model } from '../model/document.ts';
+import { InputError } from '../model/input-error.ts';
+import type { Pose } from '../model/pose.ts';
+import { Camera, type Orbit } from './camera.ts';
+import { FollowingFloor, samplePoints } from './framing.ts';
+import { Pen, type Overlay } from './pen.ts';
+import { Screen } from './screen.ts';
+
+const START_YAW = Math.PI / 6;
+const START_PITCH = 0.14;
+/** A longer gap between frames is a pause, not time that has passed, in seconds. */
+const LONGEST_FRAME = 0.25;
+const MAX_CANVAS = 8192;
+/** Framing a point, or something tiny, shows at least this share of the model. */
+const LEAST_FRAMED = 0.12;
+/** How many frames a readback waits for a lost device to come back. */
+const READBACK_TRIES = 4;
+
+export interface ViewportClient {
+  picture(): Picture;
+  moment(): Moment;
+  /** Called before each frame. While it returns true, frames keep coming. */
+  advance(seconds: number): boolean;
+  readonly overlay: Overlay;
+  /** A sentence for the artist. */
+  report(message: string): void;
+  onCamera(): void;
+}
+
+/** A place in one pane, in its CSS pixels. */
+export interface PanePoint {
+  readonly pane: number;
+  readonly x: number;
+  readonly y: number;
+}
+
+/** The panes: one camera, one pose, and a frame whenever something has changed. */
+export class Viewport {
+  readonly element = document.createElement('div');
+  readonly camera = new Camera();
+
+  readonly #client: ViewportClient;
+  readonly #canvas = document.createElement('canvas');
+  readonly #pen = new Pen(this.camera);
+  readonly #floor = new FollowingFloor();
+  readonly #screen: Screen;
+  #evaluator: { doc: Document; evaluate: Evaluator } | undefined;
+  #model: Model | undefined;
+  /** A model that the GPU has refused. */
+  #refused: Model | undefined;
+  #size = { width: 0, height: 0 };
+  #requested = false;
+  #lastFrame: number | undefined;
+  #afterFrame: (() => void)[] = [];
+  /** Until the artist moves the camera, it refits when the panes change shape. */
+  #framed: readonly Vec3[] | undefined;
+  #firstFramed: readonly Vec3[] | undefined;
+  #nextOrbit: Orbit | undefined;
+
+  constructor(device: GPUDevice, client: ViewportClient) {
+    this.#client = client;
+    this.#screen = new Screen(this.#canvas, device, {
+      redraw: this.redraw,
+      report: (message) => client.report(message),
+    });
+    this.element.className = 'viewport';
+    this.element.append(this.#canvas, this.#pen.canvas);
+    new ResizeObserver(([{ contentRect }]) => {
+      this.#size = contentRect;
+      this.redraw();
+    }).observe(this.element);
+  }
+
+  /** The pose on show. It is overwritten by the next call. */
+  get pose(): Pose {
+    const { doc } = this.#client.picture();
+    if (this.#evaluator?.doc !== doc) this.#evaluator = { doc, evaluate: createEvaluator(doc) };
+    const { source, time } = this.#client.moment();
+    return this.#evaluator.evaluate(source, time);
+  }
+
+  readonly redraw = (): void => {
+    if (!this.#requested) requestAnimationFrame(this.#frame);
+    this.#requested = true;
+  };
+
+  /** With `pane`, the point is measured in that pane even when it lies outside, as a drag needs. */
+  locate({ clientX, clientY }: { clientX: number; clientY: number }, pane?: number): PanePoint {
+    const { left, top, width } = this.element.getBoundingClientRect();
+    const count = this.#client.picture().states.length;
+    pane ??= Math.max(0, Math.min(count - 1, Math.floor(((clientX - left) * count) / width)));
+    return { pane, x: clientX - left - (pane * width) / count, y: clientY - top };
+  }
+
+  pick({ pane, x, y }: PanePoint): Promise<Hit | null> {
+    return this.#ask((picker, { states }) => picker.pick(states[pane] ?? states[0], this.camera, x, y));
+  }
+
+  gather(pane: number, query: Query): Promise<Gathered[]> {
+    return this.#ask((picker, { states }) => picker.gather(states[pane] ?? states[0], this.camera, query));
+  }
+
+  moveCamera(move: (camera: Camera) => void): void {
+    move(this.camera);
+    this.camera.update();
+    this.#framed = undefined;
+    this.redraw();
+    this.#client.onCamera();
+  }
+
+  /** Where the camera goes when the next model is first drawn, in place of framing it. */
+  restoreCamera(orbit: Orbit | undefined): void {
+    this.#nextOrbit = orbit;
+  }
+
+  /** Undefined while the camera is still where opening the model put it. */
+  get chosenOrbit(): Orbit | undefined {
+    return (
+      this.#nextOrbit ?? (this.#framed === this.#firstFramed ? undefined : structuredClone(this.camera.orbit))
+    );
+  }
+
+  /** Fits some vertices, or the whole character, into each pane. */
+  frame(vertices?: readonly number[]): void {
+    const { doc, states } = this.#client.picture();
+    this.framePoints(
+      samplePoints(doc, this.#client.moment(), states, this.#lastFrame !== undefined, vertices),
+    );
+  }
+
+  framePoints(points: readonly Vec3[]): void {
+    const least =
+      LEAST_FRAMED * Math.min(boxDiagonal(this.#client.picture().doc.model.bounds), 2 * this.#floor.radius);
+    this.moveCamera((camera) => camera.frame(points, least));
+    this.#framed = points;
+  }
+
+  readonly #frame = (now: number): void => {
+    const playing = this.#client.advance(Math.min((now - (this.#lastFrame ?? now)) / 1000, LONGEST_FRAME));
+    this.#lastFrame = playing ? now : undefined;
+    const picture = this.#client.picture();
+    try {
+      if (this.#size.width >= 1 && this.#size.height >= 1 && picture.doc.model !== this.#refused)
+        this.#draw(picture);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.#refused = picture.doc.model;
+      this.#client.report(error.message);
+    } finally {
+      this.#requested = false;
+    }
+    if (playing) this.redraw();
+  };
+
+  #draw(picture: Picture): void {
+    const { doc, states } = picture;
+    this.#fit(states.length);
+    if (doc.model !== this.#model) this.#meet(picture);
+    const { pose } = this;
+    this.#floor.follow(doc, pose, SHADOW_SIZE);
+    this.#pen.drawAll(this.#client.overlay, picture, pose);
+    const { renderer, context } = this.#screen;
+    if (!renderer) return;
+    renderer.draw(context.getCurrentTexture(), picture, pose, this.camera, this.#floor);
+    if (this.#afterFrame.length > 0) for (const resolve of this.#afterFrame.splice(0)) resolve();
+  }
+
+  #fit(panes: number): void {
+    const { width, height } = this.#size;
+    const density = Math.min(devicePixelRatio, MAX_CANVAS / Math.max(width, height));
+    const [columns, rows] = [
+      panes * Math.max(Math.floor((width * density) / panes), 1),
+      Math.floor(height * density) || 1,
+    ];
+    for (const canvas of [this.#canvas, this.#pen.canvas]) {
+      if (canvas.width !== columns || canvas.height !== rows)
+        Object.assign(canvas, { width: columns, height: rows });
+    }
+    const reshaped = this.camera.width !== width / panes || this.camera.height !== height;
+    this.camera.update(width / panes, height);
+    if (reshaped && this.#framed) this.framePoints(this.#framed);
+  }
+
+  #meet({ doc, states }: Picture): void {
+    this.#model = doc.model;
+    const points = samplePoints(doc, this.#client.moment(), states, true);
+    this.#floor.place(doc, this.pose, points);
+    Object.assign(this.camera.orbit, {
+      yaw: START_YAW + (doc.model.facesBackward ? Math.PI : 0),
+      pitch: START_PITCH,
+    });
+    this.framePoints((this.#firstFramed = points));
+    if (this.#nextOrbit) this.moveCamera(({ orbit }) => Object.assign(orbit, this.#nextOrbit));
+    this.#nextOrbit = undefined;
+  }
+
+  /** A question that a lost device drops is asked again of the next one. */
+  async #ask<T>(question: (picker: Picker, picture: Picture) => Promise<T>): Promise<T> {
+    for (let tries = 1; ; tries++) {
+      const picker = this.#screen.renderer?.picker;
+      try {
+        if (picker) return await question(picker, this.#client.picture());
+      } catch (error) {
+        if (tries >= READBACK_TRIES) throw error;
+      }
+      this.redraw();
+      await new Promise<void>((resolve) => this.#afterFrame.push(resolve));
+    }
+  }
+}
