@@ -13,6 +13,9 @@ export default defineConfig({
     viewport: { width: 1280, height: 720 },
     actionTimeout: 20_000,
     screenshot: 'only-on-failure',
-    launchOptions: { executablePath: process.env.CHROME_PATH, args: process.env.SINEW_GPU === 'hardware' ? HARDWARE_FLAGS : SOFTWARE_FLAGS },
+    launchOptions: {
+      executablePath: process.env.CHROME_PATH,
+      args: process.env.SINEW_GPU === 'hardware' ? HARDWARE_FLAGS : SOFTWARE_FLAGS,
+    },
   },
 });

@@ -5,12 +5,30 @@ import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 import { chromium } from '@playwright/test';
 
-const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--no-first-run', '--disable-quic'];
+const QUIET = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--no-first-run',
+  '--disable-quic',
+];
 
-export const HARDWARE_FLAGS = ['--enable-unsafe-webgpu', '--ignore-gpu-blocklist', ...(process.platform === 'linux' ? ['--enable-features=Vulkan', '--use-angle=vulkan'] : []), ...QUIET];
+export const HARDWARE_FLAGS = [
+  '--enable-unsafe-webgpu',
+  '--ignore-gpu-blocklist',
+  ...(process.platform === 'linux' ? ['--enable-features=Vulkan', '--use-angle=vulkan'] : []),
+  ...QUIET,
+];
 
 /** With any of these missing, the device is destroyed at the first present. */
-export const SOFTWARE_FLAGS = ['--enable-unsafe-webgpu', '--enable-features=Vulkan', '--use-vulkan=swiftshader', '--use-webgpu-adapter=swiftshader', '--use-angle=swiftshader', ...QUIET];
+export const SOFTWARE_FLAGS = [
+  '--enable-unsafe-webgpu',
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
+  '--use-webgpu-adapter=swiftshader',
+  '--use-angle=swiftshader',
+  ...QUIET,
+];
 
 const COMMANDS = ['google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser'];
 const APPLICATIONS = [
@@ -21,7 +39,8 @@ const APPLICATIONS = [
 
 const onPath = (command) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, command));
 
-const installed = () => [...COMMANDS.flatMap(onPath), ...APPLICATIONS, chromium.executablePath()].find(existsSync);
+const installed = () =>
+  [...COMMANDS.flatMap(onPath), ...APPLICATIONS, chromium.executablePath()].find(existsSync);
 
 export const PLAYWRIGHT = createRequire(import.meta.url).resolve('@playwright/test/cli');
 
@@ -31,7 +50,11 @@ export function findBrowser() {
   if (chosen || installed()) return chosen || installed();
 
   // Standard output is kept for results.
-  const run = (command, ...args) => execFileSync(command, args, { stdio: ['ignore', 2, 2], env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+  const run = (command, ...args) =>
+    execFileSync(command, args, {
+      stdio: ['ignore', 2, 2],
+      env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
+    });
   if (process.getuid?.() === 0 && onPath('apt-get').some(existsSync)) {
     console.error("No Chrome or Chromium was found. Installing Debian's chromium with apt.");
     run('apt-get', 'update', '-qq');

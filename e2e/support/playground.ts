@@ -13,7 +13,11 @@ export class Playground {
     page.on('pageerror', (error) => this.errors.push(error.message));
     // Chromium logs WebGPU's validation errors as warnings.
     page.on('console', (message) => {
-      if (['error', 'warning'].includes(message.type()) && !/404|Device.*destroyed|willReadFrequently/.test(message.text())) this.errors.push(message.text());
+      if (
+        ['error', 'warning'].includes(message.type()) &&
+        !/404|Device.*destroyed|willReadFrequently/.test(message.text())
+      )
+        this.errors.push(message.text());
     });
   }
 
@@ -31,7 +35,16 @@ export class Playground {
   }
 
   async choose(...files) {
-    await this.page.locator('input[type=file]').first().setInputFiles(files.map((file) => (typeof file === 'string' ? file : { name: file.name, mimeType: 'application/octet-stream', buffer: Buffer.from(file.bytes) })));
+    await this.page
+      .locator('input[type=file]')
+      .first()
+      .setInputFiles(
+        files.map((file) =>
+          typeof file === 'string'
+            ? file
+            : { name: file.name, mimeType: 'application/octet-stream', buffer: Buffer.from(file.bytes) },
+        ),
+      );
   }
 
   async open(name, bytes) {
@@ -41,7 +54,9 @@ export class Playground {
 
   /** Two frames, so that whatever was asked for has been drawn. */
   drawn() {
-    return this.page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+    return this.page.evaluate(
+      () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))),
+    );
   }
 
   button(name) {
@@ -104,7 +119,12 @@ export class Playground {
     await this.page.keyboard.press('-');
     await this.page.waitForTimeout(400);
     let orbit;
-    await expect.poll(async () => (orbit = (await this.stored('works')).find(({ time }) => time > since + 300)?.place.orbit)).toBeTruthy();
+    await expect
+      .poll(
+        async () =>
+          (orbit = (await this.stored('works')).find(({ time }) => time > since + 300)?.place.orbit),
+      )
+      .toBeTruthy();
     const camera = new Camera();
     Object.assign(camera.orbit, orbit);
     camera.update(box.width / panes, box.height);
@@ -117,7 +137,8 @@ export class Playground {
   /** All records of one autosave store. Sources come back as their lengths. */
   stored(name) {
     return this.page.evaluate(async (store) => {
-      const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const result = (request) =>
+        new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
       const db = await result(indexedDB.open('sinew'));
       const records = await result(db.transaction(store).objectStore(store).getAll());
       db.close();
@@ -160,13 +181,19 @@ export class Playground {
   /** A pane's pixels, without its title and the toolbar. */
   async pane(index) {
     const { x, y, width, height } = await this.page.locator('.pane').nth(index).boundingBox();
-    return this.pixels({ x: Math.round(x) + 4, y: y + 60, width: Math.floor(width) - 8, height: height - 160 });
+    return this.pixels({
+      x: Math.round(x) + 4,
+      y: y + 60,
+      width: Math.floor(width) - 8,
+      height: height - 160,
+    });
   }
 }
 
 /** The share of pixels that plainly differ. */
 export function difference(a, b) {
   let count = 0;
-  for (let i = 0; i < a.length; i += 4) if (Math.abs(a[i] - b[i]) + Math.abs(a[i + 1] - b[i + 1]) + Math.abs(a[i + 2] - b[i + 2]) > 60) count++;
+  for (let i = 0; i < a.length; i += 4)
+    if (Math.abs(a[i] - b[i]) + Math.abs(a[i + 1] - b[i + 1]) + Math.abs(a[i + 2] - b[i + 2]) > 60) count++;
   return (4 * count) / a.length;
 }

@@ -5,9 +5,13 @@ export const SINEW = fileURLToPath(new URL('../../dist/node/sinew.js', import.me
 
 /** Runs the built `sinew` on a free port. */
 export function startServer(...args) {
-  const child = spawn(process.execPath, [SINEW, ...args, '--port', '0', '--no-open'], { stdio: ['ignore', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, [SINEW, ...args, '--port', '0', '--no-open'], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   return new Promise((resolve, reject) => {
     child.once('exit', (code) => reject(new Error(`sinew exited with ${code}`)));
-    child.stdout.once('data', (text) => resolve({ url: /http:\S+/.exec(String(text))[0], stop: () => child.kill() }));
+    child.stdout.once('data', (text) =>
+      resolve({ url: /http:\S+/.exec(String(text))[0], stop: () => child.kill() }),
+    );
   });
 }

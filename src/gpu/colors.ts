@@ -7,7 +7,7 @@ export const BACKGROUND = hex(0x1b1d22);
 export const ACCENT = hex(0x4fd1c5);
 
 /** Exactly zero has a colour of its own, so that a trace of weight shows. */
-export const ZERO_COLOR = hex(0x565a63);
+export const ZERO_COLOR = hex(0x737884);
 
 /** Blue against orange, which the common kinds of colour blindness keep apart. Both sides brighten outward. */
 export const RAMP: readonly (readonly [value: number, color: Triple])[] = [

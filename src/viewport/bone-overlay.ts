@@ -12,7 +12,7 @@ import { INK, type Pen, type Style } from './pen.ts';
 
 const PLAIN: Style = { fill: '#dfe5f038', stroke: '#eef2fab8' };
 const INACTIVE: Style = { stroke: '#eef2fa60', dashed: true };
-const HALO: Style = { stroke: '#0e0f1266', width: 2.5 };
+const HALO: Style = { stroke: '#0e0f1299', width: 2.75 };
 const SELECTED: Style = { fill: INK.accent, stroke: INK.dark, alpha: 0.9 };
 /** How far from a bone, in pixels, a click still takes it. */
 const REACH = 7;

@@ -1,4 +1,4 @@
-import { createEvaluator, type Evaluator, type Moment } from '../evaluate/evaluate.ts';
+import { createEvaluator, type Evaluator, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
 import type { Picture } from '../gpu/frame.ts';
 import { SHADOW_SIZE } from '../gpu/ground.ts';
 import type { Gathered, Hit, Picker, Query } from '../gpu/picker.ts';
@@ -60,7 +60,8 @@ export class Viewport {
   #afterFrame: (() => void)[] = [];
   /** Until the artist moves the camera, it refits when the panes change shape. */
   #framed: readonly Vec3[] | undefined;
-  #firstFramed: readonly Vec3[] | undefined;
+  /** What was framed without being asked for. While the camera stays on it, each new clip is framed in turn. */
+  #automatic: { source: PoseSource; points: readonly Vec3[] } | undefined;
   #nextOrbit: Orbit | undefined;
 
   constructor(device: GPUDevice, client: ViewportClient) {
@@ -119,11 +120,9 @@ export class Viewport {
     this.#nextOrbit = orbit;
   }
 
-  /** Undefined while the camera is still where opening the model put it. */
+  /** Undefined while the artist has not moved the camera. */
   get chosenOrbit(): Orbit | undefined {
-    return (
-      this.#nextOrbit ?? (this.#framed === this.#firstFramed ? undefined : structuredClone(this.camera.orbit))
-    );
+    return this.#nextOrbit ?? (this.#isAutomatic() ? undefined : structuredClone(this.camera.orbit));
   }
 
   /** Fits some vertices, or the whole character, into each pane. */
@@ -162,6 +161,8 @@ export class Viewport {
     const { doc, states } = picture;
     this.#fit(states.length);
     if (doc.model !== this.#model) this.#meet(picture);
+    else if (this.#isAutomatic() && this.#automatic?.source !== this.#client.moment().source)
+      this.#frameSource();
     const { pose } = this;
     this.#floor.follow(doc, pose, SHADOW_SIZE);
     this.#pen.drawAll(this.#client.overlay, picture, pose);
@@ -187,17 +188,28 @@ export class Viewport {
     if (reshaped && this.#framed) this.framePoints(this.#framed);
   }
 
-  #meet({ doc, states }: Picture): void {
+  #meet({ doc }: Picture): void {
     this.#model = doc.model;
-    const points = samplePoints(doc, this.#client.moment(), states, true);
+    // In the other states a faulty weight could drag the floor down.
+    const points = samplePoints(doc, this.#client.moment(), ['b'], true);
     this.#floor.place(doc, this.pose, points);
     Object.assign(this.camera.orbit, {
       yaw: START_YAW + (doc.model.facesBackward ? Math.PI : 0),
       pitch: START_PITCH,
     });
-    this.framePoints((this.#firstFramed = points));
+    this.#frameSource();
     if (this.#nextOrbit) this.moveCamera(({ orbit }) => Object.assign(orbit, this.#nextOrbit));
     this.#nextOrbit = undefined;
+  }
+
+  #frameSource(): void {
+    const [{ doc, states }, moment] = [this.#client.picture(), this.#client.moment()];
+    this.#automatic = { source: moment.source, points: samplePoints(doc, moment, states, true) };
+    this.framePoints(this.#automatic.points);
+  }
+
+  #isAutomatic(): boolean {
+    return this.#framed === this.#automatic?.points;
   }
 
   /** A question that a lost device drops is asked again of the next one. */
