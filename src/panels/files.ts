@@ -50,6 +50,7 @@ export class Files {
   readonly #page: Surroundings & { messages: Messages };
   #loading = new AbortController();
   #changes: EventSource | undefined;
+  #warnedOfAutosave = false;
   #placeTimer: ReturnType<typeof setTimeout> | undefined;
   /** The model whose document is autosaved. None before the first one opens. */
   #model: Model | undefined;
@@ -69,11 +70,10 @@ export class Files {
       readPlace(page);
       this.notePlace();
     });
-    let failing = false;
     this.autosave.status.subscribe((status) => {
-      if (status.kind === 'failed' && !failing)
+      if (status.kind === 'failed' && !this.#warnedOfAutosave)
         messages.fail(`Autosave is off: ${status.cause}. Your work is still open here, so use Save.`);
-      failing = status.kind === 'failed';
+      this.#warnedOfAutosave = status.kind === 'failed';
     });
     addEventListener('beforeunload', (event) => {
       if (editor.unsaved.value && this.autosave.status.value.kind !== 'kept') event.preventDefault();
@@ -177,6 +177,7 @@ export class Files {
         goToPlace(this.#page, place);
       });
       if (!keepMessages) messages.clear();
+      this.#warnedOfAutosave = false;
       if (unsaved) messages.tell(`Recovered your unsaved work on ${doc.model.name}.`);
       for (const notice of doc.model.notices) messages.tell(notice);
       return true;

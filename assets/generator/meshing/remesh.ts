@@ -1,6 +1,6 @@
 import { vec3n } from 'wgpu-matrix';
 import { clamp, gradient, type Field, type Vec } from './fields.ts';
-import { neighbours, onSeam, type HalfMesh, type Vertex } from './half-mesh.ts';
+import { facesOutward, neighbours, onSeam, type HalfMesh, type Vertex } from './half-mesh.ts';
 
 const ROUNDS = 9;
 /** Radians that the normal may turn along one edge. */
@@ -24,6 +24,17 @@ export function remesh(mesh: HalfMesh, field: Field, sizeAt: (p: Vec) => number)
     }
     evenValences(mesh);
     for (const vertex of mesh.vertices()) relax(vertex, field);
+  }
+}
+
+/** Cutting a border along a crease can leave slivers that face inward. Each is collapsed, shortest edge first. */
+export function removeFolds(mesh: HalfMesh): void {
+  for (const vertex of [...mesh.vertices(), ...mesh.vertices()]) {
+    if (vertex.faces.every(facesOutward)) continue;
+    const near = neighbours(vertex).filter(
+      (other) => vec3n.distance(vertex.position, other.position) < MIN_SIZE,
+    );
+    near.sort((a, b) => stretch(vertex, a) - stretch(vertex, b)).some((into) => mesh.collapse(vertex, into));
   }
 }
 

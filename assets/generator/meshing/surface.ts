@@ -3,7 +3,7 @@ import { contour } from './contour.ts';
 import { gradient, mirrored, type Field, type Vec } from './fields.ts';
 import { onSeam, type Vertex } from './half-mesh.ts';
 import { cutBorders, paint, type Marking } from './markings.ts';
-import { remesh } from './remesh.ts';
+import { remesh, removeFolds } from './remesh.ts';
 
 /** One closed surface, or a mirrored pair. Its fields are only asked about x >= 0. */
 export interface Shell {
@@ -35,12 +35,14 @@ function addShell(surface: Surface, shell: Shell): void {
   const mesh = contour(field, shell.centre, shell.cell);
   remesh(mesh, field, shell.sizeAt);
   cutBorders(mesh, shell.markings);
+  // A wide step averages away detail that the triangles are too large to show.
+  for (const vertex of mesh.vertices())
+    vertex.normal = vec3n.normalize(gradient(field, vertex.position, 0.002));
+  removeFolds(mesh);
 
   const firstIndex = new Map<Vertex, number>();
   for (const vertex of mesh.vertices()) {
-    const { position } = vertex;
-    // A wide step averages away detail that the triangles are too large to show.
-    const normal = vec3n.normalize(gradient(field, position, 0.002));
+    const { position, normal } = vertex;
     firstIndex.set(vertex, surface.positions.length);
     for (const side of onSeam(vertex) ? ([1] as const) : ([1, -1] as const)) {
       surface.positions.push(side > 0 ? position : mirrored(position));

@@ -1,0 +1,86 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { get } from 'node:http';
+import { limbGlb, open } from '../tests/support/gltf.ts';
+import { gap, posed } from '../tests/support/measure.ts';
+import { expect, test } from './support/fixtures.ts';
+import { SINEW, startServer } from './support/server.ts';
+
+const LIMB = limbGlb({ weights: ([, y]) => [[1, y]] });
+const path = (name) => test.info().outputPath(name);
+const sinew = (line) =>
+  spawnSync(process.execPath, [SINEW, ...line.split(' ')], { cwd: path(''), encoding: 'utf8' });
+
+test.beforeEach(() => writeFileSync(path('limb.glb'), LIMB));
+
+test('pose writes the mesh under a state, or the bones', async () => {
+  expect(sinew('pose limb.glb --out a.obj --clip Bend --time 0.5 --state c').status).toBe(0);
+  const points = [...readFileSync(path('a.obj'), 'utf8').matchAll(/^v (.*)/gm)].flatMap(([, text]) =>
+    text.split(' ').map(Number),
+  );
+  expect(gap(points, posed(await open(LIMB), 'c', 0, 0.5))).toBeLessThan(1e-7);
+  expect(sinew('pose limb.glb --out a.json --clip 0 --time 1').status).toBe(0);
+  expect(gap(JSON.parse(readFileSync(path('a.json'), 'utf8')).bones.hand, [-1, 1, 0])).toBeLessThan(1e-6);
+});
+
+test('export refuses a loss with status 1 until it is allowed', () => {
+  expect(sinew('export limb.glb --out a.glb --state c')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('total above 1, up to 2'),
+  });
+  expect(existsSync(path('a.glb'))).toBe(false);
+  expect(
+    sinew('export limb.glb --out a.glb --state c --allow-loss --max-influences 4 --weight-bits 8').status,
+  ).toBe(0);
+  expect(existsSync(path('a.glb'))).toBe(true);
+});
+
+for (const [line, cause] of [
+  ['pose missing.glb --out a.obj', 'no such file'],
+  ['pose limb.glb --out a.obj --clip Run', 'Its clips are 0 "Bend"'],
+  ['pose limb.glb --out a.obj --time soon', 'must be a number'],
+  ['pose limb.glb --out nowhere/a.obj', 'Cannot write'],
+  ['pose limb.glb', '--out'],
+  ['export limb.glb --out a.txt', 'must end in .glb'],
+  ['export limb.glb --out a.glb --max-influences 0', 'whole number'],
+  ['missing.glb --no-open', 'no such file'],
+]) {
+  test(`"sinew ${line}" exits with 2 and no stack trace`, () => {
+    const { status, stderr } = sinew(line);
+    expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
+    expect(stderr).not.toMatch(/^\s+at /m);
+  });
+}
+
+test('the server opens its file, reloads it when it changes, and serves nothing outside its folder', async ({
+  app,
+  page,
+}) => {
+  mkdirSync(path('models'));
+  writeFileSync(path('models/my hero #1.glb'), LIMB);
+  symlinkSync(path('limb.glb'), path('models/link.glb'));
+  const server = await startServer(path('models/my hero #1.glb'));
+  try {
+    await page.goto(server.url);
+    await app.opened('my hero #1.glb');
+    writeFileSync(path('models/my hero #1.glb'), limbGlb({ change: ({ nodes }) => (nodes[3].name = 'paw') }));
+    await expect(page.getByRole('treeitem', { name: 'paw' })).toBeVisible();
+
+    const { hostname, port } = new URL(server.url);
+    const statusOf = (target, headers) =>
+      new Promise((resolve) =>
+        get({ hostname, port, path: target, headers }, (response) => resolve(response.resume().statusCode)),
+      );
+    const outside = [
+      '/model/../limb.glb',
+      '/model/..%2Flimb.glb',
+      '/model/link.glb',
+      `/model/${encodeURIComponent(path('limb.glb'))}`,
+    ];
+    expect(await Promise.all(outside.map((target) => statusOf(target)))).toEqual([404, 404, 404, 404]);
+    expect(await statusOf('/', { host: 'elsewhere.test' })).toBe(403);
+  } finally {
+    await page.goto('about:blank');
+    server.stop();
+  }
+});

@@ -1,0 +1,72 @@
+import { readFileSync } from 'node:fs';
+import { BUILT_IN_PATH, casesOf, hasShared } from '../tests/support/shared.ts';
+import { bundle, runInBlankPage } from './support/bundle.ts';
+import { expect, test } from './support/fixtures.ts';
+
+/** Of the model's size. */
+const POSITION_TOLERANCE = 2e-5;
+/** A normal is packed into ten bits twice, each time to within 0.001, and a blend can magnify the first. */
+const NORMAL_TOLERANCE = 0.01;
+
+let script;
+test.beforeAll(async () => (script = await bundle(new URL('./support/parity.ts', import.meta.url))));
+test.beforeEach(({ app }) => runInBlankPage(app.page, script));
+
+const call = (page, name, argument) =>
+  page.evaluate(([method, given]) => window.harness[method](given), [name, argument]);
+
+test('the built-in character matches the CPU twin in all three states', async ({ page }) => {
+  const { position, normal } = await call(page, 'ofFile', readFileSync(BUILT_IN_PATH, 'base64'));
+  expect(position).toBeLessThan(POSITION_TOLERANCE);
+  expect(normal).toBeLessThan(NORMAL_TOLERANCE);
+});
+
+const MIXED = {
+  'bone 1': { map: null, state: 'a', range: [0.2, 0.7] },
+  'bone 2': { map: null, strength: 0.2, scaleByLength: true },
+  'bone 3': { map: 'bone 4', state: 'c' },
+  'bone 5': { active: false },
+  'bone 6': { state: 'b' },
+};
+
+const RIGS = {
+  '12 influences': { influences: 12 },
+  '601 bones': { bones: 601 },
+  'falloff 128': { rig: { falloff: 128 } },
+  'falloff 0': { rig: { falloff: 0 } },
+  'clamped negatives': { negative: true },
+  'signed negatives': { negative: true, rig: { negatives: 'signed' } },
+  'absolute negatives': { negative: true, rig: { negatives: 'absolute' } },
+  'faster bones': { influences: 9, rig: { fasterBones: true } },
+  'bones without maps, ranges and their own states': {
+    influences: 6,
+    rig: { bones: MIXED, fasterBones: true },
+  },
+  'morph targets': { morphs: true },
+  'uneven and mirrored scale': { influences: 1, scales: [2, -1, 1], states: 0b010 },
+  'influences split over several bindings': { vertices: 9000, influences: 8, maxBytes: 500_000 },
+  'two visible states': { states: 0b101 },
+};
+
+for (const [name, recipe] of Object.entries(RIGS)) {
+  test(`a rig with ${name} matches the CPU twin`, async ({ page }) => {
+    const { position, normal } = await call(page, 'ofRig', recipe);
+    expect(position).toBeLessThan(POSITION_TOLERANCE);
+    // Negative weights can flatten a blend, and a flat matrix has no one normal.
+    if (!recipe.negative) expect(normal).toBeLessThan(NORMAL_TOLERANCE);
+  });
+}
+
+test('the GPU follows random edits and their undos', async ({ page }) => {
+  expect((await call(page, 'ofEdits', 60)).position).toBeLessThan(POSITION_TOLERANCE);
+});
+
+test('a page can outgrow its slots and the spare room', async ({ page }) => {
+  expect((await call(page, 'ofGrowth')).position).toBeLessThan(POSITION_TOLERANCE);
+});
+
+if (hasShared) {
+  test('the weight cases pass through the shader', async ({ page }) => {
+    expect(await call(page, 'ofWeightCases', casesOf('weights'))).toEqual([]);
+  });
+}

@@ -1,0 +1,114 @@
+// Runs in the browser: skins documents with the real shaders, and measures the result against the CPU twin.
+import fc from 'fast-check';
+import { BRUSHES } from '../../src/brushes/brushes.ts';
+import { paint } from '../../src/edits/paint.ts';
+import { poseAt } from '../../src/evaluate/evaluate.ts';
+import { openFile } from '../../src/formats/open.ts';
+import { requestDevice } from '../../src/gpu/device.ts';
+import { readBuffer } from '../../src/gpu/resources.ts';
+import { GpuSkin } from '../../src/gpu/skinning.ts';
+import { boxDiagonal } from '../../src/math/geometry.ts';
+import { STATES } from '../../src/model/rig.ts';
+import { skinMesh } from '../../src/weights/skin.ts';
+import { compareWeights } from '../../tests/conformance/weights.ts';
+import { anyEdit } from '../../tests/support/edits.ts';
+import { limbGlb } from '../../tests/support/gltf.ts';
+import { randomRig } from '../../tests/support/rigs.ts';
+import { weightCaseDocument } from '../../tests/support/scenes.ts';
+
+const opening = requestDevice();
+
+async function run(encode) {
+  const device = await opening;
+  const encoder = device.createCommandEncoder();
+  const pass = encoder.beginComputePass();
+  encode(pass);
+  pass.end();
+  device.queue.submit([encoder.finish()]);
+}
+
+/** The worst position error as a fraction of the model's size, and the worst error in a normal's component. */
+async function measure(skin, doc, states = 0b111) {
+  const pose = poseAt(doc, { source: 0, time: 0.4 });
+  skin.sync(doc);
+  await run((pass) => skin.skin(pass, pose, states));
+  const worst = { position: 0, normal: 0 };
+  for (const [pane, state] of STATES.entries()) {
+    if (!(states & (1 << pane))) continue;
+    const buffer = await readBuffer(await opening, skin.panes[pane]);
+    const [floats, words] = [new Float32Array(buffer), new Uint32Array(buffer)];
+    const { positions, normals } = skinMesh(doc, pose, state);
+    positions.forEach((expected, i) => {
+      const [at, k] = [4 * Math.floor(i / 3), i % 3];
+      worst.position = Math.max(
+        worst.position,
+        Math.abs(floats[at + k] - expected) / boxDiagonal(doc.model.bounds),
+      );
+      worst.normal = Math.max(
+        worst.normal,
+        Math.abs(((words[at + 3] >> (10 * k)) & 1023) / 511 - 1 - normals[i]),
+      );
+    });
+  }
+  return worst;
+}
+
+async function measureAll(docs, { maxBytes, states } = {}) {
+  const skin = new GpuSkin(await opening, docs[0].model, maxBytes);
+  const results = [];
+  for (const doc of docs) results.push(await measure(skin, doc, states));
+  skin.destroy();
+  return {
+    position: Math.max(...results.map(({ position }) => position)),
+    normal: Math.max(...results.map(({ normal }) => normal)),
+  };
+}
+
+export const ofRig = ({ maxBytes, states, ...recipe }) =>
+  measureAll([randomRig(recipe)], { maxBytes, states });
+
+export const ofFile = async (base64) =>
+  measureAll([
+    await openFile(
+      'model.glb',
+      Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0)),
+    ),
+  ]);
+
+/** One `GpuSkin` follows random edits, and then their undos. */
+export async function ofEdits(count) {
+  const docs = [await openFile('limb.glb', limbGlb({ sides: 100 }))];
+  for (const edit of fc.sample(anyEdit, { seed: 5, numRuns: count, unbiased: true }))
+    docs.push(edit(docs.at(-1)));
+  return measureAll([...docs, ...docs.toReversed()]);
+}
+
+/** One vertex gains ever more influences, so its page outgrows its layers and then all spare room. */
+export function ofGrowth() {
+  const docs = [randomRig({ bones: 40, influences: 1 })];
+  for (let bone = 0; bone < 40; bone++)
+    docs.push(paint(`bone ${bone}`, BRUSHES.add, new Map([[1500, 0.02]]))(docs.at(-1)));
+  return measureAll(docs);
+}
+
+/** The failures, as sentences. */
+export async function ofWeightCases(cases) {
+  const failures = [];
+  for (const weightCase of cases) {
+    const doc = weightCaseDocument(weightCase);
+    const skin = new GpuSkin(await opening, doc.model);
+    skin.sync(doc);
+    const readings = [];
+    for (const bone of weightCase.bones.keys()) {
+      await run((pass) => {
+        skin.skin(pass, poseAt(doc, { source: 'bind', time: 0 }), 0b111);
+        skin.inspect(pass, bone);
+      });
+      readings.push(new Float32Array(await readBuffer(await opening, skin.readings)));
+    }
+    skin.destroy();
+    const fault = compareWeights(weightCase, (point, bone) => readings[bone][4 * point + 1], 1e-3);
+    if (fault) failures.push(`${weightCase.name}: ${fault}`);
+  }
+  return failures;
+}
