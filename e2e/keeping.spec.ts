@@ -1,5 +1,5 @@
 import { limbGlb, open } from '../tests/support/gltf.ts';
-import { contents, validatorErrors } from '../tests/support/measure.ts';
+import { contents, gap, validatorErrors } from '../tests/support/measure.ts';
 import { values } from '../tests/support/scenes.ts';
 import { expect, test } from './support/fixtures.ts';
 import { Playground } from './support/playground.ts';
@@ -9,7 +9,7 @@ const LIMB = limbGlb({ sides: 100 });
 const autosaved = (app) => expect(app.page.locator('.status')).toContainText('Autosaved');
 
 async function startEditing(app, falloff = 9) {
-  await app.start();
+  await app.startWith('first.glb', LIMB);
   await app.open('limb.glb', LIMB);
   await app.set('Falloff', falloff);
 }
@@ -32,7 +32,7 @@ test('a reload comes back to the painted document, the pose and the camera', asy
   await page.reload();
   await expect(page.getByRole('status')).toContainText('Recovered your unsaved work on limb.glb');
   await app.click('Dismiss');
-  expect(await app.pane(2)).toEqual(pixels);
+  expect(gap(await app.pane(2), pixels)).toBe(0);
   const doc = await app.saved();
   expect([doc.rig.falloff, [...doc.maps.keys()]]).toEqual([9, ['lower', 'hand']]);
   expect(values(doc, 'lower')).not.toEqual(values(await open(LIMB), 'lower'));

@@ -6,8 +6,7 @@ import { expect, test } from './support/fixtures.ts';
 
 /** Opens the limb in Paint with the empty map `hand` chosen, and looks at it from the front. */
 async function startPainting(app, shape = {}) {
-  await app.start();
-  await app.open('limb.glb', limbGlb({ sides: 32, ...shape }));
+  await app.startWith('limb.glb', limbGlb({ sides: 32, ...shape }));
   await app.click('Paint');
   await app.selectBone('hand');
   await app.page.evaluate(() => document.activeElement.blur());
@@ -32,7 +31,7 @@ for (const scale of [0.01, 1, 100]) {
     await app.set('Falloff', 0);
     const point = [-0.5, 1, 0.2].map((part) => part * scale);
     const before = await app.colorAt(at(point, 2));
-    await app.set('Radius', 60);
+    await app.set('Radius', 90);
     await page.mouse.click(...at(point, 1));
     await app.did('Replace on hand');
     expect((await app.colorAt(at(point, 2)))[0]).toBeGreaterThan(before[0] + 60);
@@ -45,10 +44,10 @@ for (const scale of [0.01, 1, 100]) {
       );
     const pixel =
       1 / Math.hypot(...[0, 1].map((k) => at([0, 0, 0.2 * scale])[k] - at([0, scale, 0.2 * scale])[k]));
-    const core = within(55 * pixel).filter(
+    const core = within(85 * pixel).filter(
       (vertex) => positions[3 * vertex + 2] > 0.07 * scale && positions[3 * vertex] < -0.25 * scale,
     );
-    const hidden = within(60 * pixel).filter((vertex) => positions[3 * vertex + 2] < -0.07 * scale);
+    const hidden = within(90 * pixel).filter((vertex) => positions[3 * vertex + 2] < -0.07 * scale);
     expect(Math.min(core.length, hidden.length)).toBeGreaterThan(10);
     expect(new Set(core.map((vertex) => map[vertex]))).toEqual(new Set([1]));
     expect(new Set(hidden.map((vertex) => map[vertex]))).toEqual(new Set([0]));
@@ -115,6 +114,7 @@ test('pen pressure scales a dab, mirror repeats it, and painting through reaches
   const at = await startPainting(app);
   await app.set('Paint through', true);
   await app.set('Mirror', true);
+  await app.set('Mirror plane', 'X');
   await app.set('Radius', 12);
   const point = [0.2 * Math.SQRT1_2, 0.5, 0.2 * Math.SQRT1_2];
   const [x, y] = at(point);

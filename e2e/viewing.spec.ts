@@ -33,8 +33,7 @@ test('the built-in character walks in three panes that differ, and a still page 
 });
 
 test('the probe writes out a lone 10%, and a typed value changes it', async ({ app, page }) => {
-  await app.start();
-  await app.open('limb.glb', limbGlb({ weights: () => [[1, 0.1]] }));
+  await app.startWith('limb.glb', limbGlb({ weights: () => [[1, 0.1]] }));
   await page.mouse.click(...(await app.projector())([0, 0.5, 0.2], 1));
   await expect(page.getByLabel('State B')).toContainText('0.1 / 0.1 = 100%');
   await expect(page.getByLabel('State C')).toContainText('90% stays at rest');
@@ -45,8 +44,7 @@ test('the probe writes out a lone 10%, and a typed value changes it', async ({ a
 });
 
 test('each view shows its own quantity, with a legend', async ({ app, page }) => {
-  await app.start();
-  await app.open(
+  await app.startWith(
     'limb.glb',
     limbGlb({
       weights: ([, y]) =>
@@ -103,8 +101,7 @@ test('dragging a setting updates the panes before release, and undoes as one ste
 });
 
 test('panes, search and the camera answer to pointer, keys and touch', async ({ app, page }) => {
-  await app.start();
-  await app.open('limb.glb', limbGlb());
+  await app.startWith('limb.glb', limbGlb());
   await expect(page.locator('.pane').last()).toContainText('Same as B');
   await page.keyboard.press('a');
   await page.keyboard.press('c');

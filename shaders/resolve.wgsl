@@ -89,7 +89,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let reach = reachOf(place);
   for (var pane = STATE_A; pane <= STATE_C; pane++) {
     let normalizer = normalizerOf(reach, pane);
-    for (var first = 0u; first < reach.mapped; first += 4) {
+    // Empty slots get a weight of 0, which skinning relies on.
+    for (var first = 0u; place.first + first / 4 * LAYER < place.end; first += 4) {
       var weights = vec4f();
       for (var i = first; i < min(first + 4, reach.mapped); i++) {
         weights[i - first] = weightOf(fieldAt(reach, i, pane), normalizer);

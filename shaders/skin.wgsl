@@ -8,10 +8,11 @@ override MAPLESS: bool;
 
 // Less missing weight than this is rounding.
 const ROUNDING = 5e-7;
+const SLOTS_PER_ROW = 128u;
 
 @group(0) @binding(4) var<storage> arena: array<vec4u>;
-// Each column holds one row of an affine matrix.
-@group(0) @binding(5) var<storage> palette: array<mat3x4f>;
+// Three texels for each slot, which are the rows of its matrix. `src/gpu/palette-texture.ts` writes it.
+@group(0) @binding(5) var palette: texture_2d<f32>;
 @group(0) @binding(6) var<storage> vertices: array<Vertex>;
 @group(0) @binding(7) var<storage, read_write> paneA: array<Vertex>;
 @group(0) @binding(8) var<storage, read_write> paneB: array<Vertex>;
@@ -26,19 +27,19 @@ struct Blends {
 
 // `weights` holds one for each pane.
 fn add(blends: ptr<function, Blends>, slot: u32, weights: vec3f) {
-  let matrix = palette[slot];
+  let at = vec2u(3 * (slot % SLOTS_PER_ROW), slot / SLOTS_PER_ROW);
+  let matrix = mat3x4f(textureLoad(palette, at, 0), textureLoad(palette, at + vec2u(1, 0), 0), textureLoad(palette, at + vec2u(2, 0), 0));
   if (A) { blends.a += matrix * weights.x; }
   if (B) { blends.b += matrix * weights.y; }
   if (C) { blends.c += matrix * weights.z; }
   blends.totals += weights;
 }
 
+// The test comes last, since a software adapter runs the whole body even on the round that leaves the loop.
 fn addMapped(blends: ptr<function, Blends>, place: Place) {
-  for (var at = place.first; at < place.end; at += LAYER) {
+  var at = place.first;
+  loop {
     let slots = arena[at + SLOTS];
-    if (slots.x == 0) {
-      break;
-    }
     var a = vec4f();
     var b = vec4f();
     var c = vec4f();
@@ -50,6 +51,10 @@ fn addMapped(blends: ptr<function, Blends>, place: Place) {
     add(blends, slots.y, vec3f(a.y, b.y, c.y));
     add(blends, slots.z, vec3f(a.z, b.z, c.z));
     add(blends, slots.w, vec3f(a.w, b.w, c.w));
+    continuing {
+      at += LAYER;
+      break if at == place.end || slots.w == 0;
+    }
   }
 }
 

@@ -26,6 +26,15 @@ export class Playground {
     await this.opened(name);
   }
 
+  /** Starts on a model by its address, which is quicker than starting on the built-in character. */
+  async startWith(name, bytes) {
+    await this.page
+      .context()
+      .route(`**/models/${name}`, (route) => route.fulfill({ body: Buffer.from(bytes) }));
+    await this.page.goto(`${this.url}?model=models/${name}`);
+    await this.opened(name);
+  }
+
   /** Waits for a model, and stops its clip at the start. */
   async opened(name) {
     await expect(this.page.locator('.status b')).toHaveText(name, { timeout: 60_000 });

@@ -27,7 +27,8 @@ export interface Batch {
   usedLayers: number;
 }
 
-const layersFor = ({ widest }: InfluencePage): number => Math.ceil(widest / 4);
+/** Skinning always reads a first layer. */
+const layersFor = ({ widest }: InfluencePage): number => Math.max(Math.ceil(widest / 4), 1);
 
 export class InfluenceArena {
   readonly batches: Batch[] = [];

@@ -7,6 +7,7 @@ const BINDINGS = {
   read: { buffer: { type: 'read-only-storage' } },
   write: { buffer: { type: 'storage' } },
   texture: { texture: {} },
+  floatTexture: { texture: { sampleType: 'unfilterable-float' } },
   uintTexture: { texture: { sampleType: 'uint' } },
   sampler: { sampler: {} },
 } as const;

@@ -9,11 +9,12 @@ import type { Document, Model } from '../model/document.ts';
 import type { Pose } from '../model/pose.ts';
 import { STATES, type State } from '../model/rig.ts';
 import { PAGE_SIZE } from '../model/weight-map.ts';
-import { paletteLayout, SLOT_SIZE, writePalette, type PaletteLayout } from '../weights/palette.ts';
+import { paletteLayout, type PaletteLayout } from '../weights/palette.ts';
 import { boneRecords, rigRecord } from './bone-records.ts';
 import { InfluenceArena, type Batch } from './influence-arena.ts';
 import { defineKernel, WORKGROUP_SIZE } from './kernel.ts';
 import { Morphs } from './morphs.ts';
+import { PaletteTexture } from './palette-texture.ts';
 import { Resources } from './resources.ts';
 import { bindPoints, storedVertices, VERTEX_BYTES } from './vertices.ts';
 import { changedInfluences, settingsChanged } from './weight-changes.ts';
@@ -31,7 +32,7 @@ const inspectKernel = defineKernel(
 );
 const skinKernel = defineKernel(
   [...SHARED_SOURCES, vertexShader, skinShader],
-  [...SHARED_BINDINGS, 'read', 'read', 'read', 'write', 'write', 'write'],
+  [...SHARED_BINDINGS, 'read', 'floatTexture', 'read', 'write', 'write', 'write'],
   ['A', 'B', 'C', 'MAPLESS'],
 );
 const GROUPS_PER_PAGE = PAGE_SIZE / WORKGROUP_SIZE;
@@ -56,8 +57,7 @@ export class GpuSkin {
   #doc: Document | undefined;
   #layout!: PaletteLayout;
   #arena: InfluenceArena | undefined;
-  #palette = new Float32Array();
-  #slots: Record<'palette' | 'bones', GPUBuffer> | undefined;
+  #slots: { palette: PaletteTexture; bones: GPUBuffer } | undefined;
   #groups: { batch: Batch; resolve: GPUBindGroup; skin: GPUBindGroup; inspect: GPUBindGroup }[] = [];
   #answered: Question | undefined;
 
@@ -91,7 +91,7 @@ export class GpuSkin {
       oldArena?.destroy();
       this.#arena = new InfluenceArena(this.#resources.device, doc, layout, mapless, this.#maxBytes);
     }
-    const resized = this.#palette.length !== SLOT_SIZE * layout.nodes.length;
+    const resized = oldLayout?.nodes.length !== layout.nodes.length;
     if (resized) this.#allocateSlots(doc, layout);
     if (resized || this.#arena !== oldArena) this.#bind();
     // Painting a rigid part changes its rest slot's record and nothing else in the rig.
@@ -107,8 +107,7 @@ export class GpuSkin {
     const mapless = Number(this.#arena!.mapless);
     this.#resolve(pass, mapless);
     this.#morphs.encode(pass, pose.morphWeights);
-    writePalette(this.#layout, pose, this.#palette);
-    this.#resources.write(this.#slots!.palette, 0, this.#palette);
+    this.#slots!.palette.upload(this.#layout, pose);
     pass.setPipeline(skinKernel(this.#resources.device).pipeline(states | (mapless << STATES.length)));
     this.#dispatchAll(pass, 'skin');
   }
@@ -149,11 +148,10 @@ export class GpuSkin {
 
   #allocateSlots(doc: Document, layout: PaletteLayout): void {
     const resources = this.#resources;
-    resources.free(this.#slots?.palette);
+    resources.free(this.#slots?.palette.texture);
     resources.free(this.#slots?.bones);
-    this.#palette = new Float32Array(SLOT_SIZE * layout.nodes.length);
     this.#slots = {
-      palette: resources.buffer('bone matrices', GPUBufferUsage.STORAGE, this.#palette),
+      palette: new PaletteTexture(resources, layout.nodes.length),
       bones: resources.buffer('bones', GPUBufferUsage.STORAGE, boneRecords(doc, layout)),
     };
   }
@@ -167,7 +165,7 @@ export class GpuSkin {
       return {
         batch,
         resolve: resolveKernel(device).bind([...shared, batch.dirtyList]),
-        skin: skinKernel(device).bind([...shared, palette, vertices, ...this.panes]),
+        skin: skinKernel(device).bind([...shared, palette.texture.createView(), vertices, ...this.panes]),
         inspect: inspectKernel(device).bind([...shared, question, this.readings]),
       };
     });

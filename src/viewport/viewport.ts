@@ -1,4 +1,10 @@
-import { createEvaluator, type Evaluator, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
+import {
+  createEvaluator,
+  poseAt,
+  type Evaluator,
+  type Moment,
+  type PoseSource,
+} from '../evaluate/evaluate.ts';
 import type { Picture } from '../gpu/frame.ts';
 import { SHADOW_SIZE } from '../gpu/ground.ts';
 import type { Gathered, Hit, Picker, Query } from '../gpu/picker.ts';
@@ -191,8 +197,11 @@ export class Viewport {
   #meet({ doc }: Picture): void {
     this.#model = doc.model;
     // In the other states a faulty weight could drag the floor down.
-    const points = samplePoints(doc, this.#client.moment(), ['b'], true);
-    this.#floor.place(doc, this.pose, points);
+    const first: Moment = {
+      source: doc.model.clips.length > 0 ? 0 : 'default',
+      time: doc.model.clips[0]?.start ?? 0,
+    };
+    this.#floor.place(doc, poseAt(doc, first), samplePoints(doc, first, ['b'], true));
     Object.assign(this.camera.orbit, {
       yaw: START_YAW + (doc.model.facesBackward ? Math.PI : 0),
       pitch: START_PITCH,

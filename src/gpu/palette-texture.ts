@@ -1,0 +1,28 @@
+import type { Pose } from '../model/pose.ts';
+import { SLOT_SIZE, writePalette, type PaletteLayout } from '../weights/palette.ts';
+import type { Resources } from './resources.ts';
+
+/** As in `shaders/skin.wgsl`. */
+const SLOTS_PER_ROW = 128;
+
+/** The palette on the GPU. It is a texture because software adapters read one far faster than a buffer. */
+export class PaletteTexture {
+  readonly texture: GPUTexture;
+
+  readonly #values: Float32Array<ArrayBuffer>;
+  readonly #write: () => void;
+
+  constructor(resources: Resources, slots: number) {
+    const size = [3 * SLOTS_PER_ROW, Math.ceil(slots / SLOTS_PER_ROW)];
+    const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
+    const target = { texture: (this.texture = resources.texture({ size, format: 'rgba32float', usage })) };
+    const layout = { bytesPerRow: 4 * SLOT_SIZE * SLOTS_PER_ROW };
+    this.#values = new Float32Array(SLOT_SIZE * SLOTS_PER_ROW * size[1]);
+    this.#write = () => resources.device.queue.writeTexture(target, this.#values, layout, size);
+  }
+
+  upload(layout: PaletteLayout, pose: Pose): void {
+    writePalette(layout, pose, this.#values);
+    this.#write();
+  }
+}
