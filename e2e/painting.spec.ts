@@ -28,7 +28,7 @@ for (const scale of [0.01, 1, 100]) {
     const at = await startPainting(app, { scale });
     await app.scrub(1);
     await app.click('Replace');
-    await app.set('Falloff', 0);
+    await app.set('Falloff', 0, 'Brush');
     const point = [-0.5, 1, 0.2].map((part) => part * scale);
     const before = await app.colorAt(at(point, 2));
     await app.set('Radius', 90);

@@ -25,7 +25,7 @@ async function storedWeights(bytes) {
   );
   const arrays = sets.map(([, index]) => accessors.raw(index));
   return Array.from({ length: arrays[0].length / 4 }, (_, vertex) =>
-    arrays.flatMap((array) => [...array.slice(4 * vertex, 4 * vertex + 4)]),
+    arrays.flatMap((array) => Array.from(array.slice(4 * vertex, 4 * vertex + 4))),
   );
 }
 

@@ -22,7 +22,9 @@ const [positions, normals, slots, slotWeights] = ['POSITION', 'NORMAL', 'JOINTS_
 );
 const vertices = [...positions.keys()];
 const indices = primitive.getIndices()!.getArray()!;
-const triangles = Array.from({ length: indices.length / 3 }, (_, i) => [...indices.slice(3 * i, 3 * i + 3)]);
+const triangles = Array.from({ length: indices.length / 3 }, (_, i) =>
+  Array.from(indices.slice(3 * i, 3 * i + 3)),
+);
 const edges = triangles.flatMap((corners) => corners.map((a, i) => [a, corners[(i + 1) % 3]]));
 
 const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
@@ -72,9 +74,9 @@ describe('the mesh', () => {
   });
 
   test('is four closed shells without handles: a body, two eyes and a nose', () => {
-    const directed = new Set(edges.map(([a, b]) => `${a} ${b}`));
+    const directed = new Set(edges.map((edge) => edge.join()));
     expect(directed.size).toBe(edges.length);
-    expect(edges.filter(([a, b]) => !directed.has(`${b} ${a}`))).toEqual([]);
+    expect(edges.filter(([a, b]) => !directed.has([b, a].join()))).toEqual([]);
 
     const leaders = [...vertices];
     const find = (v: number): number => (leaders[v] === v ? v : (leaders[v] = find(leaders[v])));

@@ -19,14 +19,14 @@ const near = (value) => expect.closeTo(value, 6);
 
 test('a lone 10% moves a point fully in B and by a tenth in C, never toward the origin', () => {
   const doc = arm({ upper: [1, 1, 0], forearm: [0, 0, 0.1] });
-  expect([...posed(doc, 'b').slice(6)]).toEqual([0.9, 0.5, 0].map(near));
-  expect([...posed(doc, 'c').slice(6)]).toEqual([1.44, 0.14, 0].map(near));
+  expect(Array.from(posed(doc, 'b').slice(6))).toEqual([0.9, 0.5, 0].map(near));
+  expect(Array.from(posed(doc, 'c').slice(6))).toEqual([1.44, 0.14, 0].map(near));
 });
 
 test('a vertex with no weight stays at rest in every state', () => {
   const doc = arm({ upper: [1, 1, 0], forearm: [0, 0, 0] });
   for (const state of ['a', 'b', 'c'])
-    expect([...posed(doc, state).slice(6)]).toEqual([1.5, 0.1, 0].map(near));
+    expect(Array.from(posed(doc, state).slice(6))).toEqual([1.5, 0.1, 0].map(near));
 });
 
 test.each([

@@ -95,13 +95,17 @@ export class Playground {
     await this.drawn();
   }
 
-  field(label) {
-    return this.page.locator('.fields').getByLabel(label, { exact: true }).last();
+  /** Where two sections have a row of this name, `section` says which. */
+  field(label, section) {
+    return this.page
+      .locator(section ? `.section[aria-label="${section}"]` : '.fields')
+      .getByLabel(label, { exact: true })
+      .last();
   }
 
   /** Sets an inspector row: a number, a tick box, or the label of a choice. */
-  async set(label, value) {
-    const field = this.field(label);
+  async set(label, value, section) {
+    const field = this.field(label, section);
     if (typeof value === 'boolean') await field.setChecked(value);
     else if (typeof value === 'string') await field.selectOption({ label: value }, { force: true });
     else await field.fill(String(value));

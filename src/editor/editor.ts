@@ -18,6 +18,11 @@ export interface Gesture {
   cancel(): void;
 }
 
+interface Steps {
+  readonly undo?: string;
+  readonly redo?: string;
+}
+
 /** Owns the editing state. Everything else is derived from its signals. */
 export class Editor {
   readonly selection: Selection;
@@ -28,6 +33,7 @@ export class Editor {
   readonly #doc: Signal<Document>;
   readonly #committed: Signal<Document>;
   readonly #saved: Signal<Document | undefined>;
+  readonly #steps = signal<Steps>({});
   readonly #historyBytes: number | undefined;
   #history: History;
   #gesture: Gesture | undefined;
@@ -56,10 +62,8 @@ export class Editor {
   }
 
   /** The labels of the steps that undo and redo would take. */
-  get steps(): { undo?: string; redo?: string } {
-    // History moves only when this does, so reading it lets a view follow.
-    void this.#committed.value;
-    return { undo: this.#history.undoable?.label, redo: this.#history.redoable?.label };
+  get steps(): Steps {
+    return this.#steps.value;
   }
 
   /** Starts over with another document. Recovered work is `unsaved`. */
@@ -97,12 +101,15 @@ export class Editor {
       if (doc !== before) this.#history.record(label, before, doc);
       this.#show(doc);
     };
+    const change = (edit: Edit, from: Document): void => {
+      if (isActive()) this.#doc.value = edit(from);
+    };
     const gesture: Gesture = {
       get active() {
         return isActive();
       },
-      apply: (edit) => void (isActive() && (this.#doc.value = edit(this.#doc.peek()))),
-      replace: (edit) => void (isActive() && (this.#doc.value = edit(before))),
+      apply: (edit) => change(edit, this.#doc.peek()),
+      replace: (edit) => change(edit, before),
       commit: () => end(this.#doc.peek()),
       cancel: () => end(before),
     };
@@ -120,6 +127,9 @@ export class Editor {
   }
 
   #show(doc: Document): void {
-    batch(() => (this.#doc.value = this.#committed.value = doc));
+    batch(() => {
+      this.#doc.value = this.#committed.value = doc;
+      this.#steps.value = { undo: this.#history.undoable?.label, redo: this.#history.redoable?.label };
+    });
   }
 }

@@ -1,6 +1,6 @@
 import type { Box } from '../math/geometry.ts';
 import type { Mat4 } from '../math/types.ts';
-import type { Rig } from './rig.ts';
+import { DEFAULT_RIG, type Rig } from './rig.ts';
 import type { Scene, ScenePart } from './scene.ts';
 import type { Skeleton } from './skeleton.ts';
 import type { WeightMap } from './weight-map.ts';
@@ -54,6 +54,9 @@ export interface Binding {
   /** For rigid parts, the bone that they ride on. -1 for a skin. */
   readonly carrier: number;
 }
+
+/** The document before any edit. */
+export const asImported = (model: Model): Document => ({ model, maps: model.fileMaps, rig: DEFAULT_RIG });
 
 /** The part that holds `vertex`. */
 export function partOf(model: Model, vertex: number): Part {

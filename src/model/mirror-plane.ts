@@ -58,7 +58,7 @@ const detectPlane = derived((model: Model): MirrorPlane => {
   let best = { plane: { axis: 'x', offset: 0 } as MirrorPlane, score: 0 };
   AXES.forEach((axis, k) => {
     // A prop in one hand shifts the middle of the box, but not that of the joints.
-    const joints = [...heads.filter((_, i) => i % 3 === k)].sort((a, b) => a - b);
+    const joints = Array.from(heads.filter((_, i) => i % 3 === k)).sort((a, b) => a - b);
     const middles = [
       (model.bounds.min[k] + model.bounds.max[k]) / 2,
       (joints[0] + joints.at(-1)!) / 2,

@@ -1,5 +1,6 @@
-import { useSignal, useSignalEffect } from '@preact/signals';
+import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
 import type { Exported } from '../formats/export.ts';
 import { setRig } from '../edits/settings.ts';
 import { STATE_CHOICES } from './display.ts';
@@ -26,10 +27,7 @@ export function ExportDialog(): JSX.Element {
   const weightBits = useSignal<8 | 16 | undefined>(undefined);
   /** An export that waits for its losses to be accepted. Any change of settings withdraws it. */
   const lossy = useSignal<Exported | undefined>(undefined);
-  useSignalEffect(() => {
-    void [editor.doc.value, maxInfluences.value, weightBits.value];
-    lossy.value = undefined;
-  });
+  useLayoutEffect(() => void (lossy.value = undefined), [doc, maxInfluences.value, weightBits.value]);
 
   const close = (): void => (dialog.value = undefined);
   const run = async (): Promise<void> => {

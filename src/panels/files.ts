@@ -1,6 +1,7 @@
 // Opening, saving and recovering: everything that replaces the document or takes it out of the page.
-import { batch, effect, signal, untracked } from '@preact/signals';
+import { batch, signal } from '@preact/signals';
 import builtInUrl from '../../assets/Rusty.glb?url';
+import { watch } from '../editor/watch.ts';
 import type { Document, Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { Autosave } from '../storage/autosave.ts';
@@ -62,14 +63,14 @@ export class Files {
       void this.openFiles(new Map([...this.input.files!].map((file) => [file.name, file])));
       this.input.value = '';
     });
-    effect(() => {
-      void editor.committed.value;
-      untracked(() => this.#keep());
-    });
-    effect(() => {
-      readPlace(page);
-      this.notePlace();
-    });
+    watch(
+      () => editor.committed.value,
+      () => this.#keep(),
+    );
+    watch(
+      () => readPlace(page),
+      () => this.notePlace(),
+    );
     this.autosave.status.subscribe((status) => {
       if (status.kind === 'failed' && !this.#warnedOfAutosave)
         messages.fail(`Autosave is off: ${status.cause}. Your work is still open here, so use Save.`);

@@ -84,7 +84,7 @@ export function MapList({ matches = () => true }: ListProps): JSX.Element {
   );
 }
 
-function NameInput({ name, onDone }: { name: string; onDone(name: string): void }): JSX.Element {
+function NameInput({ name, onDone }: { name: string; onDone: (name: string) => void }): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
     input.current!.focus();

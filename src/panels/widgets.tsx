@@ -22,7 +22,7 @@ interface ButtonProps {
   pressed?: boolean;
   disabled?: boolean;
   primary?: boolean;
-  onClick(event: MouseEvent): void;
+  onClick: (event: MouseEvent) => void;
 }
 
 export function Button({
@@ -92,7 +92,7 @@ export function Dialog({
   children,
 }: {
   title: string;
-  onClose(): void;
+  onClose: () => void;
   children: ComponentChildren;
 }): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);

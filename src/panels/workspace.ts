@@ -1,9 +1,10 @@
 // Puts the page's parts together. Panels get the result through `useWorkspace`.
-import { computed, effect, signal, type Signal } from '@preact/signals';
+import { computed, signal, type Signal } from '@preact/signals';
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Edit } from '../edits/edit.ts';
 import { Editor } from '../editor/editor.ts';
+import { watch } from '../editor/watch.ts';
 import type { Cursor, Picture } from '../gpu/frame.ts';
 import { emptyDocument } from '../model/assemble.ts';
 import { EMPTY_MAP } from '../model/weight-map.ts';
@@ -70,11 +71,17 @@ export function createWorkspace(device: GPUDevice): Workspace {
     report: (message) => messages.fail(message),
     onCamera: () => files.notePlace(),
   });
-  effect(() => {
-    void [picture.value, playhead.moment, playhead.playing.value, display.skeleton.value, display.mode.value];
-    void [selection.vertex.value, brush.radius.value];
-    viewport.redraw();
-  });
+  const drawn = [
+    picture,
+    playhead.source,
+    playhead.time,
+    playhead.playing,
+    display.skeleton,
+    display.mode,
+    selection.vertex,
+    brush.radius,
+  ];
+  watch(() => drawn.map(({ value }) => value), viewport.redraw);
 
   const context = { editor, viewport, picture, messages };
   const skeletonShown = (): boolean => display.skeleton.value;

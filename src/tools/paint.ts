@@ -1,4 +1,5 @@
-import { batch, effect, signal, type Signal } from '@preact/signals-core';
+import { batch, signal, type Signal } from '@preact/signals-core';
+import { watch } from '../editor/watch.ts';
 import { Values } from '../edits/rows.ts';
 import type { Cursor } from '../gpu/frame.ts';
 import { INK, type Pen } from '../viewport/pen.ts';
@@ -34,11 +35,18 @@ export class PaintTool implements Tool {
       cursor,
       skeletonShown,
     ];
-    effect(() => {
-      if (!this.#pointer.value) return void (cursor.value = null);
-      void [context.editor.playhead.time.value, settings.radius.value, settings.falloff.value];
-      void this.#look();
-    });
+    watch(
+      () =>
+        this.#pointer.value && [
+          context.editor.playhead.time.value,
+          settings.radius.value,
+          settings.falloff.value,
+        ],
+      () => {
+        if (this.#pointer.value) void this.#look();
+        else cursor.value = null;
+      },
+    );
   }
 
   hover(point: PanePoint | null): void {
@@ -107,8 +115,6 @@ export class PaintTool implements Tool {
     const { viewport } = this.#context;
     const point = this.#pointer.peek();
     this.#looking = 'yes';
-    // The effect that called this must not come to depend on what picking reads.
-    await Promise.resolve();
     const hit = point && (await viewport.pick(point).catch(() => null));
     const radius = hit ? this.#settings.radius.peek() * viewport.camera.pixelAt(hit.position) : 0;
     const shown = hit && this.#pointer.peek() && !this.#settings.through.peek();

@@ -77,7 +77,9 @@ export class PointerRouter {
         this.#viewport.moveCamera((camera) => dragCamera(camera, move, point.x - last.x, point.y - last.y));
         last = point;
       },
-      end: () => void (last === start && press.button === 0 && this.#tool().click?.(start, press)),
+      end: () => {
+        if (last === start && press.button === 0) this.#tool().click?.(start, press);
+      },
       cancel: () => undefined,
     };
   }
@@ -88,8 +90,8 @@ export class PointerRouter {
       this.#touches.set(event.pointerId, event);
     }
     const active = this.#active;
-    if (!active) return void (this.#touches.size === 0 && this.#tool().hover?.(this.#viewport.locate(event)));
-    if (active.id !== event.pointerId) return;
+    if (!active && this.#touches.size === 0) this.#tool().hover?.(this.#viewport.locate(event));
+    if (active?.id !== event.pointerId) return;
     const steps = event.getCoalescedEvents?.() ?? [];
     for (const step of steps.length > 0 ? steps : [event])
       active.drag.move(this.#viewport.locate(step, active.pane), step);

@@ -10,7 +10,7 @@ import { SHADOW_SIZE } from '../gpu/ground.ts';
 import type { Gathered, Hit, Picker, Query } from '../gpu/picker.ts';
 import { boxDiagonal } from '../math/geometry.ts';
 import type { Vec3 } from '../math/types.ts';
-import type { Document, Model } from '../model/document.ts';
+import { asImported, type Document, type Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import type { Pose } from '../model/pose.ts';
 import { Camera, type Orbit } from './camera.ts';
@@ -196,12 +196,13 @@ export class Viewport {
 
   #meet({ doc }: Picture): void {
     this.#model = doc.model;
-    // In the other states a faulty weight could drag the floor down.
+    // As imported, and in state B, so that neither an edit nor a faulty weight moves the floor.
+    const imported = asImported(doc.model);
     const first: Moment = {
       source: doc.model.clips.length > 0 ? 0 : 'default',
       time: doc.model.clips[0]?.start ?? 0,
     };
-    this.#floor.place(doc, poseAt(doc, first), samplePoints(doc, first, ['b'], true));
+    this.#floor.place(imported, poseAt(imported, first), samplePoints(imported, first, ['b'], true));
     Object.assign(this.camera.orbit, {
       yaw: START_YAW + (doc.model.facesBackward ? Math.PI : 0),
       pitch: START_PITCH,

@@ -18,7 +18,7 @@ export function readClips(
   const names = uniqueNames(
     animations.map(({ name }, i) => (typeof name === 'string' && name) || `clip_${i}`),
   );
-  return animations.map(({ channels = [], samplers }, i): Clip => {
+  return animations.map(({ channels = [], samplers }: Partial<GLTF.IAnimation>, i): Clip => {
     const what = `the clip "${names[i]}"`;
     const readTrack = ({ sampler, target }: GLTF.IAnimationChannel): Track[] => {
       if (target.node === undefined) return [];

@@ -33,7 +33,7 @@ export function listPlacements(json: Gltf, { nodes, shown }: Hierarchy, notices:
   const placements = nodes.flatMap(({ fileIndex, name }, node) => {
     const { mesh, skin } = json.nodes![fileIndex];
     if (mesh === undefined || !shown.has(fileIndex)) return [];
-    const { primitives = [] } = json.meshes![mesh];
+    const primitives = json.meshes![mesh].primitives ?? [];
     const skinned = skin !== undefined && primitives.some(({ attributes }) => 'JOINTS_0' in attributes);
     const label = name ? `the mesh "${name}"` : `mesh ${mesh}`;
     return primitives.flatMap((primitive, filePrimitive): Placement[] => {

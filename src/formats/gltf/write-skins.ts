@@ -1,7 +1,6 @@
 // Bakes one state into a glTF's JOINTS and WEIGHTS. A mesh whose weights come out as they went in is left alone.
 import type { GLTF } from '@gltf-transform/core';
-import type { Document, Part } from '../../model/document.ts';
-import { DEFAULT_RIG } from '../../model/rig.ts';
+import { asImported, type Document, type Part } from '../../model/document.ts';
 import { skeletonOf } from '../../model/skeleton.ts';
 import { isRigid } from '../../weights/bound-bones.ts';
 import {
@@ -29,7 +28,7 @@ interface BakedPart {
 export function writeSkins(writer: GlbWriter, doc: Document, settings: EngineSettings): Loss {
   const { model } = doc;
   const engine = new EngineWeights(doc, settings);
-  const file = new WeightReader({ model, maps: model.fileMaps, rig: DEFAULT_RIG });
+  const file = new WeightReader(asImported(model));
   const joints = new JointWriter(writer, doc);
   const helpers = skeletonOf(doc).bones.filter((bone) => bone >= model.fileNodes.length);
 
