@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BRUSHES } from '../src/brushes/brushes.ts';
 import { Editor } from '../src/editor/editor.ts';
-import { addHelper } from '../src/edits/helpers.ts';
+import { addHelper } from '../src/edits/nodes.ts';
 import { flood } from '../src/edits/operations.ts';
 import { paint } from '../src/edits/paint.ts';
 import { setRig } from '../src/edits/settings.ts';

@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { openPath } from '../src/cli/files.ts';
 import { BRUSHES } from '../src/brushes/brushes.ts';
-import { addHelper } from '../src/edits/helpers.ts';
+import { addHelper } from '../src/edits/nodes.ts';
 import { paint } from '../src/edits/paint.ts';
+import { unposed } from '../src/evaluate/evaluate.ts';
 import { exportGlb } from '../src/formats/export.ts';
 import { decodeAccessors } from '../src/formats/gltf/accessors.ts';
 import { joinGlb, splitGlb } from '../src/formats/gltf/glb.ts';
@@ -164,7 +165,7 @@ describe('in three.js', () => {
   });
 
   test("the built-in character's state A deforms as in our pane", async () => {
-    const doc = await openPath(BUILT_IN_PATH);
+    const doc = unposed(await openPath(BUILT_IN_PATH));
     const { bytes } = exportGlb(doc, { state: 'a', maxInfluences: 4 });
     expect(gap((await playInThree(bytes))(0, 0.4), posed(await open(bytes), 'b', 0, 0.4))).toBeLessThan(1e-5);
     expect(

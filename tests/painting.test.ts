@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { BRUSHES, falloffAt } from '../src/brushes/brushes.ts';
 import { DabSpacer } from '../src/brushes/spacing.ts';
 import { bake } from '../src/edits/bake.ts';
-import { addHelper, deleteHelper } from '../src/edits/helpers.ts';
+import { addHelper, deleteAdded } from '../src/edits/nodes.ts';
 import { assignMap, createMap, deleteMap, lockMap, renameMap } from '../src/edits/maps.ts';
 import { flood, limit, mirror, normalize, prune, setValue, smooth } from '../src/edits/operations.ts';
 import { paint } from '../src/edits/paint.ts';
@@ -275,5 +275,5 @@ test('a helper bone moves what is in its range, and deleting it takes all of tha
   );
   expect(moved.length).toBeGreaterThan(0);
   for (const vertex of moved) expect(gap(bindPoint(limb, vertex), [0.2, 1, 0])).toBeLessThan(0.25);
-  expect(deleteHelper('elbow')(doc).rig).toEqual(limb.rig);
+  expect(deleteAdded('elbow')(doc).rig).toEqual(limb.rig);
 });

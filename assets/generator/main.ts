@@ -1,23 +1,36 @@
-// Writes the built-in character, as a saved project, and the list of its lessons.
+// Writes the built-in character with the list of its lessons, and the examples, each as a saved project.
 import { writeFile } from 'node:fs/promises';
 import { openFile } from '../../src/formats/open.ts';
 import { saveProject } from '../../src/formats/project.ts';
+import { rigFromJson } from '../../src/formats/rig-json.ts';
 import type { BoneSettings } from '../../src/model/rig.ts';
 import { mapFromDense } from '../../src/model/weight-map.ts';
+import { rope } from './examples/rope.ts';
+import { tread } from './examples/tread.ts';
+import { writeGlb } from './glb.ts';
 import { buildMascot } from './mascot.ts';
+import { addHandles } from './mascot/rig.ts';
 
-const { name, glb, maps, boneMaps, tails, lessons } = await buildMascot();
-const { model, rig } = await openFile(`${name}.glb`, glb);
-const bones = new Map(
-  Object.entries(tails).map(([bone, tail]): [string, Partial<BoneSettings>] => [
-    bone,
-    bone in boneMaps ? { tail, map: boneMaps[bone] } : { tail },
-  ]),
-);
-const project = saveProject({
-  model,
-  maps: new Map([...maps].map(([map, values]) => [map, mapFromDense(values)])),
-  rig: { ...rig, bones },
-});
-await writeFile(new URL(`../${name}.glb`, import.meta.url), project);
-await writeFile(new URL('../lessons.json', import.meta.url), `${JSON.stringify(lessons, null, 2)}\n`);
+const write = (name: string, contents: Uint8Array | string): Promise<void> =>
+  writeFile(new URL(`../${name}`, import.meta.url), contents);
+
+async function writeMascot(): Promise<void> {
+  const { name, glb, maps, boneMaps, tails, lessons } = await buildMascot();
+  const { model, rig } = await openFile(`${name}.glb`, glb);
+  const bones = new Map(
+    Object.entries(tails).map(([bone, tail]): [string, Partial<BoneSettings>] => [
+      bone,
+      bone in boneMaps ? { tail, map: boneMaps[bone] } : { tail },
+    ]),
+  );
+  const taught = new Map([...maps].map(([map, values]) => [map, mapFromDense(values)]));
+  await write(`${name}.glb`, saveProject(addHandles({ model, maps: taught, rig: { ...rig, bones } })));
+  await write('lessons.json', `${JSON.stringify(lessons, null, 2)}\n`);
+}
+
+await writeMascot();
+for (const [name, { model, rig }] of Object.entries({ Tread: tread(), Rope: rope() })) {
+  const doc = await openFile(name, await writeGlb(name, model.bones, model.surface, model.weights, []));
+  const bones = Object.fromEntries(model.bones.map((bone) => [bone.name, { tail: bone.tail }]));
+  await write(`${name}.glb`, saveProject({ ...doc, rig: rigFromJson({ ...rig, bones }, doc.model) }));
+}

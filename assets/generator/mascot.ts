@@ -1,6 +1,6 @@
 import { BODY } from './mascot/coat.ts';
 import { EYES, NOSE } from './mascot/face.ts';
-import { writeGlb } from './mascot/glb.ts';
+import { writeGlb } from './glb.ts';
 import { IDLE } from './mascot/idle.ts';
 import { teach, type TaughtMaps } from './mascot/lessons.ts';
 import { BONES } from './mascot/skeleton.ts';
@@ -24,7 +24,7 @@ export async function buildMascot(): Promise<Mascot> {
   const weights = surface.positions.map(cleanWeights);
   return {
     name: NAME,
-    glb: await writeGlb(NAME, surface, weights, [WALK, IDLE]),
+    glb: await writeGlb(NAME, BONES, surface, weights, [WALK, IDLE]),
     tails: Object.fromEntries(BONES.map(({ name, tail: [x, y, z] }) => [name, [x, y, z]])),
     ...teach(surface.positions, weights),
   };

@@ -2,13 +2,15 @@ import { Command, Option } from 'commander';
 import { exportGlb } from '../formats/export.ts';
 import type { State } from '../model/rig.ts';
 import { writeWhole } from './files.ts';
-import { openModel, outputKind, printError, stateOption, wholeNumber } from './options.ts';
+import { openModel, outputKind, printError, rigOption, stateOption, wholeNumber } from './options.ts';
 
 interface ExportOptions {
   out: string;
   state?: State;
+  rig?: string;
   maxInfluences?: number;
   weightBits?: '8' | '16';
+  bakeClips?: boolean;
   allowLoss?: boolean;
 }
 
@@ -18,20 +20,23 @@ export const exportCommand = (): Command =>
     .argument('<file>', 'a glTF, GLB or VRM file, or a saved project')
     .requiredOption('--out <path>', 'X.glb')
     .addOption(stateOption())
+    .addOption(rigOption())
     .option('--max-influences <count>', 'keep only the strongest on each vertex', wholeNumber(1))
     .addOption(new Option('--weight-bits <bits>', 'store weights as whole numbers').choices(['8', '16']))
-    .option('--allow-loss', 'export even weights that glTF cannot hold')
+    .option('--bake-clips', "write the rig's constraints and keys into the clips")
+    .option('--allow-loss', 'export even what glTF cannot hold')
     .action(exportFile);
 
 async function exportFile(file: string, options: ExportOptions): Promise<void> {
   outputKind(options.out, ['.glb', '.vrm']);
-  const doc = await openModel(file);
+  const doc = await openModel(file, options.rig);
   const { bytes, losses } = exportGlb(doc, {
     state: options.state ?? doc.rig.state,
     maxInfluences: options.maxInfluences,
     weightBits: options.weightBits && (options.weightBits === '8' ? 8 : 16),
+    bakeClips: options.bakeClips,
   });
-  if (losses.length > 0) printError(`glTF cannot hold these weights. ${losses.join(' ')}`);
+  if (losses.length > 0) printError(`glTF cannot hold all of this. ${losses.join(' ')}`);
   if (losses.length === 0 || options.allowLoss) return writeWhole(options.out, [bytes]);
   printError('Nothing was written. Add --allow-loss to accept that.');
   process.exitCode = 1;

@@ -1,10 +1,11 @@
 // What the commands share.
 import { extname } from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
+import { readRigFile } from '../formats/rig-file.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { STATES } from '../model/rig.ts';
-import { openPath } from './files.ts';
+import { openPath, readInput } from './files.ts';
 
 export const stateOption = (): Option =>
   new Option('--state <state>', 'the weight state (default: the one saved with the rig, or b)').choices(
@@ -35,11 +36,16 @@ export function outputKind(path: string, allowed: readonly string[]): string {
   return kind;
 }
 
-/** Opens a model and prints its notices. */
-export async function openModel(path: string): Promise<Document> {
+export const rigOption = (): Option =>
+  new Option('--rig <path>', "a rig file to use in place of the model's own rig");
+
+/** Opens a model, with the rig from a rig file if one is given, and prints its notices. */
+export async function openModel(path: string, rigPath?: string): Promise<Document> {
   const doc = await openPath(path);
   for (const notice of doc.model.notices) printError(`Note: ${notice}`);
-  return doc;
+  return rigPath === undefined
+    ? doc
+    : { ...doc, rig: readRigFile(rigPath, await readInput(rigPath), doc.model) };
 }
 
 /** Names from a file must not reach the terminal as control codes. */

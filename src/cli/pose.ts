@@ -8,13 +8,14 @@ import type { State } from '../model/rig.ts';
 import { skeletonOf } from '../model/skeleton.ts';
 import { skinMesh } from '../weights/skin.ts';
 import { writeWhole } from './files.ts';
-import { openModel, outputKind, parseNumber, stateOption } from './options.ts';
+import { openModel, outputKind, parseNumber, rigOption, stateOption } from './options.ts';
 
 interface PoseOptions {
   out: string;
   clip?: string;
   time?: number;
   state?: State;
+  rig?: string;
 }
 
 export const poseCommand = (): Command =>
@@ -25,11 +26,12 @@ export const poseCommand = (): Command =>
     .option('--clip <name|index>', 'the clip to sample (default: the default pose)')
     .option('--time <seconds>', "the moment, in the clip's own time (default: its start)", parseNumber)
     .addOption(stateOption())
+    .addOption(rigOption())
     .action(pose);
 
 async function pose(file: string, options: PoseOptions): Promise<void> {
   const kind = outputKind(options.out, ['.obj', '.json']);
-  const doc = await openModel(file);
+  const doc = await openModel(file, options.rig);
   const posed = poseAt(doc, momentOf(doc.model, options));
   if (kind === '.obj') {
     return writeWhole(options.out, objLines(doc.model, skinMesh(doc, posed, options.state ?? doc.rig.state)));

@@ -5,8 +5,6 @@ import { History } from './history.ts';
 import { Playhead } from './playhead.ts';
 import { Selection } from './selection.ts';
 
-const STILL = { start: 0, end: 0 };
-
 /** Edits that undo as one step. Once it has ended, by its own call or by any other edit, it does nothing. */
 export interface Gesture {
   readonly active: boolean;
@@ -46,9 +44,7 @@ export class Editor {
     this.#history = new History(historyBytes);
     this.unsaved = computed(() => this.#doc.value !== this.#saved.value);
     this.selection = new Selection(this.#doc);
-    this.playhead = new Playhead(
-      (source) => (typeof source === 'number' && this.#doc.value.model.clips[source]) || STILL,
-    );
+    this.playhead = new Playhead(this.#doc);
   }
 
   /** Includes the gesture in progress. */

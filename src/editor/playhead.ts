@@ -1,11 +1,11 @@
-import { batch, signal } from '@preact/signals-core';
-import type { Moment, PoseSource } from '../evaluate/evaluate.ts';
+import { batch, signal, type ReadonlySignal } from '@preact/signals-core';
+import { trackAt } from '../edits/keys.ts';
+import { spanOf, type Moment, type PoseSource, type Span } from '../evaluate/evaluate.ts';
 import { clamp } from '../math/scalar.ts';
+import type { Document } from '../model/document.ts';
+import type { Owner } from '../model/keys.ts';
 
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
+export const FRAMES_PER_SECOND = 30;
 
 /** Which pose is shown, and whether time is running. */
 export class Playhead {
@@ -14,10 +14,10 @@ export class Playhead {
   readonly time = signal(0);
   readonly playing = signal(false);
 
-  readonly #spanOf: (source: PoseSource) => Span;
+  readonly #doc: ReadonlySignal<Document>;
 
-  constructor(spanOf: (source: PoseSource) => Span) {
-    this.#spanOf = spanOf;
+  constructor(doc: ReadonlySignal<Document>) {
+    this.#doc = doc;
   }
 
   get moment(): Moment {
@@ -25,7 +25,16 @@ export class Playhead {
   }
 
   get span(): Span {
-    return this.#spanOf(this.source.value);
+    return spanOf(this.#doc.value, this.source.value);
+  }
+
+  /** Whether anything could move. */
+  get canPlay(): boolean {
+    const { start, end } = this.span;
+    return (
+      end > start &&
+      (this.source.value !== 'default' || this.#doc.value.rig.keys.some(({ clip }) => clip === null))
+    );
   }
 
   choose(source: PoseSource): void {
@@ -36,13 +45,30 @@ export class Playhead {
     });
   }
 
-  /** A pose with no length cannot play. */
   play(playing: boolean): void {
-    this.playing.value = playing && this.span.end > this.span.start;
+    this.playing.value = playing && this.canPlay;
   }
 
   seek(time: number): void {
     this.time.value = clamp(time, this.span.start, this.span.end);
+  }
+
+  /** The time of the nearest frame within the span. */
+  frameNear(time: number): number {
+    return clamp(Math.round(time * FRAMES_PER_SECOND) / FRAMES_PER_SECOND, this.span.start, this.span.end);
+  }
+
+  /** Stops on a frame, where a key can be set. */
+  settle(): Moment {
+    if (this.playing.value) this.seek(this.frameNear(this.time.value));
+    this.play(false);
+    return this.moment;
+  }
+
+  /** The moment at which to change these fields. Playing goes on, unless that will set a key. */
+  momentFor(owner: Owner, fields: readonly string[]): Moment {
+    const keyed = fields.some((field) => trackAt(this.#doc.value, this.moment, { ...owner, field }));
+    return keyed ? this.settle() : this.moment;
   }
 
   /** Loops. */

@@ -1,10 +1,11 @@
 import { boneDefaults, type BoneSettings, type Rig } from '../model/rig.ts';
 import type { Edit } from './edit.ts';
 
-const same = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
+/** For plain data. */
+export const same = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
 
 export const setRig =
-  (changes: Partial<Omit<Rig, 'bones'>>): Edit =>
+  (changes: Partial<Omit<Rig, 'bones' | 'pose'>>): Edit =>
   (doc) =>
     Object.entries(changes).every(([key, value]) => same(doc.rig[key as keyof Rig], value))
       ? doc

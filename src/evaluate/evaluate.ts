@@ -1,9 +1,10 @@
 import { sampleClip } from '../animation/sample.ts';
-import type { Document } from '../model/document.ts';
+import type { Document, Model } from '../model/document.ts';
 import { createPose, updateWorld, type Pose } from '../model/pose.ts';
-import { skeletonOf } from '../model/skeleton.ts';
+import { skeletonOf, type Skeleton } from '../model/skeleton.ts';
+import { RigLayer, type Running } from './rig-layer.ts';
 
-/** Where a pose comes from: a clip by index, the file's own node transforms, or the bind pose. */
+/** Where a pose comes from: a clip by index, the file's own node transforms, or the bind pose, which takes no rig. */
 export type PoseSource = number | 'default' | 'bind';
 
 export interface Moment {
@@ -12,21 +13,66 @@ export interface Moment {
   readonly time: number;
 }
 
-/** Fills and returns the one pose that it owns. The result depends on nothing but the arguments. */
-export type Evaluator = (source: PoseSource, time: number) => Pose;
-
-/** Does once, for a document, whatever a frame would otherwise look up or allocate. */
-export function createEvaluator(doc: Document): Evaluator {
-  const { model } = doc;
-  const skeleton = skeletonOf(doc);
-  const pose = createPose(skeleton.parents, model.morphWeights.length);
-  return (source, time) => {
-    pose.locals.set(source === 'bind' ? skeleton.bindPose : skeleton.defaultPose);
-    pose.morphWeights.set(model.morphWeights);
-    if (typeof source === 'number') sampleClip(model.clips[source], time, model.morphStarts, pose);
-    updateWorld(pose);
-    return pose;
-  };
+export interface Span {
+  readonly start: number;
+  readonly end: number;
 }
 
-export const poseAt = (doc: Document, { source, time }: Moment): Pose => createEvaluator(doc)(source, time);
+/** The name that keys know a source by. */
+export const clipName = (model: Model, source: PoseSource): string | null =>
+  typeof source === 'number' ? (model.clips[source]?.name ?? null) : null;
+
+export const spanOf = ({ model, rig }: Document, source: PoseSource): Span =>
+  (typeof source === 'number' && model.clips[source]) || {
+    start: 0,
+    end: source === 'default' ? rig.duration : 0,
+  };
+
+/** Does once, for a model and rig, whatever a frame would otherwise look up or allocate. */
+export class Evaluator {
+  readonly doc: Document;
+  /** As of the last call to `at`. */
+  readonly pose: Pose;
+  constraints: readonly Running[] = [];
+
+  readonly #skeleton: Skeleton;
+  readonly #layers = new Map<PoseSource, RigLayer>();
+
+  constructor(doc: Document) {
+    this.doc = doc;
+    this.#skeleton = skeletonOf(doc);
+    this.pose = createPose(this.#skeleton.parents, doc.model.morphWeights.length);
+  }
+
+  /** Fills and returns `pose`. The result depends on nothing but the arguments. */
+  at(source: PoseSource, time: number): Pose {
+    const { pose } = this;
+    const { model } = this.doc;
+    pose.locals.set(source === 'bind' ? this.#skeleton.bindPose : this.#skeleton.defaultPose);
+    pose.morphWeights.set(model.morphWeights);
+    pose.sheared.fill(0);
+    if (typeof source === 'number') sampleClip(model.clips[source], time, model.morphStarts, pose);
+    const layer = this.#layerFor(source);
+    layer.poseBones(pose, time);
+    updateWorld(pose);
+    this.constraints = layer.constraints;
+    for (let i = 0; i < this.constraints.length; i++) this.constraints[i].solver.solve(pose);
+    return pose;
+  }
+
+  #layerFor(source: PoseSource): RigLayer {
+    if (!this.#layers.has(source)) {
+      const doc = source === 'bind' ? unposed(this.doc) : this.doc;
+      this.#layers.set(source, new RigLayer(doc, clipName(doc.model, source)));
+    }
+    return this.#layers.get(source)!;
+  }
+}
+
+/** The same skeleton, playing the file's clips as they are. */
+export const unposed = (doc: Document): Document => ({
+  ...doc,
+  rig: { ...doc.rig, pose: new Map(), constraints: [], keys: [], limbs: [] },
+});
+
+export const poseAt = (doc: Document, { source, time }: Moment): Pose => new Evaluator(doc).at(source, time);

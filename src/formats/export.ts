@@ -1,8 +1,16 @@
+import { bakeClips } from '../evaluate/bake-clips.ts';
 import type { Document } from '../model/document.ts';
 import { describeLoss, type EngineSettings } from '../weights/engine-weights.ts';
 import { splitGlb } from './gltf/glb.ts';
+import { writeClips } from './gltf/write-clips.ts';
+import { JointWriter } from './gltf/write-joints.ts';
 import { writeSkins } from './gltf/write-skins.ts';
 import { GlbWriter } from './gltf/writer.ts';
+
+export interface ExportSettings extends EngineSettings {
+  /** Writes the rig's constraints, offsets and keys into the clips. */
+  readonly bakeClips?: boolean;
+}
 
 export interface Exported {
   readonly bytes: Uint8Array;
@@ -11,8 +19,14 @@ export interface Exported {
 }
 
 /** A plain GLB for an engine, with one state baked into ordinary weights. */
-export function exportGlb(doc: Document, settings: EngineSettings): Exported {
+export function exportGlb(doc: Document, settings: ExportSettings): Exported {
   const writer = new GlbWriter(splitGlb(doc.model.source));
-  const losses = describeLoss(writeSkins(writer, doc, settings));
+  const joints = new JointWriter(writer, doc);
+  const losses = describeLoss(writeSkins(writer, joints, doc, settings));
+  if (settings.bakeClips) {
+    const baked = bakeClips(doc);
+    writeClips(writer, baked.clips, joints.fileNodes);
+    losses.push(...baked.losses);
+  }
   return { bytes: writer.finish(), losses };
 }

@@ -6,6 +6,7 @@ import { countValues, forEachValue, withValues, EMPTY_MAP, type WeightMap } from
 import { dataView, joinGlb, splitGlb, type Glb } from './gltf/glb.ts';
 import { entry, extensionOf } from './gltf/lookup.ts';
 import { describeChanges, changesSchema, revertChanges } from './gltf/changes.ts';
+import { JointWriter } from './gltf/write-joints.ts';
 import { writeSkins } from './gltf/write-skins.ts';
 import { GlbWriter } from './gltf/writer.ts';
 import { rigFromJson, rigToJson } from './rig-json.ts';
@@ -29,7 +30,7 @@ export function saveProject(doc: Document): Uint8Array {
   const source = splitGlb(doc.model.source);
   const writer = new GlbWriter(source);
   const { json } = writer;
-  writeSkins(writer, doc, { state: doc.rig.state });
+  writeSkins(writer, new JointWriter(writer, doc), doc, { state: doc.rig.state });
   const maps = [...doc.maps].map(([name, map]) => ({
     name,
     bufferView: map.size > 0 ? writer.addView(encodeMap(map)) : undefined,

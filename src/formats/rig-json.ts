@@ -1,63 +1,94 @@
-// The rig as JSON. Fields left out take their defaults, and a field or bone that is not known is an error.
-import * as z from 'zod/mini';
-import type { Model } from '../model/document.ts';
+// Between a rig and its JSON, with every name checked against the model.
+import type * as z from 'zod/mini';
+import { checkConstraints } from '../constraints/dependencies.ts';
+import { isKeyable, kindOf } from '../constraints/kinds.ts';
+import type { Document, Model } from '../model/document.ts';
+import { readPath, withPath } from '../model/field-path.ts';
 import { InputError } from '../model/input-error.ts';
-import { AXES, DEFAULT_RIG, MAX_FALLOFF, NEGATIVES, STATES, type Rig } from '../model/rig.ts';
-import { skeletonOf } from '../model/skeleton.ts';
+import { findTrack, type KeyTrack } from '../model/keys.ts';
+import { freeName } from '../model/names.ts';
+import { DEFAULT_RIG, type Constraint, type Rig } from '../model/rig.ts';
+import { findNode, skeletonOf } from '../model/skeleton.ts';
+import { boneSchema, offsetSchema, rigSchema } from './rig-schema.ts';
 import { parseWith } from './schema.ts';
 
-const triple = z.tuple([z.number(), z.number(), z.number()]);
-const distance = z.number().check(z.gte(0));
-
-const boneSchema = z.partial(
-  z.strictObject({
-    active: z.boolean(),
-    map: z.nullable(z.string()),
-    state: z.nullable(z.enum(STATES)),
-    strength: z.number(),
-    scaleByLength: z.boolean(),
-    range: z.nullable(
-      z
-        .tuple([distance, distance])
-        .check(z.refine(([min, max]) => min <= max, 'the minimum is above the maximum')),
-    ),
-    tail: z.nullable(triple),
-  }),
-);
-
-const rigSchema = z.partial(
-  z.strictObject({
-    falloff: z.number().check(z.gte(0), z.lte(MAX_FALLOFF)),
-    negatives: z.enum(NEGATIVES),
-    fasterBones: z.boolean(),
-    state: z.enum(STATES),
-    bones: z.record(z.string(), boneSchema),
-    helpers: z.array(z.strictObject({ name: z.string(), parent: z.nullable(z.string()), head: triple })),
-    lockedMaps: z.array(z.string()),
-    mirror: z.nullable(z.strictObject({ axis: z.enum(AXES), offset: z.number() })),
-  }),
-);
-
-export const rigToJson = (rig: Rig): object => ({ ...rig, bones: Object.fromEntries(rig.bones) });
+export const rigToJson = (rig: Rig): object => ({
+  ...rig,
+  bones: Object.fromEntries(rig.bones),
+  pose: Object.fromEntries(rig.pose),
+});
 
 export function rigFromJson(json: unknown, model: Model): Rig {
   const parsed = parseWith(rigSchema, json, 'the rig');
   // Read again from the input, because a parsed record drops a bone that is named "__proto__".
-  const entries = Object.entries((json as { bones?: object }).bones ?? {});
-  const bones = new Map(
-    entries.map(([name, bone]) => [name, parseWith(boneSchema, bone, `the bone "${name}"`)]),
-  );
-  const rig: Rig = { ...DEFAULT_RIG, ...parsed, bones };
-
-  const { names } = skeletonOf({ model, maps: new Map(), rig });
-  const known = new Set(names);
-  if (known.size < names.length) {
-    throw new InputError(
-      `the rig adds "${names.find((name, i) => names.indexOf(name) < i)}", but that name is taken.`,
+  const byBone = <Schema extends z.ZodMiniType>(
+    field: string,
+    schema: Schema,
+  ): Map<string, z.output<Schema>> =>
+    new Map(
+      Object.entries(readPath(json, field) ?? {}).map(([name, value]) => [
+        name,
+        parseWith(schema, value, `the bone "${name}"`),
+      ]),
     );
-  }
-  const missing = [...bones.keys()].find((name) => !known.has(name));
-  if (missing !== undefined)
-    throw new InputError(`the rig names the bone "${missing}", which this model does not have.`);
+  const rig: Rig = {
+    ...DEFAULT_RIG,
+    ...parsed,
+    bones: byBone('bones', boneSchema),
+    pose: byBone('pose', offsetSchema),
+    constraints: named(parsed.constraints ?? []),
+  };
+  const doc = { model, maps: new Map(), rig };
+  checkNames(doc);
+  checkConstraints(doc);
+  for (const track of rig.keys) checkTrack(doc, track);
   return rig;
+}
+
+function named(constraints: readonly Constraint[]): Constraint[] {
+  const taken = new Set(constraints.map(({ name }) => name));
+  return constraints.map((constraint) => {
+    const name = constraint.name || freeName(kindOf(constraint).label, (one) => taken.has(one));
+    taken.add(name);
+    return { ...constraint, name };
+  });
+}
+
+function checkNames(doc: Document): void {
+  const { bones, pose, keys, limbs } = doc.rig;
+  const skeleton = skeletonOf(doc);
+  const taken = skeleton.names.find((name, node) => findNode(skeleton, name) !== node);
+  if (taken !== undefined) throw new InputError(`the rig adds "${taken}", but that name is taken.`);
+
+  const keyed = keys.filter(({ owner }) => owner === 'bone').map(({ name }) => name);
+  const bone = [...bones.keys(), ...pose.keys(), ...keyed, ...limbs.flatMap(({ names }) => names)].find(
+    (name) => findNode(skeleton, name) === undefined,
+  );
+  if (bone !== undefined)
+    throw new InputError(`the rig names the bone "${bone}", which this model does not have.`);
+
+  const stray = [...keys, ...limbs].find(
+    ({ clip }) => clip !== null && !doc.model.clips.some(({ name }) => name === clip),
+  );
+  if (stray) throw new InputError(`the rig names the clip "${stray.clip}", which this model does not have.`);
+}
+
+/** Each key must hold a value that its field could. */
+function checkTrack(doc: Document, track: KeyTrack): void {
+  const { owner, name, field, keys } = track;
+  const what = `"${field}" of "${name}"`;
+  if (findTrack(doc.rig.keys, track.clip, track) !== track)
+    throw new InputError(`the rig has two tracks for ${what} on one clip.`);
+  const constraint = doc.rig.constraints.find((one) => one.name === name);
+  if (
+    owner === 'constraint' &&
+    !(constraint && isKeyable(constraint, field) && readPath(constraint, field) !== undefined)
+  )
+    throw new InputError(
+      `the rig has keys for ${what}, but ${constraint ? 'that field takes none' : 'no such constraint'}.`,
+    );
+  for (const { value } of keys) {
+    if (owner === 'bone') parseWith(offsetSchema, { [field]: value }, `a key for ${what}`);
+    else parseWith(kindOf(constraint!).schema, withPath(constraint, field, value), `a key for ${what}`);
+  }
 }

@@ -1,5 +1,5 @@
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
-import type { Mat4, Quat, Vec3 } from './types.ts';
+import { toTriple, type Mat4, type Quat, type Triple, type Vec3 } from './types.ts';
 
 /** Translation × rotation × scale. `rotation` must be a unit quaternion. */
 export function compose(translation: Vec3, rotation: Quat, scale: Vec3, out: Mat4): Mat4 {
@@ -78,3 +78,28 @@ export function transformPointAt(matrix: Mat4, points: ArrayLike<number>, index:
   vec3d.set(points[3 * index], points[3 * index + 1], points[3 * index + 2], out);
   return vec3d.transformMat4(out, matrix, out);
 }
+
+/** A hinge axis or a normal outside `m`, as seen from inside it, at some positive length. */
+export function normalInto(m: Mat4, normal: Vec3, out: Vec3): Vec3 {
+  const sign = determinant(m) < 0 ? -1 : 1;
+  return vec3d.set(
+    sign * (m[0] * normal[0] + m[1] * normal[1] + m[2] * normal[2]),
+    sign * (m[4] * normal[0] + m[5] * normal[1] + m[6] * normal[2]),
+    sign * (m[8] * normal[0] + m[9] * normal[1] + m[10] * normal[2]),
+    out,
+  );
+}
+
+/** A point outside `matrix`, in its coordinates. The origin, if the matrix flattens space. */
+export function pointInto(matrix: Mat4, point: Vec3): Triple {
+  const inverse = tryInverse(matrix);
+  return inverse ? toTriple(vec3d.transformMat4(point, inverse)) : [0, 0, 0];
+}
+
+/** The same for a displacement. */
+export function vectorInto(matrix: Mat4, vector: Vec3): Triple {
+  const inverse = tryInverse(matrix);
+  return inverse ? toTriple(vec3d.transformMat4Upper3x3(vector, inverse)) : [0, 0, 0];
+}
+
+export const IDENTITY: Mat4 = mat4d.identity();

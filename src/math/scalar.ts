@@ -1,3 +1,6 @@
+/** In radians. */
+export const DEGREE = Math.PI / 180;
+
 export const clamp = (value: number, min: number, max: number): number => Math.min(max, Math.max(min, value));
 
 export const lerp = (from: number, to: number, t: number): number => from + (to - from) * t;

@@ -8,7 +8,8 @@ export type Mat4 = Mat4Arg;
 /** A point or direction in a form that JSON can hold. */
 export type Triple = [number, number, number];
 
-export const toTriple = (v: ArrayLike<number>, at = 0): Triple => [v[at], v[at + 1], v[at + 2]];
+/** Adding 0 turns −0, which JSON cannot hold, into 0. */
+export const toTriple = (v: ArrayLike<number>, at = 0): Triple => [v[at] + 0, v[at + 1] + 0, v[at + 2] + 0];
 
 /** `count` windows of `size` numbers onto `values`, one every `stride`. Writing to one writes to `values`. */
 export function views(
@@ -22,3 +23,7 @@ export function views(
     values.subarray(first + i * stride, first + i * stride + size),
   );
 }
+
+/** `count` separate vectors of `size` zeros. */
+export const vectors = (count: number, size = 3): Float64Array[] =>
+  views(new Float64Array(count * size), count, size);

@@ -7,6 +7,9 @@ import type { Pose } from './pose.ts';
 import { boneSettings, type BoneSettings, type Rig } from './rig.ts';
 import { headOf, skeletonOf, type Skeleton } from './skeleton.ts';
 
+/** A head and a tail nearer than this fraction of their distance from the origin are one point. */
+const ROUNDING = 1e-12;
+
 /** A bone with its settings filled in, as a segment in the bind pose, in world space. */
 export interface Bone extends BoneSettings {
   readonly node: number;
@@ -48,7 +51,9 @@ const describeBones = derived((skeleton: Skeleton, bones: Rig['bones'], helpers:
       tail,
       tryInverse(skeleton.bindWorld[node]) ?? mat4d.scaling([0, 0, 0]),
     );
-    return { ...settings, node, name, head, tail, localTail, length: vec3d.distance(head, tail) };
+    const span = vec3d.distance(head, tail);
+    const length = span > ROUNDING * vec3d.length(head) ? span : 0;
+    return { ...settings, node, name, head, tail, localTail, length };
   });
   const byMap = new Map<string, Bone[]>();
   for (const bone of all) if (bone.map !== null) byMap.set(bone.map, [...(byMap.get(bone.map) ?? []), bone]);

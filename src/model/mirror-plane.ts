@@ -26,6 +26,14 @@ export function reflect(plane: MirrorPlane, point: Vec3): Triple {
   return image;
 }
 
+/** For a displacement. */
+export const reflectVector = ({ axis }: MirrorPlane, vector: Vec3): Triple =>
+  reflect({ axis, offset: 0 }, vector);
+
+/** For an axis of rotation, or for angles about X, Y and Z. */
+export const reflectAxis = ({ axis }: MirrorPlane, turn: Vec3): Triple =>
+  toTriple(AXES.map((name, k) => (name === axis ? turn[k] : 0 - turn[k])));
+
 export const vertexTree = derived(
   (model: Model) =>
     new PointTree(

@@ -1,5 +1,6 @@
-import { compose, multiplyAffine } from '../math/affine.ts';
-import { views } from '../math/types.ts';
+import { mat4d } from 'wgpu-matrix';
+import { compose, IDENTITY, multiplyAffine } from '../math/affine.ts';
+import { vectors, views, type Mat4 } from '../math/types.ts';
 
 /** Numbers in one node's local transform, and where each part of it starts. */
 export const LOCAL_SIZE = 10;
@@ -13,6 +14,12 @@ export interface Pose {
   readonly translations: readonly Float64Array[];
   readonly rotations: readonly Float64Array[];
   readonly scales: readonly Float64Array[];
+  /**
+   * Where `sheared` is set, a node's local matrix is its transform × its shear. A stretch along a bone that lies
+   * on none of its own axes needs one, and so does a child that is to escape its parent's stretch.
+   */
+  readonly shears: readonly Float64Array[];
+  readonly sheared: Uint8Array;
   /** Valid after `updateWorld`. */
   readonly world: readonly Float64Array[];
   readonly morphWeights: Float64Array;
@@ -27,14 +34,31 @@ export function createPose(parents: Int32Array, morphCount = 0): Pose {
     translations: views(locals, count, 3, LOCAL_SIZE, LOCAL_OFFSETS.translation),
     rotations: views(locals, count, 4, LOCAL_SIZE, LOCAL_OFFSETS.rotation),
     scales: views(locals, count, 3, LOCAL_SIZE, LOCAL_OFFSETS.scale),
-    world: views(new Float64Array(count * 16), count, 16),
+    shears: vectors(count, 16),
+    sheared: new Uint8Array(count),
+    world: vectors(count, 16),
     morphWeights: new Float64Array(morphCount),
   };
 }
 
+/** A node's translation, rotation and scale, as windows onto a list that is laid out as `Pose.locals`. */
+export function localOf(locals: Float64Array, node: number): Float64Array[] {
+  const { translation, rotation, scale } = LOCAL_OFFSETS;
+  const own = locals.subarray(node * LOCAL_SIZE, (node + 1) * LOCAL_SIZE);
+  return [own.subarray(translation, rotation), own.subarray(rotation, scale), own.subarray(scale)];
+}
+
+export function localMatrix(pose: Pose, node: number, out: Mat4): Mat4 {
+  compose(pose.translations[node], pose.rotations[node], pose.scales[node], out);
+  return pose.sheared[node] ? mat4d.multiply(out, pose.shears[node], out) : out;
+}
+
+export const parentWorld = (pose: Pose, node: number): Mat4 =>
+  pose.parents[node] < 0 ? IDENTITY : pose.world[pose.parents[node]];
+
 /** One node's world matrix, from its local transform and its parent's world matrix. */
 export function updateNode(pose: Pose, node: number): void {
-  const matrix = compose(pose.translations[node], pose.rotations[node], pose.scales[node], pose.world[node]);
+  const matrix = localMatrix(pose, node, pose.world[node]);
   if (pose.parents[node] >= 0) multiplyAffine(pose.world[pose.parents[node]], matrix, matrix);
 }
 

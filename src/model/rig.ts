@@ -1,4 +1,5 @@
 import type { Triple } from '../math/types.ts';
+import type { KeyTrack } from './keys.ts';
 
 /** A: distance × map, normalized. B: map only, normalized. C: map only, cumulative. */
 export const STATES = ['a', 'b', 'c'] as const;
@@ -10,6 +11,8 @@ export type Negatives = (typeof NEGATIVES)[number];
 export const AXES = ['x', 'y', 'z'] as const;
 
 export const MAX_FALLOFF = 128;
+/** In seconds. */
+export const MAX_DURATION = 600;
 
 export interface BoneSettings {
   readonly active: boolean;
@@ -25,13 +28,59 @@ export interface BoneSettings {
   readonly tail: Triple | null;
 }
 
-/** A bone that the artist added. */
-export interface Helper {
+/** A node that the artist added: a helper, which is a bone, or a control, which only constraints follow. */
+export interface AddedNode {
   readonly name: string;
-  /** A node of the file or an earlier helper. Null is the world. */
+  /** An earlier node. The file's come first, then helpers, then controls. Null is the world. */
   readonly parent: string | null;
   /** In the bind pose, in world space. */
   readonly head: Triple;
+}
+
+/** What the artist has posed a bone or control by, on top of the clip. */
+export interface Offset {
+  /** Metres along the parent's axes. */
+  readonly translation: Triple;
+  /** Degrees about its own axes. The rig keeps angles as they are typed, so that they save exactly. */
+  readonly rotation: Triple;
+  readonly scale: Triple;
+}
+
+export const NO_OFFSET: Offset = { translation: [0, 0, 0], rotation: [0, 0, 0], scale: [1, 1, 1] };
+
+/** Plain data. Each kind in `src/constraints` adds its own fields. */
+export interface Constraint {
+  readonly kind: string;
+  /** Unique. */
+  readonly name: string;
+  readonly enabled: boolean;
+  readonly blend: number;
+}
+
+/** A limb's motion as a tip and a twist for each frame. It is plain data, which JSON can hold. */
+export interface CompressedLimb {
+  readonly times: readonly number[];
+  /** For each time, the tip from the root in the parent's space, then the twist about that line in radians. */
+  readonly frames: readonly number[];
+  /** The unit direction from which a twist of 0 is carried. */
+  readonly heading: Triple;
+  /** The distances to the tip at the first and the last knot of the curves. */
+  readonly range: readonly [number, number];
+  readonly bones: readonly {
+    /** To the next joint, in the bone's own space. */
+    readonly offset: Triple;
+    /** Curves: where the bone ends between the nearest and farthest it may from the tip, its plane's turn, and its roll. */
+    readonly gap: readonly number[];
+    readonly turn: readonly number[];
+    readonly roll: readonly number[];
+  }[];
+}
+
+/** Plays in place of the rotation keys that a clip has for these bones. */
+export interface Limb {
+  readonly clip: string;
+  readonly names: readonly string[];
+  readonly data: CompressedLimb;
 }
 
 /** The plane on which the coordinate along `axis` equals `offset`, in the bind pose. */
@@ -49,10 +98,19 @@ export interface Rig {
   readonly state: State;
   /** Only what differs from a bone's defaults. */
   readonly bones: ReadonlyMap<string, Partial<BoneSettings>>;
-  readonly helpers: readonly Helper[];
+  readonly helpers: readonly AddedNode[];
   readonly lockedMaps: readonly string[];
   /** Null uses the plane detected from the mesh. */
   readonly mirror: MirrorPlane | null;
+  readonly controls: readonly AddedNode[];
+  /** By bone or control. A part with keys on a clip takes those instead, there. */
+  readonly pose: ReadonlyMap<string, Partial<Offset>>;
+  /** In the order that they are solved. */
+  readonly constraints: readonly Constraint[];
+  readonly keys: readonly KeyTrack[];
+  /** The length of the default pose's timeline, in seconds. */
+  readonly duration: number;
+  readonly limbs: readonly Limb[];
 }
 
 export const DEFAULT_RIG: Rig = {
@@ -64,6 +122,12 @@ export const DEFAULT_RIG: Rig = {
   helpers: [],
   lockedMaps: [],
   mirror: null,
+  controls: [],
+  pose: new Map(),
+  constraints: [],
+  keys: [],
+  duration: 2,
+  limbs: [],
 };
 
 /** A file's bone uses the map of its own name and follows the pane. A helper works by distance alone. */

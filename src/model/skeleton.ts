@@ -1,12 +1,12 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
-import { tryInverse } from '../math/affine.ts';
+import { IDENTITY, meanScale, tryInverse } from '../math/affine.ts';
 import { boxDiagonal } from '../math/geometry.ts';
 import { toTriple, type Mat4, type Triple } from '../math/types.ts';
 import { derived } from './derived.ts';
 import type { Document, Model } from './document.ts';
 import { InputError } from './input-error.ts';
 import { LOCAL_SIZE } from './pose.ts';
-import type { Helper } from './rig.ts';
+import type { AddedNode } from './rig.ts';
 
 /**
  * Parallel arrays over nodes. The file's nodes come first, depth first, and the rig's follow, so a parent is
@@ -29,7 +29,8 @@ export interface Skeleton {
 /** A new helper's length, as a fraction of the model's size. */
 const HELPER_LENGTH = 0.04;
 
-export const skeletonOf = (doc: Document): Skeleton => withHelpers(doc.model, doc.rig.helpers);
+export const skeletonOf = (doc: Document): Skeleton =>
+  withAdded(doc.model, doc.rig.helpers, doc.rig.controls);
 
 export const headOf = (skeleton: Skeleton, node: number): Triple => toTriple(skeleton.bindWorld[node], 12);
 
@@ -39,6 +40,26 @@ const nodesByName = derived(
 
 export const findNode = (skeleton: Skeleton, name: string): number | undefined =>
   nodesByName(skeleton).get(name);
+
+/** For a name that has been checked. */
+export const nodeNamed = (skeleton: Skeleton, name: string): number => findNode(skeleton, name)!;
+
+/** Whether `node` is `top`, or below it. */
+export function isWithin({ parents }: Skeleton, top: number, node: number): boolean {
+  while (node > top) node = parents[node];
+  return node === top;
+}
+
+/** The nodes from `top` down to `bottom`. Empty unless the one is within the other. */
+export function lineage({ parents }: Skeleton, top: number, bottom: number): number[] {
+  const nodes: number[] = [];
+  for (let node = bottom; node >= top; node = parents[node]) nodes.push(node);
+  return nodes.at(-1) === top ? nodes.reverse() : [];
+}
+
+/** The metres in one unit of a node's translation, in the bind pose. */
+export const parentUnit = ({ parents, bindWorld }: Skeleton, node: number): number =>
+  meanScale(bindWorld[parents[node]] ?? IDENTITY) || 1;
 
 /** For each node, the nearest bone above it, or -1. */
 export const boneParents = derived(({ parents, bones }: Skeleton): Int32Array =>
@@ -54,19 +75,21 @@ export function nearestAbove(parents: Int32Array, marked: ReadonlySet<number>): 
   return above;
 }
 
-const withHelpers = derived((model: Model, helpers: readonly Helper[]): Skeleton => {
+type Added = readonly AddedNode[];
+
+const withAdded = derived((model: Model, helpers: Added, controls: Added): Skeleton => {
   const file = model.skeleton;
-  if (helpers.length === 0) return file;
+  if (helpers.length + controls.length === 0) return file;
   const names = [...file.names];
   const parents = [...file.parents];
   const bindWorld = [...file.bindWorld];
   const tails = [...file.tails];
   const locals: number[] = [];
-  for (const { name, parent: parentName, head } of helpers) {
+  for (const { name, parent: parentName, head } of [...helpers, ...controls]) {
     const parent = parentName === null ? -1 : names.indexOf(parentName);
     if (parentName !== null && parent < 0) {
       throw new InputError(
-        `The helper bone "${name}" hangs from "${parentName}", which this model does not have.`,
+        `"${name}" hangs from "${parentName}", which this model does not have, or which is listed after it.`,
       );
     }
     const parentWorld = parent < 0 ? mat4d.identity() : bindWorld[parent];

@@ -54,7 +54,9 @@ export function App({ workspace }: { workspace: Workspace }): JSX.Element {
         <Stage />
         {display.rightPanel.value && <Inspector />}
         <Timeline />
-        {dragging.value && <div class="drop-hint">Drop a glTF, GLB or VRM file, or its folder</div>}
+        {dragging.value && (
+          <div class="drop-hint">Drop a glTF, GLB or VRM file, its folder, or a rig file</div>
+        )}
         {dialog.value === 'export' && <ExportDialog />}
         {dialog.value === 'keys' && <KeysDialog />}
         {files.question.value && <LeaveDialog question={files.question.value} />}

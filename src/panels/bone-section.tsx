@@ -1,26 +1,19 @@
 import { Trash2 } from 'lucide';
 import type { JSX } from 'preact';
 import { vec3d } from 'wgpu-matrix';
-import {
-  addHelper,
-  deleteHelper,
-  freeNodeName,
-  placeHelper,
-  reparentHelper,
-  startingRange,
-} from '../edits/helpers.ts';
+import { addHelper, deleteAdded, freeNodeName, startingRange } from '../edits/nodes.ts';
 import { assignMap } from '../edits/maps.ts';
 import { setBone, setRig } from '../edits/settings.ts';
 import { toTriple } from '../math/types.ts';
 import { bindPosition } from '../model/bind-space.ts';
 import { bonesOf, type Bone } from '../model/bones.ts';
 import type { Document } from '../model/document.ts';
-import type { BoneSettings, Helper } from '../model/rig.ts';
-import { skeletonOf } from '../model/skeleton.ts';
+import type { BoneSettings } from '../model/rig.ts';
 import { strongestBone } from '../weights/explain.ts';
 import { STATE_CHOICES } from './display.ts';
 import { choice, number, toggle, vector, type Bound, type Field } from './field.ts';
 import { Fields } from './fields.tsx';
+import { addedFields } from './transform-section.tsx';
 import { Button, Section } from './widgets.tsx';
 import { useWorkspace, type Workspace } from './workspace.ts';
 
@@ -90,24 +83,9 @@ function weightFields(doc: Document, bone: Bone): (Field | false | null)[] {
   ];
 }
 
-function helperFields(doc: Document, bone: Bone, { name, parent, head }: Helper): Field[] {
-  const { names, bones } = skeletonOf(doc);
-  const parents = bones.filter((node) => node < bone.node).map((node) => [names[node], names[node]] as const);
-  return [
-    vector(
-      'Head',
-      { value: head, set: (to) => placeHelper(name, toTriple(to)) },
-      { step: startingRange(doc)[1] / 20, hint: 'In the bind pose, in metres' },
-    ),
-    choice('Parent', { value: parent, set: (to) => reparentHelper(name, to) }, [
-      [null, 'The world'],
-      ...parents,
-    ]),
-  ];
-}
-
 export function BoneSection(): JSX.Element | null {
-  const { editor, edit } = useWorkspace();
+  const workspace = useWorkspace();
+  const { editor, edit } = workspace;
   const doc = editor.doc.value;
   const bone = editor.selection.bone.value;
   if (!bone) return null;
@@ -122,7 +100,7 @@ export function BoneSection(): JSX.Element | null {
     <Section title={helper ? 'Helper bone' : 'Bone'} detail={bone.name}>
       <Fields
         key={bone.name}
-        of={[...weightFields(doc, bone), ...(helper ? helperFields(doc, bone, helper) : [])]}
+        of={[...weightFields(doc, bone), ...(helper ? addedFields(workspace, helper) : [])]}
       />
       {bone.strength < 0 && doc.rig.negatives === 'clamp' && (
         <p class="note warning">
@@ -141,7 +119,7 @@ export function BoneSection(): JSX.Element | null {
             label="Delete helper"
             icon={Trash2}
             worded
-            onClick={() => edit('Delete helper bone', deleteHelper(bone.name))}
+            onClick={() => edit('Delete helper bone', deleteAdded(bone.name))}
           />
         </div>
       )}

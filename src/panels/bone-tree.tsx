@@ -53,6 +53,7 @@ export function BoneTree({ matches }: ListProps): JSX.Element {
   const locked = useComputed(() => committed.value.rig.lockedMaps).value;
   const parents = boneParents(skeletonOf(committed.peek()));
   const selected = selection.bone.value?.node;
+  const chosen = new Set(selection.bones.value.map(({ node }) => node));
   const rows = matches
     ? all
         .filter(({ name }) => matches(name))
@@ -67,12 +68,22 @@ export function BoneTree({ matches }: ListProps): JSX.Element {
   useLayoutEffect(() => {
     for (let node = parents[selected ?? -1] ?? -1; node >= 0; node = parents[node])
       if (folded.value.has(node)) fold(node, false);
-    list.current!.querySelector('[aria-selected=true]')?.scrollIntoView({ block: 'nearest' });
+    list.current!.querySelector(`#bone-${selected}`)?.scrollIntoView({ block: 'nearest' });
   }, [selected]);
+  /** Ctrl adds one bone, and Shift all from the first that was selected. */
+  const select = (bone: Bone, { ctrlKey, metaKey, shiftKey }: MouseEvent | KeyboardEvent): void => {
+    const [from, to] = [selection.bones.value[0], bone].map((end) =>
+      rows.findIndex((row) => row.bone.node === end?.node),
+    );
+    const range = rows.slice(Math.min(from, to), Math.max(from, to) + 1).map((row) => row.bone.name);
+    if (ctrlKey || metaKey) selection.toggleBone(bone.name);
+    else if (shiftKey && from >= 0) selection.selectBones(from < to ? range : range.reverse());
+    else selection.selectBone(bone.name);
+  };
   const onKeyDown = (event: KeyboardEvent): void => {
     const at = rows.findIndex(({ bone }) => bone.node === selected);
     const to = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: rows.length - 1 }[event.key];
-    if (to !== undefined && rows[to]) selection.selectBone(rows[to].bone.name);
+    if (to !== undefined && rows[to]) select(rows[to].bone, event);
     else if (/^Arrow(Left|Right)$/.test(event.key) && rows[at]?.hasChildren)
       fold(selected!, event.key === 'ArrowLeft');
     else return;
@@ -85,6 +96,7 @@ export function BoneTree({ matches }: ListProps): JSX.Element {
         ref={list}
         class="list"
         role="tree"
+        aria-multiselectable
         aria-label="Bones"
         tabIndex={0}
         aria-activedescendant={selected === undefined ? undefined : `bone-${selected}`}
@@ -100,10 +112,10 @@ export function BoneTree({ matches }: ListProps): JSX.Element {
               role="treeitem"
               aria-label={bone.name}
               aria-level={level}
-              aria-selected={bone.node === selected}
+              aria-selected={chosen.has(bone.node)}
               aria-expanded={hasChildren ? !closed : undefined}
               style={{ paddingLeft: `${INDENT * Math.min(indent, MAX_INDENTS)}px` }}
-              onClick={() => selection.selectBone(bone.name)}
+              onClick={(event) => select(bone, event)}
             >
               <span class="fold" onClick={() => hasChildren && fold(bone.node, !closed)}>
                 {hasChildren && <Icon of={closed ? ChevronRight : ChevronDown} />}

@@ -1,15 +1,20 @@
 // Every key that the page answers to. The list of keys is drawn from here.
 import { vec3d } from 'wgpu-matrix';
 import { BRUSHES, type BrushName } from '../brushes/brushes.ts';
+import { FRAMES_PER_SECOND } from '../editor/playhead.ts';
+import { deleteKeys } from '../edits/keys.ts';
 import { verticesIn } from '../edits/operations.ts';
 import { VIEWS } from '../gpu/frame.ts';
 import { posedEnds } from '../model/bones.ts';
+import { sameTime } from '../model/keys.ts';
 import { STATES } from '../model/rig.ts';
 import { EMPTY_MAP } from '../model/weight-map.ts';
 import { STATE_NAMES } from './display.ts';
+import { columnAtPlayhead, keySelection, keyTimes } from './keying.ts';
+import { resetSelection } from './pose-bar.tsx';
+import { deleteSelection } from './rig-list.tsx';
 import type { Workspace } from './workspace.ts';
 
-export const FRAMES_PER_SECOND = 30;
 const CAMERA_STEP = Math.PI / 12;
 const RADIUS_STEP = 1.15;
 
@@ -89,13 +94,37 @@ export const COMMANDS: Record<string, readonly Command[]> = {
     command('Space', 'Play or pause', ({ editor: { playhead } }) => playhead.play(!playhead.playing.value)),
     command('← →', 'Step one frame', ({ editor: { playhead } }, i) => {
       playhead.play(false);
-      playhead.seek(Math.round(playhead.time.value * FRAMES_PER_SECOND + 2 * i - 1) / FRAMES_PER_SECOND);
+      playhead.seek(playhead.frameNear(playhead.time.value + (2 * i - 1) / FRAMES_PER_SECOND));
     }),
+    command('↓ ↑', 'Previous and next key', (workspace, i) => {
+      const { time } = workspace.editor.playhead.settle();
+      const others = keyTimes(workspace).filter((other) => !sameTime(other, time));
+      workspace.editor.playhead.seek(
+        (i === 0 ? others.findLast((other) => other < time) : others.find((other) => other > time)) ?? time,
+      );
+    }),
+    command('K', 'Set a key', keySelection),
+    command('Shift+K', 'Delete the key', (workspace) =>
+      workspace.edit('Delete key', deleteKeys(columnAtPlayhead(workspace))),
+    ),
+  ],
+  Pose: [
+    command('G R', 'Move and rotate', ({ display, tools }, i) => {
+      display.enter('pose');
+      tools.pose.setMode(i === 0 ? 'move' : 'rotate');
+    }),
+    command('L S', 'Local axes, and snapping', ({ tools: { pose } }, i) => {
+      const setting = [pose.local, pose.snap][i];
+      setting.value = !setting.value;
+    }),
+    command('H', 'Next handle', ({ tools }) => tools.pose.selectNext()),
+    command('Shift+R', 'Reset', resetSelection),
+    command('Delete', 'Delete a knot, constraint or control', deleteSelection),
   ],
   Paint: [
     command('1 2 3 4 5 6 7', 'Choose a brush', ({ brush, display }, i) => {
       brush.tool.value = ([...(Object.keys(BRUSHES) as BrushName[]), 'sample', 'select'] as const)[i];
-      if (display.mode.value !== 'paint') display.enter('paint');
+      display.enter('paint');
     }),
     command('[ ]', 'Smaller and larger brush', ({ brush }, i) =>
       brush.resize(i === 0 ? 1 / RADIUS_STEP : RADIUS_STEP),
@@ -111,6 +140,7 @@ const KEY_NAMES: Record<string, string> = {
   ArrowUp: '↑',
   ArrowDown: '↓',
   '+': '=',
+  Backspace: 'Delete',
 };
 
 function chordOf(event: KeyboardEvent): string {
@@ -126,7 +156,8 @@ function belongsToFocus(target: Element, chord: string): boolean {
   if (document.querySelector('dialog[open]') || target.closest('[popover]')) return true;
   if (target.matches('input:not([type=checkbox], [type=range])')) return !/^Ctrl\+[OSE]$/.test(chord);
   if (target.matches('select')) return !chord.startsWith('Ctrl+');
-  if (target.matches('[role=tree], [role=listbox], [role=slider]')) return /^([←→↑↓]|Home|End)$/.test(chord);
+  if (target.matches('[role=tree], [role=listbox], [role=slider]'))
+    return /^((Shift\+)?[←→↑↓]|Home|End|Delete)$/.test(chord);
   return target.matches('button, summary, input') && chord === 'Space';
 }
 

@@ -38,6 +38,7 @@ export class Display {
 
   /** Each mode starts with the view that its work needs. */
   enter(mode: Mode): void {
+    if (mode === this.mode.value) return;
     batch(() => {
       if (mode === 'paint' && this.view.value === 'shaded') this.view.value = 'weight';
       if (mode === 'pose' && this.mode.value === 'paint') this.view.value = 'shaded';

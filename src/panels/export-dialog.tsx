@@ -4,7 +4,7 @@ import { useLayoutEffect } from 'preact/hooks';
 import type { Exported } from '../formats/export.ts';
 import { setRig } from '../edits/settings.ts';
 import { STATE_CHOICES } from './display.ts';
-import { bound, choice } from './field.ts';
+import { bound, choice, toggle } from './field.ts';
 import { Fields } from './fields.tsx';
 import { download, stemOf } from './transfer.ts';
 import { Button, Dialog } from './widgets.tsx';
@@ -25,9 +25,15 @@ export function ExportDialog(): JSX.Element {
   const doc = editor.doc.value;
   const maxInfluences = useSignal<number | undefined>(undefined);
   const weightBits = useSignal<8 | 16 | undefined>(undefined);
+  const { constraints, pose, keys, limbs } = doc.rig;
+  const isPosed = constraints.length + pose.size + keys.length + limbs.length > 0;
+  const bakeClips = useSignal(true);
   /** An export that waits for its losses to be accepted. Any change of settings withdraws it. */
   const lossy = useSignal<Exported | undefined>(undefined);
-  useLayoutEffect(() => void (lossy.value = undefined), [doc, maxInfluences.value, weightBits.value]);
+  useLayoutEffect(
+    () => void (lossy.value = undefined),
+    [doc, maxInfluences.value, weightBits.value, bakeClips.value],
+  );
 
   const close = (): void => (dialog.value = undefined);
   const run = async (): Promise<void> => {
@@ -36,6 +42,7 @@ export function ExportDialog(): JSX.Element {
       state: doc.rig.state,
       maxInfluences: maxInfluences.value,
       weightBits: weightBits.value,
+      bakeClips: isPosed && bakeClips.value,
     };
     const exported = lossy.value ?? exportGlb(doc, settings);
     if (exported.losses.length > 0 && !lossy.value) return void (lossy.value = exported);
@@ -43,6 +50,11 @@ export function ExportDialog(): JSX.Element {
       `${stemOf(doc.model.name)}-export.${/\.vrm$/i.test(doc.model.name) ? 'vrm' : 'glb'}`,
       exported.bytes,
     );
+    close();
+  };
+  const saveRig = async (): Promise<void> => {
+    const { writeRigFile } = await import('../formats/rig-file.ts');
+    download(`${stemOf(doc.model.name)}.rig.json`, writeRigFile(doc.rig));
     close();
   };
   const fail = (error: unknown): void => {
@@ -62,14 +74,23 @@ export function ExportDialog(): JSX.Element {
             hint: 'The strongest are kept on each vertex',
           }),
           choice('Precision', bound(weightBits), BITS, { hint: 'Whole-number weights always sum exactly' }),
+          isPosed &&
+            toggle('Bake rig into clips', bound(bakeClips), {
+              hint: 'Constraints, posing and keys become ordinary clip keys',
+            }),
         ]}
       />
       {lossy.value && (
         <p class="warning" role="alert">
-          glTF cannot hold these weights. {lossy.value.losses.join(' ')}
+          glTF cannot hold all of this. {lossy.value.losses.join(' ')}
         </p>
       )}
       <footer>
+        <Button
+          label="Rig file only"
+          hint="Download the rig without mesh or maps, to use on a re-exported model"
+          onClick={() => void saveRig().catch(fail)}
+        />
         <Button label="Cancel" onClick={close} />
         <Button
           label={lossy.value ? 'Accept and export' : 'Export'}

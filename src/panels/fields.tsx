@@ -46,12 +46,15 @@ class Form {
   }
 
   show(fields: readonly Field[]): void {
+    const before = this.#fields;
     this.#fields = fields;
     this.#rows.forEach(({ controllers, key }, i) => {
       for (const controller of controllers) {
         // Text that is still being typed has not reached the document.
         if (fields[i].kind === 'text' && controller.domElement.contains(document.activeElement)) continue;
-        controller.updateDisplay().disable(fields[i].disabled === true);
+        // Needless updates, one a frame while a clip plays, would disturb an open list.
+        if (fields[i].value !== before[i].value) controller.updateDisplay();
+        controller.disable(fields[i].disabled === true);
       }
       key?.setAttribute('data-state', fields[i].key!.state);
       key?.setAttribute('aria-pressed', String(fields[i].key!.state === 'keyed'));
@@ -77,7 +80,7 @@ class Form {
       set: (value: number) => void,
     ): Controller => {
       const controller = gui.add(
-        property(() => Number(get().toFixed(5)), set),
+        property(() => Number(get().toFixed(step < 1e-3 ? 6 : 4)), set),
         'value',
         min,
         max,

@@ -2,15 +2,17 @@
 import { batch, signal } from '@preact/signals';
 import builtInUrl from '../../assets/Rusty.glb?url';
 import { watch } from '../editor/watch.ts';
+import type { Edit } from '../edits/edit.ts';
 import type { Document, Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { Autosave } from '../storage/autosave.ts';
 import { loadModel, type Origin, type Progress } from '../storage/load.ts';
+import type { ToolContext } from '../tools/context.ts';
 import type { Messages } from './messages.ts';
 import { goToPlace, readPlace, type Surroundings } from './place.ts';
-import { download, stemOf } from './transfer.ts';
+import { download, findRigFile, stemOf } from './transfer.ts';
 
-export const BUILT_IN = 'Rusty.glb';
+export const BUILT_IN = { url: builtInUrl, name: 'Rusty.glb' };
 /** Camera moves and the like are written down once they have rested for this many milliseconds. */
 const PLACE_DELAY = 300;
 
@@ -24,6 +26,7 @@ export interface LeaveQuestion {
   readonly answer: (choice: LeaveChoice) => void;
 }
 
+type Page = Surroundings & Pick<ToolContext, 'edit'> & { readonly messages: Messages };
 type Load = (origin: Origin) => Promise<Document>;
 
 function urlOrigin(address: string, name?: string): Origin {
@@ -37,6 +40,10 @@ function urlOrigin(address: string, name?: string): Origin {
   };
 }
 
+const bundled =
+  ({ url, name }: typeof BUILT_IN, setUp: Edit = (doc) => doc) =>
+  async (load: Load): Promise<{ doc: Document }> => ({ doc: setUp(await load(urlOrigin(url, name))) });
+
 export class Files {
   readonly autosave = new Autosave();
   readonly progress = signal<Progress | null>(null);
@@ -48,7 +55,7 @@ export class Files {
     hidden: true,
   });
 
-  readonly #page: Surroundings & { messages: Messages };
+  readonly #page: Page;
   #loading = new AbortController();
   #changes: EventSource | undefined;
   #warnedOfAutosave = false;
@@ -56,7 +63,7 @@ export class Files {
   /** The model whose document is autosaved. None before the first one opens. */
   #model: Model | undefined;
 
-  constructor(page: Surroundings & { messages: Messages }) {
+  constructor(page: Page) {
     this.#page = page;
     const { editor, messages } = page;
     this.input.addEventListener('change', () => {
@@ -100,16 +107,28 @@ export class Files {
       if (watch === 'changes') this.#changes = new EventSource(watch);
       this.#changes?.addEventListener('message', () => void fetchModel(() => readPlace(this.#page)));
     }
-    if (!opened && !this.#model && !this.progress.value) await this.#replace(this.#loadBuiltIn, true);
+    if (!opened && !this.#model && !this.progress.value) await this.#replace(bundled(BUILT_IN), true);
   }
 
+  /** A rig file goes onto the model that comes with it, or else onto the open one. */
   async openFiles(files: ReadonlyMap<string, Blob>): Promise<void> {
-    if (await this.#replace(async (load) => ({ doc: await load({ kind: 'files', files }) })))
+    const rig = await findRigFile(files);
+    if (!rig || files.size > 1) {
+      if (!(await this.#replace(async (load) => ({ doc: await load({ kind: 'files', files }) })))) return;
       this.#forgetAddress();
+    }
+    if (!rig) return;
+    const { readRigFile } = await import('../formats/rig-file.ts');
+    const { edit, messages } = this.#page;
+    if (edit('Use rig file', (doc) => ({ ...doc, rig: readRigFile(rig.name, rig.bytes, doc.model) })))
+      messages.tell(`The rig is now that of ${rig.name}. Undo brings the old one back.`);
   }
 
-  async openBuiltIn(): Promise<void> {
-    if (await this.#replace(this.#loadBuiltIn)) this.#forgetAddress();
+  /** One of the models that come with the page. Returns whether it opened. */
+  async openBundled(file: typeof BUILT_IN, setUp?: Edit): Promise<boolean> {
+    const opened = await this.#replace(bundled(file, setUp));
+    if (opened) this.#forgetAddress();
+    return opened;
   }
 
   async recover(id: string): Promise<void> {
@@ -140,10 +159,6 @@ export class Files {
     clearTimeout(this.#placeTimer);
     this.#placeTimer = setTimeout(() => this.#keep(), PLACE_DELAY);
   }
-
-  readonly #loadBuiltIn = async (load: Load): Promise<{ doc: Document }> => ({
-    doc: await load(urlOrigin(builtInUrl, BUILT_IN)),
-  });
 
   #recover(id: string): Promise<boolean> {
     return this.#replace(async (load) => {

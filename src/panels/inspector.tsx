@@ -1,9 +1,12 @@
 import type { JSX } from 'preact';
 import { BoneSection } from './bone-section.tsx';
 import { BrushSection } from './brush-section.tsx';
+import { ConstraintSection } from './constraint-section.tsx';
+import { LimbSection } from './limb-section.tsx';
 import { OperationsSection } from './operations-section.tsx';
 import { Probe } from './probe.tsx';
 import { RigSection } from './rig-section.tsx';
+import { AddSection, TransformSection } from './transform-section.tsx';
 import { Section } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
 
@@ -13,12 +16,8 @@ export function Inspector(): JSX.Element {
   const mode = display.mode.value;
   const { notices } = editor.committed.value.model;
   return (
-    <aside class="inspector" aria-label="Inspector">
-      {mode === 'paint' && <BrushSection />}
-      {mode === 'paint' && <OperationsSection />}
-      {(mode === 'inspect' || editor.selection.vertex.value !== null) && <Probe />}
-      <BoneSection />
-      <RigSection />
+    <aside class={mode === 'pose' ? 'inspector posing' : 'inspector'} aria-label="Inspector">
+      {mode === 'pose' ? <PoseSections /> : <WeightSections />}
       {notices.length > 0 && (
         <Section title="About this file" closed>
           {notices.map((notice) => (
@@ -27,5 +26,35 @@ export function Inspector(): JSX.Element {
         </Section>
       )}
     </aside>
+  );
+}
+
+function PoseSections(): JSX.Element {
+  const { selection, playhead } = useWorkspace().editor;
+  const [owner, bone, source] = [selection.owner.value, selection.bone.value, playhead.source.value];
+  if (owner?.owner === 'constraint') return <ConstraintSection name={owner.name} />;
+  return (
+    <>
+      {owner && <TransformSection name={owner.name} />}
+      {(bone || !owner) && <AddSection />}
+      {bone && typeof source === 'number' && (
+        <LimbSection key={`${source} ${bone.name}`} end={bone} clip={source} />
+      )}
+      {source === 'bind' && <BoneSection />}
+    </>
+  );
+}
+
+function WeightSections(): JSX.Element {
+  const { display, editor } = useWorkspace();
+  const painting = display.mode.value === 'paint';
+  return (
+    <>
+      {painting && <BrushSection />}
+      {painting && <OperationsSection />}
+      {(!painting || editor.selection.vertex.value !== null) && <Probe />}
+      <BoneSection />
+      <RigSection />
+    </>
   );
 }

@@ -8,7 +8,9 @@ const POINTER = [
   ['Invert the brush', 'Ctrl drag'],
   ['Smooth', 'Shift drag'],
   ['Pick the bone under the pointer', 'Alt click, or Ctrl Shift click'],
+  ['Select more bones', 'Shift click'],
   ['Snap a handle', 'Ctrl drag'],
+  ['Reach a knot under the position handle', 'Ctrl press'],
 ];
 
 export function KeysDialog(): JSX.Element {

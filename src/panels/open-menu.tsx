@@ -3,6 +3,7 @@ import { FileUp, FolderOpen, History, PawPrint, Trash2 } from 'lucide';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Work } from '../storage/work-store.ts';
+import { BUILT_IN } from './files.ts';
 import { Button, Icon } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
 
@@ -32,12 +33,17 @@ export function OpenMenu(): JSX.Element {
         <Icon of={FolderOpen} /> Open
       </button>
       <div ref={menu} id="open-menu" class="menu" popover="auto" onToggle={onToggle}>
-        <Button label="Choose files…" icon={FileUp} worded onClick={choose(() => files.input.click())} />
+        <Button
+          label="Choose a model or rig file…"
+          icon={FileUp}
+          worded
+          onClick={choose(() => files.input.click())}
+        />
         <Button
           label="Built-in character"
           icon={PawPrint}
           worded
-          onClick={choose(() => files.openBuiltIn())}
+          onClick={choose(() => files.openBundled(BUILT_IN))}
         />
         {works.value.length > 0 && <h2>Recoverable work</h2>}
         {works.value.map(({ id, name, time, unsaved, inUse }) => (

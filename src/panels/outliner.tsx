@@ -3,7 +3,9 @@ import { Search } from 'lucide';
 import type { JSX } from 'preact';
 import { BoneTree } from './bone-tree.tsx';
 import { MapList } from './map-list.tsx';
+import { RigList } from './rig-list.tsx';
 import { Button, Group, Icon } from './widgets.tsx';
+import { useWorkspace } from './workspace.ts';
 
 const TABS = { Bones: BoneTree, Maps: MapList };
 
@@ -16,6 +18,8 @@ export function Outliner(): JSX.Element {
   const tab = useSignal<keyof typeof TABS>('Bones');
   const search = useSignal('');
   const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+  const matches =
+    words.length > 0 ? (name: string) => words.every((word) => name.toLowerCase().includes(word)) : undefined;
   const List = TABS[tab.value];
   return (
     <nav class="outliner" aria-label="Outliner">
@@ -34,11 +38,8 @@ export function Outliner(): JSX.Element {
           onInput={({ currentTarget }) => (search.value = currentTarget.value)}
         />
       </label>
-      <List
-        matches={
-          words.length > 0 ? (name) => words.every((word) => name.toLowerCase().includes(word)) : undefined
-        }
-      />
+      <List matches={matches} />
+      {useWorkspace().display.mode.value === 'pose' && <RigList matches={matches} />}
     </nav>
   );
 }

@@ -37,7 +37,7 @@ function Invitation(): JSX.Element {
   return (
     <>
       <p class="note">Click the character to see how each pane works out the weights of a vertex.</p>
-      {name === BUILT_IN && lessons.every(({ vertex }) => vertex < vertexCount) && (
+      {name === BUILT_IN.name && lessons.every(({ vertex }) => vertex < vertexCount) && (
         <div class="lessons">
           <h3>Why these panes differ</h3>
           {lessons.map(({ title, vertex, bone }) => (

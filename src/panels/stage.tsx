@@ -6,7 +6,9 @@ import { VIEWS, type View } from '../gpu/frame.ts';
 import { alreadyNormalized } from '../weights/agreement.ts';
 import { frameSelection } from './commands.ts';
 import { STATE_NAMES } from './display.ts';
+import { ExampleCard } from './examples.tsx';
 import { Legend } from './legend.tsx';
+import { PoseBar } from './pose-bar.tsx';
 import { Button, Group, Mount } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
 
@@ -27,6 +29,8 @@ export function Stage(): JSX.Element {
     <main class={`stage ${display.mode.value}`}>
       <Mount element={viewport.element} class="viewport-host" />
       <PaneTitles />
+      {display.mode.value === 'pose' && <PoseBar />}
+      <ExampleCard />
       <div class="stage-foot">
         <Legend />
         <div class="floating">

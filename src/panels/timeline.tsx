@@ -1,14 +1,17 @@
 import { useComputed } from '@preact/signals';
 import { Pause, Play } from 'lucide';
 import type { JSX } from 'preact';
-import { lerp } from '../math/scalar.ts';
+import { useRef } from 'preact/hooks';
+import { setRig } from '../edits/settings.ts';
+import { clamp, lerp } from '../math/scalar.ts';
 import { bonesOf } from '../model/bones.ts';
-import { FRAMES_PER_SECOND } from './commands.ts';
+import { MAX_DURATION } from '../model/rig.ts';
+import { KeyControls, KeyMarks } from './key-marks.tsx';
 import { Button, plural } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
 
 export function Timeline(): JSX.Element {
-  const { editor } = useWorkspace();
+  const { editor, display, edit } = useWorkspace();
   const { playhead } = editor;
   const { start, end } = playhead.span;
   const playing = playhead.playing.value;
@@ -17,6 +20,12 @@ export function Timeline(): JSX.Element {
     playhead.choose(
       select.value === 'bind' || select.value === 'default' ? select.value : Number(select.value),
     );
+  const setLength = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
+    const duration = clamp(Number(input.value) || end, 0.1, MAX_DURATION);
+    input.value = duration.toFixed(2);
+    edit('Length', setRig({ duration }));
+    playhead.seek(playhead.time.value);
+  };
   return (
     <footer class="timeline">
       <select aria-label="Clip" value={String(playhead.source.value)} onChange={choose}>
@@ -30,13 +39,25 @@ export function Timeline(): JSX.Element {
         label={playing ? 'Pause' : 'Play'}
         icon={playing ? Pause : Play}
         hint="Play or pause (Space)"
-        disabled={end <= start}
+        disabled={!playing && !playhead.canPlay}
         onClick={() => playhead.play(!playing)}
       />
       <Ruler start={start} end={end} />
       <span class="clock">
-        <b>{clock}</b> / {end.toFixed(2)} s
+        <b>{clock}</b> /{' '}
+        {playhead.source.value === 'default' ? (
+          <input
+            aria-label="Length in seconds"
+            inputMode="decimal"
+            value={end.toFixed(2)}
+            onChange={setLength}
+          />
+        ) : (
+          end.toFixed(2)
+        )}{' '}
+        s
       </span>
+      {display.mode.value === 'pose' && <KeyControls />}
       <Status />
     </footer>
   );
@@ -55,31 +76,40 @@ function ticksBetween(start: number, end: number): number[] {
 }
 
 function Ruler({ start, end }: { start: number; end: number }): JSX.Element {
-  const { playhead } = useWorkspace().editor;
+  const { editor, display } = useWorkspace();
+  const { playhead } = editor;
+  const ruler = useRef<HTMLDivElement>(null);
   const left = (time: number): string => `left: ${(100 * (time - start)) / (end - start || 1)}%`;
   const needle = useComputed(() => {
     const span = playhead.span;
     return `left: ${(100 * (playhead.time.value - span.start)) / (span.end - span.start || 1)}%`;
   });
-  const scrub = (event: PointerEvent): void => {
-    const ruler = event.currentTarget as HTMLElement;
-    if (event.type === 'pointerdown') ruler.setPointerCapture(event.pointerId);
-    if (!ruler.hasPointerCapture(event.pointerId)) return;
-    const box = ruler.getBoundingClientRect();
+  const timeAt = (clientX: number): number => {
+    const box = ruler.current!.getBoundingClientRect();
+    return playhead.frameNear(lerp(start, end, (clientX - box.left) / box.width));
+  };
+  const scrub = ({ type, pointerId, clientX }: PointerEvent): void => {
+    if (type === 'pointerdown') ruler.current!.setPointerCapture(pointerId);
+    if (!ruler.current!.hasPointerCapture(pointerId)) return;
     playhead.play(false);
-    playhead.seek(
-      Math.round(lerp(start, end, (event.clientX - box.left) / box.width) * FRAMES_PER_SECOND) /
-        FRAMES_PER_SECOND,
-    );
+    playhead.seek(timeAt(clientX));
   };
   return (
-    <div class="ruler" role="group" aria-label="Timeline" onPointerDown={scrub} onPointerMove={scrub}>
+    <div
+      ref={ruler}
+      class="ruler"
+      role="group"
+      aria-label="Timeline"
+      onPointerDown={scrub}
+      onPointerMove={scrub}
+    >
       {ticksBetween(start, end).map((time) => (
         <span class="tick" style={left(time)}>
           {time}
         </span>
       ))}
       {end > start && <i class="needle" style={needle} />}
+      {display.mode.value === 'pose' && <KeyMarks left={left} timeAt={timeAt} />}
     </div>
   );
 }

@@ -14,6 +14,7 @@ import type { JSX } from 'preact';
 import iconUrl from '../../assets/icon.svg';
 import { STATES } from '../model/rig.ts';
 import { MODES, STATE_CHOICES, STATE_NAMES } from './display.ts';
+import { ExamplesMenu } from './examples.tsx';
 import { OpenMenu } from './open-menu.tsx';
 import { Button, Group } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
@@ -37,6 +38,7 @@ export function TopBar(): JSX.Element {
           <img src={iconUrl} alt="" /> Sinew
         </h1>
         <OpenMenu />
+        <ExamplesMenu />
         <Button
           label="Save"
           icon={Save}

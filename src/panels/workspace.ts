@@ -5,19 +5,24 @@ import { useContext } from 'preact/hooks';
 import type { Edit } from '../edits/edit.ts';
 import { Editor } from '../editor/editor.ts';
 import { watch } from '../editor/watch.ts';
+import type { Evaluator } from '../evaluate/evaluate.ts';
 import type { Cursor, Picture } from '../gpu/frame.ts';
 import { emptyDocument } from '../model/assemble.ts';
+import type { Model } from '../model/document.ts';
 import { EMPTY_MAP } from '../model/weight-map.ts';
 import type { ToolContext } from '../tools/context.ts';
 import { inspectTool } from '../tools/inspect.ts';
 import { PaintSettings } from '../tools/paint-settings.ts';
 import { PaintTool } from '../tools/paint.ts';
+import { PoseTool } from '../tools/pose.ts';
 import { drawSelectedBone, drawSkeleton } from '../viewport/bone-overlay.ts';
+import { drawGhost, type Ghost } from '../viewport/ghost-overlay.ts';
 import type { Overlay } from '../viewport/pen.ts';
 import { PointerRouter } from '../viewport/pointer.ts';
 import { ProbeMarker } from '../viewport/probe-overlay.ts';
 import { Viewport } from '../viewport/viewport.ts';
 import { Display } from './display.ts';
+import type { Example } from './examples.tsx';
 import { Files } from './files.ts';
 import { Messages } from './messages.ts';
 
@@ -28,8 +33,10 @@ export interface Workspace extends ToolContext {
   readonly pointer: PointerRouter;
   readonly files: Files;
   readonly dialog: Signal<'export' | 'keys' | undefined>;
-  /** Makes one undo step, or says why it cannot. Returns whether it worked. */
-  readonly edit: (label: string, edit: Edit) => boolean;
+  readonly tools: { readonly pose: PoseTool };
+  /** The example that was last opened, and the model that it is for. */
+  readonly example: Signal<(Example & { model: Model }) | undefined>;
+  readonly ghost: Signal<Ghost | undefined>;
 }
 
 export const WorkspaceContext = createContext<Workspace | undefined>(undefined);
@@ -54,11 +61,17 @@ export function createWorkspace(device: GPUDevice): Workspace {
   }));
 
   const marker = new ProbeMarker();
-  const overlay: Overlay = (pen, { doc, states }, pose, state) => {
-    if (display.skeleton.value) drawSkeleton(pen, doc, pose);
-    if (selection.bone.value) drawSelectedBone(pen, doc, pose, selection.bone.value);
-    if (selection.vertex.value !== null) marker.draw(pen, doc, pose, state, selection.vertex.value);
-    if (display.mode.value === 'paint') tools.paint.drawCursor(pen, states.indexOf(state));
+  const ghost = signal<Ghost | undefined>(undefined);
+  const overlay = (evaluated: Evaluator): Overlay => {
+    const drawHandles = display.mode.value === 'paint' ? undefined : tools.pose.overlay(evaluated);
+    return (pen, { doc, states }, pose, state) => {
+      if (ghost.value) drawGhost(pen, ghost.value, doc, playhead.moment);
+      if (display.skeleton.value) drawSkeleton(pen, doc, pose);
+      for (const bone of selection.bones.value) drawSelectedBone(pen, doc, pose, bone);
+      if (selection.vertex.value !== null) marker.draw(pen, doc, pose, state, selection.vertex.value);
+      if (drawHandles) drawHandles(pen, states.indexOf(state));
+      else tools.paint.drawCursor(pen, states.indexOf(state));
+    };
   };
   const viewport = new Viewport(device, {
     picture: () => picture.value,
@@ -71,32 +84,6 @@ export function createWorkspace(device: GPUDevice): Workspace {
     report: (message) => messages.fail(message),
     onCamera: () => files.notePlace(),
   });
-  const drawn = [
-    picture,
-    playhead.source,
-    playhead.time,
-    playhead.playing,
-    display.skeleton,
-    display.mode,
-    selection.vertex,
-    brush.radius,
-  ];
-  watch(() => drawn.map(({ value }) => value), viewport.redraw);
-
-  const context = { editor, viewport, picture, messages };
-  const skeletonShown = (): boolean => display.skeleton.value;
-  const tools = {
-    pose: inspectTool(context, skeletonShown),
-    paint: new PaintTool(context, brush, cursor, skeletonShown),
-    inspect: inspectTool(context, skeletonShown),
-  };
-  display.mode.subscribe(() => tools.paint.hover(null));
-  const pointer = new PointerRouter(
-    viewport,
-    () => tools[display.mode.value],
-    () => display.navigation.value,
-  );
-  const files = new Files({ editor, viewport, display, messages });
 
   const edit = (label: string, change: Edit): boolean => {
     try {
@@ -107,5 +94,29 @@ export function createWorkspace(device: GPUDevice): Workspace {
       return false;
     }
   };
-  return { ...context, display, brush, pointer, files, dialog: signal(), edit };
+  const context = { editor, viewport, picture, messages, edit, skeletonShown: display.skeleton };
+  const posing = computed(() => display.mode.value === 'pose');
+  const pose = new PoseTool(context, posing, () => display.enter('pose'));
+  const tools = { pose, paint: new PaintTool(context, brush, cursor), inspect: inspectTool(context, pose) };
+  watch(
+    () => display.mode.value,
+    () => {
+      tools.paint.hover(null);
+      viewport.element.style.cursor = '';
+    },
+  );
+  const drawn = [
+    [picture, playhead.source, playhead.time, playhead.playing, display.skeleton, display.mode, ghost],
+    [selection.vertex, selection.bones, selection.owner, selection.handle],
+    [brush.radius, pose.modes.bone, pose.modes.other, pose.local],
+  ].flat();
+  watch(() => drawn.map(({ value }) => value), viewport.redraw);
+
+  const pointer = new PointerRouter(
+    viewport,
+    () => tools[display.mode.value],
+    () => display.navigation.value,
+  );
+  const files = new Files({ editor, viewport, display, messages, edit });
+  return { ...context, display, brush, tools, ghost, pointer, files, dialog: signal(), example: signal() };
 }

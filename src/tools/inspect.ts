@@ -8,20 +8,22 @@ import { spotAt } from './surface.ts';
 export const picksBone = ({ altKey, shiftKey, ctrlKey, metaKey }: PointerEvent): boolean =>
   altKey || (shiftKey && (ctrlKey || metaKey));
 
-/** Selects the bone drawn at a point if the skeleton is on show, or else the one that moves the surface there. */
-export async function pickBone(
-  { editor, viewport, picture }: ToolContext,
+/** The bone drawn at a point if the skeleton is on show, or else the one that moves the surface there. */
+export async function boneUnder(
+  { editor, viewport, picture, skeletonShown }: ToolContext,
   point: PanePoint,
-  skeleton: boolean,
-): Promise<void> {
-  const drawn = skeleton
+): Promise<string | undefined> {
+  const drawn = skeletonShown.value
     ? boneAt(viewport.camera, editor.doc.value, viewport.pose, point.x, point.y)
     : undefined;
-  editor.selection.selectBone(drawn?.name ?? (await spotAt(viewport, picture.value, point))?.bone);
+  return drawn?.name ?? (await spotAt(viewport, picture.value, point))?.bone;
 }
 
-/** A click puts a vertex in the probe. */
-export function inspectTool(context: ToolContext, skeletonShown: () => boolean): Tool {
+export const pickBone = async (context: ToolContext, point: PanePoint): Promise<void> =>
+  context.editor.selection.selectBone(await boneUnder(context, point));
+
+/** A click puts a vertex in the probe. Presses on handles go to `handles`. */
+export function inspectTool(context: ToolContext, handles: Required<Tool>): Tool {
   const { editor, viewport, picture, messages } = context;
   const probe = async (point: PanePoint): Promise<void> => {
     const spot = await spotAt(viewport, picture.value, point);
@@ -31,8 +33,10 @@ export function inspectTool(context: ToolContext, skeletonShown: () => boolean):
     });
   };
   return {
+    press: (point, event) => handles.press(point, event),
+    hover: (point) => handles.hover(point),
     click: (point, event) =>
-      void (picksBone(event) ? pickBone(context, point, skeletonShown()) : probe(point)).catch((error) =>
+      void (picksBone(event) ? pickBone(context, point) : probe(point)).catch((error) =>
         messages.fail(error),
       ),
   };

@@ -17,24 +17,13 @@ export class PaintTool implements Tool {
   readonly #context: ToolContext;
   readonly #settings: PaintSettings;
   readonly #cursor: Signal<Cursor | null>;
-  readonly #skeletonShown: () => boolean;
   readonly #pointer = signal<PanePoint | null>(null);
   #lastStroke = Promise.resolve();
   #looking: 'no' | 'yes' | 'again' = 'no';
 
   /** Keeps `cursor` on the surface under the pointer, even while that moves. */
-  constructor(
-    context: ToolContext,
-    settings: PaintSettings,
-    cursor: Signal<Cursor | null>,
-    skeletonShown: () => boolean,
-  ) {
-    [this.#context, this.#settings, this.#cursor, this.#skeletonShown] = [
-      context,
-      settings,
-      cursor,
-      skeletonShown,
-    ];
+  constructor(context: ToolContext, settings: PaintSettings, cursor: Signal<Cursor | null>) {
+    [this.#context, this.#settings, this.#cursor] = [context, settings, cursor];
     watch(
       () =>
         this.#pointer.value && [
@@ -81,9 +70,7 @@ export class PaintTool implements Tool {
   }
 
   click(point: PanePoint, event: PointerEvent): void {
-    const done = picksBone(event)
-      ? pickBone(this.#context, point, this.#skeletonShown())
-      : this.#sample(point);
+    const done = picksBone(event) ? pickBone(this.#context, point) : this.#sample(point);
     done.catch((error: unknown) => this.#context.messages.fail(error));
   }
 

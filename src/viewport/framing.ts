@@ -1,6 +1,6 @@
 // Where the character is, from a sample of its vertices. The whole mesh is never skinned on the CPU for this.
 import { vec3d } from 'wgpu-matrix';
-import { createEvaluator, type Moment } from '../evaluate/evaluate.ts';
+import { Evaluator, type Moment } from '../evaluate/evaluate.ts';
 import type { Floor } from '../gpu/frame.ts';
 import { boxDiagonal, emptyBox, growBox } from '../math/geometry.ts';
 import { lerp } from '../math/scalar.ts';
@@ -28,10 +28,11 @@ export function samplePoints(
   const times = clip
     ? Array.from({ length: MOMENTS }, (_, i) => lerp(clip.start, clip.end, i / MOMENTS))
     : [moment.time];
-  const evaluate = createEvaluator(doc);
+  const evaluator = new Evaluator(doc);
   const total = vertices?.length ?? doc.model.vertexCount;
-  if (total === 0) return evaluate(moment.source, moment.time).world.map((matrix) => toTriple(matrix, 12));
-  const skinners = times.map((time) => new Skinner(doc, evaluate(moment.source, time)));
+  if (total === 0)
+    return evaluator.at(moment.source, moment.time).world.map((matrix) => toTriple(matrix, 12));
+  const skinners = times.map((time) => new Skinner(doc, evaluator.at(moment.source, time)));
   const points: Triple[] = [];
   for (const skinner of skinners) {
     const count = Math.min(total, SAMPLES);

@@ -10,6 +10,7 @@ export const INK = {
   accent: cssColor(ACCENT),
   light: '#e9ecf2',
   dark: '#0e0f12',
+  amber: '#ffcf5c',
   warning: '#ff7a6b',
 } as const;
 

@@ -3,7 +3,7 @@ import { dragCamera, NAVIGATION, type CameraMove, type Navigation } from './navi
 import type { PanePoint, Viewport } from './viewport.ts';
 
 /** A press that strays no further than this, in pixels, is a click. */
-const CLICK_SLOP = 4;
+export const CLICK_SLOP = 4;
 /** Scrolling counts as a trackpad's for this many milliseconds after it last went sideways. */
 const TRACKPAD_MEMORY = 600;
 

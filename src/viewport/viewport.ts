@@ -1,16 +1,10 @@
-import {
-  createEvaluator,
-  poseAt,
-  type Evaluator,
-  type Moment,
-  type PoseSource,
-} from '../evaluate/evaluate.ts';
+import { Evaluator, poseAt, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
 import type { Picture } from '../gpu/frame.ts';
 import { SHADOW_SIZE } from '../gpu/ground.ts';
 import type { Gathered, Hit, Picker, Query } from '../gpu/picker.ts';
 import { boxDiagonal } from '../math/geometry.ts';
 import type { Vec3 } from '../math/types.ts';
-import { asImported, type Document, type Model } from '../model/document.ts';
+import { asImported, type Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import type { Pose } from '../model/pose.ts';
 import { Camera, type Orbit } from './camera.ts';
@@ -33,7 +27,8 @@ export interface ViewportClient {
   moment(): Moment;
   /** Called before each frame. While it returns true, frames keep coming. */
   advance(seconds: number): boolean;
-  readonly overlay: Overlay;
+  /** Called once for each frame. */
+  overlay(evaluated: Evaluator): Overlay;
   /** A sentence for the artist. */
   report(message: string): void;
   onCamera(): void;
@@ -56,7 +51,7 @@ export class Viewport {
   readonly #pen = new Pen(this.camera);
   readonly #floor = new FollowingFloor();
   readonly #screen: Screen;
-  #evaluator: { doc: Document; evaluate: Evaluator } | undefined;
+  #evaluator: Evaluator | undefined;
   #model: Model | undefined;
   /** A model that the GPU has refused. */
   #refused: Model | undefined;
@@ -84,12 +79,18 @@ export class Viewport {
     }).observe(this.element);
   }
 
-  /** The pose on show. It is overwritten by the next call. */
-  get pose(): Pose {
+  /** Holds the pose on show, until the next call overwrites it. */
+  get evaluated(): Evaluator {
     const { doc } = this.#client.picture();
-    if (this.#evaluator?.doc !== doc) this.#evaluator = { doc, evaluate: createEvaluator(doc) };
+    if (this.#evaluator?.doc.rig !== doc.rig || this.#evaluator.doc.model !== doc.model)
+      this.#evaluator = new Evaluator(doc);
     const { source, time } = this.#client.moment();
-    return this.#evaluator.evaluate(source, time);
+    this.#evaluator.at(source, time);
+    return this.#evaluator;
+  }
+
+  get pose(): Pose {
+    return this.evaluated.pose;
   }
 
   readonly redraw = (): void => {
@@ -169,9 +170,10 @@ export class Viewport {
     if (doc.model !== this.#model) this.#meet(picture);
     else if (this.#isAutomatic() && this.#automatic?.source !== this.#client.moment().source)
       this.#frameSource();
-    const { pose } = this;
+    const { evaluated } = this;
+    const { pose } = evaluated;
     this.#floor.follow(doc, pose, SHADOW_SIZE);
-    this.#pen.drawAll(this.#client.overlay, picture, pose);
+    this.#pen.drawAll(this.#client.overlay(evaluated), picture, pose);
     const { renderer, context } = this.#screen;
     if (!renderer) return;
     renderer.draw(context.getCurrentTexture(), picture, pose, this.camera, this.#floor);

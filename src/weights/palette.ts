@@ -1,5 +1,5 @@
 // The palette holds one 3×4 matrix, row by row, for each slot. A slot is a bone as one binding sees it.
-import { mat4d } from 'wgpu-matrix';
+import { IDENTITY } from '../math/affine.ts';
 import type { Mat4 } from '../math/types.ts';
 import { inverseBindOf } from '../model/bind-space.ts';
 import { bonesOf } from '../model/bones.ts';
@@ -60,8 +60,6 @@ const layOut = derived((model: Model, skeleton: Skeleton, added: string, mapless
   const bindings = parse(mapless).map((bones, i) => ({ mapped: mapped[i], mapless: allot(bones, i) }));
   return { nodes: Int32Array.from(nodes), offsets, bindings, numbering: added };
 });
-
-const IDENTITY = mat4d.identity();
 
 export function writePalette(layout: PaletteLayout, pose: Pose, out: Float32Array | Float64Array): void {
   for (let slot = 1; slot < layout.nodes.length; slot++) {

@@ -3,11 +3,13 @@ import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { openPath } from '../../src/cli/files.ts';
 import { messageOf } from '../../src/model/input-error.ts';
+import { runChainCase } from './chains.ts';
 import { filesUnder, hasTruth, truthPath } from './files.ts';
+import { runPathCase } from './paths.ts';
 import { comparePose } from './truth.ts';
 import { runWeightCase } from './weights.ts';
 
-const RUNNERS = { weights: runWeightCase };
+const RUNNERS = { weights: runWeightCase, chains: runChainCase, paths: runPathCase };
 
 const tally = { passed: 0, failed: 0 };
 

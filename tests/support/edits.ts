@@ -2,7 +2,19 @@
 import fc from 'fast-check';
 import { BRUSHES } from '../../src/brushes/brushes.ts';
 import { bake } from '../../src/edits/bake.ts';
-import { addHelper, deleteHelper, freeNodeName, placeHelper } from '../../src/edits/helpers.ts';
+import { addHelper, deleteAdded, freeNodeName, placeAdded } from '../../src/edits/nodes.ts';
+import {
+  changeConstraint,
+  deleteConstraint,
+  duplicateConstraint,
+  freeConstraintName,
+  moveConstraint,
+  renameConstraint,
+} from '../../src/edits/constraints.ts';
+import { constraintHandles } from '../../src/edits/handles.ts';
+import { setFields, setKeys } from '../../src/edits/keys.ts';
+import { addChain, addControlAt, addOrientation, addPath } from '../../src/edits/set-up.ts';
+import { Evaluator } from '../../src/evaluate/evaluate.ts';
 import { assignMap, createMap, deleteMap, lockMap, renameMap } from '../../src/edits/maps.ts';
 import { flood, limit, mirror, normalize, prune, smooth } from '../../src/edits/operations.ts';
 import { paint } from '../../src/edits/paint.ts';
@@ -27,6 +39,26 @@ function choicesFor(doc, next) {
     mirror: coin(),
     autoNormalize: coin(),
   });
+  const moment = { source: pick(['default', 0]), time: next() };
+  const [fresh, constraint] = [freeConstraintName(doc, name), pick(doc.rig.constraints)?.name];
+  const onHandle = (use) => (current) => {
+    const evaluator = new Evaluator(current);
+    evaluator.at(moment.source, moment.time);
+    const handle = pick(
+      evaluator.constraints.flatMap((running) => constraintHandles(evaluator, running, moment)),
+    );
+    return (handle && use(handle)?.(current)) ?? current;
+  };
+  const constraintEdits = [
+    onHandle((handle) => handle.move?.(point())),
+    onHandle((handle) => setKeys(handle, handle.keyed, moment)),
+    onHandle(({ name: own, spec }) => changeConstraint(own, spec.press ?? spec.remove ?? {}, moment)),
+    addOrientation(fresh, bone, pick(doc.rig.controls)?.name ?? bone, moment),
+    duplicateConstraint(constraint, fresh),
+    renameConstraint(constraint, name),
+    moveConstraint(constraint, 0),
+    deleteConstraint(constraint),
+  ];
   return pick([
     stroke,
     stroke,
@@ -63,7 +95,17 @@ function choicesFor(doc, next) {
       ]),
     ),
     addHelper({ name: freeNodeName(doc, name), parent: coin() ? bone : null, head: point() }),
-    ...(helper === undefined ? [] : [placeHelper(helper, point()), deleteHelper(helper)]),
+    addChain(fresh, [bone]),
+    addPath(fresh, [bone], moment),
+    addControlAt(freeNodeName(doc, name), coin() ? bone : null, point(), moment),
+    setFields(
+      { owner: 'bone', name: bone },
+      { [pick(['translation', 'rotation', 'scale'])]: point() },
+      moment,
+    ),
+    setKeys({ owner: 'bone', name: bone }, { rotation: point() }, moment),
+    ...(constraint === undefined ? [] : constraintEdits),
+    ...(helper === undefined ? [] : [placeAdded(helper, point()), deleteAdded(helper)]),
   ]);
 }
 

@@ -1,4 +1,5 @@
 // Seeded rigs that stress the skinning.
+import fc from 'fast-check';
 import { quatn } from 'wgpu-matrix';
 import { documentOf, withRig } from './scenes.ts';
 
@@ -75,3 +76,10 @@ export function randomRig({
   });
   return withRig(doc, rig);
 }
+
+/** Runs `check` with a seeded source of numbers, the same ones on every run. */
+export const forSeeds = (numRuns, check) =>
+  fc.assert(
+    fc.property(fc.nat(1e9), (seed) => void check(random(seed))),
+    { seed: 4, numRuns },
+  );

@@ -12,7 +12,7 @@ import { defaultScene, fileParents } from './nodes.ts';
 import type { GlbWriter } from './writer.ts';
 
 export class JointWriter {
-  /** For each node of the skeleton, helpers included, its index in the file. */
+  /** For each node of the skeleton, helpers included but not controls, its index in the file. */
   readonly fileNodes: number[];
 
   readonly #writer: GlbWriter;
@@ -27,7 +27,7 @@ export class JointWriter {
     this.#nodes = writer.json.nodes ??= [];
     this.fileNodes = [...doc.model.fileNodes];
     const { names, parents, defaultPose } = skeletonOf(doc);
-    for (let node = doc.model.fileNodes.length; node < names.length; node++) {
+    for (let node = doc.model.fileNodes.length; node < names.length - doc.rig.controls.length; node++) {
       const translation = toTriple(defaultPose, node * LOCAL_SIZE);
       this.fileNodes.push(
         this.#addNode({ name: names[node], translation }, this.fileNodes[parents[node]] ?? -1),

@@ -12,7 +12,7 @@ import {
 import { WeightReader } from '../../weights/weight-reader.ts';
 import { DRACO } from './accessors.ts';
 import { extensionOf } from './lookup.ts';
-import { JointWriter } from './write-joints.ts';
+import type { JointWriter } from './write-joints.ts';
 import type { GlbWriter } from './writer.ts';
 
 /** Weights that differ by less than this are the same, but for rounding. */
@@ -25,11 +25,15 @@ interface BakedPart {
   readonly weights: JointWeight[][];
 }
 
-export function writeSkins(writer: GlbWriter, doc: Document, settings: EngineSettings): Loss {
+export function writeSkins(
+  writer: GlbWriter,
+  joints: JointWriter,
+  doc: Document,
+  settings: EngineSettings,
+): Loss {
   const { model } = doc;
   const engine = new EngineWeights(doc, settings);
   const file = new WeightReader(asImported(model));
-  const joints = new JointWriter(writer, doc);
   const helpers = skeletonOf(doc).bones.filter((bone) => bone >= model.fileNodes.length);
 
   const partsByBinding = model.bindings.map((): Part[] => []);

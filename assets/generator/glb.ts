@@ -1,11 +1,13 @@
 import { Document, WebIO, type Accessor, type GLTF, type Node, type TypedArray } from '@gltf-transform/core';
 import { mat4n, quatn, vec3n } from 'wgpu-matrix';
-import { axesAlong, type Vec } from '../meshing/fields.ts';
-import type { Surface } from '../meshing/surface.ts';
-import { rotationOf, type Clip, type Quat } from './pose.ts';
-import { boneNamed, BONES, type Bone } from './skeleton.ts';
+import { axesAlong, type Vec } from './meshing/fields.ts';
+import type { Surface } from './meshing/surface.ts';
+import { rotationOf, type Clip, type Quat } from './mascot/pose.ts';
+import type { Bone } from './mascot/skeleton.ts';
 
 const KEYS_PER_SECOND = 30;
+
+type Joint = Bone & { above: Bone | undefined };
 
 /** +Y runs along the bone and +X stays near the world's, so knees, spine and tail all bend about X. */
 function bindRotation({ head, tail }: Bone): Quat {
@@ -13,16 +15,16 @@ function bindRotation({ head, tail }: Bone): Quat {
   return rotationOf(axesAlong(along, vec3n.cross([1, 0, 0], along)));
 }
 
-function intoParent(bone: Bone): Quat {
-  return bone.parent ? quatn.conjugate(bindRotation(boneNamed(bone.parent))) : quatn.identity();
+function intoParent({ above }: Joint): Quat {
+  return above ? quatn.conjugate(bindRotation(above)) : quatn.identity();
 }
 
-function localRotation(bone: Bone, turn: Quat = quatn.identity()): Quat {
+function localRotation(bone: Joint, turn: Quat = quatn.identity()): Quat {
   return quatn.normalize(quatn.mul(intoParent(bone), quatn.mul(turn, bindRotation(bone))));
 }
 
-function localTranslation(bone: Bone, shift: Vec = [0, 0, 0]): Vec {
-  const origin = bone.parent ? boneNamed(bone.parent).head : [0, 0, 0];
+function localTranslation(bone: Joint, shift: Vec = [0, 0, 0]): Vec {
+  const origin = bone.above?.head ?? [0, 0, 0];
   return vec3n.transformQuat(vec3n.sub(vec3n.add(bone.head, shift), origin), intoParent(bone));
 }
 
@@ -43,9 +45,9 @@ function addFloats(document: Document, type: GLTF.AccessorType, rows: number[][]
   return addAccessor(document, type, Float32Array.from(rows.flat()));
 }
 
-function addJoints(document: Document): Node[] {
+function addJoints(document: Document, bones: Joint[]): Node[] {
   const joints = new Map<string | undefined, Node>();
-  for (const bone of BONES) {
+  for (const bone of bones) {
     const [x, y, z] = localTranslation(bone);
     const [i, j, k, w] = localRotation(bone);
     const joint = document.createNode(bone.name).setTranslation([x, y, z]).setRotation([i, j, k, w]);
@@ -70,11 +72,11 @@ function addMesh(document: Document, name: string, surface: Surface, weights: nu
     .setAttribute('JOINTS_0', addAccessor(document, 'VEC4', Uint8Array.from(joints)))
     .setAttribute('WEIGHTS_0', addFloats(document, 'VEC4', values))
     .setIndices(addAccessor(document, 'SCALAR', Uint16Array.from(surface.indices)))
-    .setMaterial(document.createMaterial('Fur').setMetallicFactor(0).setRoughnessFactor(0.7));
+    .setMaterial(document.createMaterial(name).setMetallicFactor(0).setRoughnessFactor(0.7));
   return document.createNode(name).setMesh(document.createMesh(name).addPrimitive(primitive));
 }
 
-function addClip(document: Document, joints: Node[], { name, frames, poseAt }: Clip): void {
+function addClip(document: Document, bones: Joint[], joints: Node[], { name, frames, poseAt }: Clip): void {
   const keys = Array.from({ length: frames + 1 }, (_, frame) => frame);
   const poses = keys.map((frame) => poseAt(frame / frames));
   const times = addFloats(document, 'SCALAR', [keys.map((frame) => frame / KEYS_PER_SECOND)]);
@@ -85,7 +87,7 @@ function addClip(document: Document, joints: Node[], { name, frames, poseAt }: C
     const channel = document.createAnimationChannel().setTargetNode(joint).setTargetPath(path);
     animation.addSampler(sampler).addChannel(channel.setSampler(sampler));
   };
-  BONES.forEach((bone, i) => {
+  bones.forEach((bone, i) => {
     if (bone.name in poses[0].turns) {
       const rotations = poses.map(({ turns }) => localRotation(bone, turns[bone.name]));
       addTrack(joints[i], 'rotation', withoutSignFlips(rotations));
@@ -103,21 +105,26 @@ function withoutSignFlips(rotations: Quat[]): Quat[] {
   return rotations.map((q) => (previous = quatn.dot(previous, q) < 0 ? quatn.scale(q, -1) : q));
 }
 
-/** A plain GLB in the bind pose. `weights` holds a row per vertex, in the order of `BONES`. */
+/** A plain GLB in the bind pose. `weights` holds a row per vertex, in the order of `skeleton`. */
 export function writeGlb(
   name: string,
+  skeleton: Bone[],
   surface: Surface,
   weights: number[][],
   clips: Clip[],
 ): Promise<Uint8Array> {
+  const bones = skeleton.map((bone) => ({
+    ...bone,
+    above: skeleton.find((other) => other.name === bone.parent),
+  }));
   const document = new Document();
   document.createBuffer();
-  const joints = addJoints(document);
+  const joints = addJoints(document, bones);
   const skin = document.createSkin(name).setSkeleton(joints[0]);
-  skin.setInverseBindMatrices(addFloats(document, 'MAT4', BONES.map(inverseBind)));
+  skin.setInverseBindMatrices(addFloats(document, 'MAT4', bones.map(inverseBind)));
   for (const joint of joints) skin.addJoint(joint);
   const mesh = addMesh(document, name, surface, weights).setSkin(skin);
   document.getRoot().setDefaultScene(document.createScene(name).addChild(joints[0]).addChild(mesh));
-  for (const clip of clips) addClip(document, joints, clip);
+  for (const clip of clips) addClip(document, bones, joints, clip);
   return new WebIO().writeBinary(document);
 }

@@ -1,0 +1,44 @@
+import { lerp } from '../math/scalar.ts';
+import type { Key, Value } from '../model/keys.ts';
+
+/** Outside the keys the nearest one holds. A list of numbers that is blended is written to `out`. */
+export function sampleKeys(keys: readonly Key[], time: number, out: number[] = []): Value {
+  let i = 0;
+  while (i + 1 < keys.length && keys[i + 1].time <= time) i++;
+  const { value, ease } = keys[i];
+  if (time <= keys[i].time || i + 1 === keys.length || ease === 'step') return value;
+  const next = keys[i + 1].value;
+  if (typeof value === 'number' && typeof next === 'number') return between(keys, i, 0, time);
+  if (!Array.isArray(value) || !Array.isArray(next)) return value;
+  for (let k = 0; k < value.length; k++) out[k] = between(keys, i, k, time);
+  return out;
+}
+
+/** NaN for a value that is no number. */
+const part = ({ value }: Key, k: number): number =>
+  typeof value === 'number' ? value : Array.isArray(value) ? value[k] : NaN;
+
+function between(keys: readonly Key[], i: number, k: number, time: number): number {
+  const span = keys[i + 1].time - keys[i].time;
+  const t = (time - keys[i].time) / span;
+  const from = part(keys[i], k);
+  const to = part(keys[i + 1], k);
+  if (keys[i].ease === 'linear') return lerp(from, to, t);
+  const bulge = (1 - t) * slopeAt(keys, i, k) - t * slopeAt(keys, i + 1, k);
+  return lerp(from, to, t * t * (3 - 2 * t)) + span * t * (1 - t) * bulge;
+}
+
+const chord = (keys: readonly Key[], i: number, k: number): number =>
+  (part(keys[i + 1], k) - part(keys[i], k)) / (keys[i + 1].time - keys[i].time);
+
+/**
+ * The harmonic mean of the chords on either side, which never overshoots a key, so a blend stays within 0 to 1.
+ * The ends are flat, unless they are equal: the keys are then taken for a loop.
+ */
+function slopeAt(keys: readonly Key[], i: number, k: number): number {
+  const last = keys.length - 1;
+  if ((i === 0 || i === last) && part(keys[0], k) !== part(keys[last], k)) return 0;
+  const before = chord(keys, i === 0 ? last - 1 : i - 1, k);
+  const after = chord(keys, i === last ? 0 : i, k);
+  return before * after > 0 ? (2 * before * after) / (before + after) : 0;
+}

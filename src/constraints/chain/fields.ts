@@ -1,0 +1,260 @@
+// What a chain shows in the inspector. A change of space or of mode leaves the pose where it is.
+import { mat4d } from 'wgpu-matrix';
+import { pointInto } from '../../math/affine.ts';
+import type { Value } from '../../model/keys.ts';
+import type { Pose } from '../../model/pose.ts';
+import { boneParents, nodeNamed } from '../../model/skeleton.ts';
+import type { Change, CurveSpec, FieldGroup, FieldSpec } from '../kind.ts';
+import { formatLength, lengthStep, nodeOptions } from '../rows.ts';
+import { spaceOf } from '../space.ts';
+import { axisFor, figureOf, goalHandle, rotationFor, type Figure } from './handles.ts';
+import { ChainRun } from './run.ts';
+import { planeSchema, type Chain, type PlaneSettings } from './settings.ts';
+import { suggestLocks } from './suggest.ts';
+
+const MODES = [
+  ['free', 'Free'],
+  ['default', 'Default (hinge)'],
+  ['preferredAxis', 'Preferred axis'],
+  ['upVector', 'Up vector'],
+] as const;
+const SPACES = [
+  ['world', 'World'],
+  ['root', "Chain's root"],
+] as const;
+
+export function chainGroups(run: ChainRun, pose: Pose): FieldGroup[] {
+  const figure = figureOf(run);
+  return [
+    goalGroup(run, pose, figure),
+    planeGroup(run, pose, figure),
+    bonesGroup(run, pose),
+    curveGroup(run),
+  ];
+}
+
+function goalGroup(run: ChainRun, pose: Pose, { miss }: Figure): FieldGroup {
+  const { chain, doc } = run;
+  const { goal, rotation } = goalHandle(run).keyed as Record<string, number[] | undefined>;
+  const refollow = (follow: Chain['follow'], goalNode: string | null): Change => {
+    const space = run.goalSpaceFor(pose, follow, goalNode);
+    const clipTurn = goalNode === null && follow === 'clip' ? run.fkTurn : undefined;
+    const turned = rotationFor(run.goalTurn, space, clipTurn);
+    return { set: { follow, goalNode, goal: pointInto(space, run.goal), rotation: turned } };
+  };
+  const inWorld = chain.goalNode === null && chain.follow === 'world';
+  return {
+    title: 'Goal',
+    warnings: [miss > 0 && `Out of reach by ${formatLength(miss)}.`],
+    fields: [
+      {
+        type: 'choice',
+        label: 'Follows',
+        // Names are strings, so neither of these can be taken for one.
+        value: chain.goalNode ?? (chain.follow === 'clip' ? 1 : 0),
+        options: [[0, 'Nothing (world)'], [1, 'The clip'], ...nodeOptions(doc)],
+        redefines: /^(goal|rotation)$/,
+        change: (to) =>
+          typeof to === 'string' ? refollow('world', to) : refollow(to ? 'clip' : 'world', null),
+      },
+      {
+        type: 'vector',
+        label: inWorld ? 'Position' : 'Offset',
+        path: 'goal',
+        value: goal,
+        step: lengthStep(doc),
+      },
+      chain.tip === 'head' && {
+        type: 'toggle',
+        label: 'Hold orientation',
+        path: 'hold',
+        hint: `${chain.end} turns with the goal, not with the chain`,
+      },
+      rotation !== undefined && {
+        type: 'vector',
+        label: 'Rotation',
+        path: 'rotation',
+        value: rotation,
+        step: 1,
+      },
+    ],
+  };
+}
+
+function planeGroup(run: ChainRun, pose: Pose, figure: Figure): FieldGroup {
+  const { plane, planePath: path } = run.parts;
+  const set = (changes: Partial<PlaneSettings>): Change => ({
+    set: Object.fromEntries(Object.entries(changes).map(([field, value]) => [`${path}.${field}`, value])),
+  });
+  const isUp = plane.mode === 'upVector';
+  const isStatic = isUp ? plane.upNode === null : plane.mode === 'preferredAxis';
+  const placed = (mode: PlaneSettings['mode'], space: PlaneSettings['space']): Partial<PlaneSettings> => {
+    const [matrix, same] = [run.planeSpaceFor(pose, space), mode === plane.mode];
+    if (mode === 'upVector')
+      return { up: pointInto(matrix, same ? run.toward : figure.upPoint), upNode: null };
+    return mode === 'preferredAxis' ? { axis: axisFor(same ? run.toward : figure.normal, matrix) } : {};
+  };
+  const first = run.turning[0];
+  const subchain = run.chain.subchains.findIndex(({ bone }) => bone === first);
+  return {
+    title: subchain < 0 ? 'Plane' : `Plane from ${first}`,
+    notes: [subchain >= 0 && `The goal moves this subchain only. The bones above ${first} stay in FK.`],
+    warnings: [
+      run.overriddenBy !== undefined &&
+        `The up vector is not followed, because ${first} is turned by ${run.overriddenBy}.`,
+      figure.critical && 'The goal is in the critical zone, where the chain can flip.',
+    ],
+    fields: [
+      {
+        type: 'choice',
+        label: 'Mode',
+        path: `${path}.mode`,
+        options: MODES,
+        change: (mode: PlaneSettings['mode']) => set({ mode, upNode: null, ...placed(mode, plane.space) }),
+      },
+      isUp && {
+        type: 'choice',
+        label: 'Points at',
+        path: `${path}.upNode`,
+        options: [[null, 'A fixed point'], ...nodeOptions(run.doc)],
+        change: (upNode: string | null) =>
+          set(upNode === null ? placed('upVector', plane.space) : { upNode }),
+      },
+      isStatic && {
+        type: 'choice',
+        label: 'Coordinates',
+        path: `${path}.space`,
+        options: SPACES,
+        redefines: /\.(up|axis)$/,
+        change: (space: PlaneSettings['space']) => set({ space, ...placed(plane.mode, space) }),
+      },
+      isStatic &&
+        isUp && { type: 'vector', label: 'Up point', path: `${path}.up`, step: lengthStep(run.doc) },
+      isStatic && !isUp && { type: 'vector', label: 'Axis', path: `${path}.axis`, step: 0.05 },
+      { type: 'number', label: 'Roll (°)', path: `${path}.roll`, min: -180, max: 180, step: 1 },
+      {
+        type: 'toggle',
+        label: '2D',
+        path: 'flat',
+        hint: 'Flattens the pose into the plane, so every joint is a hinge',
+      },
+    ],
+    actions: [
+      isUp && {
+        label: 'Remove up vector',
+        change:
+          subchain < 0
+            ? set({ mode: 'default', upNode: null })
+            : { splice: { list: 'subchains', at: subchain, remove: 1 } },
+      },
+      !isUp &&
+        subchain >= 0 && {
+          label: 'Remove subchain',
+          change: { splice: { list: 'subchains', at: subchain, remove: 1 } },
+        },
+    ],
+  };
+}
+
+function bonesGroup(run: ChainRun, pose: Pose): FieldGroup {
+  const { chain, skeleton, doc, parts } = run;
+  const parents = boneParents(skeleton);
+  const above: string[] = [];
+  for (let node = parents[parts.nodes.at(-1)!]; node >= 0; node = parents[node])
+    above.push(skeleton.names[node]);
+  const lowest = Math.max(-1, ...chain.subchains.map(({ bone }) => above.indexOf(bone)));
+  const reshape = (root: string, tip: Chain['tip']): Change => {
+    const has = (name: string): boolean =>
+      name === chain.end ? tip === 'tail' : nodeNamed(skeleton, name) >= nodeNamed(skeleton, root);
+    const added = suggestLocks(doc, root, chain.end).filter((name) => !parts.names.includes(name));
+    const [locked, curves] = [
+      [...added, ...chain.locked].filter(has),
+      chain.curves.filter(({ bone }) => has(bone)),
+    ];
+    return { set: { root, tip, locked, curves } };
+  };
+  const lock = (name: string): FieldSpec => ({
+    type: 'toggle',
+    label: `Lock ${name}`,
+    hint: `The joint at the head of ${name} keeps its FK angle`,
+    value: chain.locked.includes(name),
+    change: (on) => ({
+      set: { locked: [...chain.locked.filter((other) => other !== name), ...(on ? [name] : [])] },
+    }),
+  });
+  const hinge = axisFor(run.posed.axisInWorld(run.posed.hinge), run.planeSpaceFor(pose, 'root'));
+  return {
+    title: 'Bones',
+    closed: true,
+    fields: [
+      {
+        type: 'choice',
+        label: 'First bone',
+        path: 'root',
+        options: above.slice(lowest + 1).map((name) => [name, name]),
+        redefines: /^plane\.(up|axis)$/,
+        change: (root: string) => reshape(root, chain.tip),
+      },
+      chain.root !== chain.end && {
+        type: 'choice',
+        label: 'Reaches with',
+        path: 'tip',
+        options: [
+          ['head', `Head of ${chain.end}`],
+          ['tail', `Tail of ${chain.end}`],
+        ],
+        change: (tip: Chain['tip']) => reshape(chain.root, tip),
+      },
+      {
+        type: 'choice',
+        label: 'Subchain at',
+        hint: 'Puts an up vector on a later bone, which starts a subchain there',
+        value: null,
+        options: [[null, 'Add…'], ...run.turning.slice(1, -1).map((name): [Value, string] => [name, name])],
+        change: (bone: string | null) => (bone === null ? {} : addSubchain(run, pose, bone)),
+      },
+      {
+        type: 'vector',
+        label: 'Hinge',
+        path: 'hinge',
+        value: chain.hinge ?? hinge,
+        step: 0.05,
+        hint: "The axis that a straight chain bends about, in the bind pose. It starts as that pose's own bend.",
+      },
+      ...parts.names.slice(1).map(lock),
+    ],
+  };
+}
+
+/** Its up point starts where the subchain now bows. */
+function addSubchain({ chain, doc, skeleton }: ChainRun, pose: Pose, bone: string): Change {
+  const plane = { ...planeSchema.parse({ space: 'root' }), bone };
+  const trial = new ChainRun(
+    { ...chain, subchains: [plane], goalNode: null, goal: null, blend: 0 },
+    { doc, steeredBy: () => undefined },
+  );
+  trial.solve(pose);
+  const space = spaceOf(skeleton, pose, pose.parents[nodeNamed(skeleton, bone)], mat4d.create());
+  const subchain = { ...plane, mode: 'upVector', up: pointInto(space, figureOf(trial).upPoint) };
+  return { splice: { list: 'subchains', at: chain.subchains.length, insert: [subchain] } };
+}
+
+function curveGroup({ chain, turning, posed }: ChainRun): FieldGroup {
+  const curves = turning.slice(0, -2).map((bone): CurveSpec => {
+    const others = chain.curves.filter((curve) => curve.bone !== bone);
+    return {
+      label: bone,
+      at: posed.solver.extension,
+      points: chain.curves.find((curve) => curve.bone === bone)?.points ?? [],
+      change: (points) => ({ set: { curves: points.length > 0 ? [...others, { bone, points }] : others } }),
+    };
+  });
+  return {
+    title: 'Bend curves',
+    closed: true,
+    notes: [
+      curves.length === 0 && 'The last two bones have no freedom, so a curve needs a chain of three or more.',
+    ],
+    curves,
+  };
+}

@@ -1,0 +1,162 @@
+// Joins the solver to a skeleton. It works in the space of the first bone's parent, where turning a bone keeps its
+// length however that parent is scaled or mirrored.
+import { mat4d, quatd, vec3d } from 'wgpu-matrix';
+import { compose, determinant, IDENTITY, multiplyAffine, normalInto } from '../../math/affine.ts';
+import { toUnit } from '../../math/direction.ts';
+import { turnInto } from '../../math/rotation.ts';
+import { vectors, type Mat4, type Quat, type Vec3 } from '../../math/types.ts';
+import { localMatrix, localOf, parentWorld, updateWorld, type Pose } from '../../model/pose.ts';
+import type { Skeleton } from '../../model/skeleton.ts';
+import { ChainSolver, type BendCurves, type Plane } from './solver.ts';
+
+export interface ChainLayout {
+  /** From the first bone down to the one that holds the tip, each the parent of the next. */
+  readonly nodes: readonly number[];
+  /** The places in `nodes` of those that turn, ascending from 0. */
+  readonly pivots: readonly number[];
+  /** In the last node's own coordinates. */
+  readonly tip: Vec3;
+}
+
+/** Scales that differ by less than this share are a file's rounding. */
+const EVEN = 1e-5;
+const CORRECTIONS = 4;
+const FREE: Plane = { mode: 'free', toward: [0, 0, 0], roll: 0 };
+
+const bend = vec3d.create();
+const turn = quatd.create();
+
+export class PosedChain {
+  readonly solver: ChainSolver;
+  readonly toWorld = mat4d.identity();
+  /** The axis that the chain bends about when it is straight, in the solver's space. */
+  readonly hinge = vec3d.create(0, 0, 1);
+  /** Whether the bind pose is straight, and so has no hinge to give. */
+  readonly restsStraight: boolean;
+
+  readonly #layout: ChainLayout;
+  readonly #frames: readonly Mat4[];
+  readonly #fkRotations: readonly Quat[];
+  readonly #corrector: ChainSolver;
+  readonly #goal = vec3d.create();
+  readonly #fromWorld = mat4d.identity();
+  readonly #plane: Plane = { mode: 'free', toward: vec3d.create(), roll: 0 };
+
+  /** `hinge` is in the bind pose, in world space. Null takes the bind pose's own bend. */
+  constructor(skeleton: Skeleton, layout: ChainLayout, hinge: Vec3 | null) {
+    this.#layout = layout;
+    this.#frames = vectors(layout.nodes.length, 16);
+    this.solver = new ChainSolver(layout.pivots.length);
+    this.#corrector = new ChainSolver(layout.pivots.length);
+    this.#fkRotations = vectors(layout.pivots.length, 4);
+    const { shape } = this.solver;
+    layout.nodes.forEach((node, i) => {
+      const [translation, rotation, scale] = localOf(skeleton.bindPose, node);
+      compose(translation, rotation, scale, this.#frames[i]);
+    });
+    this.#readJoints(this.solver);
+    this.solver.read(this.hinge);
+    this.restsStraight = shape.straight;
+    const parent = skeleton.bindWorld[skeleton.parents[layout.nodes[0]]] ?? IDENTITY;
+    toUnit(hinge ? normalInto(parent, hinge, this.hinge) : shape.normals[0], this.hinge);
+  }
+
+  /** Takes the FK pose. Returns false if the parent is scaled to nothing, and the chain cannot be solved. */
+  read(pose: Pose, flat = false): boolean {
+    const { nodes } = this.#layout;
+    this.#loadFrames(pose);
+    this.#readJoints(this.solver);
+    this.solver.read(this.hinge, flat);
+    mat4d.inverse(mat4d.copy(parentWorld(pose, nodes[0]), this.toWorld), this.#fromWorld);
+    return Number.isFinite(determinant(this.#fromWorld));
+  }
+
+  /** The goal and the plane are in world space. `default` prefers the hinge. */
+  solve(to: Vec3, mode: Plane['mode'] | 'default', toward: Vec3, roll: number, curves?: BendCurves): void {
+    const plane = this.#plane;
+    plane.mode = mode === 'default' ? 'preferredAxis' : mode;
+    plane.roll = determinant(this.toWorld) < 0 ? -roll : roll;
+    if (mode === 'upVector') vec3d.transformMat4(toward, this.#fromWorld, plane.toward);
+    else if (mode === 'preferredAxis') normalInto(this.toWorld, toward, plane.toward);
+    else vec3d.copy(this.hinge, plane.toward);
+    this.solver.solve(vec3d.transformMat4(to, this.#fromWorld, this.#goal), plane, curves);
+  }
+
+  /** Slerps the local rotations from FK (0) to the solution (1). Call it once for each `read`. */
+  apply(pose: Pose, blend: number): void {
+    const { nodes, pivots } = this.#layout;
+    for (let i = 0; i < pivots.length; i++)
+      quatd.copy(pose.rotations[nodes[pivots[i]]], this.#fkRotations[i]);
+    this.#turnBones(pose, this.solver);
+    if (!this.#scalesEvenly(pose)) this.#correct(pose);
+    for (let i = 0; blend < 1 && i < pivots.length; i++) {
+      const rotation = pose.rotations[nodes[pivots[i]]];
+      quatd.slerp(this.#fkRotations[i], rotation, blend, rotation);
+    }
+    updateWorld(pose, nodes[0]);
+  }
+
+  /** A point of the solver's, in the world. */
+  inWorld(point: Vec3, out: Vec3 = vec3d.create()): Vec3 {
+    return vec3d.transformMat4(point, this.toWorld, out);
+  }
+
+  /** A hinge or a normal of the solver's, as a unit vector in the world. */
+  axisInWorld(axis: Vec3, out: Vec3 = vec3d.create()): Vec3 {
+    toUnit(normalInto(this.#fromWorld, axis, out));
+    return out;
+  }
+
+  #turnBones(pose: Pose, { turns }: ChainSolver): void {
+    const { nodes, pivots } = this.#layout;
+    for (let i = 0; i < pivots.length; i++) {
+      if (i === 0) quatd.copy(turns[0], turn);
+      else
+        turnInto(
+          this.#frames[pivots[i] - 1],
+          quatd.multiply(quatd.conjugate(turns[i - 1], turn), turns[i], turn),
+          turn,
+        );
+      const rotation = pose.rotations[nodes[pivots[i]]];
+      quatd.normalize(quatd.multiply(turn, rotation, rotation), rotation);
+    }
+  }
+
+  #scalesEvenly(pose: Pose): boolean {
+    const { nodes } = this.#layout;
+    for (let i = 0; i < nodes.length - 1; i++) {
+      const scale = pose.scales[nodes[i]];
+      const spread =
+        Math.abs(Math.abs(scale[0]) - Math.abs(scale[1])) + Math.abs(Math.abs(scale[0]) - Math.abs(scale[2]));
+      if (pose.sheared[nodes[i]] || spread > EVEN * Math.abs(scale[0])) return false;
+    }
+    return true;
+  }
+
+  /** Under a bone that is scaled unevenly, a child's length changes as it turns. Solving again from there closes the gap. */
+  #correct(pose: Pose): void {
+    const { shape, turns } = this.solver;
+    vec3d.transformQuat(shape.normals[0], turns[shape.places[0]], bend);
+    for (let pass = 0; pass < CORRECTIONS; pass++) {
+      this.#loadFrames(pose);
+      this.#readJoints(this.#corrector);
+      this.#corrector.read(bend);
+      this.#corrector.solve(this.#goal, FREE);
+      this.#turnBones(pose, this.#corrector);
+    }
+  }
+
+  #loadFrames(pose: Pose): void {
+    const { nodes } = this.#layout;
+    for (let i = 0; i < nodes.length; i++) localMatrix(pose, nodes[i], this.#frames[i]);
+  }
+
+  /** The frames hold local matrices on the way in, and are in the solver's space on the way out. */
+  #readJoints({ joints }: ChainSolver): void {
+    const { pivots, tip } = this.#layout;
+    const frames = this.#frames;
+    for (let i = 1; i < frames.length; i++) multiplyAffine(frames[i - 1], frames[i], frames[i]);
+    for (let i = 0; i < pivots.length; i++) mat4d.getTranslation(frames[pivots[i]], joints[i]);
+    vec3d.transformMat4(tip, frames[frames.length - 1], joints[pivots.length]);
+  }
+}

@@ -1,0 +1,79 @@
+// How far a row of bones can reach, and what that leaves each bone free to do.
+import { clamp } from '../../math/scalar.ts';
+
+const acos = (cosine: number): number => Math.acos(clamp(cosine, -1, 1));
+
+/** In the methods, `i` is a bone and `d` the distance from its head to the goal. */
+export class Reach {
+  readonly lengths: Float64Array;
+  /** The farthest and the nearest that bones `i` onward can reach. */
+  readonly far: Float64Array;
+  readonly near: Float64Array;
+  count = 0;
+
+  readonly #cubes: Float64Array;
+
+  constructor(capacity: number) {
+    this.lengths = new Float64Array(capacity);
+    this.far = new Float64Array(capacity + 1);
+    this.near = new Float64Array(capacity + 1);
+    this.#cubes = new Float64Array(capacity + 1);
+  }
+
+  /** Call when the first `count` lengths have been set. All must be above 0. */
+  measure(count: number): void {
+    this.count = count;
+    this.far[count] = this.near[count] = this.#cubes[count] = 0;
+    for (let i = count - 1, longest = 0; i >= 0; i--) {
+      const length = this.lengths[i];
+      longest = Math.max(longest, length);
+      this.far[i] = this.far[i + 1] + length;
+      this.near[i] = Math.max(0, 2 * longest - this.far[i]);
+      // The cube of the sum less the sum of the cubes, built up without that subtraction.
+      this.#cubes[i] = this.#cubes[i + 1] + 3 * length * this.far[i + 1] * this.far[i];
+    }
+  }
+
+  /** The bone's tip must end at least this far from the goal, */
+  low(i: number, d: number): number {
+    return Math.max(this.near[i + 1], Math.abs(d - this.lengths[i]));
+  }
+
+  /** and at most this far, or the bones after it could not close the gap. */
+  high(i: number, d: number): number {
+    return Math.min(this.far[i + 1], d + this.lengths[i]);
+  }
+
+  /** The yardstick for the bone's angle to the goal line. Nearer than the rest can reach, it goes on growing. */
+  widestAngle(i: number, d: number): number {
+    const length = this.lengths[i];
+    const rest = this.far[i + 1];
+    return d > rest
+      ? acos((length * length + d * d - rest * rest) / (2 * length * d))
+      : acos(length / (2 * rest)) + (rest - d) / length;
+  }
+
+  /** The share of its widest angle that bends a straight chain into an even arc. */
+  evenShare(i: number): number {
+    return Math.sqrt(1 - this.#cubes[i + 1] / this.#cubes[i]);
+  }
+
+  /** How far from the goal the tip ends, at an angle to the goal line. */
+  gapAt(i: number, d: number, angle: number): number {
+    const length = this.lengths[i];
+    return Math.sqrt((d - length) ** 2 + 4 * d * length * Math.sin(angle / 2) ** 2);
+  }
+
+  /** The inverse of `gapAt`. */
+  angleFor(i: number, d: number, gap: number): number {
+    const least = Math.abs(d - this.lengths[i]);
+    const most = d + this.lengths[i];
+    return (
+      2 *
+      Math.atan2(
+        Math.sqrt(Math.max(0, (gap - least) * (gap + least))),
+        Math.sqrt(Math.max(0, (most - gap) * (most + gap))),
+      )
+    );
+  }
+}

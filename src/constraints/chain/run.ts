@@ -1,0 +1,117 @@
+import { mat4d, quatd, vec3d } from 'wgpu-matrix';
+import { sampleKeys } from '../../animation/keys.ts';
+import { determinant } from '../../math/affine.ts';
+import { fromDegrees, rotationOf } from '../../math/rotation.ts';
+import { DEGREE } from '../../math/scalar.ts';
+import type { Mat4 } from '../../math/types.ts';
+import type { Document } from '../../model/document.ts';
+import type { Key } from '../../model/keys.ts';
+import { updateWorld, type Pose } from '../../model/pose.ts';
+import { nodeNamed, skeletonOf, type Skeleton } from '../../model/skeleton.ts';
+import { strengthOf, type CurvePoint, type Setting } from '../kind.ts';
+import { spaceOf, turnOf, turnToward } from '../space.ts';
+import { PosedChain } from './posed-chain.ts';
+import { chainParts, type Chain, type ChainParts, type PlaneSettings } from './settings.ts';
+import type { BendCurves } from './solver.ts';
+
+const turn = quatd.create();
+
+/** A bend curve as keys, which is how it is sampled. */
+export const curveKeys = (points: readonly CurvePoint[]): Key[] =>
+  points.map(([time, value]) => ({ time, value, ease: 'smooth' }));
+
+/** One chain at work. Its vectors are those of the last solve, in world space. */
+export class ChainRun {
+  readonly chain: Chain;
+  readonly doc: Document;
+  readonly skeleton: Skeleton;
+  readonly parts: ChainParts;
+  readonly posed: PosedChain;
+  /** What keeps the up vector from being followed. */
+  readonly overriddenBy: string | undefined;
+  readonly mode: PlaneSettings['mode'];
+
+  /** The tip and the end bone's turn, before the solve. */
+  readonly fkTip = vec3d.create();
+  readonly fkTurn = quatd.identity();
+  readonly goal = vec3d.create();
+  readonly goalTurn = quatd.identity();
+  readonly goalSpace = mat4d.identity();
+  /** The up point or the preferred axis, and the space that it is given in. */
+  readonly toward = vec3d.create();
+  readonly planeSpace = mat4d.identity();
+
+  readonly #curves: BendCurves | undefined;
+
+  constructor(chain: Chain, setting: Setting) {
+    this.chain = chain;
+    this.doc = setting.doc;
+    this.skeleton = skeletonOf(this.doc);
+    this.parts = chainParts(chain, this.doc);
+    this.posed = new PosedChain(this.skeleton, this.parts, chain.hinge);
+    const { plane } = this.parts;
+    const bones = this.turning;
+    this.overriddenBy = plane.mode === 'upVector' ? setting.steeredBy(bones[0]) : undefined;
+    this.mode = this.overriddenBy === undefined ? plane.mode : 'free';
+    const curves = bones.map((name) =>
+      curveKeys(chain.curves.find(({ bone }) => bone === name)?.points ?? [[0, 0]]),
+    );
+    if (chain.curves.length > 0) this.#curves = (bone, x) => sampleKeys(curves[bone], x) as number;
+  }
+
+  /** The names of the bones that the solver turns. */
+  get turning(): string[] {
+    return this.parts.pivots.map((pivot) => this.skeleton.names[this.parts.nodes[pivot]]);
+  }
+
+  solve(pose: Pose): void {
+    const { chain, posed, parts } = this;
+    const end = parts.nodes[parts.nodes.length - 1];
+    vec3d.transformMat4(parts.tip, pose.world[end], this.fkTip);
+    turnOf(this.skeleton, pose, end, this.fkTurn);
+    this.#placeGoal(pose);
+    this.#placePlane(pose);
+    if (!posed.read(pose, chain.flat)) return;
+    posed.solve(this.goal, this.mode, this.toward, parts.plane.roll * DEGREE, this.#curves);
+
+    const blend = strengthOf(chain);
+    if (blend === 0) return;
+    posed.apply(pose, blend);
+    if (!chain.hold || chain.tip === 'tail') return;
+    turnToward(this.skeleton, pose, end, this.goalTurn, blend);
+    updateWorld(pose, end);
+  }
+
+  /** The space of a goal that follows these. */
+  goalSpaceFor(pose: Pose, follow: Chain['follow'], node: string | null, out?: Mat4): Mat4 {
+    return node === null && follow === 'clip'
+      ? mat4d.translation(this.fkTip, out)
+      : spaceOf(this.skeleton, pose, node === null ? -1 : nodeNamed(this.skeleton, node), out);
+  }
+
+  planeSpaceFor(pose: Pose, space: PlaneSettings['space'], out?: Mat4): Mat4 {
+    return spaceOf(this.skeleton, pose, space === 'root' ? pose.parents[this.parts.nodes[0]] : -1, out);
+  }
+
+  #placeGoal(pose: Pose): void {
+    const { follow, goalNode, goal, rotation } = this.chain;
+    this.goalSpaceFor(pose, follow, goalNode, this.goalSpace);
+    if (goal) vec3d.transformMat4(goal, this.goalSpace, this.goal);
+    else if (goalNode === null) vec3d.copy(this.fkTip, this.goal);
+    else mat4d.getTranslation(this.goalSpace, this.goal);
+
+    if (!rotation) return void quatd.copy(this.fkTurn, this.goalTurn);
+    quatd.multiply(rotationOf(this.goalSpace, this.goalTurn), fromDegrees(rotation, turn), this.goalTurn);
+    if (goalNode === null && follow === 'clip') quatd.multiply(this.goalTurn, this.fkTurn, this.goalTurn);
+  }
+
+  #placePlane(pose: Pose): void {
+    const { mode, space, up, upNode, axis } = this.parts.plane;
+    this.planeSpaceFor(pose, space, this.planeSpace);
+    if (mode !== 'upVector') {
+      vec3d.transformMat4Upper3x3(axis, this.planeSpace, this.toward);
+      if (determinant(this.planeSpace) < 0) vec3d.negate(this.toward, this.toward);
+    } else if (upNode === null) vec3d.transformMat4(up, this.planeSpace, this.toward);
+    else mat4d.getTranslation(pose.world[nodeNamed(this.skeleton, upNode)], this.toward);
+  }
+}

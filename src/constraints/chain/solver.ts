@@ -1,0 +1,130 @@
+// Closed-form IK: one pass from root to tip, with no iteration and no memory. It follows Philip Taylor's solver in
+// Game Programming Gems 8, and adds bounds on each bone's tip, so that every goal within reach is met.
+import { quatd, vec3d } from 'wgpu-matrix';
+import { across, carryAlong, toUnit, turnAbout } from '../../math/direction.ts';
+import { frameChange, shortestArc } from '../../math/rotation.ts';
+import { clamp, smoothstep } from '../../math/scalar.ts';
+import { vectors, type Quat, type Vec3 } from '../../math/types.ts';
+import { NOTHING, Shape } from './shape.ts';
+
+/** The goal is kept this fraction of the chain's length from the root, so that it has a direction. */
+const CLOSEST = 1e-9;
+/** The cosine of half the change of bend, about 150°, past which twist loses its meaning. */
+const FOLDED_BACK = 0.25;
+
+/** The plane in which the first bone bends. */
+export interface Plane {
+  /** `free` swings the FK pose's own plane along. The others do too, while the goal is exactly on their axis. */
+  mode: 'free' | 'preferredAxis' | 'upVector';
+  /** The axis to bend about, or the point to bow toward. */
+  readonly toward: Vec3;
+  /** Radians about the line to the goal, added last. */
+  roll: number;
+}
+
+/** For a bone as given, at an extension from 0 (folded) to 1 (straight): each unit doubles its bend. */
+export type BendCurves = (bone: number, extension: number) => number;
+
+const [toGoal, aim, normal, direction] = vectors(4);
+const swing = quatd.create();
+
+/** All points and directions share one space. Fill `joints`, then call `read`, then `solve` as often as needed. */
+export class ChainSolver {
+  /** The FK pose, from root to tip. */
+  readonly joints: readonly Vec3[];
+  readonly shape: Shape;
+  readonly solved: readonly Vec3[];
+  /** Each bone's change of rotation. One of no length has that of the bone before it. */
+  readonly turns: readonly Quat[];
+  /** The plane before roll: X runs to the goal, and the first bone bows toward Z × X. */
+  readonly x = vec3d.create();
+  readonly z = vec3d.create();
+  extension = 0;
+
+  constructor(bones: number) {
+    [this.joints, this.solved, this.turns] = [vectors(bones + 1), vectors(bones + 1), vectors(bones, 4)];
+    this.shape = new Shape(bones);
+  }
+
+  read(hinge: Vec3, flat = false): void {
+    this.shape.read(this.joints, hinge, flat);
+  }
+
+  /** A goal out of reach is moved along the ray from the root until it is within. */
+  solve(goal: Vec3, plane: Plane, curves?: BendCurves): void {
+    const { reach, places, span } = this.shape;
+    if (reach.count > 0) {
+      this.extension = this.#extensionAt(this.#aim(goal));
+      this.#choosePlane(plane);
+    }
+    vec3d.copy(this.joints[0], this.solved[0]);
+    for (let bone = 0, i = 0; bone < this.turns.length; bone++) {
+      if (i < reach.count && places[i] === bone) {
+        const bias = curves ? curves(bone, this.extension) - curves(bone, this.#extensionAt(span)) : 0;
+        this.#placeBone(i++, bone, 2 ** bias);
+      } else {
+        vec3d.copy(this.solved[bone], this.solved[bone + 1]);
+        if (bone === 0) quatd.identity(this.turns[0]);
+        else quatd.copy(this.turns[bone - 1], this.turns[bone]);
+      }
+    }
+  }
+
+  #extensionAt(distance: number): number {
+    const { near, far } = this.shape.reach;
+    return far[0] > near[0] ? (distance - near[0]) / (far[0] - near[0]) : 1;
+  }
+
+  /** Returns the distance to reach for. */
+  #aim(goal: Vec3): number {
+    const { near, far } = this.shape.reach;
+    const asked = toUnit(vec3d.subtract(goal, this.joints[0], this.x));
+    if (asked <= NOTHING * far[0]) vec3d.copy(this.shape.heading, this.x);
+    const distance = clamp(asked, Math.max(near[0], CLOSEST * far[0]), far[0]);
+    vec3d.scale(this.x, distance, toGoal);
+    vec3d.copy(this.x, aim);
+    return distance;
+  }
+
+  #choosePlane({ mode, toward, roll }: Plane): void {
+    const { x, z, shape } = this;
+    if (mode === 'upVector' && across(vec3d.subtract(toward, this.joints[0], z), x, z)) vec3d.cross(x, z, z);
+    else if (mode !== 'preferredAxis' || !across(toward, x, z))
+      across(carryAlong(shape.normals[0], shape.heading, x, z), x, z);
+    turnAbout(z, x, roll, normal);
+  }
+
+  #placeBone(i: number, bone: number, bias: number): void {
+    const { reach, shares, turns, given, directions, normals } = this.shape;
+    const distance = vec3d.length(toGoal);
+    if (distance > NOTHING * reach.far[0]) toUnit(toGoal, aim);
+    across(normal, aim, normal);
+    turnAbout(normal, aim, turns[i], normal);
+
+    let angle = 0;
+    if (i < reach.count - 1) {
+      const wanted = Math.min(Math.PI, bias * shares[i] * reach.widestAngle(i, distance));
+      const gap = clamp(reach.gapAt(i, distance, wanted), reach.low(i, distance), reach.high(i, distance));
+      angle = reach.angleFor(i, distance, gap);
+    }
+    turnAbout(aim, normal, angle, direction);
+    vec3d.addScaled(this.solved[bone], direction, reach.lengths[i], this.solved[bone + 1]);
+    vec3d.addScaled(toGoal, direction, -reach.lengths[i], toGoal);
+
+    frameChange(directions[i], normals[i], direction, normal, this.turns[bone]);
+    quatd.multiply(this.turns[bone], shortestArc(given[i], directions[i], swing), this.turns[bone]);
+    if (i > 0) untwist(this.turns[bone], this.turns[bone - 1], given[i]);
+  }
+}
+
+/**
+ * Where a chain is not flat, two bends about different normals add up to a twist between neighbours, which would
+ * wring the skin. This rolls a bone about its FK direction until it has none against the bone before.
+ */
+function untwist(turn: Quat, before: Quat, direction: Vec3): void {
+  quatd.multiply(quatd.conjugate(before, swing), turn, swing);
+  const along = vec3d.dot(swing, direction);
+  const trust = smoothstep(Math.min(Math.hypot(along, swing[3]) / FOLDED_BACK, 1));
+  const twist = 2 * Math.atan2(swing[3] < 0 ? -along : along, Math.abs(swing[3]));
+  quatd.multiply(turn, quatd.fromAxisAngle(direction, -trust * twist, swing), turn);
+}

@@ -1,0 +1,62 @@
+// Which constraint needs the result of which.
+import type { Document } from '../model/document.ts';
+import { InputError } from '../model/input-error.ts';
+import { findNode, isWithin, skeletonOf } from '../model/skeleton.ts';
+import { kindOf, namesIn } from './kinds.ts';
+
+export interface Dependency {
+  /** A place in the list of constraints. */
+  readonly on: number;
+  /** The node that the one follows or hangs from, and the other moves. */
+  readonly through: string;
+}
+
+/** For each constraint, those that move what it follows or hangs from. */
+export function dependenciesOf(doc: Document): Dependency[][] {
+  const skeleton = skeletonOf(doc);
+  const links = doc.rig.constraints.map((constraint) => kindOf(constraint).links(constraint, doc));
+  const isMoved = (node: number, moves: readonly number[]): boolean =>
+    moves.some((top) => isWithin(skeleton, top, node));
+  return links.map(({ moves, follows }) => {
+    const parents = moves.map((node) => skeleton.parents[node]).filter((parent) => !isMoved(parent, moves));
+    return [...follows, ...parents].flatMap((node) =>
+      links.flatMap((other, on) =>
+        isMoved(node, other.moves) ? [{ on, through: skeleton.names[node] }] : [],
+      ),
+    );
+  });
+}
+
+/** Throws an `InputError` unless each constraint has its own name, fits the skeleton, and is in no cycle. */
+export function checkConstraints(doc: Document): Document {
+  const { constraints } = doc.rig;
+  constraints.forEach((constraint, i) => {
+    if (constraints.findIndex(({ name }) => name === constraint.name) < i)
+      throw new InputError(`There is already a constraint named "${constraint.name}".`);
+    const missing = [...namesIn(constraint)].find((name) => findNode(skeletonOf(doc), name) === undefined);
+    if (missing !== undefined)
+      throw new InputError(
+        `"${constraint.name}" names the bone "${missing}", which this model does not have.`,
+      );
+  });
+
+  const dependencies = dependenciesOf(doc);
+  const cleared = new Set<number>();
+  const visit = (at: number, trail: readonly (Dependency & { from: number })[]): void => {
+    const start = trail.findIndex(({ from }) => from === at);
+    if (start >= 0) {
+      const steps = trail
+        .slice(start)
+        .map(
+          ({ from, through, on }) =>
+            `"${constraints[from].name}" follows "${through}", which "${constraints[on].name}" moves`,
+        );
+      throw new InputError(`That makes a dependency cycle: ${steps.join('; and ')}.`);
+    }
+    if (cleared.has(at)) return;
+    for (const dependency of dependencies[at]) visit(dependency.on, [...trail, { ...dependency, from: at }]);
+    cleared.add(at);
+  };
+  constraints.forEach((_, i) => visit(i, []));
+  return doc;
+}

@@ -1,0 +1,150 @@
+// What a kind of constraint declares. The inspector, timeline, gizmos, rig files and checks are driven from this.
+import type * as z from 'zod/mini';
+import type { Quat, Vec3 } from '../math/types.ts';
+import type { Document } from '../model/document.ts';
+import type { Value } from '../model/keys.ts';
+import type { Pose } from '../model/pose.ts';
+import type { Constraint, MirrorPlane } from '../model/rig.ts';
+
+export interface ConstraintKind<C extends Constraint = Constraint> {
+  readonly label: string;
+  /** The form in files, with its defaults. */
+  readonly schema: z.ZodMiniType<C>;
+  /** Matches the paths of the fields that can be keyed, beside `enabled` and `blend`. */
+  readonly keyable: RegExp;
+  /** A copy with the name of each bone and control replaced. */
+  mapNames(constraint: C, rename: (name: string) => string): C;
+  /**
+   * The nodes that it moves, and the others that it follows. All its names are known to exist.
+   * Throws an `InputError` if the constraint does not fit the skeleton.
+   */
+  links(constraint: C, doc: Document): { moves: readonly number[]; follows: readonly number[] };
+  /** The bone whose rotation it sets outright, which then wins over an up vector. */
+  steers?(constraint: C): string;
+  /** Its numbers, on the other side of the plane. */
+  mirror?(constraint: C, plane: MirrorPlane): C;
+  /** Keyed fields of `live` are overwritten before each solve. */
+  bind(live: C, setting: Setting): Solver;
+}
+
+export interface Setting {
+  readonly doc: Document;
+  /** What the artist has set a bone's rotation with, if anything: "rotation keys", or a constraint's name. */
+  steeredBy(bone: string): string | undefined;
+}
+
+/** A constraint at work on one skeleton. The methods after `solve` describe the last solve, given the final pose. */
+export interface Solver {
+  /** Changes the pose, and leaves its world matrices valid. It allocates nothing. */
+  solve(pose: Pose): void;
+  /** Later ones lie on top. */
+  handles(pose: Pose): HandleSpec[];
+  guides(pose: Pose, selected: boolean): Guide[];
+  /** `picked` is the id of the selected handle. */
+  groups(pose: Pose, picked?: string): FieldGroup[];
+}
+
+/** An edit to one constraint. */
+export interface Change {
+  /** Made first. Keys follow the items that it shifts. */
+  readonly splice?: { list: string; at: number; remove?: number; insert?: readonly unknown[] };
+  /** By path. A field with keys on the current clip gets a key. */
+  readonly set?: Readonly<Record<string, unknown>>;
+  /** The handle to select afterwards. */
+  readonly pick?: string;
+}
+
+/** How a handle is drawn, in world space. */
+export interface HandleLook {
+  readonly label: string;
+  readonly look: 'goal' | 'up' | 'knot' | 'tangent' | 'insert' | 'slider' | 'effector' | 'control' | 'bone';
+  readonly position: Vec3;
+  /** Its own axes. */
+  readonly axes?: Quat;
+  /** Shown even while its constraint is not selected. */
+  readonly primary?: boolean;
+  /** It takes the colour of this node. */
+  readonly colorOf?: number;
+  /** From 0 to 1: how much of it is filled, and how much of a ring is around it. */
+  readonly gauges?: readonly [fill: number, ring: number];
+}
+
+/** What dragging a handle gives. Each is measured from where the drag began, in world space. */
+export interface Motions<Result> {
+  readonly move?: (to: Vec3) => Result;
+  readonly turn?: (by: Quat) => Result;
+  /** For one that is bound to a track. Lower `cost` is nearer to the pointer. It remembers its last place. */
+  readonly slide?: (cost: (point: Vec3) => number) => Result;
+}
+
+export interface HandleSpec extends HandleLook, Motions<Change> {
+  /** Unique within the constraint. */
+  readonly id: string;
+  /** What setting a key on it keys: values by path. */
+  readonly keyed: Readonly<Record<string, Value>>;
+  readonly reset?: Change;
+  readonly remove?: Change;
+  /** For one that is a button, and cannot be dragged. */
+  readonly press?: Change;
+  /** Hands it over to a control that has been put in its place. */
+  readonly attach?: (control: string) => Change;
+}
+
+/** A line in the world. Its label stands at the last point. */
+export interface Guide {
+  readonly points: readonly Vec3[];
+  readonly tone: 'accent' | 'plain' | 'faint' | 'warning';
+  readonly filled?: boolean;
+  readonly dashed?: boolean;
+  readonly label?: string;
+}
+
+interface Row<T> {
+  readonly label: string;
+  readonly hint?: string;
+  /** The field that it shows, sets and keys. */
+  readonly path?: string;
+  /** In place of the value at `path`. */
+  readonly value?: T;
+  /** In place of setting `path` alone. */
+  change?(value: T): Change;
+  /** Matches the fields whose meaning it changes. It is disabled while any of them has keys. */
+  readonly redefines?: RegExp;
+}
+
+interface Range {
+  readonly min?: number;
+  readonly max?: number;
+  readonly step?: number;
+}
+
+export type FieldSpec =
+  | ({ readonly type: 'number'; readonly percent?: boolean } & Row<number> & Range)
+  | ({ readonly type: 'vector' } & Row<readonly number[]> & Range)
+  | ({ readonly type: 'toggle' } & Row<boolean>)
+  | ({ readonly type: 'choice'; readonly options: readonly (readonly [Value, string])[] } & Row<Value>);
+
+export type CurvePoint = readonly [x: number, y: number];
+
+export interface CurveSpec {
+  readonly label: string;
+  readonly points: readonly CurvePoint[];
+  /** Where the curve is being read. */
+  readonly at: number;
+  change(points: readonly CurvePoint[]): Change;
+}
+
+export interface FieldGroup {
+  readonly title: string;
+  readonly closed?: boolean;
+  readonly notes?: readonly (string | false | undefined)[];
+  readonly warnings?: readonly (string | false | undefined)[];
+  readonly fields?: readonly (FieldSpec | false)[];
+  readonly actions?: readonly ({ label: string; hint?: string; change: Change } | false)[];
+  readonly curves?: readonly CurveSpec[];
+  /** Bones whose order and membership the artist chooses. */
+  readonly bones?: { readonly names: readonly string[]; change(names: readonly string[]): Change };
+}
+
+/** How much of a constraint applies. */
+export const strengthOf = ({ enabled, blend }: Constraint): number => (enabled ? blend : 0);

@@ -1,0 +1,85 @@
+// Turns a bone with a control, or with another bone.
+import { quatd } from 'wgpu-matrix';
+import * as z from 'zod/mini';
+import { fromDegrees, toDegrees } from '../math/rotation.ts';
+import type { Triple } from '../math/types.ts';
+import { reflectAxis } from '../model/mirror-plane.ts';
+import { updateWorld, type Pose } from '../model/pose.ts';
+import { nodeNamed, skeletonOf, type Skeleton } from '../model/skeleton.ts';
+import { strengthOf, type ConstraintKind } from './kind.ts';
+import { nodeOptions } from './rows.ts';
+import { COMMON, orElse, triple } from './schema.ts';
+import { turnOf, turnToward } from './space.ts';
+
+export const orientationSchema = z.strictObject({
+  kind: z.literal('orientation'),
+  ...COMMON,
+  bone: z.string(),
+  target: z.string(),
+  offset: orElse(triple, [0, 0, 0]),
+});
+
+export type Orientation = z.output<typeof orientationSchema>;
+
+/** The offset at which following `target` leaves `bone` as it is in `pose`. */
+export function offsetBetween(skeleton: Skeleton, pose: Pose, bone: string, target: string): Triple {
+  const [own, followed] = [bone, target].map((name) => turnOf(skeleton, pose, nodeNamed(skeleton, name)));
+  return toDegrees(quatd.multiply(quatd.conjugate(followed), own));
+}
+
+const [wanted, offset] = [quatd.create(), quatd.create()];
+
+export const orientationKind: ConstraintKind<Orientation> = {
+  label: 'Orientation',
+  schema: orientationSchema,
+  keyable: /^offset$/,
+  steers: ({ bone }) => bone,
+  mapNames: (old, rename) => ({ ...old, bone: rename(old.bone), target: rename(old.target) }),
+  mirror: (old, plane) => ({ ...old, offset: reflectAxis(plane, old.offset) }),
+  links: ({ bone, target }, doc) => ({
+    moves: [nodeNamed(skeletonOf(doc), bone)],
+    follows: [nodeNamed(skeletonOf(doc), target)],
+  }),
+
+  bind(live, { doc }) {
+    const skeleton = skeletonOf(doc);
+    const [bone, target] = [nodeNamed(skeleton, live.bone), nodeNamed(skeleton, live.target)];
+    return {
+      solve(pose) {
+        if (strengthOf(live) === 0) return;
+        quatd.multiply(turnOf(skeleton, pose, target, wanted), fromDegrees(live.offset, offset), wanted);
+        turnToward(skeleton, pose, bone, wanted, strengthOf(live));
+        updateWorld(pose, bone);
+      },
+      handles: () => [],
+      guides: (pose, selected) =>
+        selected
+          ? [
+              {
+                points: [bone, target].map((node) => pose.world[node].slice(12, 15)),
+                tone: 'accent',
+                dashed: true,
+              },
+            ]
+          : [],
+      groups: (pose) => [
+        {
+          title: `Turns ${live.bone}`,
+          fields: [
+            {
+              type: 'choice',
+              label: 'With',
+              path: 'target',
+              options: nodeOptions(doc),
+              redefines: /^offset$/,
+              change: (to: string) => ({
+                set: { target: to, offset: offsetBetween(skeleton, pose, live.bone, to) },
+              }),
+            },
+            { type: 'vector', label: 'Offset (°)', path: 'offset', step: 1 },
+          ],
+        },
+      ],
+    };
+  },
+};

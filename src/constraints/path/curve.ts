@@ -1,0 +1,151 @@
+// Cubic Béziers in a row, read by true arc length, with a frame that turns no more than the curve does.
+import { vec3d } from 'wgpu-matrix';
+import { across, angleAbout, anyPerpendicular, carryAlong, toUnit, turnAbout } from '../../math/direction.ts';
+import { clamp, lastAtMost } from '../../math/scalar.ts';
+import { vectors, type Vec3 } from '../../math/types.ts';
+
+/** Each segment is tabulated in this many steps. */
+const STEPS = 24;
+const ROW = STEPS + 1;
+const NEWTON_STEPS = 4;
+/** The outer nodes of three-point Gauss–Legendre quadrature, as a share of the interval from its middle. */
+const GAUSS = Math.sqrt(0.15);
+/** Control points nearer than this fraction of their distance from the origin are one point. */
+const COINCIDENT = 1e-12;
+
+/** A place on the curve. `direction` and `up` are unit vectors at right angles. */
+export interface Station {
+  readonly point: Vec3;
+  readonly direction: Vec3;
+  readonly up: Vec3;
+}
+
+export function createStation(): Station {
+  const [point, direction, up] = vectors(3);
+  return { point, direction, up };
+}
+
+const scratch = vec3d.create();
+
+/** Fill `controls`, then call `measure`. */
+export class Curve {
+  /** For each knot: its in handle, itself, and its out handle, as points. */
+  readonly controls: readonly Vec3[];
+  readonly closed: boolean;
+  readonly segments: number;
+  length = 0;
+
+  readonly #distances: Float64Array;
+  readonly #directions: readonly Vec3[];
+  readonly #ups: readonly Vec3[];
+  /** What a closed curve's frame lacks after one lap, in radians. */
+  #leftover = 0;
+
+  /** It needs two knots or more. */
+  constructor(knots: number, closed: boolean) {
+    this.controls = vectors(3 * knots);
+    this.closed = closed;
+    this.segments = closed ? knots : knots - 1;
+    this.#distances = new Float64Array(this.segments * ROW);
+    [this.#directions, this.#ups] = [vectors(this.segments * ROW), vectors(this.segments * ROW)];
+  }
+
+  /** The frame starts as near to `up` as it can. */
+  measure(up: Vec3): void {
+    const directions = this.#directions;
+    const ups = this.#ups;
+    let first = 0;
+    while (first < this.segments && !this.#directionAt(first, 0, directions[0])) first++;
+    if (first === this.segments) anyPerpendicular(up, directions[0]);
+    across(up, directions[0], ups[0]);
+
+    this.length = 0;
+    for (let i = 1; i < directions.length; i++) {
+      const segment = Math.floor(i / ROW);
+      const t = (i % ROW) / STEPS;
+      if (t > 0) this.length += this.#arc(segment, t - 1 / STEPS, t);
+      this.#distances[i] = this.length;
+      if (!this.#directionAt(segment, t, directions[i])) vec3d.copy(directions[i - 1], directions[i]);
+      across(carryAlong(ups[i - 1], directions[i - 1], directions[i], ups[i]), directions[i], ups[i]);
+    }
+    const last = directions.length - 1;
+    carryAlong(ups[last], directions[last], directions[0], scratch);
+    this.#leftover = this.closed && this.length > 0 ? angleAbout(directions[0], scratch, ups[0]) : 0;
+  }
+
+  /** A closed curve wraps the distance. An open one goes on straight past its ends. */
+  at(distance: number, out: Station): Station {
+    const { length } = this;
+    const wraps = this.closed && length > 0;
+    const along = wraps ? distance - length * Math.floor(distance / length) : clamp(distance, 0, length);
+    const found = along > 0 ? lastAtMost(this.#distances, along) : 0;
+    const i = found % ROW === STEPS ? found - 1 : found;
+    const segment = Math.floor(i / ROW);
+    const t = this.#parameterAt(i, along);
+
+    this.pointAt(segment, t, out.point);
+    if (!this.#directionAt(segment, t, out.direction)) vec3d.copy(this.#directions[i], out.direction);
+    across(carryAlong(this.#ups[i], this.#directions[i], out.direction, out.up), out.direction, out.up);
+    if (wraps) turnAbout(out.up, out.direction, (this.#leftover * along) / length, out.up);
+    if (!this.closed) vec3d.addScaled(out.point, out.direction, distance - along, out.point);
+    return out;
+  }
+
+  pointAt(segment: number, t: number, out: Vec3 = vec3d.create()): Vec3 {
+    const u = 1 - t;
+    return this.#blend(segment, u * u * u, 3 * u * u * t, 3 * u * t * t, t * t * t, out);
+  }
+
+  #control(segment: number, k: number): Vec3 {
+    return this.controls[(3 * segment + 1 + k) % this.controls.length];
+  }
+
+  #blend(segment: number, a: number, b: number, c: number, d: number, out: Vec3): Vec3 {
+    vec3d.scale(this.#control(segment, 0), a, out);
+    vec3d.addScaled(out, this.#control(segment, 1), b, out);
+    vec3d.addScaled(out, this.#control(segment, 2), c, out);
+    return vec3d.addScaled(out, this.#control(segment, 3), d, out);
+  }
+
+  /** Writes the unit velocity and returns the speed, which is 0 where it is only rounding. */
+  #speedAt(segment: number, t: number, out: Vec3): number {
+    const u = 1 - t;
+    const speed = toUnit(
+      this.#blend(segment, -3 * u * u, 3 * u * (u - 2 * t), 3 * t * (2 * u - t), 3 * t * t, out),
+    );
+    return speed > COINCIDENT * vec3d.length(this.#control(segment, 0)) ? speed : 0;
+  }
+
+  /** Where a handle lies on its knot, the next distinct control point gives it. False if there is none. */
+  #directionAt(segment: number, t: number, out: Vec3): boolean {
+    if (this.#speedAt(segment, t, out) > 0) return true;
+    for (let k = 2; k <= 3; k++) {
+      const from = this.#control(segment, t < 0.5 ? 0 : 3 - k);
+      const to = this.#control(segment, t < 0.5 ? k : 3);
+      if (toUnit(vec3d.subtract(to, from, out)) > COINCIDENT * vec3d.length(from)) return true;
+    }
+    return false;
+  }
+
+  #arc(segment: number, from: number, to: number): number {
+    const middle = (from + to) / 2;
+    const reach = GAUSS * (to - from);
+    const outer =
+      this.#speedAt(segment, middle - reach, scratch) + this.#speedAt(segment, middle + reach, scratch);
+    return ((to - from) * (5 * outer + 8 * this.#speedAt(segment, middle, scratch))) / 18;
+  }
+
+  /** Within step `i` of the table. */
+  #parameterAt(i: number, distance: number): number {
+    const segment = Math.floor(i / ROW);
+    const start = (i % ROW) / STEPS;
+    const wanted = distance - this.#distances[i];
+    const span = this.#distances[i + 1] - this.#distances[i];
+    let t = start + (span > 0 ? wanted / span / STEPS : 0);
+    for (let step = 0; step < NEWTON_STEPS; step++) {
+      const speed = this.#speedAt(segment, t, scratch);
+      if (speed > 0) t = clamp(t - (this.#arc(segment, start, t) - wanted) / speed, start, start + 1 / STEPS);
+    }
+    return t;
+  }
+}

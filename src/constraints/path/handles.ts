@@ -1,0 +1,178 @@
+// What a path shows in the panes.
+import { mat4d, vec3d } from 'wgpu-matrix';
+import { pointInto, vectorInto } from '../../math/affine.ts';
+import { toUnit } from '../../math/direction.ts';
+import { rotationOf } from '../../math/rotation.ts';
+import { toTriple, type Triple, type Vec3 } from '../../math/types.ts';
+import type { Change, Guide, HandleSpec } from '../kind.ts';
+import { createStation, type Curve } from './curve.ts';
+import type { PathRun } from './run.ts';
+import type { Knot, Path } from './settings.ts';
+
+const DRAWN_STEPS = 20;
+/** The dashed lines past open ends, as a fraction of the path's length. */
+const CONTINUATION = 0.25;
+/** The position handle looks for the pointer within this fraction of the path, and then again from there. */
+const SLIDE_WINDOW = 0.1;
+
+/** The knot that a handle belongs to. */
+export const knotOf = (handle: string | undefined): number =>
+  Number(/^(?:knot|in|out) (\d+)$/.exec(handle ?? '')?.[1]);
+
+export const knotsPath = (run: PathRun): string => `paths.${run.visible}.knots`;
+
+const scaled = (v: Vec3, factor: number): Triple => toTriple(vec3d.scale(v, factor));
+
+/** Sets one of a knot's handles. Unless it is a corner, the other keeps its length and stays opposite. */
+export function setTangent(path: string, knot: Knot, which: 'in' | 'out', offset: Vec3): Change {
+  const other = which === 'in' ? 'out' : 'in';
+  const opposite = vec3d.negate(offset);
+  const aligned = !knot.corner && toUnit(opposite) > 0;
+  return {
+    set: {
+      [`${path}.${which}`]: toTriple(offset),
+      ...(aligned && { [`${path}.${other}`]: scaled(opposite, vec3d.length(knot[other])) }),
+    },
+  };
+}
+
+/** Halves the segment after knot `i` without changing its shape. After an open path's last knot, extends it. */
+export function insertKnot(list: string, { knots, closed }: Path, i: number): Change {
+  const adding = (knot: Knot): Change => ({
+    splice: { list, at: i + 1, insert: [knot] },
+    pick: `knot ${i + 1}`,
+  });
+  const { at, out } = knots[i];
+  if (!closed && i === knots.length - 1) {
+    const step = vec3d.length(out) > 0 ? out : scaled(vec3d.subtract(at, knots[i - 1].at), 1 / 3);
+    return adding({
+      at: toTriple(vec3d.addScaled(at, step, 3)),
+      in: scaled(step, -1),
+      out: toTriple(step),
+      corner: false,
+    });
+  }
+  const next = knots[(i + 1) % knots.length];
+  const inner = vec3d.midpoint(vec3d.add(at, out), vec3d.add(next.at, next.in));
+  const before = vec3d.midpoint(vec3d.addScaled(at, out, 0.5), inner);
+  const half = scaled(
+    vec3d.subtract(vec3d.midpoint(inner, vec3d.addScaled(next.at, next.in, 0.5)), before),
+    0.5,
+  );
+  return {
+    ...adding({ at: toTriple(vec3d.add(before, half)), in: scaled(half, -1), out: half, corner: false }),
+    set: {
+      [`${list}.${i}.out`]: scaled(out, 0.5),
+      [`${list}.${(i + 2) % (knots.length + 1)}.in`]: scaled(next.in, 0.5),
+    },
+  };
+}
+
+export const removeKnot = (list: string, { knots }: Path, i: number): Change | undefined =>
+  knots.length > 2 ? { splice: { list, at: i, remove: 1 }, pick: `knot ${Math.max(i - 1, 0)}` } : undefined;
+
+export function pathHandles(run: PathRun): HandleSpec[] {
+  const { curve } = run;
+  if (!curve) return [];
+  const [list, space] = [knotsPath(run), mat4d.clone(run.space)];
+  const path = structuredClone(run.settings.paths[run.visible]);
+  const axes = rotationOf(space);
+  const knotHandles = path.knots.flatMap((knot, i): HandleSpec[] => {
+    const own = `${list}.${i}`;
+    const [before, position, after] = [0, 1, 2].map((k) => vec3d.clone(curve.controls[3 * i + k]));
+    const keyed = { [`${own}.at`]: knot.at, [`${own}.in`]: knot.in, [`${own}.out`]: knot.out };
+    const tangent = (which: 'in' | 'out', at: Vec3): HandleSpec => ({
+      id: `${which} ${i}`,
+      label: `Handle of knot ${i + 1}`,
+      look: 'tangent',
+      position: at,
+      axes,
+      keyed,
+      move: (to) => setTangent(own, knot, which, vectorInto(space, vec3d.subtract(to, position))),
+    });
+    const turned = (handle: Vec3, by: Vec3): Triple =>
+      vectorInto(space, vec3d.transformQuat(vec3d.subtract(handle, position), by));
+    return [
+      {
+        id: `knot ${i}`,
+        label: `Knot ${i + 1}`,
+        look: 'knot',
+        position,
+        axes,
+        keyed,
+        move: (to) => ({ set: { [`${own}.at`]: pointInto(space, to) } }),
+        turn: (by) => ({ set: { [`${own}.in`]: turned(before, by), [`${own}.out`]: turned(after, by) } }),
+        remove: removeKnot(list, path, i),
+      },
+      ...(path.closed || i > 0 ? [tangent('in', before)] : []),
+      ...(path.closed || i < path.knots.length - 1 ? [tangent('out', after)] : []),
+    ];
+  });
+  const inserters = Array.from({ length: curve.segments }, (_, i): HandleSpec => ({
+    id: `insert ${i}`,
+    label: 'Insert a knot',
+    look: 'insert',
+    position: curve.pointAt(i, 0.5),
+    keyed: {},
+    press: insertKnot(list, path, i),
+  }));
+  return [...inserters, ...knotHandles, positionHandle(run, curve)];
+}
+
+function positionHandle(run: PathRun, curve: Curve): HandleSpec {
+  const { position, positionMode } = run.settings;
+  const station = createStation();
+  let distance = run.start;
+  return {
+    id: 'position',
+    label: 'Position',
+    look: 'slider',
+    primary: true,
+    colorOf: run.riders[0].bone.node,
+    position: vec3d.clone(curve.at(distance, station).point),
+    keyed: { position },
+    reset: { set: { position: 0 } },
+    slide(cost) {
+      // Searching near the last place keeps it from hopping to another stretch that crosses this one on screen.
+      for (
+        let window = SLIDE_WINDOW * curve.length, tries = 0;
+        window > 1e-5 * curve.length && tries < 60;
+        tries++
+      ) {
+        const steps = [0, -1, 1, -0.75, 0.75, -0.5, 0.5, -0.25, 0.25];
+        const costs = steps.map((step) => cost(curve.at(distance + step * window, station).point));
+        const best = steps[costs.indexOf(Math.min(...costs))] ?? 0;
+        distance += best * window;
+        if (Math.abs(best) < 1) window /= 4;
+      }
+      return { set: { position: positionMode === 'percent' ? distance / (curve.length || 1) : distance } };
+    },
+  };
+}
+
+export function pathGuides({ curve }: PathRun, selected: boolean): Guide[] {
+  if (!curve) return [];
+  const points = Array.from({ length: curve.segments * DRAWN_STEPS + 1 }, (_, i) => {
+    const segment = Math.min(Math.floor(i / DRAWN_STEPS), curve.segments - 1);
+    return curve.pointAt(segment, i / DRAWN_STEPS - segment);
+  });
+  if (!selected) return [{ points, tone: 'faint' }];
+  const { controls, length, closed } = curve;
+  const stretch = (from: number, to: number): Guide => ({
+    points: [from, to].map((share) => curve.at(share * length, createStation()).point),
+    tone: 'accent',
+    dashed: true,
+  });
+  const arms = Array.from({ length: controls.length / 3 }, (_, i): Guide => ({
+    points: controls.slice(
+      closed ? 3 * i : Math.max(3 * i, 1),
+      Math.min(3 * i + 3, controls.length - Number(!closed)),
+    ),
+    tone: 'plain',
+  }));
+  return [
+    ...arms,
+    { points, tone: 'accent' },
+    ...(closed ? [] : [stretch(0, -CONTINUATION), stretch(1, 1 + CONTINUATION)]),
+  ];
+}

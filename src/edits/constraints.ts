@@ -1,0 +1,93 @@
+import { checkConstraints } from '../constraints/dependencies.ts';
+import type { Change } from '../constraints/kind.ts';
+import type { Moment } from '../evaluate/evaluate.ts';
+import type { Document } from '../model/document.ts';
+import { readPath, withPath } from '../model/field-path.ts';
+import { InputError } from '../model/input-error.ts';
+import type { KeyTrack } from '../model/keys.ts';
+import { freeName } from '../model/names.ts';
+import type { Constraint } from '../model/rig.ts';
+import type { Edit } from './edit.ts';
+import { setFields } from './keys.ts';
+import { setRig } from './settings.ts';
+
+export const constraintNamed = (doc: Document, name: string): Constraint =>
+  doc.rig.constraints.find((constraint) => constraint.name === name)!;
+
+export const freeConstraintName = (doc: Document, wanted: string): string =>
+  freeName(wanted, (name) => doc.rig.constraints.some((constraint) => constraint.name === name));
+
+export const keysConstraint = (track: KeyTrack, name: string): boolean =>
+  track.owner === 'constraint' && track.name === name;
+
+/** At the end of the list, unless `at` says otherwise. */
+export const addConstraint =
+  (constraint: Constraint, keys: readonly KeyTrack[] = [], at = Infinity): Edit =>
+  (doc) =>
+    checkConstraints(
+      setRig({
+        constraints: doc.rig.constraints.toSpliced(at, 0, constraint),
+        keys: [...doc.rig.keys, ...keys],
+      })(doc),
+    );
+
+/** With its keys. */
+export const deleteConstraint =
+  (name: string): Edit =>
+  (doc) =>
+    setRig({
+      constraints: doc.rig.constraints.filter((constraint) => constraint.name !== name),
+      keys: doc.rig.keys.filter((track) => !keysConstraint(track, name)),
+    })(doc);
+
+/** To a place in the list. */
+export const moveConstraint =
+  (name: string, to: number): Edit =>
+  (doc) =>
+    setRig({
+      constraints: doc.rig.constraints
+        .filter((constraint) => constraint.name !== name)
+        .toSpliced(Math.max(to, 0), 0, constraintNamed(doc, name)),
+    })(doc);
+
+export const renameConstraint =
+  (from: string, to: string): Edit =>
+  (doc) => {
+    if (to.trim() === '') throw new InputError('A constraint needs a name.');
+    return checkConstraints(
+      setRig({
+        constraints: doc.rig.constraints.map((one) => (one.name === from ? { ...one, name: to } : one)),
+        keys: doc.rig.keys.map((track) => (keysConstraint(track, from) ? { ...track, name: to } : track)),
+      })(doc),
+    );
+  };
+
+/** With its keys. The copy is named `copy`. */
+export const duplicateConstraint =
+  (name: string, copy: string): Edit =>
+  (doc) =>
+    addConstraint(
+      { ...constraintNamed(doc, name), name: copy },
+      doc.rig.keys.filter((track) => keysConstraint(track, name)).map((track) => ({ ...track, name: copy })),
+    )(doc);
+
+export const changeConstraint =
+  (name: string, { splice, set = {} }: Change, moment: Moment): Edit =>
+  (doc) =>
+    checkConstraints(
+      setFields({ owner: 'constraint', name }, set, moment)(splice ? spliced(doc, name, splice) : doc),
+    );
+
+function spliced(doc: Document, name: string, splice: NonNullable<Change['splice']>): Document {
+  const { list, at, remove = 0, insert = [] } = splice;
+  const old = constraintNamed(doc, name);
+  const changed = withPath(old, list, (readPath(old, list) as unknown[]).toSpliced(at, remove, ...insert));
+  const keys = doc.rig.keys.flatMap((track) => {
+    if (!keysConstraint(track, name) || !track.field.startsWith(`${list}.`)) return [track];
+    const [item, ...rest] = track.field.slice(list.length + 1).split('.');
+    if (Number(item) < at) return [track];
+    const field = [list, Number(item) - remove + insert.length, ...rest].join('.');
+    return Number(item) < at + remove ? [] : [{ ...track, field }];
+  });
+  return setRig({ constraints: doc.rig.constraints.map((one) => (one === old ? changed : one)), keys })(doc);
+}

@@ -1,0 +1,119 @@
+// The nodes that the artist adds: helper bones and controls.
+import { vec3d } from 'wgpu-matrix';
+import { checkConstraints } from '../constraints/dependencies.ts';
+import { kindOf, namesIn } from '../constraints/kinds.ts';
+import { boxDiagonal } from '../math/geometry.ts';
+import { toTriple, type Triple } from '../math/types.ts';
+import type { Document } from '../model/document.ts';
+import { InputError } from '../model/input-error.ts';
+import { sameOwner } from '../model/keys.ts';
+import { freeName } from '../model/names.ts';
+import { boneSettings, type AddedNode, type Rig } from '../model/rig.ts';
+import { findNode, skeletonOf } from '../model/skeleton.ts';
+import type { Edit } from './edit.ts';
+import { setBone, setRig } from './settings.ts';
+
+/** A new helper's reach, as a fraction of the model's size. Without one it would take over the whole mesh. */
+const HELPER_RANGE = 0.05;
+
+export const freeNodeName = (doc: Document, wanted: string): string =>
+  freeName(wanted, (name) => findNode(skeletonOf(doc), name) !== undefined);
+
+export const addedNode = ({ helpers, controls }: Rig, name: string): AddedNode | undefined =>
+  [...helpers, ...controls].find((node) => node.name === name);
+
+/** A range of a few digits, for a bone that has none yet. */
+export function startingRange({ model }: Document): [number, number] {
+  const max = Number((HELPER_RANGE * boxDiagonal(model.bounds)).toPrecision(2));
+  return [max, max];
+}
+
+function requireFree(doc: Document, name: string): void {
+  if (name.trim() === '') throw new InputError('It needs a name.');
+  if (freeNodeName(doc, name) !== name)
+    throw new InputError(`There is already a bone or control named "${name}".`);
+}
+
+export const addHelper =
+  (helper: AddedNode): Edit =>
+  (doc) => {
+    requireFree(doc, helper.name);
+    return setBone(helper.name, { range: startingRange(doc) })(
+      setRig({ helpers: [...doc.rig.helpers, helper] })(doc),
+    );
+  };
+
+export const addControl =
+  (control: AddedNode): Edit =>
+  (doc) => {
+    requireFree(doc, control.name);
+    return setRig({ controls: [...doc.rig.controls, control] })(doc);
+  };
+
+/** A list that comes out the same stays the same object. */
+const mapAdded = (doc: Document, change: (node: AddedNode) => AddedNode[]): Document =>
+  setRig({ helpers: doc.rig.helpers.flatMap(change) })(
+    setRig({ controls: doc.rig.controls.flatMap(change) })(doc),
+  );
+
+/** In the bind pose. A helper's tail moves along. */
+export const placeAdded =
+  (name: string, head: Triple): Edit =>
+  (doc) => {
+    const shift = vec3d.subtract(head, addedNode(doc.rig, name)!.head);
+    const { tail } = boneSettings(doc.rig, name);
+    const tailed = setBone(name, { tail: tail && toTriple(vec3d.add(tail, shift)) })(doc);
+    return mapAdded(tailed, (node) => [node.name === name ? { ...node, head } : node]);
+  };
+
+/** `parent` must be an earlier node. */
+export const reparentAdded =
+  (name: string, parent: string | null): Edit =>
+  (doc) =>
+    checkConstraints(mapAdded(doc, (node) => [node.name === name ? { ...node, parent } : node]));
+
+/** Entries under the name `from` go to `to`, or with none are dropped. */
+const rekeyed = <T>(map: ReadonlyMap<string, T>, from: string, to?: string): Map<string, T> =>
+  new Map(
+    [...map].flatMap(([name, value]) =>
+      name !== from ? [[name, value]] : to === undefined ? [] : [[to, value]],
+    ),
+  );
+
+/** With its pose and keys. What hung from it passes to its parent. */
+export const deleteAdded =
+  (name: string): Edit =>
+  (doc) => {
+    const user = doc.rig.constraints.find((constraint) => namesIn(constraint).has(name));
+    if (user)
+      throw new InputError(`"${name}" is used by "${user.name}". Change or delete that constraint first.`);
+    const { parent } = addedNode(doc.rig, name)!;
+    const { rig } = mapAdded(doc, (node) =>
+      node.name === name ? [] : [node.parent === name ? { ...node, parent } : node],
+    );
+    const keys = rig.keys.filter((track) => !sameOwner(track, { owner: 'bone', name }));
+    return { ...doc, rig: { ...rig, keys, bones: rekeyed(rig.bones, name), pose: rekeyed(rig.pose, name) } };
+  };
+
+export const renameAdded =
+  (from: string, to: string): Edit =>
+  (doc) => {
+    if (from === to) return doc;
+    requireFree(doc, to);
+    const rename = (name: string): string => (name === from ? to : name);
+    const { rig } = mapAdded(doc, (node) => [
+      { ...node, name: rename(node.name), parent: node.parent && rename(node.parent) },
+    ]);
+    return {
+      ...doc,
+      rig: {
+        ...rig,
+        bones: rekeyed(rig.bones, from, to),
+        pose: rekeyed(rig.pose, from, to),
+        constraints: rig.constraints.map((constraint) => kindOf(constraint).mapNames(constraint, rename)),
+        keys: rig.keys.map((track) =>
+          track.owner === 'bone' ? { ...track, name: rename(track.name) } : track,
+        ),
+      },
+    };
+  };

@@ -1,0 +1,107 @@
+// New constraints and controls, set up so that adding one leaves the pose as it is.
+import { quatd, vec3d } from 'wgpu-matrix';
+import { PosedChain } from '../constraints/chain/posed-chain.ts';
+import { chainParts, chainSchema, type Chain } from '../constraints/chain/settings.ts';
+import { suggestLocks, suggestRoot } from '../constraints/chain/suggest.ts';
+import { offsetBetween, orientationSchema } from '../constraints/orientation.ts';
+import { fitPath } from '../constraints/path/fit.ts';
+import { spaceOf } from '../constraints/space.ts';
+import { Evaluator, poseAt, unposed, type Moment } from '../evaluate/evaluate.ts';
+import { pointInto } from '../math/affine.ts';
+import { toUnit } from '../math/direction.ts';
+import { lerp } from '../math/scalar.ts';
+import { toTriple, type Triple, type Vec3 } from '../math/types.ts';
+import { bonesOf } from '../model/bones.ts';
+import type { Document } from '../model/document.ts';
+import { InputError } from '../model/input-error.ts';
+import { boneParents, headOf, nodeNamed, skeletonOf } from '../model/skeleton.ts';
+import { addConstraint } from './constraints.ts';
+import type { Edit } from './edit.ts';
+import { addControl } from './nodes.ts';
+
+/** A chain that rests straight looks for its bend at this many moments, in each of this many clips. */
+const BEND_SEARCH = 6;
+
+/** From the highest of `bones` to the lowest. Given one bone, from the top of its limb. */
+export const addChain =
+  (name: string, bones: readonly string[]): Edit =>
+  (doc) => {
+    const skeleton = skeletonOf(doc);
+    const ordered = bones.toSorted((a, b) => nodeNamed(skeleton, a) - nodeNamed(skeleton, b));
+    const end = ordered.at(-1)!;
+    const root = bones.length > 1 ? ordered[0] : suggestRoot(doc, end);
+    if (root === undefined)
+      throw new InputError(`No bone is above "${end}". Select the end of the chain, such as a hand.`);
+    const tip =
+      boneParents(skeleton)[nodeNamed(skeleton, end)] === nodeNamed(skeleton, root) ? 'tail' : 'head';
+    const locked = suggestLocks(doc, root, end);
+    const chain = chainSchema.parse({
+      kind: 'chain',
+      name,
+      root,
+      end,
+      tip,
+      locked,
+      follow: 'clip',
+      plane: { space: 'root' },
+    });
+    return addConstraint({ ...chain, hinge: hingeFromClips(doc, chain) } as Chain)(doc);
+  };
+
+/** Null unless the chain rests straight, and some clip bends it. */
+function hingeFromClips(doc: Document, chain: Chain): Triple | null {
+  const skeleton = skeletonOf(doc);
+  const parts = chainParts(chain, doc);
+  const posed = new PosedChain(skeleton, parts, null);
+  if (!posed.restsStraight) return null;
+  const evaluator = new Evaluator(unposed(doc));
+  const sum = vec3d.zero();
+  const bind = evaluator.at('bind', 0);
+  const first = parts.nodes[0];
+  const rest = quatd.clone(bind.rotations[first]);
+  doc.model.clips.slice(0, BEND_SEARCH).forEach(({ start, end }, clip) => {
+    for (let i = 0; i < BEND_SEARCH; i++) {
+      // With the first bone put back at rest, what is left of the pose is the bend.
+      const pose = evaluator.at(clip, lerp(start, end, i / BEND_SEARCH));
+      pose.rotations[first].set(rest);
+      posed.read(pose);
+      const { normals, span, reach } = posed.solver.shape;
+      vec3d.addScaled(sum, normals[0], reach.far[0] - span, sum);
+    }
+  });
+  posed.read(evaluator.at('bind', 0));
+  return toUnit(sum) > 0 ? toTriple(posed.axisInWorld(sum)) : null;
+}
+
+/** Given one bone, the path also takes the single line of bones below it. */
+export const addPath =
+  (name: string, chosen: readonly string[], moment: Moment): Edit =>
+  (doc) => {
+    const { all, byName } = bonesOf(doc);
+    const parents = boneParents(skeletonOf(doc));
+    const bones = [...chosen];
+    for (let below = chosen.length === 1; below;) {
+      const children = all.filter(({ node }) => parents[node] === byName.get(bones.at(-1)!)!.node);
+      below = children.length === 1;
+      if (below) bones.push(children[0].name);
+    }
+    return addConstraint({ ...fitPath(doc, poseAt(doc, moment), bones), name })(doc);
+  };
+
+/** A control that is at `position`, in world space, at this moment. */
+export const addControlAt =
+  (name: string, parent: string | null, position: Vec3, moment: Moment): Edit =>
+  (doc) => {
+    const skeleton = skeletonOf(doc);
+    const node = parent === null ? -1 : nodeNamed(skeleton, parent);
+    const offset = pointInto(spaceOf(skeleton, poseAt(doc, moment), node), position);
+    const head = node < 0 ? offset : toTriple(vec3d.add(headOf(skeleton, node), offset));
+    return addControl({ name, parent, head })(doc);
+  };
+
+export const addOrientation =
+  (name: string, bone: string, target: string, moment: Moment): Edit =>
+  (doc) => {
+    const offset = offsetBetween(skeletonOf(doc), poseAt(doc, moment), bone, target);
+    return addConstraint(orientationSchema.parse({ kind: 'orientation', name, bone, target, offset }))(doc);
+  };

@@ -1,0 +1,54 @@
+// A rig by itself, without mesh or maps. docs/rig-files.md describes it.
+import * as z from 'zod/mini';
+import type { Model } from '../model/document.ts';
+import { InputError, messageOf } from '../model/input-error.ts';
+import { DEFAULT_RIG, type Rig } from '../model/rig.ts';
+import { rigFromJson, rigToJson } from './rig-json.ts';
+import { rigSchema } from './rig-schema.ts';
+import { parseWith } from './schema.ts';
+
+const VERSION = 1;
+const HEADER = { $schema: z.optional(z.string()), version: z.literal(VERSION) };
+
+export const rigFileJsonSchema = (): object => ({
+  title: 'Sinew rig file',
+  ...z.toJSONSchema(z.extend(rigSchema, HEADER), { io: 'input' }),
+});
+
+/** Rig-wide fields that are at their defaults are left out. */
+export function writeRigFile(rig: Rig): string {
+  const defaults: Record<string, unknown> = { ...rigToJson(DEFAULT_RIG) };
+  const fields = Object.entries(rigToJson(rig)).filter(
+    ([name, value]) => JSON.stringify(value) !== JSON.stringify(defaults[name]),
+  );
+  const text = JSON.stringify({ version: VERSION, ...Object.fromEntries(fields) }, null, 2);
+  // A line break inside a name is escaped, so this finds lists of numbers and nothing else.
+  return `${text.replace(/\[\n([-+\d\se.,]+)\]/g, (_, list: string) => `[${list.trim().replace(/\s+/g, ' ')}]`)}\n`;
+}
+
+/** Throws an `InputError` that names the file and the fault. */
+export function readRigFile(name: string, bytes: Uint8Array, model: Model): Rig {
+  try {
+    const { $schema: _, version: __, ...fields } = readJson(bytes);
+    return rigFromJson(fields, model);
+  } catch (error) {
+    throw new InputError(`Cannot use ${name}: ${messageOf(error)}`);
+  }
+}
+
+function readJson(bytes: Uint8Array): Record<string, unknown> {
+  // Some Windows editors and shells write UTF-16. The decoder drops any byte-order mark.
+  const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+  let json: Record<string, unknown> | null;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`it is not valid JSON. ${messageOf(error)}.`);
+  }
+  if (typeof json?.version === 'number' && json.version > VERSION)
+    throw new InputError(
+      `it is version ${json.version}, and this Sinew reads up to version ${VERSION}. Update Sinew.`,
+    );
+  parseWith(z.object(HEADER), json, 'the rig');
+  return json!;
+}

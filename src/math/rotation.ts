@@ -1,0 +1,71 @@
+import { mat4d, quatd, vec3d } from 'wgpu-matrix';
+import { determinant, normalInto } from './affine.ts';
+import { across, angleBetween, toUnit } from './direction.ts';
+import { DEGREE } from './scalar.ts';
+import { toTriple, type Mat4, type Quat, type Triple, type Vec3 } from './types.ts';
+
+const [first, second, third] = [vec3d.create(), vec3d.create(), vec3d.create()];
+const basis = mat4d.identity();
+const other = quatd.create();
+
+/** The shortest arc from one direction to another, however small. Opposites turn about any perpendicular. */
+export function shortestArc(from: Vec3, to: Vec3, out: Quat): Quat {
+  toUnit(from, second);
+  across(vec3d.cross(from, to, first), second, first);
+  return quatd.fromAxisAngle(first, angleBetween(from, to), out);
+}
+
+/** The rotation that takes X along `x`, and Y as near to `y` as it then can. */
+export function frameOf(x: Vec3, y: Vec3, out: Quat): Quat {
+  if (toUnit(x, first) === 0) return quatd.identity(out);
+  across(y, first, second);
+  vec3d.cross(first, second, third);
+  basis.set(first, 0);
+  basis.set(second, 4);
+  basis.set(third, 8);
+  return quatd.normalize(quatd.fromMat(basis, out), out);
+}
+
+/** The rotation that takes a direction and its side axis to another such pair. */
+export const frameChange = (from: Vec3, fromSide: Vec3, to: Vec3, toSide: Vec3, out: Quat): Quat =>
+  quatd.multiply(frameOf(to, toSide, out), quatd.conjugate(frameOf(from, fromSide, other), other), out);
+
+/** Without scale or shear. A mirror counts as one of Z. */
+export const rotationOf = (matrix: Mat4, out: Quat = quatd.create()): Quat =>
+  frameOf(mat4d.getAxis(matrix, 0, first), mat4d.getAxis(matrix, 1, second), out);
+
+/** From 0 to π. */
+export const angleOf = (q: Quat): number => 2 * Math.atan2(vec3d.length(q), Math.abs(q[3]));
+
+/** The fraction `t` of a rotation, the short way round. */
+export function partTurn(q: Quat, t: number, out: Quat): Quat {
+  const angle = angleOf(q) * (q[3] < 0 ? -t : t);
+  toUnit(q, first);
+  return quatd.fromAxisAngle(first, angle, out);
+}
+
+/** A rotation outside `matrix`, as seen from inside it. Exact unless the matrix scales unevenly. */
+export function turnInto(matrix: Mat4, q: Quat, out: Quat): Quat {
+  const sine = vec3d.length(q);
+  toUnit(normalInto(matrix, q, first));
+  return determinant(matrix) === 0
+    ? quatd.identity(out)
+    : quatd.set(first[0] * sine, first[1] * sine, first[2] * sine, q[3], out);
+}
+
+/** Degrees about X, then Y, then Z, each a fixed axis. */
+export const fromDegrees = (angles: Vec3, out: Quat = quatd.create()): Quat =>
+  quatd.fromEuler(angles[0] * DEGREE, angles[1] * DEGREE, angles[2] * DEGREE, 'zyx', out);
+
+/** Of all the angles that give `q`, those nearest to `near`, so that keys between them take the short way. */
+export function toDegrees(q: Quat, near: Vec3 = [0, 0, 0]): Triple {
+  const [x, y, z, w] = [q[0], q[1], q[2], q[3]];
+  // Half of X + Z and of X − Z. Unlike X and Z themselves, these stay accurate beside gimbal lock.
+  const [sum, difference] = [Math.atan2(x + z, w - y), Math.atan2(x - z, w + y)];
+  const pitch = 2 * Math.atan2(Math.hypot(w + y, x - z), Math.hypot(w - y, x + z)) - Math.PI / 2;
+  const plain = [sum + difference, pitch, sum - difference].map((angle) => angle / DEGREE);
+  const [a, b] = [plain, [plain[0] + 180, 180 - plain[1], plain[2] + 180]].map((angles) =>
+    toTriple(angles.map((angle, k) => angle + 360 * Math.round((near[k] - angle) / 360))),
+  );
+  return vec3d.distance(a, near) <= vec3d.distance(b, near) ? a : b;
+}

@@ -1,0 +1,84 @@
+// Small scenes that each show one idea.
+import { Lightbulb, X } from 'lucide';
+import type { JSX } from 'preact';
+import { useRef } from 'preact/hooks';
+import ropeUrl from '../../assets/Rope.glb?url';
+import treadUrl from '../../assets/Tread.glb?url';
+import type { Edit } from '../edits/edit.ts';
+import type { Field } from './field.ts';
+import { Fields } from './fields.tsx';
+import { Button, Icon } from './widgets.tsx';
+import { useWorkspace, type Workspace } from './workspace.ts';
+
+export interface Example {
+  readonly title: string;
+  readonly caption: string;
+  readonly file: { readonly url: string; readonly name: string };
+  readonly setUp?: Edit;
+  /** The constraint that it is about. */
+  readonly constraint: string;
+  readonly controls?: (workspace: Workspace) => Field[];
+}
+
+const EXAMPLES: readonly Example[] = [
+  {
+    title: 'A tread on a closed path',
+    caption:
+      'Chain mode keeps rigid links end to end. Drag a square knot, and the tread takes the new shape.',
+    file: { url: treadUrl, name: 'Tread.glb' },
+    constraint: 'Tread',
+  },
+  {
+    title: 'A rope that grows',
+    caption:
+      'Chain scale stretches each bone to the next place on the path, and the spacing has keys. Drag a knot.',
+    file: { url: ropeUrl, name: 'Rope.glb' },
+    constraint: 'Rope',
+  },
+];
+
+export function ExamplesMenu(): JSX.Element {
+  const { files, editor, display, example } = useWorkspace();
+  const menu = useRef<HTMLDivElement>(null);
+  const open = async (chosen: Example): Promise<void> => {
+    menu.current!.hidePopover();
+    if (!(await files.openBundled(chosen.file, chosen.setUp))) return;
+    display.enter('pose');
+    display.states.value = ['b'];
+    display.view.value = 'shaded';
+    display.skeleton.value = false;
+    if (chosen.setUp) editor.playhead.choose('default');
+    editor.selection.selectConstraint(chosen.constraint);
+    example.value = { ...chosen, model: editor.doc.value.model };
+  };
+  return (
+    <>
+      <button type="button" class="button" popovertarget="examples-menu">
+        <Icon of={Lightbulb} /> Examples
+      </button>
+      <div ref={menu} id="examples-menu" class="menu" popover="auto">
+        {EXAMPLES.map((one) => (
+          <Button label={one.title} onClick={() => void open(one)} />
+        ))}
+      </div>
+    </>
+  );
+}
+
+export function ExampleCard(): JSX.Element | null {
+  const workspace = useWorkspace();
+  const { example, editor } = workspace;
+  const { model, rig } = editor.doc.value;
+  const shown = example.value;
+  if (shown?.model !== model || !rig.constraints.some(({ name }) => name === shown.constraint)) return null;
+  return (
+    <aside class="example" aria-label={shown.title}>
+      <header>
+        <h2>{shown.title}</h2>
+        <Button label="Close the example's card" icon={X} onClick={() => (example.value = undefined)} />
+      </header>
+      <p class="note">{shown.caption}</p>
+      {shown.controls && <Fields of={shown.controls(workspace)} />}
+    </aside>
+  );
+}

@@ -1,0 +1,57 @@
+// Setting and removing keys from the panels.
+import { deleteKeys, fieldValue, setKeys, trackAt, type KeyColumn } from '../edits/keys.ts';
+import { clipName } from '../evaluate/evaluate.ts';
+import { sameOwner, sameTarget, sameTime, type KeyTrack, type Target, type Value } from '../model/keys.ts';
+import type { KeyButton } from './field.ts';
+import type { Workspace } from './workspace.ts';
+
+/** The diamond beside a field. `value` is what the field shows. */
+export function keyButton({ editor, edit }: Workspace, target: Target, value: Value): KeyButton | undefined {
+  const { playhead } = editor;
+  if (playhead.source.value === 'bind') return undefined;
+  const track = trackAt(editor.doc.value, playhead.moment, target);
+  const { time } = playhead.moment;
+  const keyed = track?.keys.some((key) => sameTime(key.time, time));
+  const includes = (other: KeyTrack): boolean => other.clip === track?.clip && sameTarget(other, target);
+  return {
+    state: keyed ? 'keyed' : track ? 'animated' : 'none',
+    toggle: () =>
+      keyed
+        ? edit('Delete key', deleteKeys({ time, includes }))
+        : edit('Set key', setKeys(target, { [target.field]: value }, playhead.settle())),
+  };
+}
+
+/** Keys the handle that has the gizmo, or else the selected constraint's blend. */
+export function keySelection({ editor, tools, edit, messages }: Workspace): void {
+  const moment = editor.playhead.settle();
+  const owner = editor.selection.owner.value;
+  const blend = { owner: 'constraint', name: owner?.name ?? '', field: 'blend' } as const;
+  const values =
+    tools.pose.active?.keyed ??
+    (editor.selection.constraint.value && { blend: fieldValue(editor.doc.value, moment, blend) });
+  if (owner && values) edit('Set key', setKeys(owner, values, moment));
+  else messages.tell('Select a bone or a handle in Pose mode, and then set a key.');
+}
+
+/** The tracks that the timeline shows and edits: the selection's on this clip, or with nothing selected, all of them. */
+export function shownTracks({ editor }: Workspace): KeyColumn['includes'] {
+  const clip = clipName(editor.doc.value.model, editor.playhead.source.value);
+  const owner = editor.selection.owner.value;
+  const isBind = editor.playhead.source.value === 'bind';
+  return (track) => !isBind && track.clip === clip && (!owner || sameOwner(track, owner));
+}
+
+/** Ascending. */
+export function keyTimes(workspace: Workspace): number[] {
+  const times = workspace.editor.doc.value.rig.keys
+    .filter(shownTracks(workspace))
+    .flatMap(({ keys }) => keys.map(({ time }) => time))
+    .sort((a, b) => a - b);
+  return times.filter((time, i) => i === 0 || !sameTime(time, times[i - 1]));
+}
+
+export const columnAtPlayhead = (workspace: Workspace): KeyColumn => ({
+  time: workspace.editor.playhead.time.value,
+  includes: shownTracks(workspace),
+});

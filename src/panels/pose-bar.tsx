@@ -1,0 +1,78 @@
+// The gizmo's settings, floating over the panes in Pose mode.
+import { Axis3d, Magnet, Move, Rotate3d, RotateCcw } from 'lucide';
+import type { JSX } from 'preact';
+import { useComputed } from '@preact/signals';
+import { Button, Group } from './widgets.tsx';
+import { useWorkspace, type Workspace } from './workspace.ts';
+
+export function resetSelection({ editor, tools, edit }: Workspace): void {
+  const handle = tools.pose.active;
+  if (handle) editor.playhead.momentFor(handle, Object.keys(handle.keyed));
+  const reset = tools.pose.active?.reset;
+  if (reset) edit(`Reset ${handle!.label}`, reset);
+}
+
+export function PoseBar(): JSX.Element {
+  const workspace = useWorkspace();
+  const { pose } = workspace.tools;
+  // As text, so that a playing clip does not redraw the bar.
+  const state = useComputed(() => {
+    const { active } = pose;
+    return active
+      ? [
+          `as-${pose.modeOf(active)}`,
+          active.move && 'moves',
+          active.turn && 'turns',
+          active.reset && 'resets',
+        ].join()
+      : '';
+  }).value;
+  const { local, snap } = pose;
+  return (
+    <div class="floating pose-bar">
+      <Group label="Gizmo">
+        <Button
+          label="Move"
+          icon={Move}
+          worded
+          hint="Move (G)"
+          pressed={state.includes('as-move')}
+          disabled={!state.includes('moves')}
+          onClick={() => pose.setMode('move')}
+        />
+        <Button
+          label="Rotate"
+          icon={Rotate3d}
+          worded
+          hint="Rotate (R)"
+          pressed={state.includes('as-rotate')}
+          disabled={!state.includes('turns')}
+          onClick={() => pose.setMode('rotate')}
+        />
+      </Group>
+      <hr />
+      <Button
+        label="Local"
+        icon={Axis3d}
+        worded
+        hint="Use its own axes, not the world's (L)"
+        pressed={local.value}
+        onClick={() => (local.value = !local.value)}
+      />
+      <Button
+        label="Snap"
+        icon={Magnet}
+        hint="Snap (S). Ctrl does the opposite while you drag."
+        pressed={snap.value}
+        onClick={() => (snap.value = !snap.value)}
+      />
+      <Button
+        label="Reset"
+        icon={RotateCcw}
+        hint="Reset the selected bone or handle (Shift+R)"
+        disabled={!state.includes('resets')}
+        onClick={() => resetSelection(workspace)}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,221 @@
+import { signal, type ReadonlySignal } from '@preact/signals-core';
+import type { Change } from '../constraints/kind.ts';
+import { lengthStep } from '../constraints/rows.ts';
+import { changeConstraint } from '../edits/constraints.ts';
+import { constraintHandles, nodeHandle, tailHandle, type Handle } from '../edits/handles.ts';
+import type { Gesture } from '../editor/editor.ts';
+import type { Evaluator } from '../evaluate/evaluate.ts';
+import { sameOwner } from '../model/keys.ts';
+import { drawGizmo, gizmoParts, partAt, type GizmoMode, type GizmoPart } from '../viewport/gizmo.ts';
+import { followPointer } from '../viewport/handle-drag.ts';
+import { drawGuide, drawHandle, handleAt } from '../viewport/handle-overlay.ts';
+import { INK, type Pen } from '../viewport/pen.ts';
+import { CLICK_SLOP, type Drag, type Tool } from '../viewport/pointer.ts';
+import type { PanePoint } from '../viewport/viewport.ts';
+import type { ToolContext } from './context.ts';
+import { boneUnder } from './inspect.ts';
+
+/** Snapping moves by this many of the model's round steps. */
+const SNAP_STEPS = 5;
+
+interface Shown {
+  readonly handles: readonly Handle[];
+  /** The one with the gizmo. */
+  readonly active?: Handle;
+  readonly parts: readonly GizmoPart[];
+}
+
+interface Grab {
+  readonly handle: Handle;
+  readonly part?: GizmoPart;
+}
+
+const isSame = (a: Handle, b: Handle | undefined): boolean =>
+  b !== undefined && sameOwner(a, b) && a.id === b.id;
+
+/** Selects and drags handles. Outside Pose mode it shows only the constraints' main ones, and no gizmo. */
+export class PoseTool implements Tool {
+  /** Bones are mostly turned, and everything else mostly moved, so each remembers its own gizmo. */
+  readonly modes = { bone: signal<GizmoMode>('rotate'), other: signal<GizmoMode>('move') };
+  readonly local = signal(false);
+  readonly snap = signal(false);
+
+  readonly #context: ToolContext;
+  readonly #posing: ReadonlySignal<boolean>;
+  readonly #enter: () => void;
+  #pointer: PanePoint | null = null;
+  #dragging: (Grab & { readout?: string }) | undefined;
+
+  /** `enter` switches to Pose mode. */
+  constructor(context: ToolContext, posing: ReadonlySignal<boolean>, enter: () => void) {
+    [this.#context, this.#posing, this.#enter] = [context, posing, enter];
+  }
+
+  /** The handle that has the gizmo. */
+  get active(): Handle | undefined {
+    return this.#shown(this.#context.viewport.evaluated).active;
+  }
+
+  /** Undefined for a handle that takes neither. */
+  modeOf({ look, move, turn }: Handle): GizmoMode | undefined {
+    const wanted = this.modes[look === 'bone' ? 'bone' : 'other'].value;
+    return move && (wanted === 'move' || !turn) ? 'move' : turn && 'rotate';
+  }
+
+  setMode(mode: GizmoMode): void {
+    this.modes[this.active?.look === 'bone' ? 'bone' : 'other'].value = mode;
+  }
+
+  /** Steps through the selection's handles. */
+  selectNext(): void {
+    const { handles, active } = this.#shown(this.#context.viewport.evaluated);
+    const own = handles.filter((handle) => active && sameOwner(handle, active) && !handle.spec?.press);
+    if (active) this.#select(own[(own.indexOf(active) + 1) % own.length]);
+  }
+
+  /** Makes one of a constraint's own changes, as one undo step. */
+  change(label: string, name: string, change: Change): void {
+    const { editor, edit } = this.#context;
+    const moment = editor.playhead.momentFor({ owner: 'constraint', name }, Object.keys(change.set ?? {}));
+    if (edit(label, changeConstraint(name, change, moment)) && change.pick)
+      editor.selection.selectConstraint(name, change.pick);
+  }
+
+  /** Works out once what every pane then draws. */
+  overlay(evaluated: Evaluator): (pen: Pen, pane: number) => void {
+    const shown = this.#shown(evaluated);
+    const selected = this.#posing.value ? this.#context.editor.selection.constraint.value?.name : undefined;
+    const guides = evaluated.constraints
+      .filter(({ live }) => live.enabled)
+      .flatMap(({ live, solver }) => solver.guides(evaluated.pose, live.name === selected))
+      .filter(({ tone }) => this.#posing.value || tone === 'warning');
+    const under = this.#dragging ?? (this.#pointer ? this.#grabAt(shown, this.#pointer, false) : undefined);
+    this.#context.viewport.element.style.cursor = !under ? '' : under.handle.spec?.press ? 'copy' : 'grab';
+    const lit = shown.handles.find((handle) => isSame(handle, under?.handle));
+    const caption = this.#dragging ? this.#dragging.readout : under?.part ? undefined : lit && captionOf(lit);
+    return (pen, pane) => {
+      for (const guide of guides) drawGuide(pen, guide);
+      drawGizmo(pen, shown.parts, under?.part?.id);
+      for (const handle of shown.handles) drawHandle(pen, handle, handle === shown.active || handle === lit);
+      if (lit && caption && pane === this.#pointer?.pane) pen.label(lit.position, caption, INK.light);
+    };
+  }
+
+  hover(point: PanePoint | null): void {
+    const shown = this.#shown(this.#context.viewport.evaluated);
+    const [before, after] = [this.#pointer, point].map((at) =>
+      at ? this.#grabAt(shown, at, false) : undefined,
+    );
+    this.#pointer = point;
+    if (before?.handle !== after?.handle || before?.part !== after?.part) this.#context.viewport.redraw();
+  }
+
+  press(start: PanePoint, press: PointerEvent): Drag | undefined {
+    const { editor, viewport } = this.#context;
+    const reachesUnder = press.ctrlKey || press.metaKey;
+    const shown = this.#shown(viewport.evaluated);
+    const grab = this.#grabAt(shown, start, reachesUnder);
+    if (!grab) return undefined;
+    const { handle, part } = grab;
+    if (handle.spec?.press) {
+      this.change(handle.label, handle.name, handle.spec.press);
+      return { move: () => undefined, end: () => undefined, cancel: () => undefined };
+    }
+    if (this.#posing.value && !part) this.#select(handle);
+    // Ctrl that reached under the position handle does not also snap.
+    const ctrlSnaps = this.#grabAt(shown, start, false)?.handle === handle;
+    editor.playhead.momentFor(handle, Object.keys(handle.keyed));
+    const settled = this.#shown(viewport.evaluated).handles.find((other) => isSame(other, handle)) ?? handle;
+    const follow = followPointer(viewport.camera, settled, part, start);
+    let gesture: Gesture | undefined;
+    const stop = (): void => {
+      this.#dragging = undefined;
+      viewport.redraw();
+    };
+    return {
+      move: (point, { ctrlKey, metaKey }) => {
+        if (!gesture && Math.hypot(point.x - start.x, point.y - start.y) <= CLICK_SLOP) return;
+        gesture ??= editor.beginGesture(`${part?.kind === 'ring' ? 'Rotate' : 'Move'} ${captionOf(handle)}`);
+        const snaps = this.snap.value !== (ctrlSnaps && (ctrlKey || metaKey));
+        const step = follow(point, snaps ? SNAP_STEPS * lengthStep(editor.doc.value) : 0);
+        [this.#pointer, this.#dragging] = [point, { ...grab, readout: step?.readout }];
+        if (step) gesture.replace(step.edit);
+      },
+      end: () => {
+        stop();
+        if (gesture) return gesture.commit();
+        this.#enter();
+        this.#select(handle);
+      },
+      cancel() {
+        stop();
+        gesture?.cancel();
+      },
+    };
+  }
+
+  /** Shift adds a bone to the selection. */
+  click(point: PanePoint, { shiftKey }: PointerEvent): void {
+    const { editor, messages } = this.#context;
+    boneUnder(this.#context, point).then(
+      (name) =>
+        shiftKey && name !== undefined
+          ? editor.selection.toggleBone(name)
+          : editor.selection.selectBone(name),
+      (error: unknown) => messages.fail(error),
+    );
+  }
+
+  #select({ owner, name, id }: Handle): void {
+    const { selection } = this.#context.editor;
+    if (owner === 'constraint') return selection.selectConstraint(name, id);
+    if (selection.owner.value?.name !== name || selection.constraint.value) selection.selectBone(name);
+    selection.handle.value = id;
+  }
+
+  #shown(evaluated: Evaluator): Shown {
+    const { editor, viewport } = this.#context;
+    const { selection, playhead } = editor;
+    const { moment } = playhead;
+    const owner = this.#posing.value ? selection.owner.value : undefined;
+    const isOwn = (handle: Handle): boolean => owner !== undefined && sameOwner(handle, owner);
+    const handles = evaluated.constraints
+      .filter(({ live }) => live.enabled)
+      .flatMap((running) => constraintHandles(evaluated, running, moment))
+      .filter((handle) => handle.primary || isOwn(handle));
+    if (!this.#posing.value) return { handles: handles.filter(({ move }) => move), parts: [] };
+
+    const controls = evaluated.doc.rig.controls.map(({ name }) => name);
+    const nodes = new Set(owner?.owner === 'bone' ? [...controls, owner.name] : controls);
+    handles.push(...[...nodes].map((name) => nodeHandle(evaluated, name, moment)));
+    const bone = selection.bone.value;
+    if (moment.source === 'bind' && bone?.name === owner?.name && bone) handles.push(tailHandle(bone));
+    const own = handles.filter(isOwn);
+    const active =
+      own.find(({ id }) => id === selection.handle.value) ??
+      own.find(({ primary }) => primary) ??
+      own.find(({ move }) => move);
+    const mode = active && this.modeOf(active);
+    const parts = mode
+      ? gizmoParts(viewport.camera, mode, active.position, this.local.value ? active.axes : undefined)
+      : [];
+    return { handles, active, parts };
+  }
+
+  #grabAt({ handles, active, parts }: Shown, { x, y }: PanePoint, underSliders: boolean): Grab | undefined {
+    const { camera } = this.#context.viewport;
+    const draggable = handles.filter((one) =>
+      one.look === 'bone'
+        ? this.modeOf(one) === 'move'
+        : one.slide
+          ? !underSliders
+          : one.move || one.spec?.press,
+    );
+    const handle = handleAt(camera, draggable, x, y);
+    const part = handle ? undefined : partAt(camera, parts, x, y);
+    return handle ? { handle } : part && { handle: active!, part };
+  }
+}
+
+const captionOf = ({ owner, name, label }: Handle): string =>
+  owner === 'bone' ? label : `${name}: ${label.toLowerCase()}`;

@@ -1,0 +1,92 @@
+// From the pointer's travel to an edit. It knows nothing of the editor, so any viewer can drag a handle.
+import { quatd, vec3d } from 'wgpu-matrix';
+import { formatLength } from '../constraints/rows.ts';
+import type { Edit } from '../edits/edit.ts';
+import type { Handle } from '../edits/handles.ts';
+import { across } from '../math/direction.ts';
+import { DEGREE } from '../math/scalar.ts';
+import type { Vec3 } from '../math/types.ts';
+import type { Camera } from './camera.ts';
+import { RING, toEye, type GizmoPart } from './gizmo.ts';
+
+const SNAP_ANGLE = 15 * DEGREE;
+/** A ring that faces the eye less than this is dragged along, not around. */
+const LEAST_FACING = 0.35;
+
+interface Pixel {
+  readonly x: number;
+  readonly y: number;
+}
+
+/** `snap` is the step in metres, or 0 for none. `readout` says how far the drag has gone. */
+export type Follow = (to: Pixel, snap: number) => { edit: Edit; readout?: string } | undefined;
+
+const snapped = (value: number, step: number): number => (step > 0 ? step * Math.round(value / step) : value);
+
+/** Without a part of the gizmo, the handle itself is dragged, across the screen or along its track. */
+export function followPointer(
+  camera: Camera,
+  handle: Handle,
+  part: GizmoPart | undefined,
+  from: Pixel,
+): Follow {
+  if (part?.kind === 'ring') return turning(camera, handle, part.axis, from);
+  if (!handle.slide) return moving(camera, handle, part, from);
+  const grip = camera.project(handle.position);
+  return (to) => ({
+    edit: handle.slide!((point) => {
+      const at = camera.project(point);
+      return at[2] > 0
+        ? Math.hypot(at[0] - grip[0] - to.x + from.x, at[1] - grip[1] - to.y + from.y)
+        : Infinity;
+    }),
+  });
+}
+
+function moving(
+  camera: Camera,
+  { position, move }: Handle,
+  part: GizmoPart | undefined,
+  from: Pixel,
+): Follow {
+  const normal = vec3d.clone(part?.kind === 'pad' ? part.axis : camera.back);
+  if (part?.kind === 'arrow') across(toEye(camera, position), part.axis, normal);
+  const onPlane = ({ x, y }: Pixel): Vec3 | undefined => {
+    const ray = vec3d.subtract(camera.unproject(x, y, 1), camera.eye);
+    const depth = vec3d.dot(vec3d.subtract(position, camera.eye), normal) / vec3d.dot(ray, normal);
+    // Toward the plane's horizon, the point would run off to infinity.
+    return depth > 0 && depth < 20 * camera.depthOf(position)
+      ? vec3d.addScaled(camera.eye, ray, depth)
+      : undefined;
+  };
+  const start = onPlane(from);
+  return (to, snap) => {
+    const now = onPlane(to);
+    if (!start || !now) return undefined;
+    const shift = vec3d.subtract(now, start);
+    if (part?.kind === 'arrow') vec3d.scale(part.axis, snapped(vec3d.dot(shift, part.axis), snap), shift);
+    else for (let k = 0; k < 3; k++) shift[k] = snapped(shift[k], snap);
+    if (part?.kind === 'pad') vec3d.addScaled(shift, normal, -vec3d.dot(shift, normal), shift);
+    return { edit: move!(vec3d.add(position, shift)), readout: part && formatLength(vec3d.length(shift)) };
+  };
+}
+
+function turning(camera: Camera, { position, turn }: Handle, axis: Vec3, from: Pixel): Follow {
+  const centre = camera.project(position);
+  const view = toEye(camera, position);
+  const facing = vec3d.dot(axis, view);
+  const along = vec3d.cross(axis, view);
+  const bearing = ({ x, y }: Pixel): number => Math.atan2(centre[1] - y, x - centre[0]);
+  let [angle, last] = [0, from];
+  return (to, snap) => {
+    const swept = bearing(to) - bearing(last);
+    angle +=
+      Math.abs(facing) > LEAST_FACING
+        ? Math.sign(facing) * Math.atan2(Math.sin(swept), Math.cos(swept))
+        : ((to.x - last.x) * vec3d.dot(along, camera.right) - (to.y - last.y) * vec3d.dot(along, camera.up)) /
+          RING;
+    last = to;
+    const turned = snapped(angle, snap > 0 ? SNAP_ANGLE : 0);
+    return { edit: turn!(quatd.fromAxisAngle(axis, turned)), readout: `${Math.round(turned / DEGREE)}°` };
+  };
+}
