@@ -2,7 +2,7 @@
 import { defineConfig } from 'vite';
 import { DEFAULT_PORT } from './src/cli/port.ts';
 
-// `vite build` makes the static site, and `vite build --ssr` the command line that serves it.
+// `vite build` makes the static site, and `vite build --ssr` the library and the command line.
 export default defineConfig(({ isSsrBuild }) => ({
   base: './',
   publicDir: false,
@@ -11,7 +11,11 @@ export default defineConfig(({ isSsrBuild }) => ({
   server: { host: '127.0.0.1', port: DEFAULT_PORT, strictPort: true },
   worker: { format: 'es' },
   build: isSsrBuild
-    ? { outDir: 'dist/node', target: 'node20', rolldownOptions: { input: { sinew: 'src/cli/main.ts' } } }
+    ? {
+        outDir: 'dist/node',
+        target: 'node20',
+        rolldownOptions: { input: { sinew: 'src/cli/main.ts', index: 'src/index.ts' } },
+      }
     : { outDir: 'dist/site', target: 'es2023' },
   test: { include: ['tests/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 60_000 },
 }));

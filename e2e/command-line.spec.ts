@@ -23,6 +23,24 @@ test('pose writes the mesh under a state, or the bones', async () => {
   expect(gap(JSON.parse(readFileSync(path('a.json'), 'utf8')).bones.hand, [-1, 1, 0])).toBeLessThan(1e-6);
 });
 
+test('a rig file poses the bones, and bakes into an export', async () => {
+  const chain = { kind: 'chain', root: 'upper', end: 'hand', goal: [1, 1, 0.5] };
+  writeFileSync(path('reach.rig.json'), JSON.stringify({ version: 1, constraints: [chain] }));
+  expect(sinew('export limb.glb --rig reach.rig.json --bake-clips --out baked.glb').status).toBe(0);
+  for (const source of ['limb.glb --rig reach.rig.json', 'baked.glb --clip Bend --time 0.5']) {
+    expect(sinew(`pose ${source} --out a.json`).status).toBe(0);
+    expect(gap(JSON.parse(readFileSync(path('a.json'), 'utf8')).bones.hand, chain.goal)).toBeLessThan(1e-6);
+  }
+  writeFileSync(
+    path('reach.rig.json'),
+    JSON.stringify({ version: 1, constraints: [{ ...chain, end: 'hnad' }] }),
+  );
+  expect(sinew('pose limb.glb --rig reach.rig.json --out a.json')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('"hnad"'),
+  });
+});
+
 test('export refuses a loss with status 1 until it is allowed', () => {
   expect(sinew('export limb.glb --out a.glb --state c')).toMatchObject({
     status: 1,

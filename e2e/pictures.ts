@@ -22,6 +22,18 @@ const PICTURES = {
     await app.click('Distance');
     return '.stage';
   },
+  async posing(app) {
+    await app.scrub(0.25);
+    await app.click('Pose', 'Skeleton', 'Left arm');
+    await app.set('Offset X', 0.12);
+    await app.set('Offset Y', 0.35);
+    await app.set('Mode', 'Up vector');
+  },
+  async tread(app) {
+    await app.click('Examples', 'A tread on a closed path');
+    await app.opened('Tread.glb');
+    await app.scrub(0.1);
+  },
   async painting(app) {
     await app.scrub(0.25);
     await app.selectBone('chest');

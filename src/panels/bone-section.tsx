@@ -95,7 +95,7 @@ export function BoneSection(): JSX.Element | null {
       ? []
       : bonesOf(doc)
           .byMap.get(bone.map)!
-          .filter((other) => other !== bone);
+          .filter((other) => other.node !== bone.node);
   return (
     <Section title={helper ? 'Helper bone' : 'Bone'} detail={bone.name}>
       <Fields

@@ -55,7 +55,8 @@ function Reading({ vertex }: { vertex: number }): JSX.Element {
   const { binding } = partOf(doc.model, vertex);
   const { inputs, states } = explainVertex(doc, vertex);
   const selected = editor.selection.bone.value;
-  const unlisted = typeof selected?.map === 'string' && !inputs.some(({ bone }) => bone === selected);
+  const unlisted =
+    typeof selected?.map === 'string' && !inputs.some(({ bone }) => bone.node === selected?.node);
   return (
     <div class="probe">
       {isRigid(doc, binding) && (

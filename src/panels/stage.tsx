@@ -86,7 +86,7 @@ function PaneTitles(): JSX.Element {
               {STATE_NAMES[state].source} <small>{STATE_NAMES[state].rule}</small>
             </span>
           </h2>
-          {same && state === 'c' && <p>Same as B: the weights already sum to 1</p>}
+          {same && state === 'c' && <p>Same as B: the weights sum to 1</p>}
         </div>
       ))}
     </div>

@@ -70,8 +70,8 @@ export function drawGuide(pen: Pen, { points, tone, filled, dashed, label }: Gui
   const { color, width, alpha } = TONES[tone];
   if (tone !== 'faint' && !filled)
     pen.line(points, { stroke: INK.dark, width: width + 2, alpha: 0.45, dashed });
-  if (filled) pen.line(points, { fill: `${color}2e`, stroke: `${color}90` });
-  else pen.line(points, { stroke: color, width, alpha, dashed });
+  if (filled) pen.line(points, { fill: color, alpha: 0.14 });
+  pen.line(points, filled ? { stroke: color, alpha: 0.55 } : { stroke: color, width, alpha, dashed });
   if (label) pen.label(points.at(-1)!, label, color);
 }
 

@@ -130,7 +130,10 @@ export function chainGuides(run: ChainRun, selected: boolean): Guide[] {
   const { root, tip, length, miss, upPoint, poles, critical } = figureOf(run);
   const guides: Guide[] = [];
   if (selected) {
-    const third = run.mode === 'upVector' ? run.toward : vec3d.midpoint(root, upPoint);
+    const third =
+      run.mode === 'upVector'
+        ? run.toward
+        : vec3d.addScaled(vec3d.midpoint(root, tip), vec3d.subtract(upPoint, root), 0.35);
     guides.push({ points: [root, run.goal, third, root], tone: 'accent', filled: true });
     guides.push({ points: run.posed.solver.solved.map((joint) => run.posed.inWorld(joint)), tone: 'accent' });
   }
