@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 
 import { get } from 'node:http';
 import { limbGlb, open } from '../tests/support/gltf.ts';
 import { gap, posed } from '../tests/support/measure.ts';
+import { BUILT_IN_PATH } from '../tests/support/shared.ts';
 import { expect, test } from './support/fixtures.ts';
 import { SINEW, startServer } from './support/server.ts';
 
@@ -38,6 +39,24 @@ test('a rig file poses the bones, and bakes into an export', async () => {
   expect(sinew('pose limb.glb --rig reach.rig.json --out a.json')).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('"hnad"'),
+  });
+});
+
+test('rig proposes a humanoid that pose can use, and explains a model that is none', () => {
+  expect(sinew(`rig ${BUILT_IN_PATH} --out a.rig.json`).status).toBe(0);
+  const { humanoid } = JSON.parse(readFileSync(path('a.rig.json'), 'utf8'));
+  const leftWrist = { position: [0.4, 1.1, 1.2], reachT: 1, pull: 1 };
+  writeFileSync(
+    path('a.rig.json'),
+    JSON.stringify({ version: 1, humanoid, constraints: [{ kind: 'body', effectors: { leftWrist } }] }),
+  );
+  expect(sinew(`pose ${BUILT_IN_PATH} --rig a.rig.json --out a.json`).status).toBe(0);
+  expect(
+    gap(JSON.parse(readFileSync(path('a.json'), 'utf8')).bones[humanoid.leftHand], leftWrist.position),
+  ).toBeLessThan(1e-5);
+  expect(sinew('rig limb.glb --out b.rig.json')).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('not a humanoid'),
   });
 });
 

@@ -8,7 +8,8 @@ const blocksOf = (page, language) =>
   [
     ...readFileSync(`docs/${page}.md`, 'utf8').matchAll(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``, 'g')),
   ].map(([, text]) => text);
-const node = (...args) => spawnSync(process.execPath, args, { encoding: 'utf8' });
+const node = (...args) =>
+  spawnSync(process.execPath, args, { encoding: 'utf8', env: { ...process.env, FORCE_COLOR: undefined } });
 
 test('the library example prints what it says', () => {
   const [code] = blocksOf('limb-compression', 'js');

@@ -29,6 +29,10 @@ const PICTURES = {
     await app.set('Offset Y', 0.35);
     await app.set('Mode', 'Up vector');
   },
+  async doorknob(app) {
+    await app.click('Examples', 'The doorknob');
+    await app.page.getByLabel('Pin the hips').waitFor();
+  },
   async tread(app) {
     await app.click('Examples', 'A tread on a closed path');
     await app.opened('Tread.glb');

@@ -5,13 +5,15 @@ import { messageOf } from '../model/input-error.ts';
 import { exportCommand } from './export.ts';
 import { printError } from './options.ts';
 import { poseCommand } from './pose.ts';
+import { rigCommand } from './rig.ts';
 import { serveCommand } from './serve.ts';
 
 const UNUSABLE_INPUT = 2;
 
 const program = serveCommand('sinew').description(manifest.description).version(manifest.version);
 program.enablePositionalOptions().exitOverride();
-for (const command of [poseCommand(), exportCommand()]) program.addCommand(command.exitOverride());
+for (const command of [poseCommand(), rigCommand(), exportCommand()])
+  program.addCommand(command.exitOverride());
 
 try {
   await program.parseAsync();

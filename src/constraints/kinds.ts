@@ -1,10 +1,12 @@
 import type { Constraint } from '../model/rig.ts';
+import { bodyKind } from './body/kind.ts';
 import { chainKind } from './chain/kind.ts';
 import type { ConstraintKind } from './kind.ts';
 import { orientationKind } from './orientation.ts';
 import { pathKind } from './path/kind.ts';
 
 export const KINDS: Readonly<Record<string, ConstraintKind>> = {
+  body: bodyKind,
   chain: chainKind,
   orientation: orientationKind,
   path: pathKind,

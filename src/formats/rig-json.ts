@@ -55,15 +55,17 @@ function named(constraints: readonly Constraint[]): Constraint[] {
 }
 
 function checkNames(doc: Document): void {
-  const { bones, pose, keys, limbs } = doc.rig;
+  const { bones, pose, keys, limbs, humanoid } = doc.rig;
   const skeleton = skeletonOf(doc);
   const taken = skeleton.names.find((name, node) => findNode(skeleton, name) !== node);
   if (taken !== undefined) throw new InputError(`the rig adds "${taken}", but that name is taken.`);
 
   const keyed = keys.filter(({ owner }) => owner === 'bone').map(({ name }) => name);
-  const bone = [...bones.keys(), ...pose.keys(), ...keyed, ...limbs.flatMap(({ names }) => names)].find(
+  const unknown = [...bones.keys(), ...pose.keys(), ...keyed, ...limbs.flatMap(({ names }) => names)].find(
     (name) => findNode(skeleton, name) === undefined,
   );
+  const bone =
+    unknown ?? Object.values(humanoid ?? {}).find((name) => findNode(doc.model.skeleton, name) === undefined);
   if (bone !== undefined)
     throw new InputError(`the rig names the bone "${bone}", which this model does not have.`);
 

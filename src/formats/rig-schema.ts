@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { KINDS } from '../constraints/kinds.ts';
 import { FRAME_SIZE, KNOTS } from '../constraints/limb/codec.ts';
 import { number, orElse, orNull, triple } from '../constraints/schema.ts';
+import { OTHER_ROLES, ROLES } from '../model/humanoid.ts';
 import { EASES } from '../model/keys.ts';
 import { AXES, MAX_DURATION, MAX_FALLOFF, NEGATIVES, STATES, type Constraint } from '../model/rig.ts';
 
@@ -78,7 +79,7 @@ const limbSchema = z
 
 const kindSchemas = Object.values(KINDS).map(({ schema }) => schema) as unknown as [z.ZodMiniObject];
 
-export const RIG_FIELDS = {
+const RIG_FIELDS = {
   falloff: z.number().check(z.gte(0), z.lte(MAX_FALLOFF)),
   negatives: z.enum(NEGATIVES),
   fasterBones: z.boolean(),
@@ -87,6 +88,11 @@ export const RIG_FIELDS = {
   helpers: z.array(addedSchema),
   lockedMaps: z.array(z.string()),
   mirror: z.nullable(z.strictObject({ axis: z.enum(AXES), offset: number })),
+  humanoid: z.nullable(
+    z.partial(
+      z.strictObject(Object.fromEntries([...ROLES, ...OTHER_ROLES].map((role) => [role, z.string()]))),
+    ),
+  ),
   controls: z.array(addedSchema),
   pose: z.record(z.string(), offsetSchema),
   constraints: z.array(z.discriminatedUnion('kind', kindSchemas) as unknown as z.ZodMiniType<Constraint>),

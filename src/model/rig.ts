@@ -1,4 +1,5 @@
 import type { Triple } from '../math/types.ts';
+import type { Humanoid } from './humanoid.ts';
 import type { KeyTrack } from './keys.ts';
 
 /** A: distance × map, normalized. B: map only, normalized. C: map only, cumulative. */
@@ -102,6 +103,8 @@ export interface Rig {
   readonly lockedMaps: readonly string[];
   /** Null uses the plane detected from the mesh. */
   readonly mirror: MirrorPlane | null;
+  /** Null uses the one that is detected. */
+  readonly humanoid: Humanoid | null;
   readonly controls: readonly AddedNode[];
   /** By bone or control. A part with keys on a clip takes those instead, there. */
   readonly pose: ReadonlyMap<string, Partial<Offset>>;
@@ -122,6 +125,7 @@ export const DEFAULT_RIG: Rig = {
   helpers: [],
   lockedMaps: [],
   mirror: null,
+  humanoid: null,
   controls: [],
   pose: new Map(),
   constraints: [],

@@ -1,5 +1,6 @@
 // What an importer reads out of a file. Everything here is plain data, so it can cross to and from a worker.
 import type { Mat4, Quat, Triple, Vec3 } from '../math/types.ts';
+import type { RoleNodes } from './humanoid.ts';
 
 export interface SceneNode {
   /** As in the file: possibly empty, possibly repeated. */
@@ -119,6 +120,8 @@ export interface Scene {
   readonly clips: readonly Clip[];
   /** The character looks along −Z, as VRM 0 does, so the camera should start on that side. */
   readonly facesBackward: boolean;
+  /** The humanoid that the file declares, as a VRM does. */
+  readonly roles?: RoleNodes;
   /** Sentences about what the file holds that cannot be shown. */
   readonly notices: readonly string[];
 }

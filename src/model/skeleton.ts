@@ -50,6 +50,12 @@ export function isWithin({ parents }: Skeleton, top: number, node: number): bool
   return node === top;
 }
 
+/** The lowest node that both are within, or -1. */
+export function commonAncestor({ parents }: Skeleton, a: number, b: number): number {
+  while (a !== b) [a, b] = a > b ? [parents[a], b] : [a, parents[b]];
+  return a;
+}
+
 /** The nodes from `top` down to `bottom`. Empty unless the one is within the other. */
 export function lineage({ parents }: Skeleton, top: number, bottom: number): number[] {
   const nodes: number[] = [];

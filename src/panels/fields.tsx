@@ -80,7 +80,7 @@ class Form {
       set: (value: number) => void,
     ): Controller => {
       const controller = gui.add(
-        property(() => Number(get().toFixed(step < 1e-3 ? 6 : 4)), set),
+        property(() => Number(get().toFixed(step < 1e-3 ? 6 : step < 0.5 ? 4 : 2)), set),
         'value',
         min,
         max,

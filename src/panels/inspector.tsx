@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { BoneSection } from './bone-section.tsx';
 import { BrushSection } from './brush-section.tsx';
 import { ConstraintSection } from './constraint-section.tsx';
+import { HumanoidSection, MappingSection } from './humanoid-section.tsx';
 import { LimbSection } from './limb-section.tsx';
 import { OperationsSection } from './operations-section.tsx';
 import { Probe } from './probe.tsx';
@@ -32,11 +33,20 @@ export function Inspector(): JSX.Element {
 function PoseSections(): JSX.Element {
   const { selection, playhead } = useWorkspace().editor;
   const [owner, bone, source] = [selection.owner.value, selection.bone.value, playhead.source.value];
-  if (owner?.owner === 'constraint') return <ConstraintSection name={owner.name} />;
+  if (owner?.owner === 'constraint') {
+    return (
+      <>
+        <ConstraintSection name={owner.name} />
+        {selection.constraint.value?.kind === 'body' && <MappingSection />}
+      </>
+    );
+  }
   return (
     <>
       {owner && <TransformSection name={owner.name} />}
       {(bone || !owner) && <AddSection />}
+      {(bone || !owner) && <HumanoidSection />}
+      {!owner && <MappingSection />}
       {bone && typeof source === 'number' && (
         <LimbSection key={`${source} ${bone.name}`} end={bone} clip={source} />
       )}

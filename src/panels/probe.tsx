@@ -104,7 +104,7 @@ function BoneCell({ bone }: { bone: Bone }): JSX.Element {
       <button
         type="button"
         title={bone.name}
-        aria-current={selection.bone.value === bone}
+        aria-current={selection.bone.value?.node === bone.node}
         onClick={() => selection.selectBone(bone.name)}
       >
         <Swatch node={bone.node} />

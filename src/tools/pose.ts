@@ -179,10 +179,13 @@ export class PoseTool implements Tool {
     const { moment } = playhead;
     const owner = this.#posing.value ? selection.owner.value : undefined;
     const isOwn = (handle: Handle): boolean => owner !== undefined && sameOwner(handle, owner);
+    // Of handles in one place, the selection's lies on top, and then that of the constraint which is solved first.
     const handles = evaluated.constraints
       .filter(({ live }) => live.enabled)
+      .reverse()
       .flatMap((running) => constraintHandles(evaluated, running, moment))
-      .filter((handle) => handle.primary || isOwn(handle));
+      .filter((handle) => handle.primary || isOwn(handle))
+      .sort((a, b) => Number(isOwn(a)) - Number(isOwn(b)));
     if (!this.#posing.value) return { handles: handles.filter(({ move }) => move), parts: [] };
 
     const controls = evaluated.doc.rig.controls.map(({ name }) => name);

@@ -43,7 +43,7 @@ export const matrices = (doc, moment = REST) =>
     .flatMap((matrix) => Array.from(matrix));
 
 /** What a constraint shows: its handles by id, and the rows, buttons and warnings of its inspector. */
-export function inspect(doc, name, moment = REST, picked = undefined) {
+export function inspect(doc, name, moment = REST, picked) {
   const evaluator = new Evaluator(doc);
   const pose = evaluator.at(moment.source, moment.time);
   const running = evaluator.constraints.find(({ live }) => live.name === name);

@@ -81,5 +81,5 @@ export function randomRig({
 export const forSeeds = (numRuns, check) =>
   fc.assert(
     fc.property(fc.nat(1e9), (seed) => void check(random(seed))),
-    { seed: 4, numRuns },
+    { seed: 4, numRuns, includeErrorInReport: true },
   );

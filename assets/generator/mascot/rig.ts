@@ -2,8 +2,9 @@
 import { jointsIn, knotsThrough } from '../../../src/constraints/path/fit.ts';
 import type { PathConstraint } from '../../../src/constraints/path/settings.ts';
 import { changeConstraint, constraintNamed } from '../../../src/edits/constraints.ts';
+import { addLimbChains } from '../../../src/edits/humanoid.ts';
 import { setKeys } from '../../../src/edits/keys.ts';
-import { addChain, addPath } from '../../../src/edits/set-up.ts';
+import { addPath } from '../../../src/edits/set-up.ts';
 import { poseAt, type Moment } from '../../../src/evaluate/evaluate.ts';
 import type { Document } from '../../../src/model/document.ts';
 import { nodeNamed, skeletonOf } from '../../../src/model/skeleton.ts';
@@ -15,14 +16,7 @@ const KNOT_JOINTS = [0, 3, 5, 8];
 const WAG_STEPS = 6;
 
 export function addHandles(plain: Document): Document {
-  let doc = plain;
-  for (const [side, letter] of Object.entries({ Left: 'L', Right: 'R' })) {
-    doc = addChain(`${side} arm`, [`hand.${letter}`])(doc);
-    doc = addChain(`${side} leg`, [`foot.${letter}`])(doc);
-    doc = changeConstraint(`${side} leg`, { set: { hold: true } }, AT_REST)(doc);
-  }
-
-  doc = addPath('Tail', TAIL_BONES, AT_REST)(doc);
+  let doc = addPath('Tail', TAIL_BONES, AT_REST)(addLimbChains(plain));
   const hips = nodeNamed(skeletonOf(doc), (constraintNamed(doc, 'Tail') as PathConstraint).parent!);
   const knotsAt = (moment: Moment): object[] =>
     knotsThrough(jointsIn(plain, poseAt(plain, moment), TAIL_BONES, hips), KNOT_JOINTS);

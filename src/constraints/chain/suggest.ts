@@ -10,7 +10,7 @@ const TRUNK = /clavicle|collar|shoulder|pelvis|hips|chest|spine|torso/i;
 /** A limb's bone is cut into no more pieces than this. A longer run of one name is a tail or a spine. */
 const MOST_PIECES = 4;
 /** Pieces of one bone lie in line to within this. */
-const IN_LINE = 5 * DEGREE;
+export const IN_LINE = 5 * DEGREE;
 /** Shorter than these shares of its neighbour, a last bone is a wrist's stub, and a first one a collar. */
 const STUB = 0.35;
 const COLLAR = 0.62;

@@ -8,6 +8,7 @@ import { damaged, entry, extensionOf } from './lookup.ts';
 import { readMaterials } from './materials.ts';
 import { readHierarchy, type Hierarchy } from './nodes.ts';
 import { listPlacements, readParts } from './parts.ts';
+import { readVrmRoles } from './vrm.ts';
 
 /** Extensions that are read, or that change nothing about a skin's shape or base colour. */
 const UNDERSTOOD =
@@ -40,6 +41,7 @@ export async function readGltf(name: string, source: Uint8Array, options: OpenOp
     ...readMaterials(glb, notices),
     clips: readClips(json, accessors, hierarchy, notices),
     facesBackward: extensionOf(json, 'VRM') !== undefined,
+    roles: readVrmRoles(json, hierarchy),
     notices: [...notices],
   };
 }

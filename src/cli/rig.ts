@@ -1,0 +1,27 @@
+import { Command } from 'commander';
+import { recognize } from '../constraints/humanoid/recognize.ts';
+import { freeConstraintName } from '../edits/constraints.ts';
+import { addBody, humanoidOf } from '../edits/humanoid.ts';
+import { writeRigFile } from '../formats/rig-file.ts';
+import { writeWhole } from './files.ts';
+import { openModel, outputKind, printError } from './options.ts';
+
+export const rigCommand = (): Command =>
+  new Command('rig')
+    .description('write the rig file that automatic set-up proposes')
+    .argument('<file>', 'a model, or a saved project')
+    .requiredOption('--out <path>', 'X.rig.json')
+    .action(proposeRig);
+
+async function proposeRig(file: string, { out }: { out: string }): Promise<void> {
+  outputKind(out, ['.json']);
+  const doc = await openModel(file);
+  const { fault } = recognize(doc);
+  if (fault) {
+    printError(`Note: ${doc.model.name} is not a humanoid, so the rig has no full-body control. ${fault}`);
+    return writeWhole(out, [writeRigFile(doc.rig)]);
+  }
+  const hasBody = doc.rig.constraints.some(({ kind }) => kind === 'body');
+  const { rig } = hasBody ? doc : addBody(freeConstraintName(doc, 'Full body'))(doc);
+  return writeWhole(out, [writeRigFile({ ...rig, humanoid: { ...rig.humanoid, ...humanoidOf(doc) } })]);
+}

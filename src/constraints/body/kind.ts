@@ -1,0 +1,23 @@
+import type { ConstraintKind } from '../kind.ts';
+import { bodyGroups, bodyGuides, bodyHandles } from './describe.ts';
+import { rolesOf } from './figure.ts';
+import { BodyRun } from './run.ts';
+import { bodySchema, type Body } from './settings.ts';
+
+export const bodyKind: ConstraintKind<Body> = {
+  label: 'Full body',
+  schema: bodySchema,
+  keyable: /^(effectors\.\w+\.\w+|handPullHips\.\w+|gravity|floorContact|floor)$/,
+  mapNames: (body) => body,
+  links: (_, doc) => ({ moves: [rolesOf(doc).hips], follows: [] }),
+
+  bind(live, { doc }) {
+    const run = new BodyRun(live, doc);
+    return {
+      solve: (pose) => run.solve(pose),
+      handles: (pose) => bodyHandles(run, pose),
+      guides: (pose) => bodyGuides(run, pose),
+      groups: (pose, picked) => bodyGroups(run, pose, picked),
+    };
+  },
+};

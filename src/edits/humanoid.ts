@@ -1,0 +1,65 @@
+// What recognizing a humanoid offers, and corrections to it.
+import { rolesOf } from '../constraints/body/figure.ts';
+import { bodySchema } from '../constraints/body/settings.ts';
+import type { Chain } from '../constraints/chain/settings.ts';
+import { checkConstraints } from '../constraints/dependencies.ts';
+import { namesOf, recognize } from '../constraints/humanoid/recognize.ts';
+import type { Document } from '../model/document.ts';
+import { asTitle, SIDES, type Humanoid, type Role } from '../model/humanoid.ts';
+import { lineage } from '../model/skeleton.ts';
+import { addConstraint, changeConstraint, freeConstraintName } from './constraints.ts';
+import type { Edit } from './edit.ts';
+import { addChain } from './set-up.ts';
+import { setRig } from './settings.ts';
+
+export const humanoidOf = (doc: Document): Humanoid => namesOf(doc.model, recognize(doc).nodes);
+
+/** Null goes back to what is detected. */
+export const setHumanoid =
+  (humanoid: Humanoid | null): Edit =>
+  (doc) =>
+    checkConstraints(setRig({ humanoid })(doc));
+
+export const assignRole =
+  (role: Role, bone: string | undefined): Edit =>
+  (doc) => {
+    const { [role]: _, ...others } = { ...doc.rig.humanoid, ...humanoidOf(doc) };
+    return setHumanoid(bone === undefined ? others : { ...others, [role]: bone })(doc);
+  };
+
+export const swapSides: Edit = (doc) => {
+  const swap = (role: string): string =>
+    role.replace(/^(left|right)/, (side) => (side === 'left' ? 'right' : 'left'));
+  const roles = Object.entries({ ...doc.rig.humanoid, ...humanoidOf(doc) });
+  return setHumanoid(Object.fromEntries(roles.map(([role, bone]) => [swap(role), bone])))(doc);
+};
+
+/** The feet hold to the clip, and the wrists pull once they are dragged. It goes first, so that chains and paths work on its result. */
+export function addBody(name: string): Edit {
+  const [foot, hand] = [{ reachT: 1, reachR: 1, pull: 1 }, { pull: 1 }];
+  const effectors = { leftAnkle: foot, rightAnkle: foot, leftWrist: hand, rightWrist: hand };
+  return addConstraint(bodySchema.parse({ kind: 'body', name, effectors }), [], 0);
+}
+
+/** A chain for each arm and leg that has none. It bends at the elbow or knee alone. */
+export const addLimbChains: Edit = (start) => {
+  const roles = rolesOf(start);
+  const { skeleton } = start.model;
+  let doc = start;
+  for (const side of SIDES) {
+    for (const [limb, tip] of [
+      ['Arm', 'Hand'],
+      ['Leg', 'Foot'],
+    ] as const) {
+      const nodes = lineage(skeleton, roles[`${side}Upper${limb}`], roles[`${side}${tip}`]);
+      const bones = nodes.map((node) => skeleton.names[node]);
+      if (doc.rig.constraints.some((one) => one.kind === 'chain' && (one as Chain).end === bones.at(-1)))
+        continue;
+      const name = freeConstraintName(doc, asTitle(side + limb));
+      const locked = bones.slice(1, -1).filter((_, i) => nodes[i + 1] !== roles[`${side}Lower${limb}`]);
+      const set = { locked, hold: limb === 'Leg' };
+      doc = changeConstraint(name, { set }, { source: 'default', time: 0 })(addChain(name, bones)(doc));
+    }
+  }
+  return doc;
+};

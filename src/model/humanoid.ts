@@ -1,0 +1,50 @@
+// The roles of a humanoid's bones, by their names in VRM 1.
+export const SIDES = ['left', 'right'] as const;
+export type Side = (typeof SIDES)[number];
+
+const LIMB_PARTS = [
+  'Shoulder',
+  'UpperArm',
+  'LowerArm',
+  'Hand',
+  'UpperLeg',
+  'LowerLeg',
+  'Foot',
+  'Toes',
+] as const;
+const TRUNK = ['hips', 'spine', 'chest', 'upperChest', 'neck', 'head'] as const;
+
+export type Role = (typeof TRUNK)[number] | `${Side}${(typeof LIMB_PARTS)[number]}`;
+
+/** Those that Sinew recognizes and uses. A role named `Shoulder` is the collar bone. */
+export const ROLES: readonly Role[] = [
+  ...TRUNK,
+  ...SIDES.flatMap((side) => LIMB_PARTS.map((part) => `${side}${part}` as const)),
+];
+
+const FINGER_PARTS = ['Index', 'Middle', 'Ring', 'Little'].flatMap((finger) =>
+  ['Proximal', 'Intermediate', 'Distal'].map((part) => finger + part),
+);
+
+/** The rest of VRM's roles, which a rig file may hold. */
+export const OTHER_ROLES: readonly string[] = [
+  'jaw',
+  ...SIDES.flatMap((side) =>
+    ['Eye', 'ThumbMetacarpal', 'ThumbProximal', 'ThumbDistal', ...FINGER_PARTS].map((part) => side + part),
+  ),
+];
+
+export const isRequired = (role: Role): boolean => /^(hips|head)$|Arm|Hand|Leg|Foot/.test(role);
+
+/** Bone names by role. */
+export type Humanoid = Readonly<Partial<Record<Role, string>>>;
+
+/** The same, as nodes. */
+export type RoleNodes = Partial<Record<Role, number>>;
+
+/** `leftUpperArm` as "left upper arm". */
+export const inWords = (name: string): string =>
+  name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+
+export const asTitle = (name: string): string =>
+  inWords(name).replace(/^./, (letter) => letter.toUpperCase());
