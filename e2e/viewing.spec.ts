@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { splitGlb } from '../src/formats/gltf/glb.ts';
 import { limbGlb } from '../tests/support/gltf.ts';
-import { CORPUS, hasShared } from '../tests/support/shared.ts';
+import { CORPUS, FBX_CORPUS, hasShared } from '../tests/support/shared.ts';
 import { expect, test } from './support/fixtures.ts';
 import { difference } from './support/playground.ts';
 
@@ -173,7 +173,7 @@ if (hasShared) {
   test('every model in the corpus opens and is drawn without a WebGPU error', async ({ app, page }) => {
     await app.start();
     await app.click('B', 'All bones');
-    for (const path of CORPUS) {
+    for (const path of [...CORPUS, ...FBX_CORPUS]) {
       const sides = path.endsWith('.gltf')
         ? readdirSync(dirname(path)).filter((name) => readFileSync(path, 'utf8').includes(name))
         : [];

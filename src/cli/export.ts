@@ -17,7 +17,7 @@ interface ExportOptions {
 export const exportCommand = (): Command =>
   new Command('export')
     .description('write a plain GLB with one state baked into its weights')
-    .argument('<file>', 'a glTF, GLB or VRM file, or a saved project')
+    .argument('<file>', 'a glTF, GLB, VRM or FBX file, or a saved project')
     .requiredOption('--out <path>', 'X.glb')
     .addOption(stateOption())
     .addOption(rigOption())

@@ -1,10 +1,14 @@
 import { createWriteStream } from 'node:fs';
-import { readFile, realpath, rename, rm, stat } from 'node:fs/promises';
+import { readdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { cannotOpen, checkFileSize, openFile } from '../formats/open.ts';
+import { matchSideFile } from '../formats/side-files.ts';
 import type { Document } from '../model/document.ts';
 import { InputError, messageOf } from '../model/input-error.ts';
+
+/** A search for a side file goes nearest first, and gives up after this many names. */
+const MAX_SEARCHED = 5000;
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
@@ -33,7 +37,7 @@ export async function readInput(path: string): Promise<Uint8Array> {
 }
 
 /** The real path of a file under `folder`. Undefined if there is none, or if `path` or a link leads outside. */
-export async function fileWithin(folder: string, path: string): Promise<string | undefined> {
+async function fileWithin(folder: string, path: string): Promise<string | undefined> {
   try {
     const [root, file] = await Promise.all([realpath(folder), realpath(resolve(folder, path))]);
     const way = relative(root, file);
@@ -43,9 +47,26 @@ export async function fileWithin(folder: string, path: string): Promise<string |
   }
 }
 
+/** The same, but it also looks in other letter cases and nearby subfolders. */
+export async function findSideFile(folder: string, side: string): Promise<string | undefined> {
+  const exact = await fileWithin(folder, side);
+  if (exact !== undefined) return exact;
+  const [paths, folders]: string[][] = [[], ['']];
+  for (const below of folders) {
+    if (paths.length + folders.length > MAX_SEARCHED) break;
+    for (const entry of await readdir(join(folder, below), { withFileTypes: true }).catch(() => [])) {
+      if (entry.name.startsWith('.')) continue;
+      if (entry.isDirectory()) folders.push(`${below}${entry.name}/`);
+      else paths.push(below + entry.name);
+    }
+  }
+  const found = matchSideFile(paths, '', side);
+  return found === undefined ? undefined : fileWithin(folder, found);
+}
+
 export async function openPath(path: string): Promise<Document> {
   const readSide = async (side: string): Promise<Uint8Array | undefined> => {
-    const file = await fileWithin(dirname(path), side);
+    const file = await findSideFile(dirname(path), side);
     return file === undefined ? undefined : readInput(file);
   };
   return openFile(basename(path), await readInput(path), { readSide });

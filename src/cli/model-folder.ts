@@ -4,7 +4,7 @@ import type { ServerResponse } from 'node:http';
 import { basename, dirname, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { watch, type FSWatcher } from 'chokidar';
-import { fileWithin } from './files.ts';
+import { findSideFile } from './files.ts';
 
 /** An exporter is taken to have finished once the file has kept its size for this many milliseconds. */
 const SETTLED = 300;
@@ -21,7 +21,7 @@ export class ModelFolder {
 
   async send(path: string, response: ServerResponse): Promise<void> {
     // The model itself may be a link to somewhere else, since the user named it.
-    const file = path === basename(this.#file) ? this.#file : await fileWithin(dirname(this.#file), path);
+    const file = path === basename(this.#file) ? this.#file : await findSideFile(dirname(this.#file), path);
     const info = file === undefined ? undefined : await stat(file).catch(() => undefined);
     if (file === undefined || !info) return void response.writeHead(404).end();
     this.#watch(file);

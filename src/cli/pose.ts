@@ -21,7 +21,7 @@ interface PoseOptions {
 export const poseCommand = (): Command =>
   new Command('pose')
     .description('write the posed character in world space')
-    .argument('<file>', 'a glTF, GLB or VRM file')
+    .argument('<file>', 'a glTF, GLB, VRM or FBX file, or a saved project')
     .requiredOption('--out <path>', 'X.obj for the mesh, X.json for the bones')
     .option('--clip <name|index>', 'the clip to sample (default: the default pose)')
     .option('--time <seconds>', "the moment, in the clip's own time (default: its start)", parseNumber)

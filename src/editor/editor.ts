@@ -125,6 +125,8 @@ export class Editor {
   #show(doc: Document): void {
     batch(() => {
       this.#doc.value = this.#committed.value = doc;
+      const source = this.playhead.source.peek();
+      if (typeof source === 'number' && !doc.model.clips[source]) this.playhead.choose('default');
       this.#steps.value = { undo: this.#history.undoable?.label, redo: this.#history.redoable?.label };
     });
   }

@@ -49,7 +49,7 @@ export class History {
 
 /** What the two documents do not share. */
 function bytesBetween(before: Document, after: Document): number {
-  let bytes = STEP_OVERHEAD;
+  let bytes = STEP_OVERHEAD + (before.model === after.model ? 0 : after.model.source.byteLength);
   if (before.maps === after.maps) return bytes;
   for (const name of new Set([...before.maps.keys(), ...after.maps.keys()])) {
     const [old, next] = [before, after].map(({ maps }) => maps.get(name) ?? EMPTY_MAP);

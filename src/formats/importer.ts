@@ -1,8 +1,11 @@
 import type { Document } from '../model/document.ts';
+import { InputError } from '../model/input-error.ts';
 
 export const MAX_FILE_BYTES = 2 ** 30;
-export const MAX_VERTICES = 5_000_000;
-export const MAX_NODES = 16_384;
+const MAX_VERTICES = 5_000_000;
+const MAX_NODES = 16_384;
+/** Of JSON or of FBX records. Nodes may nest as deep as there are nodes. */
+export const MAX_NESTING = 128;
 
 export interface OpenOptions {
   /** The bytes of a file, by its path from the model's folder. Undefined when there is none. */
@@ -22,3 +25,46 @@ export interface Importer {
 
 /** The start of a file as text, without a byte-order mark. */
 export const firstText = (bytes: Uint8Array): string => new TextDecoder().decode(bytes.subarray(0, 256));
+
+export function checkNodeCount(count: number): void {
+  if (count > MAX_NODES)
+    throw new InputError(`it has ${count} nodes, and the limit is ${MAX_NODES}. Export the character alone.`);
+}
+
+export function checkVertexCount(count: number): void {
+  if (count > MAX_VERTICES)
+    throw new InputError(
+      `it has ${count} vertices, and the limit is ${MAX_VERTICES}. Export a lighter mesh.`,
+    );
+}
+
+export const tooDeep = (): InputError =>
+  new InputError(
+    `its data is nested more than ${MAX_NESTING} deep, which no exporter does. Export it again.`,
+  );
+
+/** Reads each item, and leaves a faulty one out with a notice. If that loses half of their size, it throws the first fault. */
+export function salvage<Item, Result>(
+  items: readonly Item[],
+  sizeOf: (item: Item) => number,
+  read: (item: Item) => Result,
+  notices: Set<string>,
+): Result[] {
+  const faults: InputError[] = [];
+  let margin = 0;
+  const results = items.flatMap((item) => {
+    try {
+      const result = read(item);
+      margin += sizeOf(item);
+      return [result];
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      faults.push(error);
+      margin -= sizeOf(item);
+      return [];
+    }
+  });
+  if (faults.length > 0 && margin <= 0) throw faults[0];
+  for (const { message } of faults) notices.add(`Part of the file is not shown, because ${message}`);
+  return results;
+}

@@ -1,9 +1,13 @@
 import type { Document } from '../model/document.ts';
 import { InputError, messageOf } from '../model/input-error.ts';
+import { fbxImporter } from './fbx/importer.ts';
 import { gltfImporter } from './gltf/importer.ts';
 import { firstText, MAX_FILE_BYTES, type Importer, type OpenOptions } from './importer.ts';
 
-const IMPORTERS: readonly Importer[] = [gltfImporter];
+const IMPORTERS: readonly Importer[] = [gltfImporter, fbxImporter];
+
+const BLEND = 'it is a Blender file. In Blender, export it as glTF 2.0.';
+const NO_MODEL = 'it is not a glTF, GLB, VRM or FBX file. Export the model as one of those.';
 
 /** Files that arrive in place of a model, by how they start. */
 const LOOKALIKES: readonly [start: RegExp, cause: string][] = [
@@ -11,8 +15,7 @@ const LOOKALIKES: readonly [start: RegExp, cause: string][] = [
     /^version https:\/\/git-lfs/,
     'it is a Git LFS pointer, not the model. Run "git lfs pull" to fetch the model.',
   ],
-  [/^BLENDER/, 'it is a Blender file. In Blender, export it as glTF 2.0.'],
-  [/^(Kaydara FBX|\s*; FBX)/, 'it is FBX, which Sinew does not read. Export it as glTF 2.0.'],
+  [/^BLENDER/, BLEND],
   [/^PK/, 'it is a ZIP archive. Unpack it, and open the model inside.'],
   [/^\s*<(!doctype|html)/i, 'it is a web page, not a model. Check the address, or download it again.'],
 ];
@@ -29,7 +32,8 @@ export async function openFile(
     const lookalike = LOOKALIKES.find(([start]) => start.test(firstText(bytes)));
     throw cannotOpen(
       name,
-      lookalike?.[1] ?? 'it is not a glTF, GLB or VRM file. Export the model as glTF 2.0.',
+      // A compressed .blend starts as any other compressed file does.
+      lookalike?.[1] ?? (/\.blend\d*$/i.test(name) ? BLEND : NO_MODEL),
     );
   }
   try {

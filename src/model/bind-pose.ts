@@ -18,8 +18,8 @@ export interface BindPose {
 }
 
 /**
- * Each skin's shallowest valid joint stays where its parent puts it, which places the undeformed mesh; the
- * skin's other valid joints follow from their inverse binds. All other nodes keep their default offset.
+ * Each skin's shallowest valid joint stays where its parent puts it, which places the undeformed mesh, unless
+ * a node does. The skin's other valid joints follow from their inverse binds. All other nodes keep their default offset.
  *
  * @param weighted For each skin, the nodes that weigh any of its vertices.
  */
@@ -35,6 +35,10 @@ export function recoverBindPose(
   const pose = createPose(defaults.parents);
   pose.locals.set(defaults.locals);
   const placed = new Map<number, { rest: Mat4; reference: number }>();
+  skins.forEach(({ restNode }, skin) => {
+    if (restNode !== undefined)
+      placed.set(skin, { rest: mat4d.clone(defaults.world[restNode]), reference: -1 });
+  });
   for (const node of shallowestFirst(pose.parents)) {
     const [translation, rotation, scale] = [pose.translations[node], pose.rotations[node], pose.scales[node]];
     const parentWorld = pose.parents[node] < 0 ? mat4d.identity() : pose.world[pose.parents[node]];
@@ -58,7 +62,7 @@ export function recoverBindPose(
 
   const bindings = skins.map((skin, i): Binding => {
     const { rest, reference } = placed.get(i) ?? { rest: mat4d.identity(), reference: -1 };
-    const anchor = skeletonParent(pose.parents, skin, reference);
+    const anchor = skin.restNode ?? skeletonParent(pose.parents, skin, reference);
     const fromAnchor = anchor < 0 ? undefined : tryInverse(pose.world[anchor]);
     return {
       rest,

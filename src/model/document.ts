@@ -13,7 +13,7 @@ export interface Document {
   readonly rig: Rig;
 }
 
-/** The imported character. No edit changes it. */
+/** The imported character. No edit changes it, but for adding clips from another file. */
 export interface Model extends Omit<Scene, 'nodes' | 'skins' | 'parts'> {
   /** The file's nodes alone. `skeletonOf` adds the rig's. */
   readonly skeleton: Skeleton;
@@ -54,6 +54,9 @@ export interface Binding {
   /** For rigid parts, the bone that they ride on. -1 for a skin. */
   readonly carrier: number;
 }
+
+/** True also when one has clips that the other lacks. */
+export const sameCharacter = (a: Model | undefined, b: Model): boolean => a?.parts === b.parts;
 
 /** The document before any edit. */
 export const asImported = (model: Model): Document => ({ model, maps: model.fileMaps, rig: DEFAULT_RIG });

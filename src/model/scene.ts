@@ -21,6 +21,8 @@ export interface Skin {
   readonly joints: readonly number[];
   /** One for each joint, from stored vertices to the joint's space. */
   readonly inverseBinds: readonly Mat4[];
+  /** The node that places the undeformed mesh, in a format that has one. */
+  readonly restNode?: number;
 }
 
 /** Offsets for the vertices that a morph target moves. */
@@ -104,6 +106,8 @@ export interface Clip {
   readonly start: number;
   readonly end: number;
   readonly tracks: readonly Track[];
+  /** Whether it was added from another file. */
+  readonly borrowed?: boolean;
 }
 
 export interface Scene {

@@ -55,7 +55,9 @@ export function App({ workspace }: { workspace: Workspace }): JSX.Element {
         {display.rightPanel.value && <Inspector />}
         <Timeline />
         {dragging.value && (
-          <div class="drop-hint">Drop a glTF, GLB or VRM file, its folder, or a rig file</div>
+          <div class="drop-hint">
+            Drop a glTF, GLB, VRM or FBX model or its folder, a file of clips, or a rig file
+          </div>
         )}
         {dialog.value === 'export' && <ExportDialog />}
         {dialog.value === 'keys' && <KeysDialog />}

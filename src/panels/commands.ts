@@ -52,7 +52,7 @@ function stepBack({ pointer, files, editor: { selection } }: Workspace): void {
 
 export const COMMANDS: Record<string, readonly Command[]> = {
   File: [
-    command('Ctrl+O', 'Open', ({ files }) => files.input.click()),
+    command('Ctrl+O', 'Open', ({ files }) => files.choose()),
     command('Ctrl+S', 'Save', ({ files }) => void files.save()),
     command('Ctrl+E', 'Export', ({ dialog }) => (dialog.value = 'export')),
     command('Ctrl+Z', 'Undo', ({ editor }) => editor.undo()),

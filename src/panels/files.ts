@@ -3,13 +3,14 @@ import { batch, signal } from '@preact/signals';
 import builtInUrl from '../../assets/Rusty.glb?url';
 import { watch } from '../editor/watch.ts';
 import type { Edit } from '../edits/edit.ts';
-import type { Document, Model } from '../model/document.ts';
+import { sameCharacter, type Document, type Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { Autosave } from '../storage/autosave.ts';
 import { loadModel, type Origin, type Progress } from '../storage/load.ts';
 import type { ToolContext } from '../tools/context.ts';
 import type { Messages } from './messages.ts';
 import { goToPlace, readPlace, type Surroundings } from './place.ts';
+import { takeClips } from './take-clips.ts';
 import { download, findRigFile, stemOf } from './transfer.ts';
 
 export const BUILT_IN = { url: builtInUrl, name: 'Rusty.glb' };
@@ -58,6 +59,7 @@ export class Files {
   readonly #page: Page;
   #loading = new AbortController();
   #changes: EventSource | undefined;
+  #choosing: 'clips' | undefined;
   #warnedOfAutosave = false;
   #placeTimer: ReturnType<typeof setTimeout> | undefined;
   /** The model whose document is autosaved. None before the first one opens. */
@@ -67,7 +69,8 @@ export class Files {
     this.#page = page;
     const { editor, messages } = page;
     this.input.addEventListener('change', () => {
-      void this.openFiles(new Map([...this.input.files!].map((file) => [file.name, file])));
+      void this.openFiles(new Map([...this.input.files!].map((file) => [file.name, file])), this.#choosing);
+      this.#choosing = undefined;
       this.input.value = '';
     });
     watch(
@@ -110,11 +113,18 @@ export class Files {
     if (!opened && !this.#model && !this.progress.value) await this.#replace(bundled(BUILT_IN), true);
   }
 
-  /** A rig file goes onto the model that comes with it, or else onto the open one. */
-  async openFiles(files: ReadonlyMap<string, Blob>): Promise<void> {
+  /** A rig file goes onto the model that comes with it, or else onto the open one. So does a library of clips. */
+  async openFiles(files: ReadonlyMap<string, Blob>, as?: 'character' | 'clips'): Promise<void> {
     const rig = await findRigFile(files);
+    const read = async (load: Load): Promise<{ doc: Document } | undefined> => {
+      const doc = await load({ kind: 'files', files });
+      const openInstead = (): void => void this.openFiles(files, 'character');
+      return as !== 'character' && (await takeClips(this.#page, doc.model, as === 'clips', openInstead))
+        ? undefined
+        : { doc };
+    };
     if (!rig || files.size > 1) {
-      if (!(await this.#replace(async (load) => ({ doc: await load({ kind: 'files', files }) })))) return;
+      if (!(await this.#replace(read))) return;
       this.#forgetAddress();
     }
     if (!rig) return;
@@ -133,6 +143,12 @@ export class Files {
 
   async recover(id: string): Promise<void> {
     if (await this.#recover(id)) this.#forgetAddress();
+  }
+
+  /** Shows the file picker. */
+  choose(as?: 'clips'): void {
+    this.#choosing = as;
+    this.input.click();
   }
 
   cancelLoading(): void {
@@ -172,7 +188,7 @@ export class Files {
 
   /** The open document stays until the new one has been read whole, and the artist has let it go. */
   async #replace(
-    read: (load: Load) => Promise<{ doc: Document; place?: unknown; unsaved?: boolean }>,
+    read: (load: Load) => Promise<{ doc: Document; place?: unknown; unsaved?: boolean } | undefined>,
     keepMessages = false,
   ): Promise<boolean> {
     const { editor, messages } = this.#page;
@@ -181,10 +197,12 @@ export class Files {
     const { signal: cancelled } = (this.#loading = new AbortController());
     try {
       this.progress.value = { name: '', step: 'Opening', fraction: 0 };
-      const { doc, place, unsaved } = await read((origin) =>
+      const found = await read((origin) =>
         loadModel(origin, (step) => (this.progress.value = step), cancelled),
       );
       this.progress.value = null;
+      if (!found) return false;
+      const { doc, place, unsaved } = found;
       if (!(await this.#mayLeave(doc.model.name)) || cancelled.aborted) return false;
       batch(() => {
         this.#model = doc.model;
@@ -220,7 +238,7 @@ export class Files {
 
   #keep(): void {
     const { committed, unsaved } = this.#page.editor;
-    if (committed.value.model !== this.#model) return;
+    if (!sameCharacter(this.#model, committed.value.model)) return;
     this.autosave.keep({ doc: committed.value, unsaved: unsaved.value, place: readPlace(this.#page) });
   }
 

@@ -8,6 +8,7 @@ const LINGER = { base: 3000, perLetter: 50 };
 export interface Message {
   readonly text: string;
   readonly isError: boolean;
+  readonly action?: { readonly label: string; readonly run: () => void };
 }
 
 /** What the page has to say. An error stays until it is dismissed. */
@@ -17,6 +18,11 @@ export class Messages {
   tell(text: string): void {
     const message = this.#add({ text, isError: false });
     setTimeout(() => this.dismiss(message), LINGER.base + LINGER.perLetter * text.length);
+  }
+
+  /** It stays until it is answered or dismissed. */
+  offer(text: string, action: Message['action']): void {
+    this.#add({ text, isError: false, action });
   }
 
   fail(error: unknown): void {

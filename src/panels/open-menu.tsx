@@ -1,5 +1,5 @@
 import { useSignal } from '@preact/signals';
-import { FileUp, FolderOpen, History, PawPrint, Trash2 } from 'lucide';
+import { FileUp, Film, FolderOpen, History, PawPrint, Trash2 } from 'lucide';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Work } from '../storage/work-store.ts';
@@ -37,7 +37,13 @@ export function OpenMenu(): JSX.Element {
           label="Choose a model or rig file…"
           icon={FileUp}
           worded
-          onClick={choose(() => files.input.click())}
+          onClick={choose(() => files.choose())}
+        />
+        <Button
+          label="Add clips from a file…"
+          icon={Film}
+          worded
+          onClick={choose(() => files.choose('clips'))}
         />
         <Button
           label="Built-in character"

@@ -114,6 +114,7 @@ function Toasts(): JSX.Element {
           key={message.text}
         >
           <p>{message.text}</p>
+          {message.action && <Button label={message.action.label} onClick={message.action.run} />}
           <Button label="Dismiss" icon={X} onClick={() => messages.dismiss(message)} />
         </div>
       ))}

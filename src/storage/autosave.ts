@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals-core';
-import type { Document, Model } from '../model/document.ts';
+import { sameCharacter, type Document, type Model } from '../model/document.ts';
 import { messageOf } from '../model/input-error.ts';
 import { claim, claimedIds, type Release } from './claims.ts';
 import { readSetting, writeSetting } from './settings.ts';
@@ -90,7 +90,7 @@ export class Autosave {
     const { doc, unsaved, place } = this.#waiting;
     this.#waiting = undefined;
     try {
-      if (this.#slot?.model !== doc.model) this.#switchTo(await this.#slotFor(doc.model));
+      if (!sameCharacter(this.#slot?.model, doc.model)) this.#switchTo(await this.#slotFor(doc.model));
       const slot = this.#slot!;
       slot.edited ||= unsaved;
       if (unsaved) this.#askToPersist();

@@ -1,6 +1,7 @@
 // Reads a model's bytes and its side files, from a drop or from an address.
 import type { OpenOptions } from '../formats/importer.ts';
 import { cannotOpen, checkFileSize, isModel } from '../formats/open.ts';
+import { lastName, matchSideFile } from '../formats/side-files.ts';
 import { InputError } from '../model/input-error.ts';
 
 export interface Found {
@@ -10,8 +11,6 @@ export interface Found {
 }
 
 const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await blob.arrayBuffer());
-
-const lastName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
 /** Opens the model among the files: one with a model's extension if there is any, the least deep first. */
 export async function readDropped(files: ReadonlyMap<string, Blob>): Promise<Found> {
@@ -27,18 +26,8 @@ export async function readDropped(files: ReadonlyMap<string, Blob>): Promise<Fou
   }
   checkFileSize(lastName(path), files.get(path)!.size);
 
-  // Files that are picked one by one lose their folders, so a side file may also be known by its name alone.
   const readSide = async (side: string): Promise<Uint8Array | undefined> => {
-    const steps = path.split('/').slice(0, -1);
-    for (const step of side.split('/')) {
-      if (step === '..') steps.pop();
-      else if (step !== '.') steps.push(step);
-    }
-    const loose = (name: string): string => name.normalize().toLowerCase();
-    const found =
-      paths.find((other) => other === steps.join('/')) ??
-      paths.find((other) => loose(other) === loose(steps.join('/'))) ??
-      paths.find((other) => loose(lastName(other)) === loose(lastName(side)));
+    const found = matchSideFile(paths, path.slice(0, path.lastIndexOf('/') + 1), side);
     return found === undefined ? undefined : bytesOf(files.get(found)!);
   };
   return { name: lastName(path), bytes: await bytesOf(files.get(path)!), readSide };

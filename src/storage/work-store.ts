@@ -54,7 +54,8 @@ export class WorkStore {
       // The user may have cleared the site's data since the last write.
       if (stored && (await sources.count(work.id)) === 0) stored = undefined;
       // A view would take the whole of its buffer along.
-      if (!stored) requests.push(sources.put(doc.model.source.slice(), work.id));
+      if (stored?.model.source !== doc.model.source)
+        requests.push(sources.put(doc.model.source.slice(), work.id));
       for (const name of stored?.maps.keys() ?? []) {
         if (!doc.maps.has(name)) requests.push(pages.delete(keysUnder(work.id, name)));
       }

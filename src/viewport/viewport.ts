@@ -4,7 +4,7 @@ import { SHADOW_SIZE } from '../gpu/ground.ts';
 import type { Gathered, Hit, Picker, Query } from '../gpu/picker.ts';
 import { boxDiagonal } from '../math/geometry.ts';
 import type { Vec3 } from '../math/types.ts';
-import { asImported, type Model } from '../model/document.ts';
+import { asImported, sameCharacter, type Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import type { Pose } from '../model/pose.ts';
 import { Camera, type Orbit } from './camera.ts';
@@ -167,7 +167,7 @@ export class Viewport {
   #draw(picture: Picture): void {
     const { doc, states } = picture;
     this.#fit(states.length);
-    if (doc.model !== this.#model) this.#meet(picture);
+    if (!sameCharacter(this.#model, doc.model)) this.#meet(picture);
     else if (this.#isAutomatic() && this.#automatic?.source !== this.#client.moment().source)
       this.#frameSource();
     const { evaluated } = this;

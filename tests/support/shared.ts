@@ -11,7 +11,9 @@ export const hasShared = existsSync(SHARED);
 /** Empty without the folder. */
 export const CORPUS = hasShared ? filesUnder(`${SHARED}corpus/gltf`).filter(isModel) : [];
 
-export const corpusPath = (name) => CORPUS.find((path) => basename(path) === name);
+export const FBX_CORPUS = hasShared ? filesUnder(`${SHARED}corpus/fbx`).filter(isModel) : [];
+
+export const corpusPath = (name) => [...CORPUS, ...FBX_CORPUS].find((path) => basename(path) === name);
 
 export const casesOf = (kind) =>
   hasShared ? JSON.parse(readFileSync(`${SHARED}cases/${kind}.json`, 'utf8')).cases : [];

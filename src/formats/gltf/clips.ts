@@ -1,4 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
+import { InputError } from '../../model/input-error.ts';
 import { uniqueNames } from '../../model/names.ts';
 import type { Clip, Track } from '../../model/scene.ts';
 import type { Accessors } from './accessors.ts';
@@ -18,7 +19,7 @@ export function readClips(
   const names = uniqueNames(
     animations.map(({ name }, i) => (typeof name === 'string' && name) || `clip_${i}`),
   );
-  return animations.map(({ channels = [], samplers }: Partial<GLTF.IAnimation>, i): Clip => {
+  return animations.map(({ channels = [], samplers, extras }: Partial<GLTF.IAnimation>, i): Clip => {
     const what = `the clip "${names[i]}"`;
     const readTrack = ({ sampler, target }: GLTF.IAnimationChannel): Track[] => {
       if (target.node === undefined) return [];
@@ -40,9 +41,17 @@ export function readClips(
       }
       return [{ node, path: target.path, interpolation, times, values }];
     };
-    const tracks = channels.flatMap(readTrack);
+    const tracks = channels.flatMap((channel) => {
+      try {
+        return readTrack(channel);
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        notices.add(`A track is not played, because ${error.message}`);
+        return [];
+      }
+    });
     const start = tracks.reduce((first, { times }) => Math.min(first, times[0]), tracks[0]?.times[0] ?? 0);
     const end = tracks.reduce((last, { times }) => Math.max(last, times[times.length - 1]), start);
-    return { name: names[i], start, end, tracks };
+    return { name: names[i], start, end, tracks, ...(extras?.borrowed === true && { borrowed: true }) };
   });
 }

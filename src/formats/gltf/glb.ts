@@ -1,6 +1,7 @@
 // The GLB container: a header, a JSON chunk and an optional binary chunk.
 import type { GLTF } from '@gltf-transform/core';
 import { InputError, messageOf } from '../../model/input-error.ts';
+import { MAX_NESTING, tooDeep } from '../importer.ts';
 
 export type Gltf = GLTF.IGLTF;
 
@@ -16,7 +17,10 @@ const BIN_CHUNK = 0x004e4942;
 const HEADER = 12;
 const CHUNK_HEADER = 8;
 
-export const OLD_GLTF = 'it is glTF 1.0. Export it again as glTF 2.0.';
+/** The `generator` of a GLB that was converted from FBX. Its weights are raw, and its meshes rest at their nodes. */
+export const FROM_FBX = 'Sinew, from FBX';
+
+const OLD_GLTF = 'it is glTF 1.0. Export it again as glTF 2.0.';
 
 export const padded = (length: number): number => Math.ceil(length / 4) * 4;
 
@@ -34,14 +38,45 @@ export function parseGltf(bytes: Uint8Array): Gltf {
   } catch (error) {
     throw new InputError(`its JSON is damaged (${messageOf(error)}). Export it again.`);
   }
+  checkNesting(json, 0);
   const version: unknown = json?.asset?.version;
   if (version === undefined)
-    throw new InputError('it is JSON, but not glTF. Choose a .glb, .gltf or .vrm file.');
+    throw new InputError('it is JSON, but not glTF. Choose a .glb, .gltf, .vrm or .fbx file.');
   const major = Number.parseInt(JSON.stringify(version).replaceAll('"', ''));
   if (major === 1) throw new InputError(OLD_GLTF);
   if (major !== 2)
     throw new InputError(`it is glTF ${JSON.stringify(version)}. Export it again as glTF 2.0.`);
+  checkLists(json);
   return json;
+}
+
+function checkNesting(value: unknown, depth: number): void {
+  if (typeof value !== 'object' || value === null) return;
+  if (depth > MAX_NESTING) throw tooDeep();
+  for (const child of Object.values(value)) checkNesting(child, depth + 1);
+}
+
+/** Saving adds to these, also where reading had no need to look at them. */
+function checkLists(json: Gltf): void {
+  const fields = (owner: object, names: string): [string, unknown][] =>
+    Object.entries(owner).filter(([name]) => names.split(' ').includes(name));
+  const check = (owner: object, names: string, type: 'object' | 'number'): object[] =>
+    fields(owner, names).flatMap(([name, list]) => {
+      if (
+        Array.isArray(list) &&
+        list.every((item) => typeof item === type && item !== null && !Array.isArray(item))
+      )
+        return list;
+      throw new InputError(`its "${name}" is not a list of ${type}s. Export it again.`);
+    });
+  for (const item of check(
+    json,
+    'accessors animations buffers bufferViews images materials meshes nodes samplers scenes skins textures',
+    'object',
+  )) {
+    check(item, 'channels samplers primitives', 'object');
+    check(item, 'children nodes joints', 'number');
+  }
 }
 
 export function splitGlb(bytes: Uint8Array): Glb {

@@ -1,8 +1,7 @@
 import type { GLTF } from '@gltf-transform/core';
 import { decompose } from '../../math/affine.ts';
-import { InputError } from '../../model/input-error.ts';
 import type { SceneNode } from '../../model/scene.ts';
-import { MAX_NODES } from '../importer.ts';
+import { checkNodeCount } from '../importer.ts';
 import type { Gltf } from './glb.ts';
 import { damaged, entry, requireFinite } from './lookup.ts';
 
@@ -33,11 +32,7 @@ export function fileParents(nodes: readonly GLTF.INode[]): number[] {
 
 export function readHierarchy(json: Gltf): Hierarchy {
   const defs = json.nodes ?? [];
-  if (defs.length > MAX_NODES) {
-    throw new InputError(
-      `it has ${defs.length} nodes, and the limit is ${MAX_NODES}. Export the character alone.`,
-    );
-  }
+  checkNodeCount(defs.length);
   const parents = fileParents(defs);
   const roots = [...defs.keys()].filter((node) => parents[node] < 0);
   const listed = new Set(defaultScene(json)?.nodes ?? roots);

@@ -22,7 +22,7 @@ export async function packGltf(bytes: Uint8Array, { readSide }: OpenOptions): Pr
   if (isGlb(bytes) && !linked) return bytes;
 
   const read = async (uri: string): Promise<Uint8Array | undefined> => {
-    if (uri.startsWith('data:')) return decodeDataUri(uri);
+    if (uri.startsWith('data:')) return decodeBase64(uri.slice(uri.indexOf(',') + 1));
     const path = sidePath(uri);
     return path === undefined ? undefined : readSide?.(path);
   };
@@ -93,10 +93,10 @@ function missingBuffer(uri: string): InputError {
   );
 }
 
-function decodeDataUri(uri: string): Uint8Array {
+export function decodeBase64(encoded: string): Uint8Array {
   let text: string;
   try {
-    text = atob(uri.slice(uri.indexOf(',') + 1));
+    text = atob(encoded);
   } catch {
     throw damaged('its embedded data is not valid base64');
   }

@@ -1,7 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
-import { InputError } from '../../model/input-error.ts';
 import type { Morph, RawInfluences, ScenePart } from '../../model/scene.ts';
-import { MAX_VERTICES } from '../importer.ts';
+import { checkVertexCount, salvage } from '../importer.ts';
 import type { Accessors } from './accessors.ts';
 import type { Gltf } from './glb.ts';
 import { damaged, entry, extensionOf } from './lookup.ts';
@@ -47,23 +46,30 @@ export function listPlacements(json: Gltf, { nodes, shown }: Hierarchy, notices:
     (sum, { primitive }) => sum + entry(json.accessors, primitive.attributes.POSITION, 'accessor').count,
     0,
   );
-  if (vertices > MAX_VERTICES) {
-    throw new InputError(
-      `it has ${vertices} vertices, and the limit is ${MAX_VERTICES}. Export a lighter mesh.`,
-    );
-  }
+  checkVertexCount(vertices);
   return placements;
 }
 
-export function readParts(json: Gltf, accessors: Accessors, placements: readonly Placement[]): ScenePart[] {
+export function readParts(
+  json: Gltf,
+  accessors: Accessors,
+  placements: readonly Placement[],
+  notices: Set<string>,
+): ScenePart[] {
   const geometries = new Map<GLTF.IMeshPrimitive, Geometry>();
-  return placements.map(({ primitive, label, ...place }) => {
+  const read = ({ primitive, label, ...place }: Placement): ScenePart => {
     const geometry = geometries.get(primitive) ?? readGeometry(json, accessors, primitive, label);
     geometries.set(primitive, geometry);
     if (place.skin < 0) return { ...geometry, ...place, influences: null };
     checkJoints(geometry.influences, entry(json.skins, place.skin, 'skin').joints.length, label);
     return { ...geometry, ...place };
-  });
+  };
+  return salvage(
+    placements,
+    ({ primitive }) => accessors.count(primitive.attributes.POSITION),
+    read,
+    notices,
+  );
 }
 
 function readGeometry(

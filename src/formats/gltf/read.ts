@@ -3,7 +3,7 @@ import type { Scene, Skin } from '../../model/scene.ts';
 import type { OpenOptions } from '../importer.ts';
 import { decodeAccessors, type Accessors } from './accessors.ts';
 import { readClips } from './clips.ts';
-import { splitGlb, type Gltf } from './glb.ts';
+import { FROM_FBX, splitGlb, type Gltf } from './glb.ts';
 import { damaged, entry, extensionOf } from './lookup.ts';
 import { readMaterials } from './materials.ts';
 import { readHierarchy, type Hierarchy } from './nodes.ts';
@@ -28,7 +28,7 @@ export async function readGltf(name: string, source: Uint8Array, options: OpenOp
   options.onProgress?.('Decoding', 0.3);
   const accessors = await decodeAccessors(glb, options);
   options.onProgress?.('Reading meshes', 0.5);
-  const parts = readParts(json, accessors, placements);
+  const parts = readParts(json, accessors, placements, notices);
   if (parts.length === 0) notices.add('This file has no mesh to show.');
   else if (parts.every((part) => part.skin < 0))
     notices.add('This model has no skin: all of its parts are rigid.');
@@ -47,11 +47,13 @@ export async function readGltf(name: string, source: Uint8Array, options: OpenOp
 }
 
 function readSkins(json: Gltf, accessors: Accessors, { places }: Hierarchy): Skin[] {
+  const isFbx = json.asset.generator === FROM_FBX;
   return (json.skins ?? []).map(({ joints, inverseBindMatrices: accessor }, skin) => {
     const what = `the inverse binds of skin ${skin}`;
     const matrices = accessor === undefined ? undefined : accessors.floats(accessor, `one of ${what}`);
     if (matrices && matrices.length < 16 * joints.length) throw damaged(`${what} are fewer than its joints`);
     return {
+      restNode: isFbx ? places[json.nodes!.findIndex((node) => node.skin === skin)] : undefined,
       joints: joints.map((joint) => entry(places, joint, 'node')),
       inverseBinds: joints.map((_, i) => {
         const matrix = matrices

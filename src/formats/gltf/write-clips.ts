@@ -1,24 +1,33 @@
 import type { GLTF } from '@gltf-transform/core';
 import { decompose } from '../../math/affine.ts';
 import type { BakedClip } from '../../evaluate/bake-clips.ts';
+import type { Clip } from '../../model/scene.ts';
 import type { GlbWriter } from './writer.ts';
 
-/** Baked tracks take the place of the channels with the same target. `fileNodes` gives each node's index in the file. */
+const INTERPOLATIONS = { step: 'STEP', linear: 'LINEAR', cubic: 'CUBICSPLINE' } as const;
+
+/** Transform tracks take the place of the channels with the same target. `fileNodes` gives each node's index in the file. */
 export function writeClips(
   writer: GlbWriter,
-  clips: readonly BakedClip[],
+  clips: readonly (BakedClip & Pick<Clip, 'borrowed'>)[],
   fileNodes: readonly number[],
 ): void {
   const { json } = writer;
-  for (const { clip, name, tracks } of clips) {
+  const inputs = new Map<Float32Array, number>();
+  for (const { clip, name, tracks, borrowed } of clips) {
     const animations = (json.animations ??= []);
-    const animation = animations[clip ?? animations.push({ name, channels: [], samplers: [] }) - 1];
-    const { times } = tracks[0];
-    const input = writer.addAccessor(times, 'SCALAR', { min: [times[0]], max: [times[times.length - 1]] });
-    for (const { node, path, values } of tracks) {
+    const fresh = { name, channels: [], samplers: [], extras: borrowed ? { borrowed } : undefined };
+    const animation = animations[clip ?? animations.push(fresh) - 1];
+    for (const { node, path, times, values, interpolation } of tracks) {
+      if (!inputs.has(times)) inputs.set(times, writer.addTimes(times));
       const target = { node: fileNodes[node], path };
       const output = writer.addAccessor(values, path === 'rotation' ? 'VEC4' : 'VEC3');
-      const sampler = (animation.samplers ??= []).push({ input, output }) - 1;
+      const sampler =
+        (animation.samplers ??= []).push({
+          input: inputs.get(times)!,
+          output,
+          interpolation: INTERPOLATIONS[interpolation],
+        }) - 1;
       const others = (animation.channels ?? []).filter(
         ({ target: old }) => old.node !== target.node || old.path !== path,
       );

@@ -1,7 +1,6 @@
 // Adds the nodes and joints that edited weights need, and leaves every transform as it is.
 import type { GLTF } from '@gltf-transform/core';
-import { mat4d } from 'wgpu-matrix';
-import { toTriple, type Mat4 } from '../../math/types.ts';
+import { toTriple } from '../../math/types.ts';
 import { inverseBindOf } from '../../model/bind-space.ts';
 import type { Document } from '../../model/document.ts';
 import { freeName } from '../../model/names.ts';
@@ -59,7 +58,7 @@ export class JointWriter {
       changed = true;
     }
     if (changed) {
-      skin.inverseBindMatrices = this.#writer.addAccessor(packMatrices(inverseBinds), 'MAT4');
+      skin.inverseBindMatrices = this.#writer.addMatrices(inverseBinds);
       this.#shareRoot(skin);
     }
     return { skin: skinIndex, positions };
@@ -102,13 +101,4 @@ export class JointWriter {
   #freeName(name: string): string {
     return freeName(name, (candidate) => this.#nodes.some((node) => node.name === candidate));
   }
-}
-
-function packMatrices(matrices: readonly Mat4[]): Float32Array {
-  const packed = new Float32Array(16 * matrices.length);
-  matrices.forEach((matrix, i) => {
-    mat4d.copy(matrix, packed.subarray(16 * i, 16 * i + 16));
-    packed[16 * i + 15] = 1;
-  });
-  return packed;
 }

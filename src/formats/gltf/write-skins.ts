@@ -11,7 +11,9 @@ import {
 } from '../../weights/engine-weights.ts';
 import { WeightReader } from '../../weights/weight-reader.ts';
 import { DRACO } from './accessors.ts';
+import { FROM_FBX } from './glb.ts';
 import { extensionOf } from './lookup.ts';
+import { writeInfluences } from './write-influences.ts';
 import type { JointWriter } from './write-joints.ts';
 import type { GlbWriter } from './writer.ts';
 
@@ -34,6 +36,8 @@ export function writeSkins(
   const { model } = doc;
   const engine = new EngineWeights(doc, settings);
   const file = new WeightReader(asImported(model));
+  // The raw weights of an FBX need not be valid in glTF even where they are nearly normalized.
+  const writesAll = settings.maxInfluences || settings.weightBits || writer.json.asset.generator === FROM_FBX;
   const helpers = skeletonOf(doc).bones.filter((bone) => bone >= model.fileNodes.length);
 
   const partsByBinding = model.bindings.map((): Part[] => []);
@@ -44,7 +48,7 @@ export function writeSkins(
       part,
       weights: Array.from({ length: part.vertexCount }, (_, i) => engine.read(part.firstVertex + i)),
     }));
-    const changed = baked.filter((candidate) => settings.maxInfluences || !matchesFile(candidate, file));
+    const changed = baked.filter((candidate) => writesAll || !matchesFile(candidate, file));
     const used = new Set(helpers);
     for (const { weights } of changed)
       for (const list of weights) for (const { joint } of list) used.add(joint);
@@ -97,18 +101,8 @@ function writeWeights(
   for (const attributes of [primitive.attributes, compressed]) {
     for (const name of Object.keys(attributes)) if (SKIN_ATTRIBUTE.test(name)) delete attributes[name];
   }
-  const widest = lists.reduce((most, list) => Math.max(most, list.length), 1);
-  const JointArray = [...positions.values()].some((position) => position > 255) ? Uint16Array : Uint8Array;
-  const WeightArray = weightBits === 8 ? Uint8Array : weightBits === 16 ? Uint16Array : Float32Array;
-  for (let set = 0; 4 * set < widest; set++) {
-    const [joints, weights] = [new JointArray(4 * lists.length), new WeightArray(4 * lists.length)];
-    lists.forEach((list, vertex) =>
-      list.slice(4 * set, 4 * set + 4).forEach(({ joint, weight }, i) => {
-        joints[4 * vertex + i] = positions.get(joint)!;
-        weights[4 * vertex + i] = weight;
-      }),
-    );
-    primitive.attributes[`JOINTS_${set}`] = writer.addAttribute(joints, false);
-    primitive.attributes[`WEIGHTS_${set}`] = writer.addAttribute(weights, weightBits !== undefined);
-  }
+  const placed = lists.map((list) =>
+    list.map(({ joint, weight }) => [positions.get(joint)!, weight] as const),
+  );
+  Object.assign(primitive.attributes, writeInfluences(writer, placed, weightBits));
 }

@@ -1,8 +1,11 @@
 import type { GLTF } from '@gltf-transform/core';
+import type { Mat4 } from '../../math/types.ts';
 import { joinGlb, padded, type Glb, type Gltf } from './glb.ts';
 
-type Numbers = Float32Array | Uint8Array | Uint16Array;
+type Numbers = Float32Array | Uint8Array | Uint16Array | Uint32Array;
 
+/** Component types, by their bytes. */
+const UNSIGNED: Record<number, GLTF.AccessorComponentType> = { 1: 5121, 2: 5123, 4: 5125 };
 const VERTEX_TARGET = 34962;
 export const COMPONENTS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 } as const;
 
@@ -32,16 +35,28 @@ export class GlbWriter {
   }
 
   addAccessor(data: Numbers, type: GLTF.AccessorType, more: Partial<GLTF.IAccessor> = {}): number {
-    const componentType = data instanceof Float32Array ? 5126 : data instanceof Uint16Array ? 5123 : 5121;
+    const componentType = data instanceof Float32Array ? 5126 : UNSIGNED[data.BYTES_PER_ELEMENT];
     const bufferView = more.bufferView ?? this.addView(data);
     const count = data.length / COMPONENTS[type];
     return (this.json.accessors ??= []).push({ bufferView, componentType, count, type, ...more }) - 1;
   }
 
-  /** Four numbers for each vertex. */
-  addAttribute(data: Numbers, normalized: boolean): number {
-    const bufferView = this.addView(data, VERTEX_TARGET);
-    return this.addAccessor(data, 'VEC4', normalized ? { bufferView, normalized } : { bufferView });
+  addAttribute(data: Numbers, type: GLTF.AccessorType, more?: Partial<GLTF.IAccessor>): number {
+    return this.addAccessor(data, type, { bufferView: this.addView(data, VERTEX_TARGET), ...more });
+  }
+
+  addTimes(times: Float32Array): number {
+    return this.addAccessor(times, 'SCALAR', { min: [times[0]], max: [times[times.length - 1]] });
+  }
+
+  /** Each gets the exact last row that glTF asks of an inverse bind. */
+  addMatrices(matrices: readonly Mat4[]): number {
+    const packed = new Float32Array(16 * matrices.length);
+    matrices.forEach((matrix, i) => {
+      packed.set(matrix, 16 * i);
+      for (let column = 0; column < 4; column++) packed[16 * i + 4 * column + 3] = Number(column === 3);
+    });
+    return this.addAccessor(packed, 'MAT4');
   }
 
   /** Makes the JSON state the length of all that has been added. */

@@ -1,0 +1,97 @@
+// Clusters, read as they are: every influence, at its raw value.
+import { mat4d } from 'wgpu-matrix';
+import { IDENTITY, meanScale, tryInverse } from '../../math/affine.ts';
+import type { Mat4 } from '../../math/types.ts';
+import { damaged, requireFinite } from '../gltf/lookup.ts';
+import { arrayIn, classOf, matrixIn, nameOf, valueIn, type FbxFile, type FbxObject } from './file.ts';
+import { matrixOf, type FbxModel, type Local } from './models.ts';
+
+/** A mesh whose matrix differs from the one it was bound with by more than this share has been moved. */
+const MOVED = 1e-3;
+
+export type Influence = readonly [joint: number, weight: number];
+
+export interface FbxSkin {
+  /** By model, from the mesh's space to the bone's. */
+  readonly inverseBinds: Map<number, Mat4>;
+  /** For each control point. Joints are places in `inverseBinds`. */
+  readonly influences: readonly (readonly Influence[])[];
+}
+
+export class SkinReader {
+  readonly #file: FbxFile;
+  readonly #models: readonly FbxModel[];
+  readonly #places: ReadonlyMap<number, number>;
+  readonly #locals: readonly Mat4[];
+  readonly #world: Mat4[] = [];
+
+  constructor(file: FbxFile, models: readonly FbxModel[], locals: readonly Local[]) {
+    [this.#file, this.#models, this.#locals] = [file, models, locals.map(matrixOf)];
+    this.#places = new Map(models.map(({ id }, i) => [id, i]));
+    models.forEach(({ parent }, i) =>
+      this.#world.push(mat4d.multiply(this.#world[parent] ?? IDENTITY, this.#locals[i])),
+    );
+  }
+
+  /** Undefined for a mesh that has no skin. */
+  read(mesh: number, geometry: FbxObject, pointCount: number): FbxSkin | undefined {
+    const file = this.#file;
+    const { name } = this.#models[mesh];
+    const inverseBinds = new Map<number, Mat4>();
+    const influences = Array.from({ length: pointCount }, (): Influence[] => []);
+    const [skin, second] = file.under(geometry.id, 'Deformer', 'Skin');
+    if (!skin) return undefined;
+    if (second) file.notices.add(`"${name}" has several skins, and only the first is used.`);
+    if (
+      valueIn(skin.node, 'SkinningType') === 'DualQuaternion' ||
+      Array.from(arrayIn(skin.node, 'BlendWeights')).some(Boolean)
+    )
+      file.notices.add(
+        `"${name}" was skinned with dual quaternions. It is shown with linear blending, as glTF has it.`,
+      );
+
+    for (const { id, node } of file.under(skin.id, 'Deformer', 'Cluster')) {
+      const bone = this.#places.get(file.under(id, 'Model')[0]?.id);
+      if (bone === undefined) continue;
+      const [boneBind, inverseBind] = [matrixIn(node, 'TransformLink'), matrixIn(node, 'Transform')];
+      if (!inverseBinds.has(bone))
+        inverseBinds.set(bone, inverseBind ?? this.#into(boneBind ?? this.#world[bone], mesh));
+      if (boneBind && inverseBind && differ(mat4d.multiply(boneBind, inverseBind), this.#world[mesh]))
+        file.notices.add('A skinned mesh was moved after it was bound. Only its bones move it here.');
+
+      const joint = [...inverseBinds.keys()].indexOf(bone);
+      const [points, weights] = [arrayIn(node, 'Indexes'), arrayIn(node, 'Weights')];
+      const what = `the cluster "${nameOf(node) || this.#models[bone].name}" of "${name}"`;
+      if (requireFinite(weights, what).length !== points.length)
+        throw damaged(`${what} has not one weight for each vertex`);
+      for (let i = 0; i < points.length; i++) {
+        if (!influences[points[i]]) throw damaged(`${what} weighs vertex ${points[i]}, of ${pointCount}`);
+        if (weights[i] !== 0) influences[points[i]].push([joint, weights[i]]);
+      }
+    }
+    return inverseBinds.size > 0 ? { inverseBinds, influences } : undefined;
+  }
+
+  /** Inverse binds, for `skin` of the model `mesh`, of the skeleton's joints that no skin has. So they are bones too. */
+  spareJoints(used: ReadonlySet<number>, skin: ReadonlyMap<number, Mat4>, mesh: number): Map<number, Mat4> {
+    const spare = new Map<number, Mat4>();
+    this.#models.forEach(({ node, parent }, model) => {
+      if (used.has(model) || classOf(node) !== 'LimbNode') return;
+      const above = skin.get(parent) ?? spare.get(parent);
+      const fromParent = tryInverse(this.#locals[model]) ?? IDENTITY;
+      // One that hangs from a bone of another skin has no bind to give here.
+      if (above) spare.set(model, mat4d.multiply(fromParent, above));
+      else if (!used.has(parent)) spare.set(model, this.#into(this.#world[model], mesh));
+    });
+    return spare;
+  }
+
+  #into(bone: Mat4, mesh: number): Mat4 {
+    return mat4d.multiply(tryInverse(bone) ?? IDENTITY, this.#world[mesh] ?? IDENTITY);
+  }
+}
+
+function differ(a: Mat4, b: Mat4): boolean {
+  const scale = meanScale(b);
+  return Array.from(a).some((value, i) => Math.abs(value - b[i]) > MOVED * Math.max(scale, Math.abs(b[i])));
+}

@@ -1,0 +1,113 @@
+// Base colour, its texture, glow and opacity. Textures are taken from the file, or from beside it.
+import { mapColor, mapScalar } from '@babylonjs/loaders/FBX/interpreter/materialModel.js';
+import { extractMaterial, type FBXTextureRef } from '@babylonjs/loaders/FBX/interpreter/materials.js';
+import { findChildByName } from '@babylonjs/loaders/FBX/types/fbxTypes.js';
+import { clamp } from '../../math/scalar.ts';
+import { imageType } from '../gltf/materials.ts';
+import { decodeBase64, sidePath } from '../gltf/pack.ts';
+import type { GlbWriter } from '../gltf/writer.ts';
+import type { OpenOptions } from '../importer.ts';
+import { lastName } from '../side-files.ts';
+import { valueIn, type FbxFile, type FbxObject } from './file.ts';
+
+const [REPEAT, CLAMP] = [10497, 33071] as const;
+const TRANSFORM = 'KHR_texture_transform';
+
+const unit = (value: number): number => clamp(value, 0, 1) || 0;
+
+export class MaterialWriter {
+  readonly #writer: GlbWriter;
+  readonly #file: FbxFile;
+  readonly #readSide: OpenOptions['readSide'];
+  /** By FBX id, and by the texture's path. */
+  readonly #materials = new Map<number, number>();
+  readonly #images = new Map<string, number | undefined>();
+
+  constructor(writer: GlbWriter, file: FbxFile, { readSide }: OpenOptions) {
+    [this.#writer, this.#file, this.#readSide] = [writer, file, readSide];
+  }
+
+  /** Returns its index. */
+  async write({ id, node }: FbxObject): Promise<number> {
+    if (this.#materials.has(id)) return this.#materials.get(id)!;
+    const { name, properties, model } = extractMaterial(node, id, this.#file.objects, this.#file.templates);
+    const { baseColor, opacity, emissionColor, emissionFactor } = model.pbr;
+    const baseColorTexture = baseColor?.texture && (await this.#texture(baseColor.texture));
+    // A texture takes the place of the colour, and is not multiplied by it.
+    const color = baseColorTexture ? [1, 1, 1] : (mapColor(baseColor) ?? [0.8, 0.8, 0.8]);
+    // Some exporters write an opacity of 0 for a plain material.
+    const alpha = unit(properties.opacity || 1);
+    const isCutOut =
+      baseColorTexture &&
+      (opacity?.texture ?? model.fbx.transparencyColor?.texture ?? model.fbx.transparencyFactor?.texture);
+    const glow = emissionColor?.texture ? 0 : (mapScalar(emissionFactor) ?? 1);
+    const index =
+      (this.#writer.json.materials ??= []).push({
+        name,
+        pbrMetallicRoughness: {
+          baseColorFactor: [...color.map(unit), alpha],
+          baseColorTexture,
+          metallicFactor: 0,
+          roughnessFactor: 0.7,
+        },
+        emissiveFactor: mapColor(emissionColor)?.map((part) => unit(part * glow)),
+        alphaMode: alpha < 1 ? 'BLEND' : isCutOut ? 'MASK' : undefined,
+        doubleSided: true,
+      }) - 1;
+    this.#materials.set(id, index);
+    return index;
+  }
+
+  async #texture(
+    ref: FBXTextureRef,
+  ): Promise<{ index: number; extensions?: Record<string, unknown> } | undefined> {
+    const { json } = this.#writer;
+    const path = (ref.relativeFileName || ref.fileName).replaceAll('\\', '/');
+    if (!this.#images.has(path)) this.#images.set(path, await this.#image(path, this.#embedded(ref, path)));
+    const source = this.#images.get(path);
+    if (source === undefined) return undefined;
+    const sampler =
+      (json.samplers ??= []).push({ wrapS: ref.wrapU ? CLAMP : REPEAT, wrapT: ref.wrapV ? CLAMP : REPEAT }) -
+      1;
+    const index = (json.textures ??= []).push({ source, sampler }) - 1;
+    const [[u, v], scale] = [ref.uvTranslation ?? [0, 0], ref.uvScaling ?? [1, 1]];
+    if (u === 0 && v === 0 && scale.every((factor) => factor === 1)) return { index };
+    json.extensionsUsed = [TRANSFORM];
+    // V has been flipped.
+    return { index, extensions: { [TRANSFORM]: { offset: [u, 1 - scale[1] - v], scale } } };
+  }
+
+  /** Of several videos of one picture, only one holds it. ASCII files hold it as pieces of base64. */
+  #embedded(ref: FBXTextureRef, path: string): Uint8Array | undefined {
+    const samePicture = [...this.#file.objects.objects.values()].filter(
+      (node) =>
+        node.name === 'Video' && String(valueIn(node, 'RelativeFilename')).replaceAll('\\', '/') === path,
+    );
+    const videos = [...this.#file.under(ref.id, 'Video').map(({ node }) => node), ...samePicture];
+    return videos
+      .map((video) => {
+        const pieces = (findChildByName(video, 'Content')?.properties ?? []).map(({ value }) => value);
+        const text = pieces.filter((piece) => typeof piece === 'string').join('');
+        return pieces.find((piece) => piece instanceof Uint8Array) ?? decodeBase64(text);
+      })
+      .find(({ length }) => length > 0);
+  }
+
+  async #image(path: string, embedded: Uint8Array | undefined): Promise<number | undefined> {
+    // A path on the artist's own disk is looked for by its file name.
+    const name = lastName(path);
+    const bytes = embedded ?? (await this.#readSide?.(sidePath(path) ?? name));
+    const mimeType = bytes && imageType(bytes);
+    if (bytes && (mimeType === 'image/png' || mimeType === 'image/jpeg'))
+      return (
+        (this.#writer.json.images ??= []).push({ name, mimeType, bufferView: this.#writer.addView(bytes) }) -
+        1
+      );
+    this.#file.notices.add(
+      bytes
+        ? `The texture "${name}" is neither PNG nor JPEG, so its surfaces are plain.`
+        : `The texture "${name}" was not found, so its surfaces are plain. Keep it beside the model, and in the page drop both together.`,
+    );
+    return undefined;
+  }
+}
