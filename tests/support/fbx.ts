@@ -76,7 +76,7 @@ export function armRecords({
     const cluster = [
       wholes('Indexes', points),
       doubles('Weights', weights),
-      doubles('Transform', shifted(0, -y, 0)),
+      doubles('Transform', shifted(0, -Number(y), 0)),
       doubles('TransformLink', shifted(0, y, 0)),
     ];
     link(bone, add('Deformer', 'cluster', 'Cluster', cluster, skin));
