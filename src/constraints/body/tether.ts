@@ -5,6 +5,9 @@ import { clamp } from '../../math/scalar.ts';
 import { vectors, type Vec3 } from '../../math/types.ts';
 import type { Group, Joint, Torso } from './torso.ts';
 
+/** At the end of its reach a torso gains almost nothing by turning, and undamped it would snap through the last degrees. */
+const SOFTNESS = 0.3;
+
 const [toward, centreA, centreB, between, trial] = vectors(5);
 
 export class Tether {
@@ -54,7 +57,8 @@ export class Tether {
     torso.measure(groups, first, toward, this.anchor);
     const size = Math.abs(gap);
     const shift = shiftArm * shiftArm;
-    const amount = size / (torso.rate + shift + size * torso.size + (size / distance) * torso.mostRate);
+    const damping = size * torso.size + (size / distance + SOFTNESS) * torso.mostRate;
+    const amount = size / (torso.rate + shift + damping);
     vec3d.addScaled(torso.shift, toward, shift * amount, torso.shift);
     torso.step(groups, amount);
   }
