@@ -89,6 +89,25 @@ for (const [line, cause] of [
   });
 }
 
+test('check reports on every file, and its status says how bad the worst is', () => {
+  writeFileSync(path('bare.glb'), limbGlb({ weights: ([, y]) => (y === 0 ? [] : [[0, 1]]) }));
+  writeFileSync(path('junk.glb'), 'junk');
+  writeFileSync(path('limb.glb'), limbGlb());
+  expect(sinew('check limb.glb')).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^limb.glb: clean/),
+  });
+  expect(sinew('check limb.glb bare.glb --max-influences 1')).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/influence-count[^]*error +unweighted +17 vertices/),
+  });
+  const { status, stdout, stderr } = sinew('check junk.glb bare.glb --json');
+  expect([status, stderr]).toEqual([2, expect.stringContaining('Cannot open junk.glb')]);
+  const [junk, bare] = JSON.parse(stdout);
+  expect(junk).toMatchObject({ file: 'junk.glb', findings: [], error: expect.any(String) });
+  expect(bare.findings[0]).toMatchObject({ check: 'unweighted', severity: 'error', count: 17 });
+});
+
 test('the server opens its file, reloads it when it changes, and serves nothing outside its folder', async ({
   app,
   page,

@@ -98,7 +98,7 @@ test('Ctrl inverts, Shift smooths, brackets size, Alt picks, Escape cancels, and
   await page.mouse.up();
   await app.click('Sample');
   await page.mouse.click(...at(point));
-  await expect(app.field('Value')).toHaveValue(String(Number(smoothed.toFixed(5))));
+  await expect(app.field('Value')).toHaveValue(String(Number(smoothed.toFixed(4))));
   expect(valueNear(await app.saved(), [0, 1.6, 0.2])).toBe(0);
 
   await page.keyboard.press(']');

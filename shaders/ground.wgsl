@@ -4,7 +4,7 @@
 @group(1) @binding(1) var linear: sampler;
 
 // The panes' shadows lie side by side in one texture.
-const PANES = 3.0;
+const PANES = 4.0;
 // How far the floor reaches, in shadow radii.
 const REACH = 3.0;
 

@@ -89,7 +89,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
   let missing = select(vec3f(), 1.0 - blends.totals, vec3(A, B, C));
   if (any(abs(missing) > vec3f(ROUNDING))) {
-    add(&blends, bindPoints[place.vertex].restSlot, missing);
+    let rest = bindPoints[place.vertex].restSlot;
+    add(&blends, select(rest, 0, rig.raw != 0 && bones[rest].node < 0), missing);
   }
 
   let stored = vertices[place.vertex];

@@ -48,7 +48,8 @@ struct Varyings {
 
 @vertex
 fn vertex(in: Attributes) -> Varyings {
-  let reading = in.readings[in.pane];
+  // The engine pane is the state C of buffers of its own.
+  let reading = in.readings[min(in.pane, 2)];
   var color = in.color;
   var value = bitcast<f32>(reading);
   if (scene.view == MAP) {

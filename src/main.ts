@@ -10,6 +10,7 @@ import './panels/styles/panels.css';
 import './panels/styles/timeline.css';
 import './panels/styles/fields.css';
 import './panels/styles/posing.css';
+import './panels/styles/checks.css';
 
 const device = await requestDevice().catch((error: unknown) => {
   render(h(NoWebGpu, { reason: messageOf(error) }), document.body);

@@ -35,7 +35,7 @@ async function measure(skin, doc, states = 0b111) {
   const worst = { position: 0, normal: 0 };
   for (const [pane, state] of STATES.entries()) {
     if (!(states & (1 << pane))) continue;
-    const buffer = await readBuffer(await opening, skin.panes[pane]);
+    const buffer = await readBuffer(await opening, skin.vertices(STATES[pane]));
     const [floats, words] = [new Float32Array(buffer), new Uint32Array(buffer)];
     const { positions, normals } = skinMesh(doc, pose, state);
     positions.forEach((expected, i) => {
@@ -54,7 +54,7 @@ async function measure(skin, doc, states = 0b111) {
 }
 
 async function measureAll(docs, { maxBytes, states } = {}) {
-  const skin = new GpuSkin(await opening, docs[0].model, maxBytes);
+  const skin = new GpuSkin(await opening, docs[0].model, { maxBytes });
   const results = [];
   for (const doc of docs) results.push(await measure(skin, doc, states));
   skin.destroy();
@@ -101,8 +101,7 @@ export async function ofWeightCases(cases) {
     const readings = [];
     for (const bone of weightCase.bones.keys()) {
       await run((pass) => {
-        skin.skin(pass, poseAt(doc, { source: 'bind', time: 0 }), 0b111);
-        skin.inspect(pass, bone);
+        skin.skin(pass, poseAt(doc, { source: 'bind', time: 0 }), 0b111, bone);
       });
       readings.push(new Float32Array(await readBuffer(await opening, skin.readings)));
     }

@@ -10,6 +10,7 @@ interface ExportOptions {
   rig?: string;
   maxInfluences?: number;
   weightBits?: '8' | '16';
+  rawWeights?: boolean;
   bakeClips?: boolean;
   allowLoss?: boolean;
 }
@@ -23,6 +24,7 @@ export const exportCommand = (): Command =>
     .addOption(rigOption())
     .option('--max-influences <count>', 'keep only the strongest on each vertex', wholeNumber(1))
     .addOption(new Option('--weight-bits <bits>', 'store weights as whole numbers').choices(['8', '16']))
+    .option('--raw-weights', 'do not bring totals back to 1')
     .option('--bake-clips', "write the rig's constraints and keys into the clips")
     .option('--allow-loss', 'export even what glTF cannot hold')
     .action(exportFile);
@@ -34,6 +36,7 @@ async function exportFile(file: string, options: ExportOptions): Promise<void> {
     state: options.state ?? doc.rig.state,
     maxInfluences: options.maxInfluences,
     weightBits: options.weightBits && (options.weightBits === '8' ? 8 : 16),
+    raw: options.rawWeights,
     bakeClips: options.bakeClips,
   });
   if (losses.length > 0) printError(`glTF cannot hold all of this. ${losses.join(' ')}`);

@@ -2,6 +2,7 @@
 import { CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { messageOf } from '../model/input-error.ts';
+import { checkCommand } from './check.ts';
 import { exportCommand } from './export.ts';
 import { printError } from './options.ts';
 import { poseCommand } from './pose.ts';
@@ -12,7 +13,7 @@ const UNUSABLE_INPUT = 2;
 
 const program = serveCommand('sinew').description(manifest.description).version(manifest.version);
 program.enablePositionalOptions().exitOverride();
-for (const command of [poseCommand(), rigCommand(), exportCommand()])
+for (const command of [poseCommand(), rigCommand(), exportCommand(), checkCommand()])
   program.addCommand(command.exitOverride());
 
 try {

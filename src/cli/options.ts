@@ -49,4 +49,6 @@ export async function openModel(path: string, rigPath?: string): Promise<Documen
 }
 
 /** Names from a file must not reach the terminal as control codes. */
-export const printError = (text: string): void => console.error(text.replace(/(?!\n)\p{Cc}/gu, '\ufffd'));
+export const printable = (text: string): string => text.replace(/(?!\n)\p{Cc}/gu, '\ufffd');
+
+export const printError = (text: string): void => console.error(printable(text));

@@ -15,6 +15,3 @@ export function nodeOptions(doc: Document): [string, string][] {
 /** A round step in metres that suits the model's size: a centimetre for a person. */
 export const lengthStep = ({ model }: Document): number =>
   10 ** Math.round(Math.log10(boxDiagonal(model.bounds) || 1) - 2.3);
-
-export const formatLength = (metres: number): string =>
-  metres < 1 ? `${Number((1000 * metres).toPrecision(3))} mm` : `${Number(metres.toPrecision(3))} m`;

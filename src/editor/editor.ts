@@ -44,7 +44,7 @@ export class Editor {
     this.#history = new History(historyBytes);
     this.unsaved = computed(() => this.#doc.value !== this.#saved.value);
     this.selection = new Selection(this.#doc);
-    this.playhead = new Playhead(this.#doc);
+    this.playhead = new Playhead(this.#doc, this.selection.bone);
   }
 
   /** Includes the gesture in progress. */
@@ -80,11 +80,13 @@ export class Editor {
 
   apply(label: string, edit: Edit): void {
     const gesture = this.beginGesture(label);
-    try {
-      gesture.apply(edit);
-    } finally {
-      gesture.commit();
-    }
+    batch(() => {
+      try {
+        gesture.apply(edit);
+      } finally {
+        gesture.commit();
+      }
+    });
   }
 
   beginGesture(label = 'Edit'): Gesture {
@@ -124,9 +126,10 @@ export class Editor {
 
   #show(doc: Document): void {
     batch(() => {
+      const before = this.#committed.peek().model;
       this.#doc.value = this.#committed.value = doc;
-      const source = this.playhead.source.peek();
-      if (typeof source === 'number' && !doc.model.clips[source]) this.playhead.choose('default');
+      if (before.parts !== doc.model.parts) this.selection.clearVertices();
+      if (before !== doc.model) this.playhead.followClip(before);
       this.#steps.value = { undo: this.#history.undoable?.label, redo: this.#history.redoable?.label };
     });
   }

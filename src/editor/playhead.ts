@@ -1,8 +1,10 @@
 import { batch, signal, type ReadonlySignal } from '@preact/signals-core';
 import { trackAt } from '../edits/keys.ts';
 import { spanOf, type Moment, type PoseSource, type Span } from '../evaluate/evaluate.ts';
+import { JOINT_TIME } from '../evaluate/sweep.ts';
 import { clamp } from '../math/scalar.ts';
-import type { Document } from '../model/document.ts';
+import type { Bone } from '../model/bones.ts';
+import { type Document, type Model } from '../model/document.ts';
 import type { Owner } from '../model/keys.ts';
 
 export const FRAMES_PER_SECOND = 30;
@@ -15,9 +17,12 @@ export class Playhead {
   readonly playing = signal(false);
 
   readonly #doc: ReadonlySignal<Document>;
+  readonly #bone: ReadonlySignal<Bone | undefined>;
 
-  constructor(doc: ReadonlySignal<Document>) {
+  /** While there is a `bone`, the sweep repeats that joint alone. */
+  constructor(doc: ReadonlySignal<Document>, bone: ReadonlySignal<Bone | undefined>) {
     this.#doc = doc;
+    this.#bone = bone;
   }
 
   get moment(): Moment {
@@ -43,6 +48,16 @@ export class Playhead {
       this.time.value = this.span.start;
       this.play(this.playing.value);
     });
+  }
+
+  /** After the model has changed, stays with the clip of the same name, or else in the same place in the list. */
+  followClip(before: Model): void {
+    const { source, time } = this.moment;
+    if (typeof source !== 'number') return;
+    const { clips } = this.#doc.value.model;
+    const named = clips.findIndex(({ name }) => name === before.clips[source]?.name);
+    this.choose(named >= 0 ? named : clips[source] ? source : 'default');
+    this.seek(time);
   }
 
   play(playing: boolean): void {
@@ -73,8 +88,13 @@ export class Playhead {
 
   /** Loops. */
   advance(seconds: number): void {
-    const { start, end } = this.span;
-    if (this.playing.value && end > start)
-      this.time.value = start + ((this.time.value - start + seconds) % (end - start));
+    if (!this.playing.value) return;
+    const { bones } = this.#doc.value.model.skeleton;
+    const joint = this.source.value === 'sweep' ? bones.indexOf(this.#bone.value?.node ?? -1) : -1;
+    const start = joint < 0 ? this.span.start : joint * JOINT_TIME;
+    const length = joint < 0 ? this.span.end - start : JOINT_TIME;
+    const elapsed = this.time.value - start;
+    if (length > 0)
+      this.time.value = start + ((elapsed < 0 || elapsed > length ? 0 : elapsed + seconds) % length);
   }
 }

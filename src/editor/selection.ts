@@ -90,6 +90,12 @@ export class Selection {
   clear(): void {
     batch(() => {
       this.selectBone(undefined);
+      this.clearVertices();
+    });
+  }
+
+  clearVertices(): void {
+    batch(() => {
       this.vertex.value = null;
       this.vertices.value = EMPTY_MAP;
     });

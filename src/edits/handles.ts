@@ -54,6 +54,7 @@ export function nodeHandle({ doc, pose }: Evaluator, name: string, moment: Momen
   const position = mat4d.getTranslation(world);
   const look = doc.rig.controls.some((control) => control.name === name) ? 'control' : 'bone';
   const shown = { ...owner, id: 'head', label: name, look, position, axes: rotationOf(world) } as const;
+  if (moment.source === 'sweep') return { ...shown, keyed: {} };
   if (moment.source === 'bind')
     return {
       ...shown,

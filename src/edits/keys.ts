@@ -1,6 +1,6 @@
 // Setting fields that may have keys, and editing the keys themselves.
 import { sampleKeys } from '../animation/keys.ts';
-import { clipName, type Moment } from '../evaluate/evaluate.ts';
+import { clipName, takesRig, type Moment } from '../evaluate/evaluate.ts';
 import type { Document } from '../model/document.ts';
 import { readPath, withPath } from '../model/field-path.ts';
 import { InputError } from '../model/input-error.ts';
@@ -57,8 +57,8 @@ const withKey = (keys: readonly Key[], key: Key): Key[] =>
 export const setKeys =
   ({ owner, name }: Owner, values: Readonly<Record<string, Value>>, moment: Moment): Edit =>
   (start) => {
-    if (moment.source === 'bind')
-      throw new InputError('The bind pose takes no keys. Choose a clip, or the default pose.');
+    if (!takesRig(moment.source))
+      throw new InputError('The bind pose and the sweep take no keys. Choose a clip, or the default pose.');
     return Object.entries(values).reduce((doc, [field, value]) => {
       const old = trackAt(doc, moment, { owner, name, field });
       const before = old?.keys.findLast(({ time }) => time < moment.time || sameTime(time, moment.time));

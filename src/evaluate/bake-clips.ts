@@ -7,11 +7,10 @@ import { freeName } from '../model/names.ts';
 import { placeNode } from '../model/place-node.ts';
 import { createPose, LOCAL_OFFSETS, LOCAL_SIZE, updateNode, type Pose } from '../model/pose.ts';
 import type { Track } from '../model/scene.ts';
-import { clipName, Evaluator, spanOf, unposed } from './evaluate.ts';
+import { Evaluator, unposed } from './evaluate.ts';
+import { sampleTimes } from './sample-times.ts';
 
 const FRAMES_PER_SECOND = 60;
-/** Samples nearer than this, in seconds, are one. A step is sampled this long before it, twice over. */
-const INSTANT = 2.5e-4;
 /** A part of a transform that the rig changes by less keeps the file's own keys. */
 const UNCHANGED = 1e-7;
 /** A bone's shape may differ from the pane's by this share before it counts as a loss. */
@@ -34,7 +33,7 @@ export function bakeClips(doc: Document): { clips: BakedClip[]; losses: string[]
   const nodeCount = rigged.pose.parents.length - doc.rig.controls.length;
   const baked = [...clips.keys(), null].map((clip): BakedClip => {
     const source = clip ?? 'default';
-    const moments = sampleTimes(doc, source);
+    const moments = sampleTimes(doc, source, FRAMES_PER_SECOND);
     const times = Float32Array.from(moments);
     const changed = new Uint8Array(nodeCount * LOCAL_SIZE);
     const frames = moments.map((time) => {
@@ -78,32 +77,6 @@ function alignWith(locals: Float64Array, node: number, near: Float64Array): void
   const at = node * LOCAL_SIZE + LOCAL_OFFSETS.rotation;
   const rotation = locals.subarray(at, at + 4);
   if (quatd.dot(rotation, near) < 0) quatd.scale(rotation, -1, rotation);
-}
-
-/** Every key's own time, so that no corner is cut, and an even grid between them. */
-function sampleTimes(doc: Document, source: number | 'default'): number[] {
-  const { start, end } = spanOf(doc, source);
-  const tracks = doc.rig.keys.filter(({ clip }) => clip === clipName(doc.model, source));
-  if (source === 'default' && tracks.length === 0) return [start];
-  const withStep = (time: number, steps: boolean): number[] => (steps ? [time - 2 * INSTANT, time] : [time]);
-  const own = tracks.flatMap(({ keys }) =>
-    keys.flatMap(({ time, value }, i) =>
-      withStep(time, keys[i - 1]?.ease === 'step' || !(typeof value === 'number' || Array.isArray(value))),
-    ),
-  );
-  const clipTracks = source === 'default' ? [] : doc.model.clips[source].tracks;
-  const ofClip = clipTracks.flatMap(({ times, interpolation }) =>
-    Array.from(times).flatMap((time) => withStep(time, interpolation === 'step')),
-  );
-  const grid = Array.from(
-    { length: Math.ceil((end - start) * FRAMES_PER_SECOND) },
-    (_, i) => start + i / FRAMES_PER_SECOND,
-  );
-  const sorted = [...new Set([...grid, ...own, ...ofClip, end])]
-    .filter((time) => time >= start && time <= end)
-    .sort((a, b) => a - b);
-  // Of two that nearly coincide the later is kept, since a step has been taken by then.
-  return sorted.filter((time, i) => i === 0 || !(sorted[i + 1] - time < INSTANT));
 }
 
 /** Refits a pose with translation, rotation and scale alone, keeping each bone's head and tail. */

@@ -3,9 +3,16 @@ import type { Document, Model } from '../model/document.ts';
 import { createPose, updateWorld, type Pose } from '../model/pose.ts';
 import { skeletonOf, type Skeleton } from '../model/skeleton.ts';
 import { RigLayer, type Running } from './rig-layer.ts';
+import { applySweep, JOINT_TIME } from './sweep.ts';
 
-/** Where a pose comes from: a clip by index, the file's own node transforms, or the bind pose, which takes no rig. */
-export type PoseSource = number | 'default' | 'bind';
+/** The file's own node transforms, the bind pose, and the generated range of motion. */
+export const NAMED_SOURCES = ['default', 'bind', 'sweep'] as const;
+
+/** Where a pose comes from. A number is a clip. */
+export type PoseSource = number | (typeof NAMED_SOURCES)[number];
+
+/** Whether posing, keys and constraints apply. */
+export const takesRig = (source: PoseSource): boolean => source !== 'bind' && source !== 'sweep';
 
 export interface Moment {
   readonly source: PoseSource;
@@ -25,7 +32,8 @@ export const clipName = (model: Model, source: PoseSource): string | null =>
 export const spanOf = ({ model, rig }: Document, source: PoseSource): Span =>
   (typeof source === 'number' && model.clips[source]) || {
     start: 0,
-    end: source === 'default' ? rig.duration : 0,
+    end:
+      source === 'default' ? rig.duration : source === 'sweep' ? JOINT_TIME * model.skeleton.bones.length : 0,
   };
 
 /** Does once, for a model and rig, whatever a frame would otherwise look up or allocate. */
@@ -48,10 +56,11 @@ export class Evaluator {
   at(source: PoseSource, time: number): Pose {
     const { pose } = this;
     const { model } = this.doc;
-    pose.locals.set(source === 'bind' ? this.#skeleton.bindPose : this.#skeleton.defaultPose);
+    pose.locals.set(takesRig(source) ? this.#skeleton.defaultPose : this.#skeleton.bindPose);
     pose.morphWeights.set(model.morphWeights);
     pose.sheared.fill(0);
     if (typeof source === 'number') sampleClip(model.clips[source], time, model.morphStarts, pose);
+    else if (source === 'sweep') applySweep(model.skeleton, time, pose);
     const layer = this.#layerFor(source);
     layer.poseBones(pose, time);
     updateWorld(pose);
@@ -62,7 +71,7 @@ export class Evaluator {
 
   #layerFor(source: PoseSource): RigLayer {
     if (!this.#layers.has(source)) {
-      const doc = source === 'bind' ? unposed(this.doc) : this.doc;
+      const doc = takesRig(source) ? this.doc : unposed(this.doc);
       this.#layers.set(source, new RigLayer(doc, clipName(doc.model, source)));
     }
     return this.#layers.get(source)!;

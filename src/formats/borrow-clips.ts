@@ -15,8 +15,9 @@ import { writeClips } from './gltf/write-clips.ts';
 import { GlbWriter } from './gltf/writer.ts';
 
 const PATHS = ['translation', 'rotation', 'scale'] as const;
-/** A file with a mesh of its own passes for a clip library when this share of its bones match. */
+/** A file with a mesh of its own passes for a clip library when this share of its bones match, and too many for chance. */
 const LIBRARY_MATCH = 0.8;
+const CHANCE_MATCHES = 2;
 
 export interface Borrowed {
   readonly model: Model;
@@ -45,7 +46,7 @@ export function isClipLibrary(open: Model, other: Model): boolean {
   const matches = other.clips.length > 0 ? matchBones(open, other).size : 0;
   if (matches === 0 || other.vertexCount === 0) return matches > 0;
   const wantsClips = open.clips.every(({ borrowed }) => borrowed) && open.vertexCount !== other.vertexCount;
-  return wantsClips && matches >= LIBRARY_MATCH * other.skeleton.bones.length;
+  return wantsClips && matches > CHANCE_MATCHES && matches >= LIBRARY_MATCH * other.skeleton.bones.length;
 }
 
 export function borrowClips(to: Model, from: Model): Borrowed {

@@ -4,6 +4,7 @@ import type { Mat4, Vec3 } from '../math/types.ts';
 import type { Document, Model } from '../model/document.ts';
 import type { State } from '../model/rig.ts';
 import type { WeightMap } from '../model/weight-map.ts';
+import type { EngineSettings, Pane } from '../weights/engine-weights.ts';
 import { ACCENT, RAMP, ZERO_COLOR } from './colors.ts';
 
 /** In the order of the constants in `shaders/surface.wgsl`. */
@@ -19,10 +20,12 @@ export interface Cursor {
 
 export interface Picture {
   readonly doc: Document;
-  /** One for each pane, from the left. */
-  readonly states: readonly State[];
+  /** From the left. */
+  readonly panes: readonly Pane[];
+  /** For the engine pane. The same object for as long as nothing in it changes. */
+  readonly engine: EngineSettings;
   readonly view: View;
-  /** What the distance view measures from. */
+  /** What the distance view measures from. The engine pane is always measured from its own state. */
   readonly reference: State;
   readonly wireframe: boolean;
   /** The selected bone, or -1. */
@@ -33,6 +36,9 @@ export interface Picture {
   readonly selection: WeightMap;
   readonly cursor: Cursor | null;
 }
+
+/** The state whose weights a pane starts from. */
+export const stateIn = ({ engine }: Picture, pane: Pane): State => (pane === 'engine' ? engine.state : pane);
 
 /** The camera, in world space, as one pane sees it. */
 export interface Lens {

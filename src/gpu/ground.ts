@@ -1,9 +1,9 @@
 import groundShader from '../../shaders/ground.wgsl?raw';
-import { STATES } from '../model/rig.ts';
+import { PANES, type Pane } from '../weights/engine-weights.ts';
+import type { Character } from './character.ts';
 import { bindGroup, groupLayout } from './kernel.ts';
 import { canvasTarget, depthTest, drawingLayout, drawingModule, POSITIONS, SAMPLES } from './pipelines.ts';
 import type { Resources } from './resources.ts';
-import type { Surface } from './surface.ts';
 
 /** The side of one pane's shadow, in texels. */
 export const SHADOW_SIZE = 96;
@@ -55,7 +55,7 @@ export class Ground {
     const sampler = device.createSampler({ minFilter: 'linear', magFilter: 'linear' });
     const createStage = (): Stage => {
       const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING;
-      const size = [STATES.length * SHADOW_SIZE, SHADOW_SIZE];
+      const size = [PANES.length * SHADOW_SIZE, SHADOW_SIZE];
       const view = resources.texture({ size, format: FORMAT, usage }).createView();
       return {
         pass: { colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }] },
@@ -65,22 +65,20 @@ export class Ground {
     [this.#sharp, this.#soft] = [createStage(), createStage()];
   }
 
-  /** `states` has a bit for each of `panes` that is shown. */
   castShadows(
     encoder: GPUCommandEncoder,
     scene: GPUBindGroup,
-    surface: Surface,
-    panes: readonly GPUBuffer[],
-    states: number,
+    character: Character,
+    panes: readonly Pane[],
   ): void {
+    const { surface } = character;
     const cast = encoder.beginRenderPass(this.#sharp.pass);
     cast.setPipeline(this.#pipelines.caster);
     cast.setBindGroup(0, scene);
     cast.setIndexBuffer(surface.indices, 'uint32');
-    for (let pane = 0; pane < panes.length && surface.draws.length > 0; pane++) {
-      if (!(states & (1 << pane))) continue;
-      cast.setViewport(pane * SHADOW_SIZE, 0, SHADOW_SIZE, SHADOW_SIZE, 0, 1);
-      cast.setVertexBuffer(0, panes[pane]);
+    for (let i = 0; i < panes.length && surface.draws.length > 0; i++) {
+      cast.setViewport(PANES.indexOf(panes[i]) * SHADOW_SIZE, 0, SHADOW_SIZE, SHADOW_SIZE, 0, 1);
+      cast.setVertexBuffer(0, character.vertices(panes[i]));
       cast.drawIndexed(surface.triangles.length);
     }
     cast.end();

@@ -5,13 +5,13 @@ import sceneShader from '../../shaders/scene.wgsl?raw';
 import vertexShader from '../../shaders/vertex.wgsl?raw';
 import { toTriple, type Triple } from '../math/types.ts';
 import { derived } from '../model/derived.ts';
-import { STATES, type State } from '../model/rig.ts';
+import type { Pane } from '../weights/engine-weights.ts';
+import type { Character } from './character.ts';
 import type { Lens } from './frame.ts';
 import { bindGroup, defineKernel, groupLayout } from './kernel.ts';
 import { BLENDED, byStyle, DEPTH_FORMAT, depthAttachment, depthTest } from './pipelines.ts';
 import { drawingLayout, drawingModule, facing, vertexBuffer } from './pipelines.ts';
 import { readBack, readBuffer, Resources } from './resources.ts';
-import type { Surface } from './surface.ts';
 import { VERTEX_BYTES } from './vertices.ts';
 
 /** The most dabs that one `gather` takes. Their index shares a word with the vertex, from this bit up. */
@@ -39,8 +39,7 @@ export interface Query {
 export type Gathered = Map<number, number>;
 
 interface Sources {
-  readonly surface: Surface;
-  readonly panes: readonly GPUBuffer[];
+  readonly character: Character;
   readonly scene: GPUBindGroup;
   readonly sceneBuffer: GPUBuffer;
 }
@@ -65,8 +64,8 @@ export class Picker {
   readonly #resources: Resources;
   readonly #sources: Sources;
   #textures: Record<'picture' | 'depth', GPUTexture> | undefined;
-  /** The state that the picture shows, while it is current. */
-  #drawn: State | undefined;
+  /** The pane that the picture shows, while it is current. */
+  #drawn: Pane | undefined;
 
   constructor(device: GPUDevice, sources: Sources) {
     this.#resources = new Resources(device);
@@ -78,25 +77,25 @@ export class Picker {
   }
 
   /** `x` and `y` are in the pane's CSS pixels. */
-  async pick(state: State, lens: Lens, x: number, y: number): Promise<Hit | null> {
-    const texture = this.#picture(state, lens);
+  async pick(pane: Pane, lens: Lens, x: number, y: number): Promise<Hit | null> {
+    const texture = this.#picture(pane, lens);
     if (!(x >= 0 && y >= 0 && x < texture.width && y < texture.height)) return null;
     const texel = await readBack(this.#resources.device, 16, (encoder, buffer) =>
       encoder.copyTextureToBuffer({ texture, origin: [Math.floor(x), Math.floor(y)] }, { buffer }, [1, 1]),
     );
     const triangle = new Uint32Array(texel)[3] - 1;
     if (triangle < 0) return null;
-    const corners = toTriple(this.#sources.surface.triangles, 3 * triangle);
+    const corners = toTriple(this.#sources.character.surface.triangles, 3 * triangle);
     return { position: toTriple(new Float32Array(texel)), corners };
   }
 
   /** One result for each dab. */
-  async gather(state: State, lens: Lens, query: Query): Promise<Gathered[]> {
-    const entries = await this.#run(state, lens, query);
+  async gather(pane: Pane, lens: Lens, query: Query): Promise<Gathered[]> {
+    const entries = await this.#run(pane, lens, query);
     if (!entries) {
       const [half, { dabs }] = [query.dabs.length >> 1, query];
-      const first = await this.gather(state, lens, { ...query, dabs: dabs.slice(0, half) });
-      return [...first, ...(await this.gather(state, lens, { ...query, dabs: dabs.slice(half) }))];
+      const first = await this.gather(pane, lens, { ...query, dabs: dabs.slice(0, half) });
+      return [...first, ...(await this.gather(pane, lens, { ...query, dabs: dabs.slice(half) }))];
     }
     const gathered = query.dabs.map((): Gathered => new Map());
     const [words, floats] = [new Uint32Array(entries), new Float32Array(entries)];
@@ -111,10 +110,10 @@ export class Picker {
   }
 
   /** Undefined if the dabs hold more entries than there is room for, which a single one never does. */
-  async #run(state: State, lens: Lens, { through, dabs }: Query): Promise<ArrayBuffer | undefined> {
+  async #run(pane: Pane, lens: Lens, { through, dabs }: Query): Promise<ArrayBuffer | undefined> {
     const { device } = this.#resources;
-    const { surface, panes, sceneBuffer } = this.#sources;
-    const vertices = panes[STATES.indexOf(state)];
+    const { character, sceneBuffer } = this.#sources;
+    const vertices = character.vertices(pane);
     const vertexCount = vertices.size / VERTEX_BYTES;
     const values = new Float32Array(4 + 4 * MAX_DABS);
     new Uint32Array(values.buffer).set([Number(through), dabs.length]);
@@ -125,13 +124,20 @@ export class Picker {
     try {
       const found = scratch.buffer('brush', GPUBufferUsage.STORAGE, FIRST_READ + ENTRY_BYTES * vertexCount);
       const uniforms = scratch.buffer('dabs', GPUBufferUsage.UNIFORM, values);
-      const picture = this.#picture(state, lens).createView();
+      const picture = this.#picture(pane, lens).createView();
       const first = await readBack(device, FIRST_READ, (encoder, staging) => {
         const pass = encoder.beginComputePass();
         pass.setPipeline(gatherKernel(device).pipeline());
         pass.setBindGroup(
           0,
-          gatherKernel(device).bind([sceneBuffer, uniforms, vertices, surface.indices, found, picture]),
+          gatherKernel(device).bind([
+            sceneBuffer,
+            uniforms,
+            vertices,
+            character.surface.indices,
+            found,
+            picture,
+          ]),
         );
         pass.dispatchWorkgroups(Math.ceil(vertexCount / 256));
         pass.end();
@@ -145,7 +151,7 @@ export class Picker {
     }
   }
 
-  #picture(state: State, lens: Lens): GPUTexture {
+  #picture(pane: Pane, lens: Lens): GPUTexture {
     const size = [Math.max(Math.round(lens.width), 1), Math.max(Math.round(lens.height), 1)];
     if (this.#textures?.picture.width !== size[0] || this.#textures.picture.height !== size[1]) {
       this.#resources.free(this.#textures?.picture);
@@ -162,20 +168,20 @@ export class Picker {
       this.invalidate();
     }
     const { picture, depth } = this.#textures;
-    if (this.#drawn === state) return picture;
-    this.#drawn = state;
+    if (this.#drawn === pane) return picture;
+    this.#drawn = pane;
 
     const { device } = this.#resources;
-    const { surface, panes, scene } = this.#sources;
+    const { character, scene } = this.#sources;
     const encoder = device.createCommandEncoder();
     const pass = encoder.beginRenderPass({
       colorAttachments: [{ view: picture.createView(), loadOp: 'clear', storeOp: 'store' }],
       depthStencilAttachment: depthAttachment(depth.createView()),
     });
     pass.setBindGroup(0, scene);
-    pass.setBindGroup(1, bindGroup(device, verticesLayout(device), [panes[STATES.indexOf(state)]]));
-    pass.setVertexBuffer(0, surface.indices);
-    for (const { first, count, style } of surface.draws) {
+    pass.setBindGroup(1, bindGroup(device, verticesLayout(device), [character.vertices(pane)]));
+    pass.setVertexBuffer(0, character.surface.indices);
+    for (const { first, count, style } of character.surface.draws) {
       pass.setPipeline(pickPipeline(device, style & ~BLENDED));
       pass.draw(count, 1, first);
     }

@@ -1,23 +1,26 @@
 import type { Model } from '../model/document.ts';
 import type { Pose } from '../model/pose.ts';
-import { STATES } from '../model/rig.ts';
+import { PANES } from '../weights/engine-weights.ts';
+import { Character } from './character.ts';
 import { BACKGROUND } from './colors.ts';
 import { createSceneUniforms, writeSceneUniforms, type Floor, type Lens, type Picture } from './frame.ts';
 import { Ground } from './ground.ts';
 import { bindGroup } from './kernel.ts';
-import { Marks } from './marks.ts';
 import { Picker } from './picker.ts';
 import { DEPTH_FORMAT, depthAttachment, SAMPLES, sceneLayout } from './pipelines.ts';
 import { Resources } from './resources.ts';
-import { GpuSkin, stateBit } from './skinning.ts';
-import { Surface } from './surface.ts';
 
-/** Everything on the GPU that belongs to one model. */
-interface Character {
-  readonly model: Model;
-  readonly skin: GpuSkin;
-  readonly surface: Surface;
-  readonly marks: Marks;
+export interface RendererClient {
+  /** There is more to show than the last frame had. */
+  redraw(): void;
+  /** A sentence for the artist. */
+  report(message: string): void;
+  /** The furthest that a vertex of the engine pane is from its source, in metres. */
+  onEngineGap?(metres: number): void;
+}
+
+interface Shown {
+  readonly character: Character;
   readonly picker: Picker;
 }
 
@@ -31,18 +34,17 @@ interface Target {
 /** Draws pictures with one device. It holds nothing that a new one could not derive from the next picture. */
 export class Renderer {
   readonly #resources: Resources;
-  readonly #onTextures: (failed: string[]) => void;
+  readonly #client: RendererClient;
   readonly #uniforms = createSceneUniforms();
   readonly #sceneBuffer: GPUBuffer;
   readonly #scene: GPUBindGroup;
   readonly #ground: Ground;
-  #character: Character | undefined;
+  #shown: Shown | undefined;
   #target: Target | undefined;
 
-  /** `onTextures` is called when a model's textures have arrived, with the names of any that could not. */
-  constructor(device: GPUDevice, onTextures: (failed: string[]) => void) {
+  constructor(device: GPUDevice, client: RendererClient) {
     this.#resources = new Resources(device);
-    this.#onTextures = onTextures;
+    this.#client = client;
     this.#sceneBuffer = this.#resources.buffer('scene', GPUBufferUsage.UNIFORM, this.#uniforms);
     this.#scene = bindGroup(device, sceneLayout(device), [this.#sceneBuffer]);
     this.#ground = new Ground(this.#resources);
@@ -50,65 +52,65 @@ export class Renderer {
 
   /** Answers questions about the last picture drawn. */
   get picker(): Picker | undefined {
-    return this.#character?.picker;
+    return this.#shown?.picker;
   }
 
   draw(canvas: GPUTexture, picture: Picture, pose: Pose, lens: Lens, floor: Floor): void {
     const { device } = this.#resources;
-    const { doc, states, view } = picture;
-    const { skin, surface, marks, picker } = this.#characterFor(doc.model);
-    skin.sync(doc);
-    marks.sync(picture.map, picture.selection);
+    const { character, picker } = this.#show(picture.doc.model);
+    const complete = character.sync(picture);
     writeSceneUniforms(picture, lens, floor, this.#uniforms);
     this.#resources.write(this.#sceneBuffer, 0, this.#uniforms);
     picker.invalidate();
 
-    let shown = 0;
-    for (const state of states) shown |= stateBit(state);
     const encoder = device.createCommandEncoder();
     const compute = encoder.beginComputePass();
-    skin.skin(compute, pose, view === 'distance' ? shown | stateBit(picture.reference) : shown);
-    if (view === 'weight') skin.inspect(compute, picture.bone);
-    else if (view === 'total' || view === 'bones')
-      skin.inspect(compute, view === 'total' ? 'total' : 'colors');
+    character.skin(compute, picture, pose);
     compute.end();
-    this.#ground.castShadows(encoder, this.#scene, surface, skin.panes, shown);
-
-    const pass = encoder.beginRenderPass(this.#passFor(canvas));
-    const width = canvas.width / states.length;
-    pass.setBindGroup(0, this.#scene);
-    pass.setVertexBuffer(2, skin.readings);
-    pass.setVertexBuffer(3, marks.buffer);
-    pass.setVertexBuffer(4, skin.panes[STATES.indexOf(picture.reference)]);
-    for (let i = 0; i < states.length; i++) {
-      const pane = STATES.indexOf(states[i]);
-      pass.setViewport(i * width, 0, width, canvas.height, 0, 1);
-      pass.setVertexBuffer(0, skin.panes[pane]);
-      // The floor goes first and writes no depth, so whatever sinks below it stays in sight.
-      this.#ground.draw(pass, pane);
-      surface.draw(pass, pane);
-      if (picture.wireframe) surface.drawWireframe(pass);
-    }
-    pass.end();
+    this.#ground.castShadows(encoder, this.#scene, character, picture.panes);
+    this.#drawPanes(encoder, canvas, character, picture);
     device.queue.submit([encoder.finish()]);
+    if (complete) character.measureEngine(picture);
+    else this.#client.redraw();
   }
 
-  #characterFor(model: Model): Character {
-    if (this.#character?.model === model) return this.#character;
-    const old = this.#character;
-    this.#character = undefined;
-    for (const part of old ? [old.skin, old.surface, old.marks, old.picker] : []) part.destroy();
+  #drawPanes(encoder: GPUCommandEncoder, canvas: GPUTexture, character: Character, picture: Picture): void {
+    const { panes, engine, reference } = picture;
+    const pass = encoder.beginRenderPass(this.#passFor(canvas));
+    const width = canvas.width / panes.length;
+    pass.setBindGroup(0, this.#scene);
+    pass.setVertexBuffer(3, character.marks.buffer);
+    for (let i = 0; i < panes.length; i++) {
+      const pane = panes[i];
+      pass.setViewport(i * width, 0, width, canvas.height, 0, 1);
+      pass.setVertexBuffer(0, character.vertices(pane));
+      pass.setVertexBuffer(2, character.readings(pane));
+      pass.setVertexBuffer(4, character.vertices(pane === 'engine' ? engine.state : reference));
+      // The floor goes first and writes no depth, so whatever sinks below it stays in sight.
+      this.#ground.draw(pass, PANES.indexOf(pane));
+      character.surface.draw(pass, PANES.indexOf(pane));
+      if (picture.wireframe) character.surface.drawWireframe(pass);
+    }
+    pass.end();
+  }
 
-    const { device } = this.#resources;
-    const [surface, skin] = [new Surface(device, model), new GpuSkin(device, model)];
-    const picker = new Picker(device, {
-      surface,
-      panes: skin.panes,
-      scene: this.#scene,
-      sceneBuffer: this.#sceneBuffer,
-    });
-    if (model.images.length > 0) void surface.loadTextures().then(this.#onTextures);
-    return (this.#character = { model, skin, surface, picker, marks: new Marks(device, model.vertexCount) });
+  #show(model: Model): Shown {
+    if (this.#shown?.character.model === model) return this.#shown;
+    this.#shown?.character.destroy();
+    this.#shown?.picker.destroy();
+    this.#shown = undefined;
+
+    const [{ device }, client] = [this.#resources, this.#client];
+    const character = new Character(device, model, (metres) => client.onEngineGap?.(metres));
+    const picker = new Picker(device, { character, scene: this.#scene, sceneBuffer: this.#sceneBuffer });
+    if (model.images.length > 0) {
+      void character.surface.loadTextures().then((failed) => {
+        for (const name of failed)
+          client.report(`The texture "${name}" could not be decoded, so its surfaces are plain.`);
+        client.redraw();
+      });
+    }
+    return (this.#shown = { character, picker });
   }
 
   #passFor(canvas: GPUTexture): GPURenderPassDescriptor {

@@ -9,6 +9,7 @@ import type { Document, Model } from '../model/document.ts';
 import type { Pose } from '../model/pose.ts';
 import { STATES, type State } from '../model/rig.ts';
 import { PAGE_SIZE } from '../model/weight-map.ts';
+import { changedInfluences, settingsChanged } from '../weights/changes.ts';
 import { paletteLayout, type PaletteLayout } from '../weights/palette.ts';
 import { boneRecords, rigRecord } from './bone-records.ts';
 import { InfluenceArena, type Batch } from './influence-arena.ts';
@@ -17,7 +18,6 @@ import { Morphs } from './morphs.ts';
 import { PaletteTexture } from './palette-texture.ts';
 import { Resources } from './resources.ts';
 import { bindPoints, storedVertices, VERTEX_BYTES } from './vertices.ts';
-import { changedInfluences, settingsChanged } from './weight-changes.ts';
 
 const SHARED_SOURCES = [arenaShader, fieldsShader];
 const SHARED_BINDINGS = ['uniform', 'read', 'uniform', 'read'] as const;
@@ -45,13 +45,12 @@ export const stateBit = (state: State): number => 1 << STATES.indexOf(state);
 
 /** One model's weights and skinned vertices on the GPU. */
 export class GpuSkin {
-  /** For each state, a `Vertex` of `shaders/vertex.wgsl` for each vertex. */
-  readonly panes: readonly GPUBuffer[];
   /** Four words for each vertex, the first three of which answer the last `Question` for A, B and C. */
   readonly readings: GPUBuffer;
 
   readonly #resources: Resources;
   readonly #maxBytes: number;
+  readonly #panes: readonly GPUBuffer[];
   readonly #fixed: Record<'vertices' | 'bindPoints' | 'rig' | 'question', GPUBuffer>;
   readonly #morphs: Morphs;
   #doc: Document | undefined;
@@ -59,15 +58,24 @@ export class GpuSkin {
   #arena: InfluenceArena | undefined;
   #slots: { palette: PaletteTexture; bones: GPUBuffer } | undefined;
   #groups: { batch: Batch; resolve: GPUBindGroup; skin: GPUBindGroup; inspect: GPUBindGroup }[] = [];
+  #raw = false;
   #answered: Question | undefined;
 
-  constructor(device: GPUDevice, model: Model, maxBytes = device.limits.maxStorageBufferBindingSize) {
+  /** `states` are those that may be skinned, and `maxBytes` is the size of the largest binding. */
+  constructor(
+    device: GPUDevice,
+    model: Model,
+    {
+      states = STATES,
+      maxBytes = device.limits.maxStorageBufferBindingSize,
+    }: { states?: readonly State[]; maxBytes?: number } = {},
+  ) {
     const resources = (this.#resources = new Resources(device));
     const { STORAGE, UNIFORM, VERTEX } = GPUBufferUsage;
-    const perVertex = (label: string): GPUBuffer =>
-      resources.buffer(label, STORAGE | VERTEX, VERTEX_BYTES * model.vertexCount);
+    const perVertex = (label: string, needed = true): GPUBuffer =>
+      resources.buffer(label, STORAGE | VERTEX, needed ? VERTEX_BYTES * model.vertexCount : 0);
     this.#maxBytes = maxBytes;
-    this.panes = STATES.map(() => perVertex('skinned vertices'));
+    this.#panes = STATES.map((state) => perVertex('skinned vertices', states.includes(state)));
     this.readings = perVertex('weight readings');
     this.#fixed = {
       vertices: resources.buffer('vertices', STORAGE, storedVertices(model)),
@@ -78,10 +86,15 @@ export class GpuSkin {
     this.#morphs = new Morphs(resources, model, this.#fixed.vertices);
   }
 
-  /** Uploads what differs from the last document, which must have the same model. */
-  sync(doc: Document): void {
+  /** A `Vertex` of `shaders/vertex.wgsl` for each vertex. */
+  vertices(state: State): GPUBuffer {
+    return this.#panes[STATES.indexOf(state)];
+  }
+
+  /** Uploads what differs from the last document, which must have the same model. With `raw`, missing weight goes to the origin. */
+  sync(doc: Document, raw = false): void {
     const [before, oldLayout, oldArena] = [this.#doc, this.#layout, this.#arena];
-    if (doc === before) return;
+    if (doc === before && raw === this.#raw) return;
     const layout = paletteLayout(doc);
     [this.#doc, this.#layout] = [doc, layout];
     const mapless = bonesOf(doc).mapless.length > 0;
@@ -96,35 +109,37 @@ export class GpuSkin {
     if (resized || this.#arena !== oldArena) this.#bind();
     // Painting a rigid part changes its rest slot's record and nothing else in the rig.
     this.#resources.write(this.#slots!.bones, 0, boneRecords(doc, layout));
-    if (!before || layout !== oldLayout || settingsChanged(before, doc)) {
-      this.#resources.write(this.#fixed.rig, 0, rigRecord(doc.rig));
+    if (!before || layout !== oldLayout || settingsChanged(before, doc) || raw !== this.#raw) {
+      this.#raw = raw;
+      this.#resources.write(this.#fixed.rig, 0, rigRecord(doc.rig, raw));
       this.#arena!.markAllDirty();
     }
   }
 
   /** Resolves the weights that are out of date, then skins the states whose bits are in `states`. */
-  skin(pass: GPUComputePassEncoder, pose: Pose, states: number): void {
+  skin(pass: GPUComputePassEncoder, pose: Pose, states: number, question?: Question): void {
     const mapless = Number(this.#arena!.mapless);
     this.#resolve(pass, mapless);
     this.#morphs.encode(pass, pose.morphWeights);
     this.#slots!.palette.upload(this.#layout, pose);
     pass.setPipeline(skinKernel(this.#resources.device).pipeline(states | (mapless << STATES.length)));
     this.#dispatchAll(pass, 'skin');
+    if (question !== undefined) this.#inspect(pass, question);
   }
 
-  /** Follows `skin`. Does nothing while the question and the weights stay the same. */
-  inspect(pass: GPUComputePassEncoder, question: Question): void {
+  destroy(): void {
+    this.#arena?.destroy();
+    this.#resources.destroy();
+  }
+
+  /** Does nothing while the question and the weights stay the same. */
+  #inspect(pass: GPUComputePassEncoder, question: Question): void {
     if (question === this.#answered) return;
     this.#answered = question;
     const words = typeof question === 'number' ? [0, question] : [question === 'total' ? 1 : 2, 0];
     this.#resources.write(this.#fixed.question, 0, Int32Array.from(words));
     pass.setPipeline(inspectKernel(this.#resources.device).pipeline());
     this.#dispatchAll(pass, 'inspect');
-  }
-
-  destroy(): void {
-    this.#arena?.destroy();
-    this.#resources.destroy();
   }
 
   #resolve(pass: GPUComputePassEncoder, mapless: number): void {
@@ -165,7 +180,7 @@ export class GpuSkin {
       return {
         batch,
         resolve: resolveKernel(device).bind([...shared, batch.dirtyList]),
-        skin: skinKernel(device).bind([...shared, palette.texture.createView(), vertices, ...this.panes]),
+        skin: skinKernel(device).bind([...shared, palette.texture.createView(), vertices, ...this.#panes]),
         inspect: inspectKernel(device).bind([...shared, question, this.readings]),
       };
     });

@@ -82,7 +82,7 @@ export class Surface {
     return images.filter((_, i) => !bitmaps[i]).map(({ name }) => name);
   }
 
-  /** The caller sets the scene, and all vertex buffers but the second. `pane` is a state's index. */
+  /** The caller sets the scene, and all vertex buffers but the second. `pane` is a place in `PANES`. */
   draw(pass: GPURenderPassEncoder, pane: number): void {
     pass.setVertexBuffer(1, this.#attributes);
     pass.setIndexBuffer(this.indices, 'uint32');

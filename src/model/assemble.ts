@@ -40,6 +40,7 @@ export function assemble(scene: Scene): Document {
   return {
     model: {
       ...carried,
+      identity: {},
       skeleton: {
         names,
         parents: defaults.parents,

@@ -13,8 +13,10 @@ export interface Document {
   readonly rig: Rig;
 }
 
-/** The imported character. No edit changes it, but for adding clips from another file. */
+/** The imported character. No edit changes it, but for adding clips from another file, and reloading. */
 export interface Model extends Omit<Scene, 'nodes' | 'skins' | 'parts'> {
+  /** Shared by all versions of one opened character. */
+  readonly identity: object;
   /** The file's nodes alone. `skeletonOf` adds the rig's. */
   readonly skeleton: Skeleton;
   /** For each of those nodes, its position in the file. */
@@ -55,8 +57,8 @@ export interface Binding {
   readonly carrier: number;
 }
 
-/** True also when one has clips that the other lacks. */
-export const sameCharacter = (a: Model | undefined, b: Model): boolean => a?.parts === b.parts;
+/** True also when one has clips that the other lacks, or is a reload of it. */
+export const sameCharacter = (a: Model | undefined, b: Model): boolean => a?.identity === b.identity;
 
 /** The document before any edit. */
 export const asImported = (model: Model): Document => ({ model, maps: model.fileMaps, rig: DEFAULT_RIG });

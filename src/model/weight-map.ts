@@ -70,6 +70,19 @@ export function mapFromDense(values: ArrayLike<number>): WeightMap {
   return map;
 }
 
+/** 1 on each of some ascending vertices. */
+export function mapOfOnes(vertices: Uint32Array): WeightMap {
+  const map = new Map<number, MapPage>();
+  for (let from = 0; from < vertices.length;) {
+    const number = pageOf(vertices[from]);
+    const to = lastAtMost(vertices, (number + 1) * PAGE_SIZE - 1) + 1;
+    const offsets = Uint16Array.from(vertices.subarray(from, to), (vertex) => vertex % PAGE_SIZE);
+    map.set(number, { offsets, values: new Float32Array(offsets.length).fill(1) });
+    from = to;
+  }
+  return map;
+}
+
 /** Sets values by vertex. Pages that come out the same are shared, and so is the map if all do. */
 export function withValues(
   map: WeightMap,

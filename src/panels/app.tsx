@@ -7,6 +7,7 @@ import { Inspector } from './inspector.tsx';
 import { KeysDialog } from './keys-dialog.tsx';
 import { LeaveDialog } from './leave-dialog.tsx';
 import { Outliner } from './outliner.tsx';
+import { ReloadDialog } from './reload-dialog.tsx';
 import { Stage } from './stage.tsx';
 import { Timeline } from './timeline.tsx';
 import { TopBar } from './top-bar.tsx';
@@ -62,6 +63,7 @@ export function App({ workspace }: { workspace: Workspace }): JSX.Element {
         {dialog.value === 'export' && <ExportDialog />}
         {dialog.value === 'keys' && <KeysDialog />}
         {files.question.value && <LeaveDialog question={files.question.value} />}
+        {files.link.question.value && <ReloadDialog question={files.link.question.value} />}
         <Mount element={files.input} class="hidden" />
       </div>
     </WorkspaceContext.Provider>

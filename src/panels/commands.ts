@@ -69,7 +69,9 @@ export const COMMANDS: Record<string, readonly Command[]> = {
       'Show or hide a pane',
       ({ display }, i) => display.togglePane(STATES[i]),
     ),
-    command('D', 'All three panes', ({ display }) => (display.states.value = STATES)),
+    command('D', 'All three panes', ({ display }) => (display.panes.value = STATES)),
+    command('E', 'Engine pane', ({ display, editor }) => display.toggleEngine(editor.doc.value.rig.state)),
+    command('Q', 'Checks', ({ display }) => display.showChecks(display.tab.value !== 'checks')),
     command('V Shift+V', 'Next and previous view', ({ display: { view } }, i) => {
       view.value = VIEWS.at((VIEWS.indexOf(view.value) + 1 - 2 * i) % VIEWS.length)!;
     }),

@@ -3,6 +3,7 @@ import type { View } from '../gpu/frame.ts';
 import { STATES, type State } from '../model/rig.ts';
 import { readSetting, writeSetting } from '../storage/settings.ts';
 import { NAVIGATION, type Navigation } from '../viewport/navigation.ts';
+import { PANES, type EngineSettings, type Pane } from '../weights/engine-weights.ts';
 
 export const MODES = ['pose', 'paint', 'inspect'] as const;
 export type Mode = (typeof MODES)[number];
@@ -18,10 +19,19 @@ export const STATE_CHOICES = STATES.map((state): [State, string] => {
   return [state, `${letter}: ${source.toLowerCase()}, ${rule}`];
 });
 
+type Engine = Omit<EngineSettings, 'state' | 'raw'> & { readonly raw: boolean };
+
+const EXACT: Engine = { raw: false };
+/** What the engine pane starts with, unless the artist has already chosen. */
+const TYPICAL: Engine = { maxInfluences: 4, weightBits: 8, raw: false };
+
 /** How the document is being looked at. */
 export class Display {
   readonly mode = signal<Mode>('inspect');
-  readonly states = signal<readonly State[]>(STATES);
+  readonly panes = signal<readonly Pane[]>(STATES);
+  /** For the engine pane, the search and Export. The rig says which state they start from. */
+  readonly engine = signal<Engine>(EXACT);
+  readonly tab = signal<'details' | 'checks'>('details');
   readonly view = signal<View>('shaded');
   readonly reference = signal<State>('b');
   readonly wireframe = signal(false);
@@ -44,13 +54,31 @@ export class Display {
       if (mode === 'pose' && this.mode.value === 'paint') this.view.value = 'shaded';
       if (mode === 'pose' || this.mode.value === 'pose') this.skeleton.value = mode === 'pose';
       this.mode.value = mode;
+      this.tab.value = 'details';
     });
   }
 
-  /** From all three panes, it picks one. Otherwise it adds or removes one, and the last cannot go. */
+  showChecks(shown: boolean): void {
+    this.tab.value = shown ? 'checks' : 'details';
+    this.rightPanel.value = true;
+  }
+
+  /** From all three states, it picks one. Otherwise it adds or removes one, and the last pane cannot go. */
   togglePane(state: State): void {
-    const shown = this.states.value;
-    const next = STATES.filter((other) => shown.includes(other) !== (other === state));
-    this.states.value = shown.length === STATES.length || next.length === 0 ? [state] : next;
+    const shown = this.panes.value;
+    const next = PANES.filter((other) => shown.includes(other) !== (other === state));
+    const isAll = STATES.every((other) => shown.includes(other));
+    this.panes.value = isAll || next.length === 0 ? [state, ...shown.slice(STATES.length)] : next;
+  }
+
+  /** From all three states, only its `source` stays beside it. */
+  toggleEngine(source: State): void {
+    const states = this.panes.value.filter((pane) => pane !== 'engine');
+    if (states.length < this.panes.value.length)
+      return void (this.panes.value = states.length > 0 ? states : [source]);
+    batch(() => {
+      if (this.engine.value === EXACT) this.engine.value = TYPICAL;
+      this.panes.value = [...(states.length === STATES.length ? [source] : states), 'engine'];
+    });
   }
 }

@@ -92,7 +92,7 @@ export function ExamplesMenu(): JSX.Element {
     menu.current!.hidePopover();
     if (!(await files.openBundled(chosen.file, chosen.setUp))) return;
     display.enter('pose');
-    display.states.value = ['b'];
+    display.panes.value = ['b'];
     display.view.value = 'shaded';
     display.skeleton.value = false;
     if (chosen.setUp) editor.playhead.choose('default');

@@ -7,11 +7,14 @@ import { sameCharacter, type Document, type Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { Autosave } from '../storage/autosave.ts';
 import { loadModel, type Origin, type Progress } from '../storage/load.ts';
+import { handledFiles, servedFile } from '../storage/watched.ts';
 import type { ToolContext } from '../tools/context.ts';
+import type { Checks } from './checks.ts';
+import { LiveLink } from './live-link.ts';
 import type { Messages } from './messages.ts';
 import { goToPlace, readPlace, type Surroundings } from './place.ts';
 import { takeClips } from './take-clips.ts';
-import { download, findRigFile, stemOf } from './transfer.ts';
+import { byName, download, findRigFile, stemOf, type Picked } from './transfer.ts';
 
 export const BUILT_IN = { url: builtInUrl, name: 'Rusty.glb' };
 /** Camera moves and the like are written down once they have rested for this many milliseconds. */
@@ -27,10 +30,11 @@ export interface LeaveQuestion {
   readonly answer: (choice: LeaveChoice) => void;
 }
 
-type Page = Surroundings & Pick<ToolContext, 'edit'> & { readonly messages: Messages };
+type Page = Surroundings &
+  Pick<ToolContext, 'edit'> & { readonly messages: Messages; readonly checks: Checks };
 type Load = (origin: Origin) => Promise<Document>;
 
-function urlOrigin(address: string, name?: string): Origin {
+function urlOrigin(address: string, name?: string): Origin & { kind: 'url' } {
   const url = URL.parse(address, location.href);
   if (!url) throw new InputError(`Cannot open ${address}: it is not an address.`);
   const last = url.pathname.slice(url.pathname.lastIndexOf('/') + 1).slice(-200);
@@ -47,6 +51,7 @@ const bundled =
 
 export class Files {
   readonly autosave = new Autosave();
+  readonly link: LiveLink;
   readonly progress = signal<Progress | null>(null);
   readonly question = signal<LeaveQuestion | null>(null);
   /** The page's file picker. */
@@ -58,7 +63,6 @@ export class Files {
 
   readonly #page: Page;
   #loading = new AbortController();
-  #changes: EventSource | undefined;
   #choosing: 'clips' | undefined;
   #warnedOfAutosave = false;
   #placeTimer: ReturnType<typeof setTimeout> | undefined;
@@ -67,9 +71,10 @@ export class Files {
 
   constructor(page: Page) {
     this.#page = page;
+    this.link = new LiveLink(page);
     const { editor, messages } = page;
     this.input.addEventListener('change', () => {
-      void this.openFiles(new Map([...this.input.files!].map((file) => [file.name, file])), this.#choosing);
+      void this.openFiles({ files: byName([...this.input.files!]) }, this.#choosing);
       this.#choosing = undefined;
       this.input.value = '';
     });
@@ -104,21 +109,20 @@ export class Files {
     const earlier = model === null ? (own ?? latest) : reloaded && own?.edited ? own : undefined;
     let opened = earlier !== undefined && (await this.#recover(earlier.id));
     if (model !== null) {
-      const fetchModel = (place?: () => unknown): Promise<boolean> =>
-        this.#replace(async (load) => ({ doc: await load(urlOrigin(model)), place: place?.() }));
-      opened ||= await fetchModel(() => (reloaded ? own?.place : undefined));
-      if (watch === 'changes') this.#changes = new EventSource(watch);
-      this.#changes?.addEventListener('message', () => void fetchModel(() => readPlace(this.#page)));
+      const place = reloaded ? own?.place : undefined;
+      opened ||= await this.#replace(async (load) => ({ doc: await load(urlOrigin(model)), place }));
+      if (opened && watch === 'changes') this.link.follow(servedFile(urlOrigin(model)));
     }
     if (!opened && !this.#model && !this.progress.value) await this.#replace(bundled(BUILT_IN), true);
   }
 
   /** A rig file goes onto the model that comes with it, or else onto the open one. So does a library of clips. */
-  async openFiles(files: ReadonlyMap<string, Blob>, as?: 'character' | 'clips'): Promise<void> {
+  async openFiles(picked: Picked, as?: 'character' | 'clips'): Promise<void> {
+    const { files, handles = [] } = picked;
     const rig = await findRigFile(files);
     const read = async (load: Load): Promise<{ doc: Document } | undefined> => {
       const doc = await load({ kind: 'files', files });
-      const openInstead = (): void => void this.openFiles(files, 'character');
+      const openInstead = (): void => void this.openFiles(picked, 'character');
       return as !== 'character' && (await takeClips(this.#page, doc.model, as === 'clips', openInstead))
         ? undefined
         : { doc };
@@ -126,6 +130,7 @@ export class Files {
     if (!rig || files.size > 1) {
       if (!(await this.#replace(read))) return;
       this.#forgetAddress();
+      if (handles.length > 0) this.link.follow(handledFiles(handles, files));
     }
     if (!rig) return;
     const { readRigFile } = await import('../formats/rig-file.ts');
@@ -161,7 +166,9 @@ export class Files {
     const doc = editor.doc.value;
     try {
       const { saveProject } = await import('../formats/project.ts');
-      download(`${stemOf(doc.model.name)}.sinew.glb`, saveProject(doc));
+      const bytes = saveProject(doc);
+      this.link.noteSaved(bytes);
+      download(`${stemOf(doc.model.name)}.sinew.glb`, bytes);
     } catch (error) {
       messages.fail(error);
       return false;
@@ -210,6 +217,7 @@ export class Files {
         editor.playhead.play(true);
         goToPlace(this.#page, place);
       });
+      if (unsaved === undefined) this.link.noteOpened(doc);
       if (!keepMessages) messages.clear();
       this.#warnedOfAutosave = false;
       if (unsaved) messages.tell(`Recovered your unsaved work on ${doc.model.name}.`);
@@ -243,7 +251,7 @@ export class Files {
   }
 
   #forgetAddress(): void {
-    this.#changes?.close();
+    this.link.follow(undefined);
     history.replaceState(null, '', location.pathname);
   }
 }

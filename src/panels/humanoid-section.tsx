@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { recognize } from '../constraints/humanoid/recognize.ts';
 import { freeConstraintName } from '../edits/constraints.ts';
 import { addBody, addLimbChains, assignRole, humanoidOf, setHumanoid, swapSides } from '../edits/humanoid.ts';
+import { takesRig } from '../evaluate/evaluate.ts';
 import { asTitle, ROLES } from '../model/humanoid.ts';
 import { choice } from './field.ts';
 import { Fields } from './fields.tsx';
@@ -15,7 +16,7 @@ export function HumanoidSection(): JSX.Element {
   const doc = editor.committed.value;
   const { from, fault } = recognize(doc);
   const leaveBindPose = (): void => {
-    if (editor.playhead.source.value === 'bind') editor.playhead.choose('default');
+    if (!takesRig(editor.playhead.source.value)) editor.playhead.choose('default');
   };
   const switchOn = (): void => {
     const body = doc.rig.constraints.find(({ kind }) => kind === 'body');

@@ -2,23 +2,36 @@ import type { JSX } from 'preact';
 import { BoneSection } from './bone-section.tsx';
 import { BrushSection } from './brush-section.tsx';
 import { ConstraintSection } from './constraint-section.tsx';
+import { EngineSection } from './engine-section.tsx';
+import { FindingsSection } from './findings-section.tsx';
 import { HumanoidSection, MappingSection } from './humanoid-section.tsx';
 import { LimbSection } from './limb-section.tsx';
 import { OperationsSection } from './operations-section.tsx';
 import { Probe } from './probe.tsx';
 import { RigSection } from './rig-section.tsx';
+import { SearchSection } from './search-section.tsx';
 import { AddSection, TransformSection } from './transform-section.tsx';
-import { Section } from './widgets.tsx';
+import { Button, Group, Section } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
 
 /** Only what applies to the mode and the selection. */
 export function Inspector(): JSX.Element {
   const { display, editor } = useWorkspace();
   const mode = display.mode.value;
+  const checking = display.tab.value === 'checks';
   const { notices } = editor.committed.value.model;
   return (
-    <aside class={mode === 'pose' ? 'inspector posing' : 'inspector'} aria-label="Inspector">
-      {mode === 'pose' ? <PoseSections /> : <WeightSections />}
+    <aside class={mode === 'pose' && !checking ? 'inspector posing' : 'inspector'} aria-label="Inspector">
+      <Group label="Inspector tabs">
+        <Button label="Details" pressed={!checking} onClick={() => display.showChecks(false)} />
+        <Button
+          label="Checks"
+          hint="Findings, the engine and the worst poses (Q)"
+          pressed={checking}
+          onClick={() => display.showChecks(true)}
+        />
+      </Group>
+      {checking ? <CheckSections /> : mode === 'pose' ? <PoseSections /> : <WeightSections />}
       {notices.length > 0 && (
         <Section title="About this file" closed>
           {notices.map((notice) => (
@@ -29,6 +42,14 @@ export function Inspector(): JSX.Element {
     </aside>
   );
 }
+
+const CheckSections = (): JSX.Element => (
+  <>
+    <FindingsSection />
+    <EngineSection />
+    <SearchSection />
+  </>
+);
 
 function PoseSections(): JSX.Element {
   const { selection, playhead } = useWorkspace().editor;

@@ -5,6 +5,7 @@ import type { JSX } from 'preact';
 import { deleteKeys, easeKeys, moveKeys } from '../edits/keys.ts';
 import { FRAMES_PER_SECOND } from '../editor/playhead.ts';
 import type { Gesture } from '../editor/editor.ts';
+import { takesRig } from '../evaluate/evaluate.ts';
 import { EASES, sameTime, type Ease } from '../model/keys.ts';
 import { CLICK_SLOP } from '../viewport/pointer.ts';
 import { columnAtPlayhead, keySelection, keyTimes, shownTracks } from './keying.ts';
@@ -99,7 +100,7 @@ export function KeyControls(): JSX.Element {
         label="Set key"
         icon={DiamondPlus}
         hint="Key the selected bone or handle (K)"
-        disabled={!editor.selection.owner.value || editor.playhead.source.value === 'bind'}
+        disabled={!editor.selection.owner.value || !takesRig(editor.playhead.source.value)}
         onClick={() => keySelection(workspace)}
       />
       <Button

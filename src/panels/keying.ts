@@ -1,6 +1,6 @@
 // Setting and removing keys from the panels.
 import { deleteKeys, fieldValue, setKeys, trackAt, type KeyColumn } from '../edits/keys.ts';
-import { clipName } from '../evaluate/evaluate.ts';
+import { clipName, takesRig } from '../evaluate/evaluate.ts';
 import { sameOwner, sameTarget, sameTime, type KeyTrack, type Target, type Value } from '../model/keys.ts';
 import type { KeyButton } from './field.ts';
 import type { Workspace } from './workspace.ts';
@@ -8,7 +8,7 @@ import type { Workspace } from './workspace.ts';
 /** The diamond beside a field. `value` is what the field shows. */
 export function keyButton({ editor, edit }: Workspace, target: Target, value: Value): KeyButton | undefined {
   const { playhead } = editor;
-  if (playhead.source.value === 'bind') return undefined;
+  if (!takesRig(playhead.source.value)) return undefined;
   const track = trackAt(editor.doc.value, playhead.moment, target);
   const { time } = playhead.moment;
   const keyed = track?.keys.some((key) => sameTime(key.time, time));
@@ -38,8 +38,8 @@ export function keySelection({ editor, tools, edit, messages }: Workspace): void
 export function shownTracks({ editor }: Workspace): KeyColumn['includes'] {
   const clip = clipName(editor.doc.value.model, editor.playhead.source.value);
   const owner = editor.selection.owner.value;
-  const isBind = editor.playhead.source.value === 'bind';
-  return (track) => !isBind && track.clip === clip && (!owner || sameOwner(track, owner));
+  const keyable = takesRig(editor.playhead.source.value);
+  return (track) => keyable && track.clip === clip && (!owner || sameOwner(track, owner));
 }
 
 /** Ascending. */

@@ -4,8 +4,9 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { createMap, deleteMap, freeMapName, lockMap, renameMap } from '../edits/maps.ts';
 import { bonesOf } from '../model/bones.ts';
+import { counted } from '../model/words.ts';
 import type { ListProps } from './outliner.tsx';
-import { Button, plural } from './widgets.tsx';
+import { Button } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
 
 export function MapList({ matches = () => true }: ListProps): JSX.Element {
@@ -53,7 +54,7 @@ export function MapList({ matches = () => true }: ListProps): JSX.Element {
                   {name}
                 </button>
               )}
-              {users !== 1 && <small>{plural(users, 'bone')}</small>}
+              {users !== 1 && <small>{counted(users, 'bone')}</small>}
               <Button
                 label={`Lock ${name}`}
                 icon={locked ? Lock : LockOpen}

@@ -1,9 +1,10 @@
 import { useSignal } from '@preact/signals';
-import { FileUp, Film, FolderOpen, History, PawPrint, Trash2 } from 'lucide';
+import { FileUp, Film, FolderOpen, History, PawPrint, RefreshCw, Trash2 } from 'lucide';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Work } from '../storage/work-store.ts';
 import { BUILT_IN } from './files.ts';
+import { pickWithHandles } from './transfer.ts';
 import { Button, Icon } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
 
@@ -39,6 +40,19 @@ export function OpenMenu(): JSX.Element {
           worded
           onClick={choose(() => files.choose())}
         />
+        {'showOpenFilePicker' in window && (
+          <Button
+            label="Open and watch a model…"
+            icon={RefreshCw}
+            worded
+            hint="Reloads it whenever you export it again. A dropped file is watched too."
+            onClick={choose(() =>
+              pickWithHandles()
+                .then((picked) => picked && files.openFiles(picked, 'character'))
+                .catch((error: unknown) => messages.fail(error)),
+            )}
+          />
+        )}
         <Button
           label="Add clips from a file…"
           icon={Film}

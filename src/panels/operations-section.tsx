@@ -7,12 +7,13 @@ import type { MirrorFrom, Scope } from '../edits/operations.ts';
 import { mirrorPlaneOf } from '../model/mirror-plane.ts';
 import type { State } from '../model/rig.ts';
 import { countValues, EMPTY_MAP, mapFromDense, valueAt } from '../model/weight-map.ts';
+import { counted } from '../model/words.ts';
 import { requireMap } from '../tools/inks.ts';
 import { mirrorFields } from './brush-section.tsx';
 import { STATE_CHOICES } from './display.ts';
 import { bound, choice, number, type Field } from './field.ts';
 import { Fields } from './fields.tsx';
-import { Button, plural, Section } from './widgets.tsx';
+import { Button, Section } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
 
 interface Operation {
@@ -88,7 +89,7 @@ export function OperationsSection(): JSX.Element {
       return;
     const unmatched = operation.label === 'Mirror' ? mirrorTargets(before, from.value, scope).unmatched : 0;
     if (unmatched > 0)
-      messages.tell(`Left alone for want of a mirror image: ${plural(unmatched, 'vertex', 'vertices')}.`);
+      messages.tell(`Left alone for want of a mirror image: ${counted(unmatched, 'vertex', 'vertices')}.`);
     else if (editor.doc.value === before) messages.tell(`${operation.label} had nothing to change.`);
   };
   const selectWhere = (test: (vertex: number) => boolean): void => {

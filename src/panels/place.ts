@@ -2,9 +2,11 @@
 import { batch } from '@preact/signals';
 import * as z from 'zod/mini';
 import type { Editor } from '../editor/editor.ts';
+import { same } from '../edits/settings.ts';
+import { NAMED_SOURCES } from '../evaluate/evaluate.ts';
 import { VIEWS } from '../gpu/frame.ts';
-import { STATES } from '../model/rig.ts';
 import type { Viewport } from '../viewport/viewport.ts';
+import { PANES } from '../weights/engine-weights.ts';
 import { MODES, type Display } from './display.ts';
 
 export interface Surroundings {
@@ -14,13 +16,20 @@ export interface Surroundings {
 }
 
 const placeSchema = z.object({
-  source: z.union([z.int(), z.enum(['default', 'bind'])]),
+  source: z.union([z.int(), z.enum(NAMED_SOURCES)]),
   time: z.number(),
   playing: z.boolean(),
   bone: z.optional(z.string()),
   mode: z.enum(MODES),
   view: z.enum(VIEWS),
-  states: z.array(z.enum(STATES)).check(z.minLength(1)),
+  states: z.array(z.enum(PANES)).check(z.minLength(1)),
+  engine: z.optional(
+    z.object({
+      maxInfluences: z.optional(z.int().check(z.gte(1))),
+      weightBits: z.optional(z.literal([8, 16])),
+      raw: z.boolean(),
+    }),
+  ),
   skeleton: z.boolean(),
   orbit: z.optional(
     z.object({
@@ -42,7 +51,8 @@ export function readPlace({ editor, viewport, display }: Surroundings): z.input<
     bone: selection.bone.value?.name,
     mode: display.mode.value,
     view: display.view.value,
-    states: [...display.states.value],
+    states: [...display.panes.value],
+    engine: display.engine.value,
     skeleton: display.skeleton.value,
     orbit: viewport.chosenOrbit,
   };
@@ -61,7 +71,8 @@ export function goToPlace({ editor, viewport, display }: Surroundings, stored: u
     selection.selectBone(place.bone);
     display.mode.value = place.mode;
     display.view.value = place.view;
-    display.states.value = place.states;
+    display.panes.value = place.states;
+    if (place.engine && !same(place.engine, display.engine.value)) display.engine.value = place.engine;
     display.skeleton.value = place.skeleton;
     viewport.restoreCamera(place.orbit);
   });

@@ -3,9 +3,11 @@ import { useComputed } from '@preact/signals';
 import { Bone, Focus, Grid3x3, X } from 'lucide';
 import type { JSX } from 'preact';
 import { VIEWS, type View } from '../gpu/frame.ts';
+import { formatLength } from '../model/words.ts';
 import { alreadyNormalized } from '../weights/agreement.ts';
 import { frameSelection } from './commands.ts';
 import { STATE_NAMES } from './display.ts';
+import { describeEngine } from './engine-section.tsx';
 import { ExampleCard } from './examples.tsx';
 import { Legend } from './legend.tsx';
 import { PoseBar } from './pose-bar.tsx';
@@ -78,17 +80,41 @@ function PaneTitles(): JSX.Element {
   ).value;
   return (
     <div class="panes">
-      {display.states.value.map((state) => (
-        <div class="pane" key={state} data-state={state}>
-          <h2>
-            <b>{STATE_NAMES[state].letter}</b>
-            <span>
-              {STATE_NAMES[state].source} <small>{STATE_NAMES[state].rule}</small>
-            </span>
-          </h2>
-          {same && state === 'c' && <p>Same as B: the weights sum to 1</p>}
-        </div>
-      ))}
+      {display.panes.value.map((state) =>
+        state === 'engine' ? (
+          <EngineTitle key={state} />
+        ) : (
+          <div class="pane" key={state} data-state={state}>
+            <h2>
+              <b>{STATE_NAMES[state].letter}</b>
+              <span>
+                {STATE_NAMES[state].source} <small>{STATE_NAMES[state].rule}</small>
+              </span>
+            </h2>
+            {same && state === 'c' && <p>Same as B: the weights sum to 1</p>}
+          </div>
+        ),
+      )}
+    </div>
+  );
+}
+
+function EngineTitle(): JSX.Element {
+  const { engine, engineGap } = useWorkspace();
+  const gap = useComputed(() =>
+    engineGap.value < 1e-5 ? 'No distance' : `Up to ${formatLength(engineGap.value)}`,
+  );
+  return (
+    <div class="pane" data-state="engine">
+      <h2>
+        <b>E</b>
+        <span>
+          Engine <small>{describeEngine(engine.value)}</small>
+        </span>
+      </h2>
+      <p>
+        <b>{gap}</b> from {STATE_NAMES[engine.value.state].letter} in this pose
+      </p>
     </div>
   );
 }
@@ -114,7 +140,15 @@ function Toasts(): JSX.Element {
           key={message.text}
         >
           <p>{message.text}</p>
-          {message.action && <Button label={message.action.label} onClick={message.action.run} />}
+          {message.action && (
+            <Button
+              label={message.action.label}
+              onClick={() => {
+                messages.dismiss(message);
+                message.action!.run();
+              }}
+            />
+          )}
           <Button label="Dismiss" icon={X} onClick={() => messages.dismiss(message)} />
         </div>
       ))}

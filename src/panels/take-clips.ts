@@ -1,13 +1,7 @@
 import type { Model } from '../model/document.ts';
+import { counted, listed } from '../model/words.ts';
 import type { ToolContext } from '../tools/context.ts';
 import type { Messages } from './messages.ts';
-import { plural } from './widgets.tsx';
-
-const MOST_NAMED = 12;
-
-const listed = (names: readonly string[]): string =>
-  names.slice(0, MOST_NAMED).join(', ') +
-  (names.length > MOST_NAMED ? `, and ${names.length - MOST_NAMED} more` : '');
 
 /** Adds the clips of `other` to the open character, if that was asked for or is plainly meant. Returns whether it was. */
 export async function takeClips(
@@ -24,7 +18,7 @@ export async function takeClips(
   editor.playhead.choose(open.clips.length);
   editor.playhead.play(true);
   const sentences = [
-    `Added ${plural(other.clips.length, 'clip')} from ${other.name}.`,
+    `Added ${counted(other.clips.length, 'clip')} from ${other.name}.`,
     unmatched.length > 0 && `They also move ${listed(unmatched)}, which ${open.name} has no bone for.`,
     undriven.length > 0 && `They have nothing for ${listed(undriven)}.`,
     unmatched.length + undriven.length === 0 && 'Every bone matched.',

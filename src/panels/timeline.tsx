@@ -2,12 +2,14 @@ import { useComputed } from '@preact/signals';
 import { Pause, Play } from 'lucide';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
+import { Status } from './status.tsx';
 import { setRig } from '../edits/settings.ts';
+import { NAMED_SOURCES } from '../evaluate/evaluate.ts';
+import { describeSweep } from '../evaluate/sweep.ts';
 import { clamp, lerp } from '../math/scalar.ts';
-import { bonesOf } from '../model/bones.ts';
 import { MAX_DURATION } from '../model/rig.ts';
 import { KeyControls, KeyMarks } from './key-marks.tsx';
-import { Button, plural } from './widgets.tsx';
+import { Button } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
 
 export function Timeline(): JSX.Element {
@@ -17,9 +19,7 @@ export function Timeline(): JSX.Element {
   const playing = playhead.playing.value;
   const clock = useComputed(() => playhead.time.value.toFixed(2));
   const choose = ({ currentTarget: select }: { currentTarget: HTMLSelectElement }): void =>
-    playhead.choose(
-      select.value === 'bind' || select.value === 'default' ? select.value : Number(select.value),
-    );
+    playhead.choose(NAMED_SOURCES.find((name) => name === select.value) ?? Number(select.value));
   const setLength = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
     const duration = clamp(Number(input.value) || end, 0.1, MAX_DURATION);
     input.value = duration.toFixed(2);
@@ -31,6 +31,9 @@ export function Timeline(): JSX.Element {
       <select aria-label="Clip" value={String(playhead.source.value)} onChange={choose}>
         <option value="bind">Bind pose</option>
         <option value="default">Default pose</option>
+        <option value="sweep" title="Each joint in turn. With a bone selected, it repeats that one.">
+          Range of motion
+        </option>
         {editor.committed.value.model.clips.map(({ name }, i) => (
           <option value={String(i)}>{name}</option>
         ))}
@@ -84,6 +87,7 @@ function Ruler({ start, end }: { start: number; end: number }): JSX.Element {
     const span = playhead.span;
     return `left: ${(100 * (playhead.time.value - span.start)) / (span.end - span.start || 1)}%`;
   });
+  const swept = useComputed(() => describeSweep(editor.doc.value.model.skeleton, playhead.time.value));
   const timeAt = (clientX: number): number => {
     const box = ruler.current!.getBoundingClientRect();
     return playhead.frameNear(lerp(start, end, (clientX - box.left) / box.width));
@@ -108,32 +112,9 @@ function Ruler({ start, end }: { start: number; end: number }): JSX.Element {
           {time}
         </span>
       ))}
+      {playhead.source.value === 'sweep' && <span class="sweep">{swept}</span>}
       {end > start && <i class="needle" style={needle} />}
       {display.mode.value === 'pose' && <KeyMarks left={left} timeAt={timeAt} />}
-    </div>
-  );
-}
-
-function Status(): JSX.Element {
-  const { editor, files } = useWorkspace();
-  const doc = editor.committed.value;
-  const { kind } = files.autosave.status.value;
-  const keeping =
-    kind === 'failed'
-      ? 'Autosave is off'
-      : !editor.unsaved.value
-        ? ''
-        : kind === 'kept'
-          ? 'Autosaved'
-          : 'Autosaving…';
-  return (
-    <div class="status">
-      <p>
-        <b title={doc.model.name}>{doc.model.name}</b>
-        <span class={kind}>{keeping}</span>
-      </p>
-      {doc.model.name &&
-        `${plural(doc.model.vertexCount, 'vertex', 'vertices')} · ${plural(bonesOf(doc).all.length, 'bone')}`}
     </div>
   );
 }

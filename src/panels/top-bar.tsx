@@ -28,8 +28,8 @@ const MODE_BUTTONS = {
 export function TopBar(): JSX.Element {
   const { editor, display, files, dialog } = useWorkspace();
   const { undo, redo } = editor.steps;
-  const shown = display.states.value;
-  const all = shown.length === STATES.length;
+  const shown = display.panes.value;
+  const all = STATES.every((state) => shown.includes(state));
   const { leftPanel, rightPanel } = display;
   return (
     <header class="top-bar">
@@ -93,7 +93,13 @@ export function TopBar(): JSX.Element {
             label="All"
             hint="All three states (D)"
             pressed={all}
-            onClick={() => (display.states.value = STATES)}
+            onClick={() => (display.panes.value = STATES)}
+          />
+          <Button
+            label="Engine"
+            hint="What Export will give, beside its source (E)"
+            pressed={shown.includes('engine')}
+            onClick={() => display.toggleEngine(editor.doc.value.rig.state)}
           />
         </Group>
         <hr />

@@ -13,8 +13,40 @@ export function download(name: string, contents: Uint8Array | string): void {
 /** A file name without its extension, or the mark that saving adds. */
 export const stemOf = (name: string): string => name.replace(/(\.sinew)?\.\w+$/i, '');
 
-/** By path within the drop, with folders walked. Must be called while the drop event is running. */
-export async function droppedFiles({ items }: DataTransfer): Promise<Map<string, File>> {
+export interface Picked {
+  /** By path within the drop. */
+  readonly files: ReadonlyMap<string, File>;
+  /** For those that can be read again when they change. */
+  readonly handles?: readonly FileSystemFileHandle[];
+}
+
+/** The parts of the File System Access API that only some browsers have. */
+declare global {
+  interface DataTransferItem {
+    getAsFileSystemHandle?(): Promise<FileSystemHandle | null>;
+  }
+  interface Window {
+    showOpenFilePicker?(options: { multiple: boolean }): Promise<FileSystemFileHandle[]>;
+  }
+}
+
+export const byName = (files: readonly File[]): Map<string, File> =>
+  new Map(files.map((file) => [file.name, file]));
+
+/** Undefined if the artist cancels. */
+export async function pickWithHandles(): Promise<Picked | undefined> {
+  try {
+    const handles = await window.showOpenFilePicker!({ multiple: true });
+    return { handles, files: byName(await Promise.all(handles.map((handle) => handle.getFile()))) };
+  } catch (error) {
+    if (error instanceof DOMException && error.name === 'AbortError') return undefined;
+    throw error;
+  }
+}
+
+/** With folders walked. Must be called while the drop event is running. */
+export async function droppedFiles({ items }: DataTransfer): Promise<Picked> {
+  const handles = [...items].map(async (item) => item.getAsFileSystemHandle?.().catch(() => null));
   const files = new Map<string, File>();
   const visit = async (entry: FileSystemEntry): Promise<void> => {
     if (entry.isFile) {
@@ -35,7 +67,12 @@ export async function droppedFiles({ items }: DataTransfer): Promise<Map<string,
       else if (file) files.set(file.name, file);
     }),
   );
-  return files;
+  return {
+    files,
+    handles: (await Promise.all(handles)).filter(
+      (handle): handle is FileSystemFileHandle => handle?.kind === 'file',
+    ),
+  };
 }
 
 /** The one `.rig.json` among several files. Alone, any `.json` that is not a glTF counts. */

@@ -7,16 +7,17 @@ import type { Edit } from '../edits/edit.ts';
 import { fieldValue, setFields } from '../edits/keys.ts';
 import { addedNode, freeNodeName, placeAdded, renameAdded, reparentAdded } from '../edits/nodes.ts';
 import { addChain, addControlAt, addOrientation, addPath } from '../edits/set-up.ts';
-import type { Moment } from '../evaluate/evaluate.ts';
+import { takesRig, type Moment } from '../evaluate/evaluate.ts';
 import { toTriple, type Triple } from '../math/types.ts';
 import { posedEnds } from '../model/bones.ts';
 import type { AddedNode } from '../model/rig.ts';
 import { nodeNamed, skeletonOf } from '../model/skeleton.ts';
+import { counted } from '../model/words.ts';
 import { choice, text, vector, type Field } from './field.ts';
 import { Fields } from './fields.tsx';
 import { keyButton } from './keying.ts';
 import { KIND_ICONS } from './rig-list.tsx';
-import { Button, plural, Section } from './widgets.tsx';
+import { Button, Section } from './widgets.tsx';
 import { useWorkspace, type Workspace } from './workspace.ts';
 
 /** The name, place and parent of a helper or control. */
@@ -63,8 +64,11 @@ export function TransformSection({ name }: { name: string }): JSX.Element {
   };
   return (
     <Section title={control ? 'Control' : 'Pose'} detail={name}>
-      {playhead.source.value === 'bind' ? (
-        <p class="note">The bind pose takes no posing. Dragging here places tails, helpers and controls.</p>
+      {!takesRig(playhead.source.value) ? (
+        <p class="note">
+          The bind pose and the sweep take no posing. In the bind pose, dragging places tails, helpers and
+          controls.
+        </p>
       ) : (
         <Fields
           key={name}
@@ -91,7 +95,7 @@ export function AddSection(): JSX.Element {
   const names = selection.bones.value.map(({ name }) => name);
   const last = names.at(-1);
   const rigged = (): Moment => {
-    if (playhead.source.value === 'bind') playhead.choose('default');
+    if (!takesRig(playhead.source.value)) playhead.choose('default');
     return playhead.moment;
   };
   const add = (label: string, wanted: string, make: (name: string, moment: Moment) => Edit): boolean => {
@@ -121,7 +125,7 @@ export function AddSection(): JSX.Element {
     if (add('orientation', `${last} orientation`, make)) selection.selectBone(target);
   };
   return (
-    <Section title="Add" detail={names.length > 1 ? plural(names.length, 'bone') : undefined}>
+    <Section title="Add" detail={names.length > 1 ? counted(names.length, 'bone') : undefined}>
       {last === undefined && (
         <p class="note">Click a bone to pose it, or to add IK to it. Shift-click selects more.</p>
       )}

@@ -114,6 +114,3 @@ export function Mount({ element, class: name }: { element: HTMLElement; class?: 
   useLayoutEffect(() => host.current!.replaceChildren(element), [element]);
   return <div ref={host} class={name} />;
 }
-
-export const plural = (count: number, one: string, many = `${one}s`): string =>
-  `${count.toLocaleString('en')} ${count === 1 ? one : many}`;

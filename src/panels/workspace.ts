@@ -1,5 +1,5 @@
 // Puts the page's parts together. Panels get the result through `useWorkspace`.
-import { computed, signal, type Signal } from '@preact/signals';
+import { computed, signal, type ReadonlySignal, type Signal } from '@preact/signals';
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Edit } from '../edits/edit.ts';
@@ -21,6 +21,8 @@ import type { Overlay } from '../viewport/pen.ts';
 import { PointerRouter } from '../viewport/pointer.ts';
 import { ProbeMarker } from '../viewport/probe-overlay.ts';
 import { Viewport } from '../viewport/viewport.ts';
+import type { EngineSettings } from '../weights/engine-weights.ts';
+import { Checks } from './checks.ts';
 import { Display } from './display.ts';
 import type { Example } from './examples.tsx';
 import { Files } from './files.ts';
@@ -32,6 +34,10 @@ export interface Workspace extends ToolContext {
   readonly brush: PaintSettings;
   readonly pointer: PointerRouter;
   readonly files: Files;
+  readonly checks: Checks;
+  readonly engine: ReadonlySignal<EngineSettings>;
+  /** The furthest that a vertex of the engine pane is from its source, in metres. */
+  readonly engineGap: ReadonlySignal<number>;
   readonly dialog: Signal<'export' | 'keys' | undefined>;
   readonly tools: { readonly pose: PoseTool };
   /** The example that was last opened, and the model that it is for. */
@@ -48,9 +54,14 @@ export function createWorkspace(device: GPUDevice): Workspace {
   const { selection, playhead } = editor;
   const [display, messages, brush] = [new Display(), new Messages(), new PaintSettings()];
   const cursor = signal<Cursor | null>(null);
+  const state = computed(() => editor.doc.value.rig.state);
+  const engine = computed((): EngineSettings => ({ ...display.engine.value, state: state.value }));
+  const engineGap = signal(0);
+  const checks = new Checks(editor, engine, messages);
   const picture = computed((): Picture => ({
     doc: editor.doc.value,
-    states: display.states.value,
+    panes: display.panes.value,
+    engine: engine.value,
     view: display.view.value,
     reference: display.reference.value,
     wireframe: display.wireframe.value,
@@ -64,13 +75,14 @@ export function createWorkspace(device: GPUDevice): Workspace {
   const ghost = signal<Ghost | undefined>(undefined);
   const overlay = (evaluated: Evaluator): Overlay => {
     const drawHandles = display.mode.value === 'paint' ? undefined : tools.pose.overlay(evaluated);
-    return (pen, { doc, states }, pose, state) => {
+    return (pen, shown, pose, pane) => {
+      const { doc } = shown;
       if (ghost.value) drawGhost(pen, ghost.value, doc, playhead.moment);
       if (display.skeleton.value) drawSkeleton(pen, doc, pose);
       for (const bone of selection.bones.value) drawSelectedBone(pen, doc, pose, bone);
-      if (selection.vertex.value !== null) marker.draw(pen, doc, pose, state, selection.vertex.value);
-      if (drawHandles) drawHandles(pen, states.indexOf(state));
-      else tools.paint.drawCursor(pen, states.indexOf(state));
+      if (selection.vertex.value !== null) marker.draw(pen, shown, pose, pane, selection.vertex.value);
+      if (drawHandles) drawHandles(pen, pane);
+      else tools.paint.drawCursor(pen, pane);
     };
   };
   const viewport = new Viewport(device, {
@@ -83,6 +95,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     overlay,
     report: (message) => messages.fail(message),
     onCamera: () => files.notePlace(),
+    onEngineGap: (metres) => (engineGap.value = metres),
   });
 
   const edit = (label: string, change: Edit): boolean => {
@@ -97,7 +110,11 @@ export function createWorkspace(device: GPUDevice): Workspace {
   const context = { editor, viewport, picture, messages, edit, skeletonShown: display.skeleton };
   const posing = computed(() => display.mode.value === 'pose');
   const pose = new PoseTool(context, posing, () => display.enter('pose'));
-  const tools = { pose, paint: new PaintTool(context, brush, cursor), inspect: inspectTool(context, pose) };
+  const tools = {
+    pose,
+    paint: new PaintTool(context, brush, cursor),
+    inspect: inspectTool(context, pose, () => (display.tab.value = 'details')),
+  };
   watch(
     () => display.mode.value,
     () => {
@@ -117,6 +134,19 @@ export function createWorkspace(device: GPUDevice): Workspace {
     () => tools[display.mode.value],
     () => display.navigation.value,
   );
-  const files = new Files({ editor, viewport, display, messages, edit });
-  return { ...context, display, brush, tools, ghost, pointer, files, dialog: signal(), example: signal() };
+  const files = new Files({ editor, viewport, display, messages, edit, checks });
+  return {
+    ...context,
+    display,
+    brush,
+    tools,
+    ghost,
+    pointer,
+    files,
+    checks,
+    engine,
+    engineGap,
+    dialog: signal(),
+    example: signal(),
+  };
 }

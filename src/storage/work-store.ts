@@ -53,6 +53,10 @@ export class WorkStore {
     try {
       // The user may have cleared the site's data since the last write.
       if (stored && (await sources.count(work.id)) === 0) stored = undefined;
+      if (stored && stored.model.fileMaps !== doc.model.fileMaps) {
+        requests.push(pages.delete(keysUnder(work.id)));
+        stored = undefined;
+      }
       // A view would take the whole of its buffer along.
       if (stored?.model.source !== doc.model.source)
         requests.push(sources.put(doc.model.source.slice(), work.id));

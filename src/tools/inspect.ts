@@ -23,12 +23,13 @@ export const pickBone = async (context: ToolContext, point: PanePoint): Promise<
   context.editor.selection.selectBone(await boneUnder(context, point));
 
 /** A click puts a vertex in the probe. Presses on handles go to `handles`. */
-export function inspectTool(context: ToolContext, handles: Required<Tool>): Tool {
+export function inspectTool(context: ToolContext, handles: Required<Tool>, showProbe: () => void): Tool {
   const { editor, viewport, picture, messages } = context;
   const probe = async (point: PanePoint): Promise<void> => {
     const spot = await spotAt(viewport, picture.value, point);
     batch(() => {
       editor.selection.vertex.value = spot?.vertex ?? null;
+      if (spot) showProbe();
       if (spot && !editor.selection.bone.value) editor.selection.selectBone(spot.bone);
     });
   };

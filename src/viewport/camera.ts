@@ -83,6 +83,12 @@ export class Camera implements Lens {
     this.orbit.pitch = clamp(this.orbit.pitch + pitch, -MAX_PITCH, MAX_PITCH);
   }
 
+  /** From along a unit direction, but never from straight above or below, where it is hard to tell what is what. */
+  lookFrom(direction: Vec3): void {
+    this.orbit.yaw = Math.atan2(direction[0], direction[2]);
+    this.orbit.pitch = clamp(Math.asin(clamp(direction[1], -1, 1)), -MAX_PITCH / 2, MAX_PITCH / 2);
+  }
+
   /** What is at the target follows the pointer. */
   pan(dx: number, dy: number): void {
     const { target, distance } = this.orbit;

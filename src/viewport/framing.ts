@@ -4,15 +4,17 @@ import { Evaluator, type Moment } from '../evaluate/evaluate.ts';
 import type { Floor } from '../gpu/frame.ts';
 import { boxDiagonal, emptyBox, growBox } from '../math/geometry.ts';
 import { lerp } from '../math/scalar.ts';
-import { toTriple, type Triple } from '../math/types.ts';
+import { toTriple, type Triple, type Vec3 } from '../math/types.ts';
 import type { Document } from '../model/document.ts';
 import type { Pose } from '../model/pose.ts';
-import type { State } from '../model/rig.ts';
 import { skeletonOf } from '../model/skeleton.ts';
+import type { Pane } from '../weights/engine-weights.ts';
 import { Skinner } from '../weights/skin.ts';
 
 const SAMPLES = 2500;
 const MOMENTS = 6;
+/** Normals whose mean is longer than this face one side. */
+const ONE_SIDED = 0.25;
 /** Feet this near to y = 0, as a fraction of the character's size, are taken to stand on it. */
 const STANDING = 0.08;
 
@@ -20,9 +22,9 @@ const STANDING = 0.08;
 export function samplePoints(
   doc: Document,
   moment: Moment,
-  states: readonly State[],
+  panes: readonly Pane[],
   sweep: boolean,
-  vertices?: readonly number[],
+  vertices?: ArrayLike<number>,
 ): Triple[] {
   const clip = sweep && typeof moment.source === 'number' ? doc.model.clips[moment.source] : undefined;
   const times = clip
@@ -38,10 +40,21 @@ export function samplePoints(
     const count = Math.min(total, SAMPLES);
     for (let i = 0; i < count; i++) {
       const index = Math.floor((i * total) / count);
-      points.push(toTriple(skinner.skin(vertices?.[index] ?? index, states[i % states.length])));
+      points.push(toTriple(skinner.skin(vertices?.[index] ?? index, panes[i % panes.length])));
     }
   }
   return points;
+}
+
+/** The way that some posed vertices face. Undefined where they have no normals, or face all ways. */
+export function meanNormal(doc: Document, pose: Pose, vertices: ArrayLike<number>): Vec3 | undefined {
+  const [skinner, sum] = [new Skinner(doc, pose), vec3d.create()];
+  const count = Math.min(vertices.length, SAMPLES);
+  for (let i = 0; i < count; i++) {
+    skinner.skin(vertices[Math.floor((i * vertices.length) / count)], doc.rig.state);
+    vec3d.addScaled(sum, skinner.normal, 1 / count, sum);
+  }
+  return vec3d.length(sum) > ONE_SIDED ? vec3d.normalize(sum) : undefined;
 }
 
 /** The floor keeps its height and size, and its shadow follows the skeleton across it. */

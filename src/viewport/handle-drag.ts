@@ -1,11 +1,11 @@
 // From the pointer's travel to an edit. It knows nothing of the editor, so any viewer can drag a handle.
 import { quatd, vec3d } from 'wgpu-matrix';
-import { formatLength } from '../constraints/rows.ts';
 import type { Edit } from '../edits/edit.ts';
 import type { Handle } from '../edits/handles.ts';
 import { across } from '../math/direction.ts';
 import { DEGREE } from '../math/scalar.ts';
 import type { Vec3 } from '../math/types.ts';
+import { formatLength } from '../model/words.ts';
 import type { Camera } from './camera.ts';
 import { RING, toEye, type GizmoPart } from './gizmo.ts';
 

@@ -3,7 +3,6 @@ import { ACCENT, cssColor } from '../gpu/colors.ts';
 import type { Picture } from '../gpu/frame.ts';
 import type { Vec3 } from '../math/types.ts';
 import type { Pose } from '../model/pose.ts';
-import type { State } from '../model/rig.ts';
 import type { Camera } from './camera.ts';
 
 export const INK = {
@@ -14,8 +13,8 @@ export const INK = {
   warning: '#ff7a6b',
 } as const;
 
-/** Draws over one pane, whose state is given. */
-export type Overlay = (pen: Pen, picture: Picture, pose: Pose, state: State) => void;
+/** Draws over one pane, counted from the left. */
+export type Overlay = (pen: Pen, picture: Picture, pose: Pose, pane: number) => void;
 
 export interface Style {
   readonly stroke?: string;
@@ -46,16 +45,16 @@ export class Pen {
   drawAll(overlay: Overlay, picture: Picture, pose: Pose): void {
     const { context, canvas, camera } = this;
     context.clearRect(0, 0, canvas.width, canvas.height);
-    for (let pane = 0; pane < picture.states.length; pane++) {
+    for (let pane = 0; pane < picture.panes.length; pane++) {
       context.save();
-      context.scale(canvas.width / picture.states.length / camera.width, canvas.height / camera.height);
+      context.scale(canvas.width / picture.panes.length / camera.width, canvas.height / camera.height);
       context.translate(pane * camera.width, 0);
       context.beginPath();
       context.rect(0, 0, camera.width, camera.height);
       context.clip();
       context.lineJoin = context.lineCap = 'round';
       context.beginPath();
-      overlay(this, picture, pose, picture.states[pane]);
+      overlay(this, picture, pose, pane);
       context.restore();
     }
   }

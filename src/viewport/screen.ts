@@ -1,16 +1,9 @@
 import { requestDevice } from '../gpu/device.ts';
-import { Renderer } from '../gpu/renderer.ts';
+import { Renderer, type RendererClient } from '../gpu/renderer.ts';
 import { messageOf } from '../model/input-error.ts';
 
 /** Milliseconds before each try at a new device. A driver that has just reset may need a while. */
 const RETRY_DELAYS = [0, 200, 1000, 3000];
-
-export interface ScreenClient {
-  /** There is something new to draw with: a new device, or textures. */
-  redraw(): void;
-  /** A sentence for the artist. */
-  report(message: string): void;
-}
 
 /** A canvas with a working renderer. When the device is lost, both are made again. */
 export class Screen {
@@ -18,9 +11,9 @@ export class Screen {
   /** Undefined between a loss and the recovery. */
   renderer: Renderer | undefined;
 
-  readonly #client: ScreenClient;
+  readonly #client: RendererClient;
 
-  constructor(canvas: HTMLCanvasElement, device: GPUDevice, client: ScreenClient) {
+  constructor(canvas: HTMLCanvasElement, device: GPUDevice, client: RendererClient) {
     this.context = canvas.getContext('webgpu')!;
     this.#client = client;
     this.#adopt(device);
@@ -28,11 +21,7 @@ export class Screen {
 
   #adopt(device: GPUDevice): void {
     this.context.configure({ device, format: navigator.gpu.getPreferredCanvasFormat(), alphaMode: 'opaque' });
-    this.renderer = new Renderer(device, (failed) => {
-      for (const name of failed)
-        this.#client.report(`The texture "${name}" could not be decoded, so its surfaces are plain.`);
-      this.#client.redraw();
-    });
+    this.renderer = new Renderer(device, this.#client);
     // One fault sets off many more, and the first is the one that tells.
     device.addEventListener(
       'uncapturederror',

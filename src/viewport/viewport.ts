@@ -8,7 +8,7 @@ import { asImported, sameCharacter, type Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import type { Pose } from '../model/pose.ts';
 import { Camera, type Orbit } from './camera.ts';
-import { FollowingFloor, samplePoints } from './framing.ts';
+import { FollowingFloor, meanNormal, samplePoints } from './framing.ts';
 import { Pen, type Overlay } from './pen.ts';
 import { Screen } from './screen.ts';
 
@@ -19,6 +19,7 @@ const LONGEST_FRAME = 0.25;
 const MAX_CANVAS = 8192;
 /** Framing a point, or something tiny, shows at least this share of the model. */
 const LEAST_FRAMED = 0.12;
+const LEAST_FACED = 0.3;
 /** How many frames a readback waits for a lost device to come back. */
 const READBACK_TRIES = 4;
 
@@ -31,7 +32,8 @@ export interface ViewportClient {
   overlay(evaluated: Evaluator): Overlay;
   /** A sentence for the artist. */
   report(message: string): void;
-  onCamera(): void;
+  onCamera?(): void;
+  onEngineGap?(metres: number): void;
 }
 
 /** A place in one pane, in its CSS pixels. */
@@ -57,10 +59,13 @@ export class Viewport {
   #refused: Model | undefined;
   #size = { width: 0, height: 0 };
   #requested = false;
+  /** Whether the renderer asked for another frame while drawing this one. */
+  #unfinished = false;
   #lastFrame: number | undefined;
   #afterFrame: (() => void)[] = [];
   /** Until the artist moves the camera, it refits when the panes change shape. */
   #framed: readonly Vec3[] | undefined;
+  #framedShare = LEAST_FRAMED;
   /** What was framed without being asked for. While the camera stays on it, each new clip is framed in turn. */
   #automatic: { source: PoseSource; points: readonly Vec3[] } | undefined;
   #nextOrbit: Orbit | undefined;
@@ -68,8 +73,12 @@ export class Viewport {
   constructor(device: GPUDevice, client: ViewportClient) {
     this.#client = client;
     this.#screen = new Screen(this.#canvas, device, {
-      redraw: this.redraw,
+      redraw: () => {
+        this.#unfinished = true;
+        this.redraw();
+      },
       report: (message) => client.report(message),
+      onEngineGap: (metres) => client.onEngineGap?.(metres),
     });
     this.element.className = 'viewport';
     this.element.append(this.#canvas, this.#pen.canvas);
@@ -101,17 +110,17 @@ export class Viewport {
   /** With `pane`, the point is measured in that pane even when it lies outside, as a drag needs. */
   locate({ clientX, clientY }: { clientX: number; clientY: number }, pane?: number): PanePoint {
     const { left, top, width } = this.element.getBoundingClientRect();
-    const count = this.#client.picture().states.length;
+    const count = this.#client.picture().panes.length;
     pane ??= Math.max(0, Math.min(count - 1, Math.floor(((clientX - left) * count) / width)));
     return { pane, x: clientX - left - (pane * width) / count, y: clientY - top };
   }
 
   pick({ pane, x, y }: PanePoint): Promise<Hit | null> {
-    return this.#ask((picker, { states }) => picker.pick(states[pane] ?? states[0], this.camera, x, y));
+    return this.#ask((picker, { panes }) => picker.pick(panes[pane] ?? panes[0], this.camera, x, y));
   }
 
   gather(pane: number, query: Query): Promise<Gathered[]> {
-    return this.#ask((picker, { states }) => picker.gather(states[pane] ?? states[0], this.camera, query));
+    return this.#ask((picker, { panes }) => picker.gather(panes[pane] ?? panes[0], this.camera, query));
   }
 
   moveCamera(move: (camera: Camera) => void): void {
@@ -119,7 +128,7 @@ export class Viewport {
     this.camera.update();
     this.#framed = undefined;
     this.redraw();
-    this.#client.onCamera();
+    this.#client.onCamera?.();
   }
 
   /** Where the camera goes when the next model is first drawn, in place of framing it. */
@@ -133,16 +142,25 @@ export class Viewport {
   }
 
   /** Fits some vertices, or the whole character, into each pane. */
-  frame(vertices?: readonly number[]): void {
-    const { doc, states } = this.#client.picture();
+  frame(vertices?: ArrayLike<number>): void {
+    const { doc, panes } = this.#client.picture();
     this.framePoints(
-      samplePoints(doc, this.#client.moment(), states, this.#lastFrame !== undefined, vertices),
+      samplePoints(doc, this.#client.moment(), panes, this.#lastFrame !== undefined, vertices),
     );
   }
 
-  framePoints(points: readonly Vec3[]): void {
+  /** Turns to the side that some vertices face, and frames them with enough around them to tell where they are. */
+  face(vertices: ArrayLike<number>): void {
+    const [{ doc, panes }, moment] = [this.#client.picture(), this.#client.moment()];
+    const normal = meanNormal(doc, this.pose, vertices);
+    if (normal) this.camera.lookFrom(normal);
+    this.framePoints(samplePoints(doc, moment, panes, false, vertices), LEAST_FACED);
+  }
+
+  framePoints(points: readonly Vec3[], share = LEAST_FRAMED): void {
+    this.#framedShare = share;
     const least =
-      LEAST_FRAMED * Math.min(boxDiagonal(this.#client.picture().doc.model.bounds), 2 * this.#floor.radius);
+      share * Math.min(boxDiagonal(this.#client.picture().doc.model.bounds), 2 * this.#floor.radius);
     this.moveCamera((camera) => camera.frame(points, least));
     this.#framed = points;
   }
@@ -151,6 +169,7 @@ export class Viewport {
     const playing = this.#client.advance(Math.min((now - (this.#lastFrame ?? now)) / 1000, LONGEST_FRAME));
     this.#lastFrame = playing ? now : undefined;
     const picture = this.#client.picture();
+    this.#unfinished = false;
     try {
       if (this.#size.width >= 1 && this.#size.height >= 1 && picture.doc.model !== this.#refused)
         this.#draw(picture);
@@ -161,12 +180,12 @@ export class Viewport {
     } finally {
       this.#requested = false;
     }
-    if (playing) this.redraw();
+    if (playing || this.#unfinished) this.redraw();
   };
 
   #draw(picture: Picture): void {
-    const { doc, states } = picture;
-    this.#fit(states.length);
+    const { doc, panes } = picture;
+    this.#fit(panes.length);
     if (!sameCharacter(this.#model, doc.model)) this.#meet(picture);
     else if (this.#isAutomatic() && this.#automatic?.source !== this.#client.moment().source)
       this.#frameSource();
@@ -193,7 +212,7 @@ export class Viewport {
     }
     const reshaped = this.camera.width !== width / panes || this.camera.height !== height;
     this.camera.update(width / panes, height);
-    if (reshaped && this.#framed) this.framePoints(this.#framed);
+    if (reshaped && this.#framed) this.framePoints(this.#framed, this.#framedShare);
   }
 
   #meet({ doc }: Picture): void {
@@ -215,8 +234,8 @@ export class Viewport {
   }
 
   #frameSource(): void {
-    const [{ doc, states }, moment] = [this.#client.picture(), this.#client.moment()];
-    this.#automatic = { source: moment.source, points: samplePoints(doc, moment, states, true) };
+    const [{ doc, panes }, moment] = [this.#client.picture(), this.#client.moment()];
+    this.#automatic = { source: moment.source, points: samplePoints(doc, moment, panes, true) };
     this.framePoints(this.#automatic.points);
   }
 

@@ -1,19 +1,26 @@
 // One state's weights in the form that an engine takes: positive, summing to 1, perhaps limited and quantized.
 import type { Document } from '../model/document.ts';
-import type { State } from '../model/rig.ts';
+import { STATES, type State } from '../model/rig.ts';
+import { counted } from '../model/words.ts';
 import { WeightReader } from './weight-reader.ts';
 
 /** Stands for the added joint that takes the weight left at rest. */
 export const REST_JOINT = -1;
 /** Smaller weights are dropped. */
-const NEGLIGIBLE = 1e-6;
+export const NEGLIGIBLE = 1e-6;
 /** Totals within this of 1 are rounding in the file, not the artist's intent. */
 const ROUNDING = 1e-4;
+
+/** What a pane can show: a state, or what an engine makes of one. */
+export const PANES = [...STATES, 'engine'] as const;
+export type Pane = (typeof PANES)[number];
 
 export interface EngineSettings {
   readonly state: State;
   readonly maxInfluences?: number;
   readonly weightBits?: 8 | 16;
+  /** Leaves the total as it falls. An engine that takes such weights pulls what is missing toward the origin. */
+  readonly raw?: boolean;
 }
 
 export interface JointWeight {
@@ -26,6 +33,7 @@ export interface JointWeight {
 export interface Loss {
   readonly negative: { vertices: number; worst: number };
   readonly overOne: { vertices: number; worst: number };
+  readonly unnormalized: { vertices: number; worst: number };
 }
 
 /** Strongest first. Ties go to the earlier joint, so seam twins keep the same ones. */
@@ -34,7 +42,11 @@ export const byStrength = (a: JointWeight, b: JointWeight): number =>
 
 export class EngineWeights {
   /** Over all the vertices read so far. */
-  readonly loss: Loss = { negative: { vertices: 0, worst: 0 }, overOne: { vertices: 0, worst: 1 } };
+  readonly loss: Loss = {
+    negative: { vertices: 0, worst: 0 },
+    overOne: { vertices: 0, worst: 1 },
+    unnormalized: { vertices: 0, worst: 1 },
+  };
 
   readonly #reader: WeightReader;
   readonly #settings: EngineSettings;
@@ -44,9 +56,14 @@ export class EngineWeights {
     this.#settings = settings;
   }
 
-  /** Strongest first, and never empty. Quantized weights are whole numbers that sum to 255 or 65535. */
+  /** The stored weight that stands for 1. */
+  get whole(): number {
+    return this.#settings.weightBits ? 2 ** this.#settings.weightBits - 1 : 1;
+  }
+
+  /** Strongest first. Quantized weights are whole numbers, and unless they are raw they sum to 255 or 65535. */
   read(vertex: number): JointWeight[] {
-    const { state, maxInfluences, weightBits } = this.#settings;
+    const { state, maxInfluences, weightBits, raw } = this.#settings;
     const { influences, count } = this.#reader.read(vertex, state);
     const weights: JointWeight[] = [];
     let lowest = 0;
@@ -56,14 +73,18 @@ export class EngineWeights {
       lowest = Math.min(lowest, weight);
     }
     const total = sumOf(weights);
-    this.#noteLoss(lowest, total);
-    if (total < 1 - ROUNDING) weights.push({ joint: REST_JOINT, weight: 1 - total });
+    if (!raw && total < 1 - ROUNDING) weights.push({ joint: REST_JOINT, weight: 1 - total });
     const kept = weights.sort(byStrength).slice(0, maxInfluences);
-    return weightBits ? quantize(kept, 2 ** weightBits - 1) : toFloats(kept);
+    const sum = raw && Math.abs(sumOf(kept) - 1) > ROUNDING ? sumOf(kept) : 1;
+    this.#noteLoss(lowest, raw ? 1 : total, sum);
+    if (kept.length === 0) return kept;
+    return weightBits ? quantize(kept, sum, this.whole) : toFloats(kept, sum);
   }
 
-  #noteLoss(lowest: number, total: number): void {
-    const { negative, overOne } = this.loss;
+  #noteLoss(lowest: number, total: number, written: number): void {
+    const { negative, overOne, unnormalized } = this.loss;
+    if (written !== 1) unnormalized.vertices++;
+    if (Math.abs(written - 1) > Math.abs(unnormalized.worst - 1)) unnormalized.worst = written;
     if (lowest <= -NEGLIGIBLE) {
       negative.vertices++;
       negative.worst = Math.min(negative.worst, lowest);
@@ -78,32 +99,36 @@ export class EngineWeights {
 const sumOf = (weights: readonly JointWeight[]): number =>
   weights.reduce((sum, { weight }) => sum + weight, 0);
 
-/** Normalizes, and lets the strongest weight absorb the rounding to single precision. */
-function toFloats(weights: JointWeight[]): JointWeight[] {
-  const total = sumOf(weights);
+/** Scales them to `sum`, and lets the strongest weight absorb the rounding to single precision. */
+function toFloats(weights: JointWeight[], sum: number): JointWeight[] {
+  const total = sumOf(weights) / sum;
   for (const entry of weights) entry.weight = Math.fround(entry.weight / total);
-  weights[0].weight = Math.fround(weights[0].weight + 1 - sumOf(weights));
+  weights[0].weight = Math.fround(weights[0].weight + sum - sumOf(weights));
   return weights;
 }
 
 /** Largest remainders: round down, then hand the missing units to those that lost most. */
-function quantize(weights: JointWeight[], whole: number): JointWeight[] {
-  const scale = whole / sumOf(weights);
+function quantize(weights: JointWeight[], sum: number, whole: number): JointWeight[] {
+  const units = Math.round(sum * whole);
+  const scale = units / sumOf(weights);
   const remainders = weights.map(({ weight }) => (weight * scale) % 1);
   for (const entry of weights) entry.weight = Math.floor(entry.weight * scale);
   const neediest = [...weights.keys()].sort((a, b) => remainders[b] - remainders[a]);
-  for (const i of neediest.slice(0, whole - sumOf(weights))) weights[i].weight++;
+  for (const i of neediest.slice(0, units - sumOf(weights))) weights[i].weight++;
+  for (const entry of weights) entry.weight = Math.min(entry.weight, whole);
   return weights.filter(({ weight }) => weight > 0);
 }
 
 /** One sentence for each kind of loss. Empty when glTF holds the weights as they are. */
-export function describeLoss({ negative, overOne }: Loss): string[] {
-  const have = (count: number): string => (count === 1 ? '1 vertex has' : `${count} vertices have`);
+export function describeLoss({ negative, overOne, unnormalized }: Loss): string[] {
+  const have = (count: number): string => counted(count, 'vertex has', 'vertices have');
   const figure = (value: number): number => Number(value.toPrecision(4));
   return [
     negative.vertices > 0 &&
       `${have(negative.vertices)} a negative weight, down to ${figure(negative.worst)}, which becomes 0.`,
     overOne.vertices > 0 &&
       `${have(overOne.vertices)} a total above 1, up to ${figure(overOne.worst)}, which is scaled to 1.`,
+    unnormalized.vertices > 0 &&
+      `${have(unnormalized.vertices)} raw weights whose total is not 1, at worst ${figure(unnormalized.worst)}, which a validator will refuse.`,
   ].filter((sentence) => typeof sentence === 'string');
 }

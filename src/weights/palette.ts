@@ -61,6 +61,11 @@ const layOut = derived((model: Model, skeleton: Skeleton, added: string, mapless
   return { nodes: Int32Array.from(nodes), offsets, bindings, numbering: added };
 });
 
+/** A node that is no bone of the binding, as the rest joint is not, gets the rest slot. */
+export function slotOf({ bindings }: PaletteLayout, binding: number, node: number): number {
+  return bindings[binding].mapless.get(node) ?? bindings[binding].mapped.get(node) ?? restSlot(binding);
+}
+
 export function writePalette(layout: PaletteLayout, pose: Pose, out: Float32Array | Float64Array): void {
   for (let slot = 1; slot < layout.nodes.length; slot++) {
     const world = layout.nodes[slot] < 0 ? IDENTITY : pose.world[layout.nodes[slot]];

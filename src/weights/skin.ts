@@ -5,7 +5,9 @@ import { views, type Vec3 } from '../math/types.ts';
 import { partOf, type Document, type Part } from '../model/document.ts';
 import type { Pose } from '../model/pose.ts';
 import type { State } from '../model/rig.ts';
-import { paletteLayout, restSlot, SLOT_SIZE, writePalette, type PaletteLayout } from './palette.ts';
+import { isRigid } from './bound-bones.ts';
+import { EngineWeights, type EngineSettings, type Pane } from './engine-weights.ts';
+import { paletteLayout, restSlot, SLOT_SIZE, slotOf, writePalette, type PaletteLayout } from './palette.ts';
 import { WeightReader } from './weight-reader.ts';
 
 /** Three numbers for each vertex, in world space. Parts without normals get zeros. */
@@ -34,6 +36,7 @@ export class Skinner {
 
   readonly #doc: Document;
   readonly #reader: WeightReader;
+  readonly #engine: EngineWeights;
   readonly #layout: PaletteLayout;
   readonly #palette: Float64Array;
   readonly #morphWeights: Float64Array;
@@ -43,8 +46,10 @@ export class Skinner {
   readonly #storedNormal = vec3d.create();
   readonly #cofactor = vec3d.create();
 
-  constructor(doc: Document, pose: Pose) {
+  /** `engine` gives the engine pane's weights. */
+  constructor(doc: Document, pose: Pose, engine: EngineSettings = { state: doc.rig.state }) {
     this.#doc = doc;
+    this.#engine = new EngineWeights(doc, engine);
     this.#reader = new WeightReader(doc);
     this.#layout = paletteLayout(doc);
     this.#palette = new Float64Array(this.#layout.nodes.length * SLOT_SIZE);
@@ -57,18 +62,21 @@ export class Skinner {
     this.#morphWeights.set(pose.morphWeights);
   }
 
-  skin(vertex: number, state: State): Vec3 {
+  skin(vertex: number, pane: Pane): Vec3 {
     const part = partOf(this.#doc.model, vertex);
-    const { mapped, mapless } = this.#layout.bindings[part.binding];
-    const { influences, count } = this.#reader.read(vertex, state);
     this.#blend.fill(0);
-    let missing = 1;
-    for (let i = 0; i < count; i++) {
-      const { bone, weight } = influences[i];
-      this.#add((bone.map === null ? mapless : mapped).get(bone.node)!, weight);
-      missing -= weight;
+    if (pane === 'engine' && !isRigid(this.#doc, part.binding)) {
+      for (const { joint, weight } of this.#engine.read(vertex))
+        this.#add(slotOf(this.#layout, part.binding, joint), weight / this.#engine.whole);
+    } else {
+      const { influences, count } = this.#reader.read(vertex, pane === 'engine' ? 'c' : pane);
+      let missing = 1;
+      for (let i = 0; i < count; i++) {
+        this.#add(slotOf(this.#layout, part.binding, influences[i].bone.node), influences[i].weight);
+        missing -= influences[i].weight;
+      }
+      this.#add(restSlot(part.binding), missing);
     }
-    this.#add(restSlot(part.binding), missing);
     this.#morph(part, vertex - part.firstVertex);
     this.#transform();
     return this.position;

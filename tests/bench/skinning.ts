@@ -109,7 +109,7 @@ export async function run() {
   await ours(0b111)(1);
   await peer(1)(1);
   const [mine, theirs] = [
-    await readBuffer(device, skin.panes[1]),
+    await readBuffer(device, skin.vertices('b')),
     await renderer.getArrayBufferAsync(output.value),
   ].map((buffer) => new Float32Array(buffer));
   if (mine.some((value, i) => i % 4 < 3 && !(Math.abs(value - theirs[i]) < 1e-5)))

@@ -5,8 +5,8 @@ import { angleBetween, anyPerpendicular, carryAlong, toUnit, turnAbout } from '.
 import { rotationOf, toDegrees } from '../../math/rotation.ts';
 import { DEGREE } from '../../math/scalar.ts';
 import { toTriple, type Mat4, type Quat, type Triple, type Vec3 } from '../../math/types.ts';
+import { formatLength } from '../../model/words.ts';
 import type { Guide, HandleSpec } from '../kind.ts';
-import { formatLength } from '../rows.ts';
 import type { ChainRun } from './run.ts';
 
 const CRITICAL_ANGLE = 10 * DEGREE;

@@ -37,7 +37,8 @@ export function writeSkins(
   const engine = new EngineWeights(doc, settings);
   const file = new WeightReader(asImported(model));
   // The raw weights of an FBX need not be valid in glTF even where they are nearly normalized.
-  const writesAll = settings.maxInfluences || settings.weightBits || writer.json.asset.generator === FROM_FBX;
+  const writesAll =
+    settings.maxInfluences || settings.weightBits || settings.raw || writer.json.asset.generator === FROM_FBX;
   const helpers = skeletonOf(doc).bones.filter((bone) => bone >= model.fileNodes.length);
 
   const partsByBinding = model.bindings.map((): Part[] => []);

@@ -1,0 +1,65 @@
+import type { Edit } from '../edits/edit.ts';
+import type { Document } from '../model/document.ts';
+import type { Check, CheckId, CheckOptions, Finding } from './finding.ts';
+import { asymmetry, seam } from './pairs.ts';
+import { stray } from './stray.ts';
+import { Survey } from './survey.ts';
+import { influenceCount, lonePartial, negative, overUnity, unweighted, weightSum } from './totals.ts';
+import { unusedBone } from './unused-bone.ts';
+
+/** The gravest first. */
+export const CHECKS: Record<CheckId, Check> = {
+  unweighted,
+  stray,
+  seam,
+  'weight-sum': weightSum,
+  negative,
+  'over-unity': overUnity,
+  'lone-partial': lonePartial,
+  'influence-count': influenceCount,
+  asymmetry,
+  'unused-bone': unusedBone,
+};
+
+const withDefaults = ({ maxInfluences = 4 }: CheckOptions): Required<CheckOptions> => ({ maxInfluences });
+
+/** What is wrong with a character's weights, the gravest first. */
+export function checkSkin(doc: Document, options: CheckOptions = {}): Finding[] {
+  const survey = new Survey(doc);
+  return (Object.keys(CHECKS) as CheckId[]).flatMap((check) =>
+    [CHECKS[check].find(survey, withDefaults(options))]
+      .flat()
+      .map(({ message, vertices, bones = [] }) => ({
+        check,
+        severity: CHECKS[check].severity,
+        count: (vertices ?? bones).length,
+        message,
+        vertices: Uint32Array.from(vertices ?? []),
+        bones,
+      }))
+      .filter(({ count }) => count > 0),
+  );
+}
+
+export const fixFor = (finding: Finding, options: CheckOptions = {}): Edit | undefined =>
+  CHECKS[finding.check].fix?.edit(finding, withDefaults(options));
+
+/** Its title, which also tells it from the other findings and stays the same from one version of a file to the next. */
+export const titleOf = ({ check, bones }: Finding): string =>
+  check === 'stray' ? `${CHECKS.stray.title} on ${bones[0]}` : CHECKS[check].title;
+
+/** By title. */
+export interface Comparison {
+  readonly fixed: readonly string[];
+  readonly remaining: readonly string[];
+  readonly added: readonly string[];
+}
+
+export function compareFindings(before: readonly Finding[], after: readonly Finding[]): Comparison {
+  const [old, now] = [before.map(titleOf), after.map(titleOf)];
+  return {
+    fixed: old.filter((title) => !now.includes(title)),
+    remaining: now.filter((title) => old.includes(title)),
+    added: now.filter((title) => !old.includes(title)),
+  };
+}

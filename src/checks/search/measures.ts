@@ -1,0 +1,101 @@
+// How bad each vertex is in one pose, by four measures.
+import { boxDiagonal } from '../../math/geometry.ts';
+import { partOf, type Document } from '../../model/document.ts';
+import { forEachEdge, seamsOf } from '../../model/seams.ts';
+import { isRigid } from '../../weights/bound-bones.ts';
+import {
+  EngineWeights,
+  REST_JOINT,
+  type EngineSettings,
+  type JointWeight,
+} from '../../weights/engine-weights.ts';
+import { WeightReader } from '../../weights/weight-reader.ts';
+import { FlatSkin } from './flat-skin.ts';
+
+/** Metres, metres, a ratio of lengths, and a share of volume lost. */
+export const MEASURES = ['engine', 'seam', 'stretch', 'collapse'] as const;
+export type Measure = (typeof MEASURES)[number];
+
+/** As shares of the model's size: a distance too small to see, and the length that a shorter edge counts as. */
+const UNSEEN = 1e-4;
+const SHORT_EDGE = 5e-3;
+const NOTABLE_STRETCH = 1.5;
+const NOTABLE_COLLAPSE = 0.4;
+
+/** The state's own weights, with what they leave at rest. */
+export function sourceWeights(
+  reader: WeightReader,
+  vertex: number,
+  { state }: EngineSettings,
+): JointWeight[] {
+  const { influences, count } = reader.read(vertex, state);
+  const weights = influences.slice(0, count).map(({ bone, weight }) => ({ joint: bone.node, weight }));
+  const missing = weights.reduce((left, { weight }) => left - weight, 1);
+  return [...weights, { joint: REST_JOINT, weight: missing }].filter(({ weight }) => Math.abs(weight) > 1e-9);
+}
+
+const gap = (a: Float32Array, i: number, b: Float32Array, j: number): number =>
+  Math.sqrt(
+    (a[3 * i] - b[3 * j]) ** 2 + (a[3 * i + 1] - b[3 * j + 1]) ** 2 + (a[3 * i + 2] - b[3 * j + 2]) ** 2,
+  );
+
+export class Measurer {
+  /** Below these, there is nothing to report. */
+  readonly floors: Record<Measure, number>;
+
+  readonly #doc: Document;
+  readonly #source: FlatSkin;
+  readonly #engine: FlatSkin;
+  /** Pairs of vertices, and each pair's stored length. An edge between two triangles is listed once. */
+  readonly #edges: Uint32Array;
+  readonly #lengths: Float32Array;
+
+  constructor(doc: Document, settings: EngineSettings) {
+    const { model } = doc;
+    const [reader, engine] = [new WeightReader(doc), new EngineWeights(doc, settings)];
+    const rigid = model.bindings.map((_, binding) => isRigid(doc, binding));
+    const unseen = UNSEEN * boxDiagonal(model.bounds);
+    this.floors = { engine: unseen, seam: unseen, stretch: NOTABLE_STRETCH, collapse: NOTABLE_COLLAPSE };
+    this.#doc = doc;
+    this.#source = new FlatSkin(doc, (vertex) => sourceWeights(reader, vertex, settings));
+    this.#engine = new FlatSkin(doc, (vertex) =>
+      rigid[partOf(model, vertex).binding]
+        ? [{ joint: REST_JOINT, weight: 1 }]
+        : engine.read(vertex).map(({ joint, weight }) => ({ joint, weight: weight / engine.whole })),
+    );
+    const ends: number[] = [];
+    forEachEdge(model, (from, to) => from < to && !rigid[partOf(model, from).binding] && ends.push(from, to));
+    this.#edges = Uint32Array.from(ends);
+    this.#lengths = new Float32Array(ends.length / 2).map((_, i) => {
+      const { positions, firstVertex } = partOf(model, ends[2 * i]);
+      return gap(positions, ends[2 * i] - firstVertex, positions, ends[2 * i + 1] - firstVertex);
+    });
+  }
+
+  /** Reports what passes its floor. `other` is the twin, or the far end of the edge. */
+  measure(
+    palette: Float64Array,
+    report: (measure: Measure, vertex: number, value: number, other: number) => void,
+  ): void {
+    const { floors } = this;
+    const { leaders } = seamsOf(this.#doc.model);
+    const { positions, volumes, scales } = this.#source;
+    this.#source.skin(palette);
+    this.#engine.skin(palette);
+    for (let vertex = 0; vertex < leaders.length; vertex++) {
+      const error = gap(positions, vertex, this.#engine.positions, vertex);
+      const crack = gap(positions, vertex, positions, leaders[vertex]);
+      if (error > floors.engine) report('engine', vertex, error, vertex);
+      if (crack > floors.seam) report('seam', vertex, crack, leaders[vertex]);
+      if (1 - volumes[vertex] > floors.collapse) report('collapse', vertex, 1 - volumes[vertex], vertex);
+    }
+    const short = SHORT_EDGE * boxDiagonal(this.#doc.model.bounds);
+    for (let i = 0; i < this.#lengths.length; i++) {
+      const from = this.#edges[2 * i];
+      const to = this.#edges[2 * i + 1];
+      const rest = this.#lengths[i] * Math.max(scales[from], scales[to]);
+      const ratio = 1 + (gap(positions, from, positions, to) - rest) / Math.max(rest, short);
+      if (ratio > floors.stretch) report('stretch', from, ratio, to);
+    }
+  }
+}

@@ -1,0 +1,121 @@
+// Looks through poses for the places where a skin is at its worst.
+import { Evaluator, type Moment } from '../../evaluate/evaluate.ts';
+import { sampleTimes } from '../../evaluate/sample-times.ts';
+import { describeSweep, EXTREMES, JOINT_TIME } from '../../evaluate/sweep.ts';
+import { boxDiagonal } from '../../math/geometry.ts';
+import { bindPositions } from '../../model/bind-space.ts';
+import type { Document } from '../../model/document.ts';
+import type { EngineSettings } from '../../weights/engine-weights.ts';
+import { paletteLayout, SLOT_SIZE, writePalette } from '../../weights/palette.ts';
+import { describePlace } from './causes.ts';
+import { Measurer, MEASURES, type Measure } from './measures.ts';
+
+/** Beside every key of every track. */
+const FRAMES_PER_SECOND = 30;
+const PLACES_PER_MEASURE = 5;
+/** Vertices within this share of the model's size are one place. */
+const PLACE_RADIUS = 0.05;
+
+export interface SearchSettings extends EngineSettings {
+  readonly clips: boolean;
+  readonly sweep: boolean;
+}
+
+export interface Place {
+  readonly measure: Measure;
+  readonly value: number;
+  readonly vertex: number;
+  readonly moment: Moment;
+  /** Such as "14 mm: fifth influence (spine_02) dropped". */
+  readonly cause: string;
+  /** Such as "Walk at 0.43 s". */
+  readonly when: string;
+}
+
+function momentsOf(doc: Document, { clips, sweep }: SearchSettings): Moment[] {
+  const sources = clips ? [...doc.model.clips.keys(), 'default' as const] : [];
+  const joints = sweep ? [...doc.model.skeleton.bones.keys()] : [];
+  return [
+    ...sources.flatMap((source) =>
+      sampleTimes(doc, source, FRAMES_PER_SECOND).map((time) => ({ source, time })),
+    ),
+    ...joints.flatMap((joint) =>
+      EXTREMES.map((time): Moment => ({ source: 'sweep', time: joint * JOINT_TIME + time })),
+    ),
+  ];
+}
+
+function describeMoment({ model }: Document, { source, time }: Moment): string {
+  if (source === 'sweep') return describeSweep(model.skeleton, time);
+  return `${typeof source === 'number' ? model.clips[source].name : 'Default pose'} at ${time.toFixed(2)} s`;
+}
+
+/** For each vertex under one measure: its worst value, the pose that had it, and the other vertex involved. */
+interface Worst {
+  readonly values: Float32Array;
+  readonly poses: Uint32Array;
+  readonly others: Uint32Array;
+}
+
+/** By measure, and within each the worst first. `onProgress` gets a fraction after each pose. */
+export function findWorstPlaces(
+  doc: Document,
+  settings: SearchSettings,
+  onProgress?: (fraction: number) => void,
+): Place[] {
+  const count = doc.model.vertexCount;
+  const [evaluator, measurer, layout] = [new Evaluator(doc), new Measurer(doc, settings), paletteLayout(doc)];
+  const palette = new Float64Array(layout.nodes.length * SLOT_SIZE);
+  const worst = Object.fromEntries(
+    MEASURES.map((measure) => [
+      measure,
+      { values: new Float32Array(count), poses: new Uint32Array(count), others: new Uint32Array(count) },
+    ]),
+  ) as Record<Measure, Worst>;
+
+  const moments = momentsOf(doc, settings);
+  let pose = 0;
+  const report = (measure: Measure, vertex: number, value: number, other: number): void => {
+    const { values, poses, others } = worst[measure];
+    if (value <= values[vertex]) return;
+    values[vertex] = value;
+    poses[vertex] = pose;
+    others[vertex] = other;
+  };
+  for (; pose < moments.length; pose++) {
+    writePalette(layout, evaluator.at(moments[pose].source, moments[pose].time), palette);
+    measurer.measure(palette, report);
+    onProgress?.((pose + 1) / moments.length);
+  }
+
+  return MEASURES.flatMap((measure) => {
+    const { values, poses, others } = worst[measure];
+    const places = peaks(doc, values).map((vertex): Place => {
+      const [moment, value] = [moments[poses[vertex]], values[vertex]];
+      const place = { measure, value, vertex, other: others[vertex] };
+      const cause = describePlace(doc, settings, evaluator.at(moment.source, moment.time), place);
+      return { measure, value, vertex, moment, cause, when: describeMoment(doc, moment) };
+    });
+    // A wide fault has several peaks, and one of them says it all.
+    const stories = places.map(({ cause, when }) => cause.slice(cause.indexOf(':')) + when);
+    return places.filter((_, i) => stories.indexOf(stories[i]) === i).slice(0, PLACES_PER_MEASURE);
+  });
+}
+
+/** The vertices with the highest values, no two of them near each other. */
+function peaks({ model }: Document, values: Float32Array): number[] {
+  const [positions, left] = [bindPositions(model), values.slice()];
+  const squared = (PLACE_RADIUS * boxDiagonal(model.bounds)) ** 2;
+  const found: number[] = [];
+  while (found.length < 3 * PLACES_PER_MEASURE) {
+    const top = left.reduce((best, value, vertex) => (value > left[best] ? vertex : best), 0);
+    if (!(left[top] > 0)) break;
+    found.push(top);
+    for (let vertex = 0; vertex < left.length; vertex++) {
+      let sum = 0;
+      for (let k = 0; k < 3; k++) sum += (positions[3 * vertex + k] - positions[3 * top + k]) ** 2;
+      if (sum <= squared) left[vertex] = 0;
+    }
+  }
+  return found;
+}

@@ -1,0 +1,20 @@
+import { bonesOf } from '../model/bones.ts';
+import { counted, listed } from '../model/words.ts';
+import type { Check } from './finding.ts';
+
+/** It has no fix, since such a bone may carry others or hold a prop. */
+export const unusedBone: Check = {
+  title: 'Unused bones',
+  severity: 'info',
+  find({ doc, bones, starts }) {
+    const used = new Set(doc.model.bindings.map(({ carrier }) => carrier));
+    for (const bone of bones.subarray(0, starts.at(-1))) used.add(bone);
+    const names = bonesOf(doc)
+      .all.filter(({ node, map, active }) => active && map !== null && !used.has(node))
+      .map(({ name }) => name);
+    return {
+      bones: names,
+      message: `${counted(names.length, 'bone weighs', 'bones weigh')} no vertex: ${listed(names, 6)}.`,
+    };
+  },
+};

@@ -1,0 +1,11 @@
+// Figures and lists as they appear in sentences.
+
+/** "1 bone", "1,200 vertices have". */
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+
+export const listed = (names: readonly string[], most = 12): string =>
+  names.slice(0, most).join(', ') + (names.length > most ? `, and ${names.length - most} more` : '');
+
+export const formatLength = (metres: number): string =>
+  metres < 1 ? `${Number((1000 * metres).toPrecision(3))} mm` : `${Number(metres.toPrecision(3))} m`;

@@ -1,0 +1,73 @@
+import { derived } from '../model/derived.ts';
+import type { Document, Model } from '../model/document.ts';
+import { DEFAULT_RIG, type Rig } from '../model/rig.ts';
+import { skeletonOf } from '../model/skeleton.ts';
+import { compactPage, PAGE_SIZE, pageCount, type MapPage } from '../model/weight-map.ts';
+import { changedInfluences, settingsChanged } from './changes.ts';
+import { EngineWeights, REST_JOINT, type EngineSettings } from './engine-weights.ts';
+import { paletteLayout } from './palette.ts';
+
+/** Every bone plays the map of its own name, as it is. */
+const plainRig = derived((helpers: Rig['helpers'], controls: Rig['controls']): Rig => ({
+  ...DEFAULT_RIG,
+  helpers,
+  controls,
+  bones: new Map(helpers.map(({ name }) => [name, { map: name, state: null }])),
+}));
+
+/** Keeps a second document whose maps are the weights that an export would hold, so that its state C is the export. */
+export class EngineMaps {
+  doc: Document;
+
+  #source: { doc: Document; settings: EngineSettings } | undefined;
+  readonly #stale = new Set<number>();
+
+  constructor(model: Model) {
+    // A copy, since derived results are kept one for each model and would otherwise push each other out.
+    this.doc = { model: { ...model, skeleton: { ...model.skeleton } }, maps: new Map(), rig: DEFAULT_RIG };
+  }
+
+  /** Brings up to `budget` pages into line with `source`. Returns whether none is left. */
+  sync(source: Document, settings: EngineSettings, budget: number): boolean {
+    this.#markStale(source, settings);
+    if (this.#stale.size === 0) return true;
+    const engine = new EngineWeights(source, settings);
+    const maps = new Map([...this.doc.maps].map(([name, map]) => [name, new Map(map)]));
+    for (const number of [...this.#stale].slice(0, budget)) {
+      this.#stale.delete(number);
+      for (const map of maps.values()) map.delete(number);
+      for (const [name, page] of readPage(engine, source, number))
+        maps.set(name, (maps.get(name) ?? new Map<number, MapPage>()).set(number, page));
+    }
+    this.doc = { ...this.doc, maps, rig: plainRig(source.rig.helpers, source.rig.controls) };
+    return this.#stale.size === 0;
+  }
+
+  #markStale(doc: Document, settings: EngineSettings): void {
+    const before = this.#source;
+    if (before?.doc === doc && before.settings === settings) return;
+    this.#source = { doc, settings };
+    const comparable =
+      before?.settings === settings &&
+      !settingsChanged(before.doc, doc) &&
+      before.doc.rig.controls === doc.rig.controls &&
+      paletteLayout(before.doc).numbering === paletteLayout(doc).numbering;
+    const pages = comparable ? changedInfluences(before.doc, doc) : 'all';
+    for (const page of pages === 'all' ? Array(pageCount(doc.model.vertexCount)).keys() : pages)
+      this.#stale.add(page);
+  }
+}
+
+/** Weight on the rest joint is left out, since state C leaves what is missing at rest. */
+function readPage(engine: EngineWeights, doc: Document, number: number): [name: string, page: MapPage][] {
+  const dense = new Map<number, Float32Array>();
+  const first = number * PAGE_SIZE;
+  for (let vertex = first; vertex < Math.min(first + PAGE_SIZE, doc.model.vertexCount); vertex++) {
+    for (const { joint, weight } of engine.read(vertex)) {
+      if (joint === REST_JOINT) continue;
+      if (!dense.has(joint)) dense.set(joint, new Float32Array(PAGE_SIZE));
+      dense.get(joint)![vertex - first] = weight / engine.whole;
+    }
+  }
+  return [...dense].map(([joint, values]) => [skeletonOf(doc).names[joint], compactPage(values)!]);
+}
