@@ -1,11 +1,12 @@
 /// <reference types="vitest/config" />
 import { readFileSync } from 'node:fs';
-import { defineConfig, type Plugin } from 'vite';
+import { build, defineConfig, type BuildEnvironmentOptions, type Plugin, type Rolldown } from 'vite';
 import { DEFAULT_PORT } from './src/cli/port.ts';
 
 const FBX_PARSER = '@babylonjs/loaders';
+const STANDALONE = 'virtual:standalone';
 
-/** Both builds hold a copy of the FBX parser, so both carry its licence. */
+/** Every build holds a copy of the FBX parser, which is not a dependency, so each carries its licence. */
 const parserLicence: Plugin = {
   name: 'fbx-parser-licence',
   generateBundle() {
@@ -14,22 +15,52 @@ const parserLicence: Plugin = {
   },
 };
 
-// `vite build` makes the static site, and `vite build --ssr` the library and the command line.
-export default defineConfig(({ isSsrBuild }) => ({
+/** The page and the command line both write shared pages, and import their script as text. */
+const standaloneScript: Plugin = {
+  name: 'standalone-script',
+  resolveId: (id) => (id === STANDALONE ? `\0${id}` : undefined),
+  async load(id) {
+    if (id !== `\0${STANDALONE}`) return undefined;
+    const options = { write: false, target: 'es2023', rolldownOptions: { input: 'src/standalone.ts' } };
+    const { output } = (await build({
+      configFile: false,
+      logLevel: 'error',
+      build: options,
+    })) as Rolldown.RolldownOutput;
+    return `export default ${JSON.stringify(output[0].code)};`;
+  },
+};
+
+const BUILDS = {
+  site: { outDir: 'dist/site', target: 'es2023', license: { fileName: 'licences/bundled.md' } },
+  viewer: {
+    outDir: 'dist/viewer',
+    target: 'es2023',
+    license: { fileName: 'licences/bundled.md' },
+    modulePreload: false,
+    rolldownOptions: {
+      input: { 'sinew-viewer': 'src/element.ts' },
+      preserveEntrySignatures: 'allow-extension',
+      output: { entryFileNames: '[name].js' },
+    },
+  },
+  node: {
+    outDir: 'dist/node',
+    target: 'node20',
+    rolldownOptions: { input: { sinew: 'src/cli/main.ts', index: 'src/index.ts' } },
+  },
+} satisfies Record<string, BuildEnvironmentOptions>;
+
+// `vite build` makes the static site, `--mode viewer` the element, and `--ssr` the library and the command line.
+export default defineConfig(({ isSsrBuild, mode }) => ({
   base: './',
   publicDir: false,
   // The glTF libraries name Node's modules in branches that a browser never takes, and each would be a warning.
   logLevel: 'error',
   server: { host: '127.0.0.1', port: DEFAULT_PORT, strictPort: true },
-  plugins: [parserLicence],
+  plugins: [parserLicence, standaloneScript],
   ssr: { noExternal: [FBX_PARSER] },
   worker: { format: 'es' },
-  build: isSsrBuild
-    ? {
-        outDir: 'dist/node',
-        target: 'node20',
-        rolldownOptions: { input: { sinew: 'src/cli/main.ts', index: 'src/index.ts' } },
-      }
-    : { outDir: 'dist/site', target: 'es2023' },
+  build: BUILDS[isSsrBuild ? 'node' : mode === 'viewer' ? 'viewer' : 'site'],
   test: { include: ['tests/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 60_000 },
 }));

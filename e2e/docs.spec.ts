@@ -11,16 +11,18 @@ const blocksOf = (page, language) =>
 const node = (...args) =>
   spawnSync(process.execPath, args, { encoding: 'utf8', env: { ...process.env, FORCE_COLOR: undefined } });
 
-test('the library example prints what it says', () => {
-  const [code] = blocksOf('limb-compression', 'js');
-  expect(node('--input-type=module', '-e', code).stdout.trim()).toBe(/\/\/ (.*)\n$/.exec(code)[1]);
+test('the library examples print what they say', () => {
+  const blocks = ['library', 'limb-compression'].flatMap((page) => blocksOf(page, 'js'));
+  expect(blocks.map((code) => node('--input-type=module', '-e', code).stdout.trim())).toEqual(
+    blocks.map((code) => /\/\/ (.*)\n$/.exec(code)[1]),
+  );
 });
 
 test('the commands run, and each rig file applies', () => {
   const [out, rig] = ['out.json', 'example.rig.json'].map((name) => test.info().outputPath(name));
   const lines = blocksOf('command-line', 'sh')[0]
     .split('\n')
-    .filter((line) => line.includes('--out'));
+    .filter((line) => /--out|--json/.test(line));
   const runs = lines.map((line) =>
     node(SINEW, ...line.replace('--out ', `--out ${out}`).split(' ').slice(1)),
   );

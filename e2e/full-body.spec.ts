@@ -45,7 +45,7 @@ test('a model that is no humanoid is explained, and the doorknob has its slider 
   await expect(page.getByText('No pair of arms and pair of legs was found')).toBeVisible();
   await expect(app.button('Full body')).toBeDisabled();
 
-  await app.click('Examples', 'The doorknob');
+  await app.openExample('The doorknob');
   await app.opened('Rusty.glb');
   const free = await app.saved();
   await app.set('Pin the hips', true);

@@ -30,11 +30,11 @@ const PICTURES = {
     await app.set('Mode', 'Up vector');
   },
   async doorknob(app) {
-    await app.click('Examples', 'The doorknob');
+    await app.openExample('The doorknob');
     await app.page.getByLabel('Pin the hips').waitFor();
   },
   async tread(app) {
-    await app.click('Examples', 'A tread on a closed path');
+    await app.openExample('A tread on a closed path');
     await app.opened('Tread.glb');
     await app.scrub(0.1);
   },

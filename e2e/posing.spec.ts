@@ -223,17 +223,3 @@ test('a path is fitted to the selected bones, and its knots and position handle 
     knots: { length: 3 },
   });
 });
-
-test('the tread and the rope open from Examples, playing', async ({ app, page }) => {
-  await app.startWith('limb.glb', limbGlb());
-  for (const [title, name, mode] of [
-    ['A tread on a closed path', 'Tread.glb', 'Chain'],
-    ['A rope that grows', 'Rope.glb', 'Chain scale'],
-  ]) {
-    await app.click('Examples', title);
-    await expect(page.getByRole('complementary', { name: title })).toBeVisible();
-    await expect(app.button('Pause')).toBeVisible();
-    await app.opened(name);
-    await expect(app.field('Rotate')).toHaveValue(mode);
-  }
-});

@@ -5,6 +5,7 @@ import { findBrowser, PLAYWRIGHT } from './support/browser.ts';
 
 const env = { ...process.env, CHROME_PATH: findBrowser() };
 await build();
+await build({ mode: 'viewer' });
 await build({ build: { ssr: true } });
 const args = [PLAYWRIGHT, 'test', '--config', 'e2e/playwright.config.ts', ...process.argv.slice(2)];
 process.exitCode = spawnSync(process.execPath, args, { stdio: 'inherit', env }).status ?? 1;

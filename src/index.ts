@@ -1,4 +1,10 @@
 // The library. What is exported here keeps working in every later release.
+export type { CheckOptions, Finding } from './checks/finding.ts';
 export { LimbPlayer, compressedBytes } from './constraints/limb/codec.ts';
 export { compressLimb, type LimbMotion } from './constraints/limb/fit.ts';
-export type { CompressedLimb } from './model/rig.ts';
+export { solveChain, type ChainOptions, type SolvedChain } from './library/chain.ts';
+export { readCharacter, type Character, type PoseOptions, type ReadOptions } from './library/character.ts';
+export { RigSolver, type JointInput } from './library/rig-solver.ts';
+export { weighPoint, type BoneInput, type WeightOptions } from './library/weights.ts';
+export { InputError } from './model/input-error.ts';
+export type { CompressedLimb, State } from './model/rig.ts';

@@ -2,6 +2,7 @@ import { h, render } from 'preact';
 import { requestDevice } from './gpu/device.ts';
 import { messageOf } from './model/input-error.ts';
 import { App } from './panels/app.tsx';
+import { openLinkedExample } from './panels/examples/menu.tsx';
 import { NoWebGpu } from './panels/no-webgpu.tsx';
 import { createWorkspace } from './panels/workspace.ts';
 import './panels/styles/base.css';
@@ -18,5 +19,5 @@ const device = await requestDevice().catch((error: unknown) => {
 if (device) {
   const workspace = createWorkspace(device);
   render(h(App, { workspace }), document.body);
-  await workspace.files.start(new URL(location.href));
+  await workspace.files.start(new URL(location.href), (id) => openLinkedExample(workspace, id));
 }

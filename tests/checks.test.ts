@@ -66,7 +66,7 @@ test('a clean rig has no findings, at any scale', () => {
 });
 
 describe.each(FAULTS)('%s', (check, count, doc) => {
-  test(`counts the ${count} that were planted`, () => {
+  test('counts exactly what was planted', () => {
     expect(found(doc, check).map((finding) => finding.count)).toEqual([count]);
   });
 

@@ -1,6 +1,7 @@
 // The page as an artist meets it. Tests use real pointer and key events, and read results from files and pixels.
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
+import { PNG } from 'pngjs';
 import { openFile } from '../../src/formats/open.ts';
 import { Camera } from '../../src/viewport/camera.ts';
 
@@ -74,6 +75,12 @@ export class Playground {
 
   async click(...names) {
     for (const name of names) await this.button(name).first().click();
+  }
+
+  async openExample(title) {
+    await this.click('Examples');
+    await this.page.getByRole('link', { name: title }).click();
+    await this.page.getByRole('region', { name: title }).waitFor();
   }
 
   async selectBone(name) {
@@ -177,18 +184,11 @@ export class Playground {
   /** The RGBA bytes of a rectangle of the page. */
   async pixels(clip) {
     await this.drawn();
-    const png = await this.page.screenshot({ clip });
-    const bytes = await this.page.evaluate(async (base64) => {
-      const bitmap = await createImageBitmap(await (await fetch(`data:image/png;base64,${base64}`)).blob());
-      const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext('2d');
-      context.drawImage(bitmap, 0, 0);
-      return context.getImageData(0, 0, bitmap.width, bitmap.height).data;
-    }, png.toString('base64'));
-    return Array.from(bytes);
+    return PNG.sync.read(await this.page.screenshot({ clip })).data;
   }
 
   async colorAt([x, y]) {
-    return (await this.pixels({ x: Math.round(x), y: Math.round(y), width: 1, height: 1 })).slice(0, 3);
+    return [...(await this.pixels({ x: Math.round(x), y: Math.round(y), width: 1, height: 1 }))].slice(0, 3);
   }
 
   /** A pane's pixels, without its title and the toolbar. */

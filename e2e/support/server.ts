@@ -3,15 +3,17 @@ import { fileURLToPath } from 'node:url';
 
 export const SINEW = fileURLToPath(new URL('../../dist/node/sinew.js', import.meta.url));
 
+/** The address that a running `sinew` prints. */
+export const addressOf = (child) =>
+  new Promise((resolve, reject) => {
+    child.once('exit', (code) => reject(new Error(`sinew exited with ${code}`)));
+    child.stdout.once('data', (text) => resolve(/http:\S+/.exec(String(text))[0]));
+  });
+
 /** Runs the built `sinew` on a free port. */
-export function startServer(...args) {
+export async function startServer(...args) {
   const child = spawn(process.execPath, [SINEW, ...args, '--port', '0', '--no-open'], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
-  return new Promise((resolve, reject) => {
-    child.once('exit', (code) => reject(new Error(`sinew exited with ${code}`)));
-    child.stdout.once('data', (text) =>
-      resolve({ url: /http:\S+/.exec(String(text))[0], stop: () => child.kill() }),
-    );
-  });
+  return { url: await addressOf(child), stop: () => child.kill() };
 }

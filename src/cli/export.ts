@@ -1,6 +1,10 @@
 import { Command, Option } from 'commander';
+import { momentOf } from '../evaluate/evaluate.ts';
 import { exportGlb } from '../formats/export.ts';
+import { sharedPage } from '../formats/share/page.ts';
+import type { Document } from '../model/document.ts';
 import type { State } from '../model/rig.ts';
+import type { EngineSettings, Pane } from '../weights/engine-weights.ts';
 import { writeWhole } from './files.ts';
 import { openModel, outputKind, printError, rigOption, stateOption, wholeNumber } from './options.ts';
 
@@ -17,9 +21,9 @@ interface ExportOptions {
 
 export const exportCommand = (): Command =>
   new Command('export')
-    .description('write a plain GLB with one state baked into its weights')
+    .description('write a plain GLB with one state baked into its weights, or a web page')
     .argument('<file>', 'a glTF, GLB, VRM or FBX file, or a saved project')
-    .requiredOption('--out <path>', 'X.glb')
+    .requiredOption('--out <path>', 'X.glb, or X.html')
     .addOption(stateOption())
     .addOption(rigOption())
     .option('--max-influences <count>', 'keep only the strongest on each vertex', wholeNumber(1))
@@ -30,17 +34,26 @@ export const exportCommand = (): Command =>
     .action(exportFile);
 
 async function exportFile(file: string, options: ExportOptions): Promise<void> {
-  outputKind(options.out, ['.glb', '.vrm']);
+  const kind = outputKind(options.out, ['.glb', '.vrm', '.html']);
   const doc = await openModel(file, options.rig);
-  const { bytes, losses } = exportGlb(doc, {
+  const engine: EngineSettings = {
     state: options.state ?? doc.rig.state,
     maxInfluences: options.maxInfluences,
     weightBits: options.weightBits && (options.weightBits === '8' ? 8 : 16),
     raw: options.rawWeights,
-    bakeClips: options.bakeClips,
-  });
+  };
+  if (kind === '.html') return writeWhole(options.out, [await webPage(doc, engine)]);
+  const { bytes, losses } = exportGlb(doc, { ...engine, bakeClips: options.bakeClips });
   if (losses.length > 0) printError(`glTF cannot hold all of this. ${losses.join(' ')}`);
   if (losses.length === 0 || options.allowLoss) return writeWhole(options.out, [bytes]);
   printError('Nothing was written. Add --allow-loss to accept that.');
   process.exitCode = 1;
+}
+
+async function webPage(doc: Document, engine: EngineSettings): Promise<string> {
+  const { default: script } = await import('virtual:standalone');
+  const { state, maxInfluences, weightBits, raw } = engine;
+  const panes: Pane[] = maxInfluences || weightBits || raw ? [state, 'engine'] : [state];
+  const moment = momentOf(doc.model, { clip: doc.model.clips.length > 0 ? 0 : undefined });
+  return sharedPage({ doc, opening: { moment, playing: true, panes, engine } }, script);
 }

@@ -1,9 +1,7 @@
 import { Command } from 'commander';
-import { poseAt, type Moment } from '../evaluate/evaluate.ts';
+import { momentOf, poseAt } from '../evaluate/evaluate.ts';
 import { objLines } from '../formats/obj.ts';
 import { toTriple } from '../math/types.ts';
-import type { Model } from '../model/document.ts';
-import { InputError } from '../model/input-error.ts';
 import type { State } from '../model/rig.ts';
 import { skeletonOf } from '../model/skeleton.ts';
 import { skinMesh } from '../weights/skin.ts';
@@ -39,16 +37,4 @@ async function pose(file: string, options: PoseOptions): Promise<void> {
   const { bones, names } = skeletonOf(doc);
   const heads = Object.fromEntries(bones.map((bone) => [names[bone], toTriple(posed.world[bone], 12)]));
   return writeWhole(options.out, [`${JSON.stringify({ bones: heads })}\n`]);
-}
-
-/** A clip's name wins over an index that reads the same. */
-function momentOf({ clips, name: file }: Model, { clip, time }: PoseOptions): Moment {
-  if (clip === undefined) return { source: 'default', time: time ?? 0 };
-  const named = clips.findIndex(({ name }) => name === clip);
-  const source = named < 0 && /^\d+$/.test(clip) ? Number(clip) : named;
-  if (clips[source]) return { source, time: time ?? clips[source].start };
-  const choices = clips.map(({ name }, i) => `${i} "${name}"`).join(', ');
-  throw new InputError(
-    `${file} has no clip "${clip}". ${choices ? `Its clips are ${choices}.` : 'It has no clips.'}`,
-  );
 }

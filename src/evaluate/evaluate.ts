@@ -1,5 +1,6 @@
 import { sampleClip } from '../animation/sample.ts';
 import type { Document, Model } from '../model/document.ts';
+import { InputError } from '../model/input-error.ts';
 import { createPose, updateWorld, type Pose } from '../model/pose.ts';
 import { skeletonOf, type Skeleton } from '../model/skeleton.ts';
 import { RigLayer, type Running } from './rig-layer.ts';
@@ -36,6 +37,23 @@ export const spanOf = ({ model, rig }: Document, source: PoseSource): Span =>
       source === 'default' ? rig.duration : source === 'sweep' ? JOINT_TIME * model.skeleton.bones.length : 0,
   };
 
+/** A clip's name wins over an index that reads the same. */
+export function findClip({ clips, name: file }: Model, clip: string | number): number {
+  const named = clips.findIndex(({ name }) => name === clip);
+  const index = named < 0 && /^\d+$/.test(String(clip)) ? Number(clip) : named;
+  if (clips[index]) return index;
+  const choices = clips.map(({ name }, i) => `${i} "${name}"`).join(', ');
+  throw new InputError(
+    `${file} has no clip "${clip}". ${choices ? `Its clips are ${choices}.` : 'It has no clips.'}`,
+  );
+}
+
+/** Without a clip, the default pose. Without a time, the start. */
+export function momentOf(model: Model, { clip, time }: { clip?: string | number; time?: number }): Moment {
+  const source = clip === undefined ? 'default' : findClip(model, clip);
+  return { source, time: time ?? (source === 'default' ? 0 : model.clips[source].start) };
+}
+
 /** Does once, for a model and rig, whatever a frame would otherwise look up or allocate. */
 export class Evaluator {
   readonly doc: Document;
@@ -52,11 +70,12 @@ export class Evaluator {
     this.pose = createPose(this.#skeleton.parents, doc.model.morphWeights.length);
   }
 
-  /** Fills and returns `pose`. The result depends on nothing but the arguments. */
-  at(source: PoseSource, time: number): Pose {
+  /** Fills and returns `pose`. The result depends on nothing but the arguments. `locals` stand in for the default pose. */
+  at(source: PoseSource, time: number, locals?: Float64Array): Pose {
     const { pose } = this;
     const { model } = this.doc;
     pose.locals.set(takesRig(source) ? this.#skeleton.defaultPose : this.#skeleton.bindPose);
+    if (locals) pose.locals.set(locals);
     pose.morphWeights.set(model.morphWeights);
     pose.sheared.fill(0);
     if (typeof source === 'number') sampleClip(model.clips[source], time, model.morphStarts, pose);

@@ -1,6 +1,7 @@
 // A rig by itself, without mesh or maps. docs/rig-files.md describes it.
 import * as z from 'zod/mini';
 import type { Model } from '../model/document.ts';
+import { readPath } from '../model/field-path.ts';
 import { InputError, messageOf } from '../model/input-error.ts';
 import { DEFAULT_RIG, type Rig } from '../model/rig.ts';
 import { rigFromJson, rigToJson } from './rig-json.ts';
@@ -29,26 +30,30 @@ export function writeRigFile(rig: Rig): string {
 /** Throws an `InputError` that names the file and the fault. */
 export function readRigFile(name: string, bytes: Uint8Array, model: Model): Rig {
   try {
-    const { $schema: _, version: __, ...fields } = readJson(bytes);
-    return rigFromJson(fields, model);
+    return rigFromFile(readJson(bytes), model);
   } catch (error) {
     throw new InputError(`Cannot use ${name}: ${messageOf(error)}`);
   }
 }
 
-function readJson(bytes: Uint8Array): Record<string, unknown> {
+/** From the parsed contents of a rig file. */
+export function rigFromFile(json: unknown, model: Model): Rig {
+  const version = readPath(json, 'version');
+  if (typeof version === 'number' && version > VERSION)
+    throw new InputError(
+      `it is version ${version}, and this Sinew reads up to version ${VERSION}. Update Sinew.`,
+    );
+  parseWith(z.object(HEADER), json, 'the rig');
+  const { $schema: _, version: __, ...fields } = json as Record<string, unknown>;
+  return rigFromJson(fields, model);
+}
+
+function readJson(bytes: Uint8Array): unknown {
   // Some Windows editors and shells write UTF-16. The decoder drops any byte-order mark.
   const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
-  let json: Record<string, unknown> | null;
   try {
-    json = JSON.parse(text);
+    return JSON.parse(text);
   } catch (error) {
     throw new InputError(`it is not valid JSON. ${messageOf(error)}.`);
   }
-  if (typeof json?.version === 'number' && json.version > VERSION)
-    throw new InputError(
-      `it is version ${json.version}, and this Sinew reads up to version ${VERSION}. Update Sinew.`,
-    );
-  parseWith(z.object(HEADER), json, 'the rig');
-  return json!;
 }

@@ -50,6 +50,10 @@ export class Renderer {
     this.#ground = new Ground(this.#resources);
   }
 
+  get device(): GPUDevice {
+    return this.#resources.device;
+  }
+
   /** Answers questions about the last picture drawn. */
   get picker(): Picker | undefined {
     return this.#shown?.picker;

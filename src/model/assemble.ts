@@ -64,11 +64,21 @@ export function assemble(scene: Scene): Document {
   };
 }
 
+export const EMPTY_SCENE: Scene = {
+  name: '',
+  source: new Uint8Array(),
+  facesBackward: false,
+  nodes: [],
+  skins: [],
+  parts: [],
+  materials: [],
+  images: [],
+  clips: [],
+  notices: [],
+};
+
 /** What there is before anything has been opened. */
-export function emptyDocument(): Document {
-  const lists = { nodes: [], skins: [], parts: [], materials: [], images: [], clips: [], notices: [] };
-  return assemble({ name: '', source: new Uint8Array(), facesBackward: false, ...lists });
-}
+export const emptyDocument = (): Document => assemble(EMPTY_SCENE);
 
 /** Repeats are numbered in file order, which is not the order of the hierarchy. */
 function nodeNames(nodes: readonly SceneNode[]): string[] {

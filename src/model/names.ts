@@ -16,3 +16,6 @@ export function uniqueNames(names: readonly string[]): string[] {
     return number === 1 ? name : `${name}#${number}`;
   });
 }
+
+/** A file name without its extension, or the mark that saving adds. */
+export const stemOf = (name: string): string => name.replace(/(\.sinew)?\.\w+$/i, '');

@@ -8,6 +8,7 @@ import { KeysDialog } from './keys-dialog.tsx';
 import { LeaveDialog } from './leave-dialog.tsx';
 import { Outliner } from './outliner.tsx';
 import { ReloadDialog } from './reload-dialog.tsx';
+import { ShareDialog } from './share-dialog.tsx';
 import { Stage } from './stage.tsx';
 import { Timeline } from './timeline.tsx';
 import { TopBar } from './top-bar.tsx';
@@ -61,6 +62,7 @@ export function App({ workspace }: { workspace: Workspace }): JSX.Element {
           </div>
         )}
         {dialog.value === 'export' && <ExportDialog />}
+        {dialog.value === 'share' && <ShareDialog />}
         {dialog.value === 'keys' && <KeysDialog />}
         {files.question.value && <LeaveDialog question={files.question.value} />}
         {files.link.question.value && <ReloadDialog question={files.link.question.value} />}

@@ -9,7 +9,7 @@ import { posedEnds } from '../model/bones.ts';
 import { sameTime } from '../model/keys.ts';
 import { STATES } from '../model/rig.ts';
 import { EMPTY_MAP } from '../model/weight-map.ts';
-import { STATE_NAMES } from './display.ts';
+import { STATE_NAMES } from '../model/words.ts';
 import { columnAtPlayhead, keySelection, keyTimes } from './keying.ts';
 import { resetSelection } from './pose-bar.tsx';
 import { deleteSelection } from './rig-list.tsx';
@@ -55,6 +55,7 @@ export const COMMANDS: Record<string, readonly Command[]> = {
     command('Ctrl+O', 'Open', ({ files }) => files.choose()),
     command('Ctrl+S', 'Save', ({ files }) => void files.save()),
     command('Ctrl+E', 'Export', ({ dialog }) => (dialog.value = 'export')),
+    command('Ctrl+Shift+E', 'Share', ({ dialog }) => (dialog.value = 'share')),
     command('Ctrl+Z', 'Undo', ({ editor }) => editor.undo()),
     command('Ctrl+Shift+Z Ctrl+Y', 'Redo', ({ editor }) => editor.redo()),
     command('Escape', 'Cancel, or deselect', stepBack),

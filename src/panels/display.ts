@@ -1,18 +1,13 @@
 import { batch, signal } from '@preact/signals';
 import type { View } from '../gpu/frame.ts';
 import { STATES, type State } from '../model/rig.ts';
+import { STATE_NAMES } from '../model/words.ts';
 import { readSetting, writeSetting } from '../storage/settings.ts';
 import { NAVIGATION, type Navigation } from '../viewport/navigation.ts';
 import { PANES, type EngineSettings, type Pane } from '../weights/engine-weights.ts';
 
 export const MODES = ['pose', 'paint', 'inspect'] as const;
 export type Mode = (typeof MODES)[number];
-
-export const STATE_NAMES: Record<State, { letter: string; source: string; rule: string }> = {
-  a: { letter: 'A', source: 'Distance × map', rule: 'normalized' },
-  b: { letter: 'B', source: 'Map only', rule: 'normalized' },
-  c: { letter: 'C', source: 'Map only', rule: 'cumulative' },
-};
 
 export const STATE_CHOICES = STATES.map((state): [State, string] => {
   const { letter, source, rule } = STATE_NAMES[state];

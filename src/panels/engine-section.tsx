@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
 import { setRig } from '../edits/settings.ts';
-import type { EngineSettings } from '../weights/engine-weights.ts';
-import { STATE_CHOICES, STATE_NAMES } from './display.ts';
+import { STATE_CHOICES } from './display.ts';
 import { choice, type Bound, type Field } from './field.ts';
 import { Fields } from './fields.tsx';
 import { Button, Section } from './widgets.tsx';
@@ -36,17 +35,6 @@ export function engineFields({ editor, display: { engine } }: Workspace): Field[
     }),
   ];
 }
-
-/** Such as "B, 4 influences, 8 bits". */
-export const describeEngine = ({ state, maxInfluences, weightBits, raw }: EngineSettings): string =>
-  [
-    STATE_NAMES[state].letter,
-    maxInfluences && `${maxInfluences} influences`,
-    weightBits && `${weightBits} bits`,
-    raw && 'raw',
-  ]
-    .filter(Boolean)
-    .join(', ');
 
 export function EngineSection(): JSX.Element {
   const workspace = useWorkspace();

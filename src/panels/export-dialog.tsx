@@ -2,10 +2,11 @@ import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import type { Exported } from '../formats/export.ts';
+import { stemOf } from '../model/names.ts';
 import { engineFields } from './engine-section.tsx';
 import { bound, toggle } from './field.ts';
 import { Fields } from './fields.tsx';
-import { download, stemOf } from './transfer.ts';
+import { download } from './transfer.ts';
 import { Button, Dialog } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
 

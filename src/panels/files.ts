@@ -5,8 +5,10 @@ import { watch } from '../editor/watch.ts';
 import type { Edit } from '../edits/edit.ts';
 import { sameCharacter, type Document, type Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
+import { stemOf } from '../model/names.ts';
 import { Autosave } from '../storage/autosave.ts';
-import { loadModel, type Origin, type Progress } from '../storage/load.ts';
+import { loadModel, type Progress } from '../storage/load.ts';
+import { urlOrigin, type Origin } from '../storage/origin.ts';
 import { handledFiles, servedFile } from '../storage/watched.ts';
 import type { ToolContext } from '../tools/context.ts';
 import type { Checks } from './checks.ts';
@@ -14,7 +16,7 @@ import { LiveLink } from './live-link.ts';
 import type { Messages } from './messages.ts';
 import { goToPlace, readPlace, type Surroundings } from './place.ts';
 import { takeClips } from './take-clips.ts';
-import { byName, download, findRigFile, stemOf, type Picked } from './transfer.ts';
+import { byName, download, findRigFile, type Picked } from './transfer.ts';
 
 export const BUILT_IN = { url: builtInUrl, name: 'Rusty.glb' };
 /** Camera moves and the like are written down once they have rested for this many milliseconds. */
@@ -34,20 +36,11 @@ type Page = Surroundings &
   Pick<ToolContext, 'edit'> & { readonly messages: Messages; readonly checks: Checks };
 type Load = (origin: Origin) => Promise<Document>;
 
-function urlOrigin(address: string, name?: string): Origin & { kind: 'url' } {
-  const url = URL.parse(address, location.href);
-  if (!url) throw new InputError(`Cannot open ${address}: it is not an address.`);
-  const last = url.pathname.slice(url.pathname.lastIndexOf('/') + 1).slice(-200);
-  return {
-    kind: 'url',
-    url: url.href,
-    name: name ?? (new URLSearchParams(`n=${last.replaceAll('+', '%2B')}`).get('n') || 'model'),
-  };
-}
-
 const bundled =
   ({ url, name }: typeof BUILT_IN, setUp: Edit = (doc) => doc) =>
-  async (load: Load): Promise<{ doc: Document }> => ({ doc: setUp(await load(urlOrigin(url, name))) });
+  async (load: Load): Promise<{ doc: Document }> => ({
+    doc: setUp(await load(urlOrigin(url, location.href, name))),
+  });
 
 export class Files {
   readonly autosave = new Autosave();
@@ -97,8 +90,8 @@ export class Files {
   }
 
   /** Opens what the address asks for, or else the work that was left, or else the built-in character. */
-  async start({ searchParams }: URL): Promise<void> {
-    const [model, watch] = [searchParams.get('model'), searchParams.get('watch')];
+  async start({ searchParams }: URL, openExample: (id: string) => Promise<boolean>): Promise<void> {
+    const [model, example, watch] = ['model', 'example', 'watch'].map((name) => searchParams.get(name));
     const { own, latest } = await this.autosave
       .findEarlier()
       .catch(() => ({ own: undefined, latest: undefined }));
@@ -106,13 +99,16 @@ export class Files {
     const reloaded =
       (performance.getEntriesByType('navigation')[0] as PerformanceNavigationTiming | undefined)?.type !==
       'navigate';
-    const earlier = model === null ? (own ?? latest) : reloaded && own?.edited ? own : undefined;
+    const earlier = (model ?? example) === null ? (own ?? latest) : reloaded && own?.edited ? own : undefined;
     let opened = earlier !== undefined && (await this.#recover(earlier.id));
     if (model !== null) {
       const place = reloaded ? own?.place : undefined;
-      opened ||= await this.#replace(async (load) => ({ doc: await load(urlOrigin(model)), place }));
-      if (opened && watch === 'changes') this.link.follow(servedFile(urlOrigin(model)));
-    }
+      opened ||= await this.#replace(async (load) => ({
+        doc: await load(urlOrigin(model, location.href)),
+        place,
+      }));
+      if (opened && watch === 'changes') this.link.follow(servedFile(urlOrigin(model, location.href)));
+    } else if (example !== null) opened ||= await openExample(example);
     if (!opened && !this.#model && !this.progress.value) await this.#replace(bundled(BUILT_IN), true);
   }
 

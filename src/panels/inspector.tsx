@@ -3,6 +3,7 @@ import { BoneSection } from './bone-section.tsx';
 import { BrushSection } from './brush-section.tsx';
 import { ConstraintSection } from './constraint-section.tsx';
 import { EngineSection } from './engine-section.tsx';
+import { ExampleCard } from './examples/menu.tsx';
 import { FindingsSection } from './findings-section.tsx';
 import { HumanoidSection, MappingSection } from './humanoid-section.tsx';
 import { LimbSection } from './limb-section.tsx';
@@ -22,6 +23,7 @@ export function Inspector(): JSX.Element {
   const { notices } = editor.committed.value.model;
   return (
     <aside class={mode === 'pose' && !checking ? 'inspector posing' : 'inspector'} aria-label="Inspector">
+      <ExampleCard />
       <Group label="Inspector tabs">
         <Button label="Details" pressed={!checking} onClick={() => display.showChecks(false)} />
         <Button

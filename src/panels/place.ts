@@ -74,6 +74,6 @@ export function goToPlace({ editor, viewport, display }: Surroundings, stored: u
     display.panes.value = place.states;
     if (place.engine && !same(place.engine, display.engine.value)) display.engine.value = place.engine;
     display.skeleton.value = place.skeleton;
-    viewport.restoreCamera(place.orbit);
+    viewport.startOver(place.orbit);
   });
 }

@@ -32,7 +32,9 @@ export function SearchSection(): JSX.Element {
   const [places, progress] = [checks.places.value, checks.progress.value];
   const shown = places?.list.filter((place) => place.measure === measure.value);
   const list = useRef<HTMLUListElement>(null);
-  useEffect(() => void (places && list.current!.scrollIntoView({ block: 'nearest' })), [places?.list]);
+  useEffect(() => {
+    if (places) list.current!.scrollIntoView({ block: 'nearest' });
+  }, [places?.list]);
   return (
     <Section title="Worst poses" detail={places && !places.current ? 'Out of date' : undefined}>
       <Fields

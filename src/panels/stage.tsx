@@ -3,12 +3,11 @@ import { useComputed } from '@preact/signals';
 import { Bone, Focus, Grid3x3, X } from 'lucide';
 import type { JSX } from 'preact';
 import { VIEWS, type View } from '../gpu/frame.ts';
-import { formatLength } from '../model/words.ts';
+import { formatLength, STATE_NAMES } from '../model/words.ts';
+import { paneTitle } from '../viewport/pane-title.ts';
 import { alreadyNormalized } from '../weights/agreement.ts';
 import { frameSelection } from './commands.ts';
-import { STATE_NAMES } from './display.ts';
-import { describeEngine } from './engine-section.tsx';
-import { ExampleCard } from './examples.tsx';
+import { Hint } from './hint.tsx';
 import { Legend } from './legend.tsx';
 import { PoseBar } from './pose-bar.tsx';
 import { Button, Group, Mount } from './widgets.tsx';
@@ -32,8 +31,8 @@ export function Stage(): JSX.Element {
       <Mount element={viewport.element} class="viewport-host" />
       <PaneTitles />
       {display.mode.value === 'pose' && <PoseBar />}
-      <ExampleCard />
       <div class="stage-foot">
+        <Hint />
         <Legend />
         <div class="floating">
           <Group label="View">
@@ -74,47 +73,34 @@ export function Stage(): JSX.Element {
 }
 
 function PaneTitles(): JSX.Element {
-  const { editor, display } = useWorkspace();
+  const { editor, display, engine, engineGap } = useWorkspace();
   const same = useComputed(
     () => editor.committed.value.model.fileMaps.size > 0 && alreadyNormalized(editor.committed.value),
   ).value;
-  return (
-    <div class="panes">
-      {display.panes.value.map((state) =>
-        state === 'engine' ? (
-          <EngineTitle key={state} />
-        ) : (
-          <div class="pane" key={state} data-state={state}>
-            <h2>
-              <b>{STATE_NAMES[state].letter}</b>
-              <span>
-                {STATE_NAMES[state].source} <small>{STATE_NAMES[state].rule}</small>
-              </span>
-            </h2>
-            {same && state === 'c' && <p>Same as B: the weights sum to 1</p>}
-          </div>
-        ),
-      )}
-    </div>
-  );
-}
-
-function EngineTitle(): JSX.Element {
-  const { engine, engineGap } = useWorkspace();
   const gap = useComputed(() =>
     engineGap.value < 1e-5 ? 'No distance' : `Up to ${formatLength(engineGap.value)}`,
   );
   return (
-    <div class="pane" data-state="engine">
-      <h2>
-        <b>E</b>
-        <span>
-          Engine <small>{describeEngine(engine.value)}</small>
-        </span>
-      </h2>
-      <p>
-        <b>{gap}</b> from {STATE_NAMES[engine.value.state].letter} in this pose
-      </p>
+    <div class="panes">
+      {display.panes.value.map((pane) => {
+        const { letter, source, rule } = paneTitle(pane, engine.value);
+        return (
+          <div class="pane" key={pane} data-state={pane}>
+            <h2>
+              <b>{letter}</b>
+              <span>
+                {source} <small>{rule}</small>
+              </span>
+            </h2>
+            {same && pane === 'c' && <p>Same as B: the weights sum to 1</p>}
+            {pane === 'engine' && (
+              <p>
+                <b>{gap}</b> from {STATE_NAMES[engine.value.state].letter} in this pose
+              </p>
+            )}
+          </div>
+        );
+      })}
     </div>
   );
 }

@@ -7,14 +7,16 @@ import {
   Redo2,
   Save,
   ScanSearch,
+  Share2,
   Undo2,
   Upload,
 } from 'lucide';
 import type { JSX } from 'preact';
 import iconUrl from '../../assets/icon.svg';
 import { STATES } from '../model/rig.ts';
-import { MODES, STATE_CHOICES, STATE_NAMES } from './display.ts';
-import { ExamplesMenu } from './examples.tsx';
+import { STATE_NAMES } from '../model/words.ts';
+import { MODES, STATE_CHOICES } from './display.ts';
+import { ExamplesMenu } from './examples/menu.tsx';
 import { OpenMenu } from './open-menu.tsx';
 import { Button, Group } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
@@ -52,6 +54,13 @@ export function TopBar(): JSX.Element {
           worded
           hint="Export a plain .glb for an engine (Ctrl+E)"
           onClick={() => (dialog.value = 'export')}
+        />
+        <Button
+          label="Share"
+          icon={Share2}
+          worded
+          hint="A web page, a picture or a video (Ctrl+Shift+E)"
+          onClick={() => (dialog.value = 'share')}
         />
         <hr />
         <Button

@@ -4,14 +4,11 @@ import { MAX_FILE_BYTES } from '../formats/importer.ts';
 /** How long the browser gets to start reading a download, in milliseconds. */
 const DOWNLOAD_GRACE = 60_000;
 
-export function download(name: string, contents: Uint8Array | string): void {
+export function download(name: string, contents: Uint8Array | Blob | string): void {
   const href = URL.createObjectURL(new Blob([contents as BlobPart], { type: 'application/octet-stream' }));
   Object.assign(document.createElement('a'), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_GRACE);
 }
-
-/** A file name without its extension, or the mark that saving adds. */
-export const stemOf = (name: string): string => name.replace(/(\.sinew)?\.\w+$/i, '');
 
 export interface Picked {
   /** By path within the drop. */

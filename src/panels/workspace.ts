@@ -24,7 +24,7 @@ import { Viewport } from '../viewport/viewport.ts';
 import type { EngineSettings } from '../weights/engine-weights.ts';
 import { Checks } from './checks.ts';
 import { Display } from './display.ts';
-import type { Example } from './examples.tsx';
+import type { Example } from './examples/example.ts';
 import { Files } from './files.ts';
 import { Messages } from './messages.ts';
 
@@ -38,7 +38,7 @@ export interface Workspace extends ToolContext {
   readonly engine: ReadonlySignal<EngineSettings>;
   /** The furthest that a vertex of the engine pane is from its source, in metres. */
   readonly engineGap: ReadonlySignal<number>;
-  readonly dialog: Signal<'export' | 'keys' | undefined>;
+  readonly dialog: Signal<'export' | 'share' | 'keys' | undefined>;
   readonly tools: { readonly pose: PoseTool };
   /** The example that was last opened, and the model that it is for. */
   readonly example: Signal<(Example & { model: Model }) | undefined>;

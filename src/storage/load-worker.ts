@@ -1,8 +1,9 @@
 import dracoWasmUrl from 'draco3dgltf/draco_decoder_gltf.wasm?url';
 import { openFile } from '../formats/open.ts';
 import { messageOf } from '../model/input-error.ts';
-import type { Origin, WorkerMessage } from './load.ts';
-import { readDropped, readUrl } from './origins.ts';
+import type { WorkerMessage } from './load.ts';
+import type { Origin } from './origin.ts';
+import { readDropped, readUrl } from './read.ts';
 
 /** The share of the progress bar that fetching takes. */
 const FETCH_SHARE = 0.25;

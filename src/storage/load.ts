@@ -1,10 +1,6 @@
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
-
-/** Where a model's bytes are. Dropped files are keyed by their paths within the drop. */
-export type Origin =
-  | { readonly kind: 'url'; readonly url: string; readonly name: string }
-  | { readonly kind: 'files'; readonly files: ReadonlyMap<string, Blob> };
+import type { Origin } from './origin.ts';
 
 export interface Progress {
   readonly name: string;

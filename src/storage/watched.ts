@@ -1,5 +1,5 @@
 // Files that can say when they have changed on disk.
-import type { Origin } from './load.ts';
+import type { Origin } from './origin.ts';
 
 /** Milliseconds between looks at a file handle. A change counts once two looks agree. */
 const POLL = 400;

@@ -5,6 +5,7 @@ import { INK, type Pen, type Shape } from './pen.ts';
 
 /** How far outside a handle, in pixels, a press still takes it. */
 const REACH = 4;
+const FINGER_REACH = 18;
 
 const LOOKS: Record<HandleLook['look'], { shape: Shape; radius: number; color: string; solid?: boolean }> = {
   goal: { shape: 'circle', radius: 7, color: INK.accent },
@@ -81,8 +82,9 @@ export function handleAt<H extends HandleLook>(
   handles: readonly H[],
   x: number,
   y: number,
+  byFinger = false,
 ): H | undefined {
-  let [found, least]: [H | undefined, number] = [undefined, REACH];
+  let [found, least]: [H | undefined, number] = [undefined, byFinger ? FINGER_REACH : REACH];
   for (const handle of handles) {
     const at = camera.project(handle.position);
     const gap = Math.max(0, Math.hypot(at[0] - x, at[1] - y) - LOOKS[handle.look].radius);

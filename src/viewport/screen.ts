@@ -12,6 +12,7 @@ export class Screen {
   renderer: Renderer | undefined;
 
   readonly #client: RendererClient;
+  #destroyed = false;
 
   constructor(canvas: HTMLCanvasElement, device: GPUDevice, client: RendererClient) {
     this.context = canvas.getContext('webgpu')!;
@@ -19,7 +20,16 @@ export class Screen {
     this.#adopt(device);
   }
 
+  /** Destroying the device frees all that was made with it. */
+  destroy(): void {
+    this.#destroyed = true;
+    this.context.unconfigure();
+    this.renderer?.device.destroy();
+    this.renderer = undefined;
+  }
+
   #adopt(device: GPUDevice): void {
+    if (this.#destroyed) return device.destroy();
     this.context.configure({ device, format: navigator.gpu.getPreferredCanvasFormat(), alphaMode: 'opaque' });
     this.renderer = new Renderer(device, this.#client);
     // One fault sets off many more, and the first is the one that tells.
@@ -36,6 +46,7 @@ export class Screen {
     let cause = '';
     for (const delay of RETRY_DELAYS) {
       await new Promise((resolve) => setTimeout(resolve, delay));
+      if (this.#destroyed) return;
       try {
         this.#adopt(await requestDevice());
         return this.#client.redraw();

@@ -8,6 +8,7 @@ import { asImported, sameCharacter, type Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import type { Pose } from '../model/pose.ts';
 import { Camera, type Orbit } from './camera.ts';
+import type { Film } from './film.ts';
 import { FollowingFloor, meanNormal, samplePoints } from './framing.ts';
 import { Pen, type Overlay } from './pen.ts';
 import { Screen } from './screen.ts';
@@ -53,6 +54,11 @@ export class Viewport {
   readonly #pen = new Pen(this.camera);
   readonly #floor = new FollowingFloor();
   readonly #screen: Screen;
+  readonly #observer = new ResizeObserver(([{ contentRect }]) => {
+    this.#size = contentRect;
+    this.redraw();
+  });
+  #suspended = false;
   #evaluator: Evaluator | undefined;
   #model: Model | undefined;
   /** A model that the GPU has refused. */
@@ -82,10 +88,35 @@ export class Viewport {
     });
     this.element.className = 'viewport';
     this.element.append(this.#canvas, this.#pen.canvas);
-    new ResizeObserver(([{ contentRect }]) => {
-      this.#size = contentRect;
-      this.redraw();
-    }).observe(this.element);
+    this.#observer.observe(this.element);
+  }
+
+  /** While it is suspended, no frame is drawn and no time passes. */
+  suspend(suspended: boolean): void {
+    this.#suspended = suspended;
+    this.#lastFrame = undefined;
+    this.redraw();
+  }
+
+  destroy(): void {
+    this.suspend(true);
+    this.#observer.disconnect();
+    this.#screen.destroy();
+  }
+
+  /** Draws a moment onto `film`, with the camera turned by some radians. The panes stay as they are. */
+  shoot(film: Film, { source, time }: Moment, turn = 0): void {
+    const [{ renderer }, picture] = [this.#screen, { ...this.#client.picture(), cursor: null }];
+    if (!renderer) throw new InputError('The GPU was lost while drawing. Try again.');
+    const camera = new Camera();
+    Object.assign(camera.orbit, this.camera.orbit, { yaw: this.camera.orbit.yaw + turn });
+    camera.update(film.canvas.width / picture.panes.length, film.canvas.height);
+    const pose = this.evaluated.at(source, time);
+    this.#floor.follow(picture.doc, pose, SHADOW_SIZE);
+    film.expose(renderer.device, picture, (target) =>
+      renderer.draw(target, picture, pose, camera, this.#floor),
+    );
+    this.redraw();
   }
 
   /** Holds the pose on show, until the next call overwrites it. */
@@ -103,7 +134,8 @@ export class Viewport {
   }
 
   readonly redraw = (): void => {
-    if (!this.#requested) requestAnimationFrame(this.#frame);
+    if (this.#requested || this.#suspended) return;
+    requestAnimationFrame(this.#frame);
     this.#requested = true;
   };
 
@@ -131,9 +163,11 @@ export class Viewport {
     this.#client.onCamera?.();
   }
 
-  /** Where the camera goes when the next model is first drawn, in place of framing it. */
-  restoreCamera(orbit: Orbit | undefined): void {
+  /** The next frame meets the model afresh, and puts the camera at `orbit`, or else frames the model. */
+  startOver(orbit?: Orbit): void {
     this.#nextOrbit = orbit;
+    this.#model = undefined;
+    this.redraw();
   }
 
   /** Undefined while the artist has not moved the camera. */
@@ -166,6 +200,7 @@ export class Viewport {
   }
 
   readonly #frame = (now: number): void => {
+    if (this.#suspended) return void (this.#requested = false);
     const playing = this.#client.advance(Math.min((now - (this.#lastFrame ?? now)) / 1000, LONGEST_FRAME));
     this.#lastFrame = playing ? now : undefined;
     const picture = this.#client.picture();

@@ -1,0 +1,149 @@
+// <sinew-viewer>. Its attributes, members and events are in docs/sharing.md, and keep working in every later release.
+import dracoWasmUrl from 'draco3dgltf/draco_decoder_gltf.wasm?url&no-inline';
+import { findClip, type PoseSource } from './evaluate/evaluate.ts';
+import { openFile } from './formats/open.ts';
+import type { Document } from './model/document.ts';
+import { InputError, messageOf } from './model/input-error.ts';
+import { STATES, type State } from './model/rig.ts';
+import { urlOrigin } from './storage/origin.ts';
+import { readUrl } from './storage/read.ts';
+import { Viewer } from './viewer/viewer.ts';
+
+export class SinewViewer extends HTMLElement {
+  static readonly observedAttributes = ['src', 'states', 'clip', 'autoplay', 'controls', 'poster'];
+
+  readonly #viewer = new Viewer(this, {
+    onChange: () => this.dispatchEvent(new Event('change')),
+    onError: (message) => this.dispatchEvent(new CustomEvent('error', { detail: message })),
+  });
+  readonly #observer = new IntersectionObserver((entries) => {
+    this.#onScreen = entries.at(-1)!.isIntersecting;
+    this.#wake();
+  });
+  #onScreen = false;
+  /** The address that was last asked for, and whether a character has arrived. */
+  #asked: string | null = null;
+  #loaded = false;
+  /** The wheel scrolls the page until the viewer has been pressed, and again once the pointer has left. */
+  #engaged = false;
+
+  constructor() {
+    super();
+    this.#viewer.showControls(false);
+    this.addEventListener('pointerdown', () => (this.#engaged = true));
+    this.addEventListener('pointerleave', () => (this.#engaged = false));
+    this.addEventListener('wheel', (event) => this.#engaged || event.ctrlKey || event.stopPropagation(), {
+      capture: true,
+      passive: true,
+    });
+  }
+
+  /** The names of the character's clips. Empty until `load`. */
+  get clips(): string[] {
+    return this.#viewer.doc.model.clips.map(({ name }) => name);
+  }
+
+  /** Seconds, in the clip's own time. */
+  get time(): number {
+    return this.#viewer.moment.time;
+  }
+
+  set time(seconds: number) {
+    if (Number.isFinite(seconds)) this.#viewer.seek(seconds);
+  }
+
+  get paused(): boolean {
+    return !this.#viewer.playing;
+  }
+
+  play(): void {
+    this.#viewer.play(true);
+  }
+
+  pause(): void {
+    this.#viewer.play(false);
+  }
+
+  /** Puts the handles and the camera back. */
+  reset(): void {
+    this.#viewer.reset();
+  }
+
+  connectedCallback(): void {
+    this.#observer.observe(this);
+  }
+
+  disconnectedCallback(): void {
+    this.#observer.disconnect();
+    this.#onScreen = false;
+    this.#viewer.stop();
+  }
+
+  attributeChangedCallback(name: string, _old: string | null, value: string | null): void {
+    const viewer = this.#viewer;
+    if (name === 'src') this.#wake();
+    else if (name === 'controls') viewer.showControls(value !== null);
+    else if (name === 'poster') viewer.setPoster(value);
+    else if (name === 'autoplay') viewer.play(value !== null);
+    else if (this.#loaded && name === 'states') viewer.offerPanes(this.#states(viewer.doc));
+    else if (this.#loaded) viewer.choose(this.#source(viewer.doc));
+  }
+
+  /** Nothing is fetched or set up before it is first seen. */
+  #wake(): void {
+    this.#viewer.setOnScreen(this.#onScreen);
+    if (!this.#onScreen) return;
+    void this.#viewer.start();
+    const src = this.getAttribute('src');
+    if (src === this.#asked) return;
+    this.#asked = src;
+    if (src)
+      this.#load(src).catch((error: unknown) => src === this.#asked && this.#viewer.fail(messageOf(error)));
+  }
+
+  async #load(src: string): Promise<void> {
+    const origin = urlOrigin(src, this.baseURI);
+    const { name, bytes, readSide } = await readUrl(origin.url, origin.name, () => undefined);
+    const doc = await openFile(name, bytes, { readSide, dracoWasmUrl });
+    if (src !== this.#asked) return;
+    const { state } = doc.rig;
+    const moment = { source: 'default', time: 0 } as const;
+    this.#viewer.open(doc, { moment, playing: this.#viewer.playing, panes: [state], engine: { state } });
+    this.#viewer.offerPanes(this.#states(doc));
+    this.#viewer.choose(this.#source(doc));
+    this.#loaded = true;
+    this.dispatchEvent(new Event('load'));
+  }
+
+  #states({ rig }: Document): State[] {
+    const words = this.getAttribute('states')
+      ?.toLowerCase()
+      .match(/[^\s,]+/g) ?? [rig.state];
+    const states = [...new Set(words)].filter((word): word is State =>
+      STATES.some((state) => state === word),
+    );
+    const unknown = words.find((word) => !states.some((state) => state === word));
+    if (unknown !== undefined)
+      this.#viewer.fail(`There is no state "${unknown}". The states are a, b and c.`);
+    return states.length > 0 ? states : [rig.state];
+  }
+
+  #source({ model }: Document): PoseSource {
+    const clip = this.getAttribute('clip');
+    try {
+      return clip ? findClip(model, clip) : clip === null && model.clips.length > 0 ? 0 : 'default';
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.#viewer.fail(error.message);
+      return 'default';
+    }
+  }
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'sinew-viewer': SinewViewer;
+  }
+}
+
+if (!customElements.get('sinew-viewer')) customElements.define('sinew-viewer', SinewViewer);

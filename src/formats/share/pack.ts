@@ -1,0 +1,58 @@
+// Plain data with maps and typed arrays, as compressed text. A shared page carries the code that reads its own
+// pack, so this format may change freely.
+
+const ARRAYS = { Uint8Array, Uint16Array, Uint32Array, Int32Array, Float32Array, Float64Array };
+type ArrayName = keyof typeof ARRAYS;
+type Packed =
+  | { $map: [unknown, unknown][] }
+  | { $number: string }
+  | { $array: ArrayName; at: number; length: number };
+
+const ALIGNMENT = 8;
+/** A multiple of 3, so that the pieces of base64 join up. */
+const PIECE = 3 * 2 ** 12;
+
+const padded = (bytes: number): number => ALIGNMENT * Math.ceil(bytes / ALIGNMENT);
+
+const through = (parts: BlobPart[], stream: GenericTransformStream): Promise<ArrayBuffer> =>
+  new Response(new Blob(parts).stream().pipeThrough(stream)).arrayBuffer();
+
+export async function pack(data: unknown): Promise<string> {
+  const parts: BlobPart[] = [];
+  const places = new Map<ArrayBufferView, Packed>();
+  let at = 0;
+  const place = (array: ArrayBufferView<ArrayBuffer> & { length: number }): Packed => {
+    if (places.has(array)) return places.get(array)!;
+    const $array = (Object.keys(ARRAYS) as ArrayName[]).find((name) => array instanceof ARRAYS[name])!;
+    places.set(array, { $array, at, length: array.length });
+    parts.push(array, new Uint8Array(padded(array.byteLength) - array.byteLength));
+    at += padded(array.byteLength);
+    return places.get(array)!;
+  };
+  // The holder is read again, since Node's buffers have turned themselves into JSON by now.
+  const json = JSON.stringify(data, function (this: Record<string, unknown>, key: string, plain: unknown) {
+    const value = this[key];
+    if (ArrayBuffer.isView(value)) return place(value as Uint8Array<ArrayBuffer>);
+    if (value instanceof Map) return { $map: [...value] };
+    return typeof value === 'number' && !Number.isFinite(value) ? { $number: String(value) } : plain;
+  });
+  const bytes = new Uint8Array(
+    await through([...parts, json, Float64Array.of(at)], new CompressionStream('gzip')),
+  );
+  let text = '';
+  for (let i = 0; i < bytes.length; i += PIECE)
+    text += btoa(String.fromCharCode(...bytes.subarray(i, i + PIECE)));
+  return text;
+}
+
+export async function unpack(text: string): Promise<unknown> {
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length).map((_, i) => binary.charCodeAt(i));
+  const buffer = await through([bytes], new DecompressionStream('gzip'));
+  const [start] = new Float64Array(buffer.slice(-ALIGNMENT));
+  return JSON.parse(new TextDecoder().decode(buffer.slice(start, -ALIGNMENT)), (_, value: Packed | null) => {
+    if (typeof value !== 'object' || value === null) return value;
+    if ('$array' in value) return new ARRAYS[value.$array](buffer, value.at, value.length);
+    return '$map' in value ? new Map(value.$map) : '$number' in value ? Number(value.$number) : value;
+  });
+}

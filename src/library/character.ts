@@ -1,0 +1,80 @@
+import { checkSkin } from '../checks/checks.ts';
+import type { CheckOptions, Finding } from '../checks/finding.ts';
+import { momentOf, poseAt } from '../evaluate/evaluate.ts';
+import { openFile } from '../formats/open.ts';
+import { rigFromFile } from '../formats/rig-file.ts';
+import type { Document } from '../model/document.ts';
+import { InputError } from '../model/input-error.ts';
+import type { State } from '../model/rig.ts';
+import { skeletonOf } from '../model/skeleton.ts';
+import { skinMesh } from '../weights/skin.ts';
+import { WeightReader } from '../weights/weight-reader.ts';
+import { stateOf } from './weights.ts';
+
+export interface ReadOptions {
+  /** For messages. */
+  readonly name?: string;
+  /** The bytes of a buffer or texture, by its path from the model's folder. Undefined when there is none. */
+  readonly readSide?: (path: string) => Promise<Uint8Array | undefined>;
+  /** The parsed contents of a rig file, to use in place of the model's own rig. */
+  readonly rig?: unknown;
+}
+
+export interface PoseOptions {
+  /** By name or index. Without it, the file's own node transforms. */
+  readonly clip?: string | number;
+  /** Seconds, in the clip's own time. Its start by default. */
+  readonly time?: number;
+}
+
+/** A model that has been read. Lengths are metres, in world space. */
+export interface Character {
+  readonly bones: readonly string[];
+  readonly clips: readonly { readonly name: string; readonly start: number; readonly end: number }[];
+  readonly vertexCount: number;
+  /** What the file holds that could not be used. */
+  readonly notices: readonly string[];
+  /** Each bone's world matrix, column by column, with the rig solved. */
+  pose(options?: PoseOptions): Map<string, Float64Array>;
+  /** Three numbers for each vertex. */
+  skin(options?: PoseOptions & { readonly state?: State }): {
+    positions: Float64Array;
+    normals: Float64Array;
+  };
+  /** By bone, without zeros. */
+  weights(vertex: number, state?: State): Map<string, number>;
+  check(options?: CheckOptions): Finding[];
+}
+
+/** Reads glTF, GLB, VRM, FBX or a saved project. Rejects with an `InputError` that names the cause. */
+export async function readCharacter(
+  bytes: Uint8Array,
+  { name = 'the model', readSide, rig }: ReadOptions = {},
+): Promise<Character> {
+  const opened = await openFile(name, bytes, { readSide });
+  const doc: Document = rig === undefined ? opened : { ...opened, rig: rigFromFile(rig, opened.model) };
+  const { model } = doc;
+  const { bones, names } = skeletonOf(doc);
+  const reader = new WeightReader(doc);
+  return {
+    bones: bones.map((bone) => names[bone]),
+    clips: model.clips.map(({ name: clip, start, end }) => ({ name: clip, start, end })),
+    vertexCount: model.vertexCount,
+    notices: model.notices,
+    pose(options = {}) {
+      const { world } = poseAt(doc, momentOf(model, options));
+      return new Map(bones.map((bone) => [names[bone], world[bone].slice()]));
+    },
+    skin: (options = {}) =>
+      skinMesh(doc, poseAt(doc, momentOf(model, options)), stateOf(options.state ?? doc.rig.state)),
+    weights(vertex, state = doc.rig.state) {
+      if (!(Number.isInteger(vertex) && vertex >= 0 && vertex < model.vertexCount))
+        throw new InputError(`There is no vertex ${vertex}: ${model.name} has ${model.vertexCount}.`);
+      const { influences, count } = reader.read(vertex, stateOf(state));
+      return new Map(
+        influences.slice(0, count).flatMap(({ bone, weight }) => (weight === 0 ? [] : [[bone.name, weight]])),
+      );
+    },
+    check: (options) => checkSkin(doc, options),
+  };
+}

@@ -1,0 +1,117 @@
+import { mat4d } from 'wgpu-matrix';
+import { isKeyable } from '../constraints/kinds.ts';
+import { Evaluator } from '../evaluate/evaluate.ts';
+import { rigFromFile } from '../formats/rig-file.ts';
+import { tryInverse } from '../math/affine.ts';
+import { toTriple } from '../math/types.ts';
+import { assemble, EMPTY_SCENE } from '../model/assemble.ts';
+import type { Model } from '../model/document.ts';
+import { pathWriter, readPath } from '../model/field-path.ts';
+import { InputError } from '../model/input-error.ts';
+import { LOCAL_SIZE } from '../model/pose.ts';
+import { PLAIN_MATERIAL } from '../model/scene.ts';
+import { headOf } from '../model/skeleton.ts';
+
+/** A joint at rest, in its parent's space. */
+export interface JointInput {
+  readonly name: string;
+  /** The index of an earlier joint. A root has none, or -1. */
+  readonly parent?: number;
+  readonly translation?: ArrayLike<number>;
+  /** x, y, z, w. */
+  readonly rotation?: ArrayLike<number>;
+  readonly scale?: ArrayLike<number>;
+}
+
+/** Runs a rig's chains, paths and full-body control on the skeleton of another engine. */
+export class RigSolver {
+  /** The input: ten numbers for each joint, which are its translation, rotation and scale. It starts at rest. */
+  readonly input: Float64Array;
+  /** The output, in the same layout. */
+  readonly locals: Float64Array;
+  /** Each joint's solved world matrix, column by column. */
+  readonly world: readonly Float64Array[];
+
+  readonly #evaluator: Evaluator;
+
+  /** `rig` is the parsed contents of a rig file. Throws an `InputError` if it does not fit the joints. */
+  constructor(joints: readonly JointInput[], rig: unknown) {
+    const model = modelOf(joints);
+    this.#evaluator = new Evaluator({ model, maps: model.fileMaps, rig: rigFromFile(rig, model) });
+    this.input = model.skeleton.defaultPose.slice();
+    this.locals = this.#evaluator.pose.locals.subarray(0, joints.length * LOCAL_SIZE);
+    this.world = this.#evaluator.pose.world.slice(0, joints.length);
+    this.solve();
+  }
+
+  /** Sets a field that could be keyed, such as `goal` or `effectors.leftWrist.pull`. A key on it wins. */
+  set(constraint: string, field: string, value: number | boolean | readonly number[]): void {
+    const live = this.#evaluator.constraints.find((running) => running.live.name === constraint)?.live;
+    if (!live) throw new InputError(`The rig has no constraint named "${constraint}".`);
+    const old = readPath(live, field);
+    if (old === undefined || !isKeyable(live, field))
+      throw new InputError(`"${constraint}" has no field "${field}" that can be set.`);
+    const isPoint = old === null || Array.isArray(old);
+    const fits = isPoint ? Array.isArray(value) && value.length === 3 : typeof value === typeof old;
+    if (!fits || ![value].flat().every((part) => typeof part === 'boolean' || Number.isFinite(part)))
+      throw new InputError(
+        `"${field}" of "${constraint}" takes ${isPoint ? 'three numbers' : `a ${typeof old}`}.`,
+      );
+    pathWriter(live, field)(Array.isArray(value) ? [...value] : value);
+  }
+
+  /** From `input` to `locals` and `world`. `time`, in seconds, plays the keys that the rig has on its default pose. */
+  solve(time = 0): void {
+    this.#evaluator.at('default', time, this.input);
+  }
+}
+
+/** The joints stand in for a mesh, which gives the model its size. */
+function modelOf(joints: readonly JointInput[]): Model {
+  const nodes = joints.map(
+    (
+      { name, parent = -1, translation = [0, 0, 0], rotation = [0, 0, 0, 1], scale = [1, 1, 1] },
+      fileIndex,
+    ) => {
+      if (!(Number.isInteger(parent) && parent >= -1 && parent < fileIndex))
+        throw new InputError(`The parent of "${name}" must be the index of an earlier joint.`);
+      return {
+        name,
+        fileIndex,
+        parent,
+        translation: toTriple(translation),
+        rotation: Array.from(rotation),
+        scale: toTriple(scale),
+        morphWeights: [],
+      };
+    },
+  );
+  const { skeleton } = assemble({ ...EMPTY_SCENE, nodes }).model;
+  const all = [...nodes.keys()];
+  const inverseBinds = skeleton.bindWorld.map((world) => tryInverse(world) ?? mat4d.identity());
+  const part = {
+    node: 0,
+    filePrimitive: 0,
+    skin: 0,
+    material: 0,
+    positions: Float32Array.from(all.flatMap((node) => headOf(skeleton, node))),
+    normals: null,
+    uvs: null,
+    colors: null,
+    indices: new Uint32Array(),
+    morphs: [],
+    influences: {
+      perVertex: 1,
+      joints: Uint32Array.from(all),
+      weights: new Float32Array(all.length).fill(1),
+    },
+  };
+  const scene = {
+    name: 'the skeleton',
+    nodes,
+    skins: [{ joints: all, inverseBinds }],
+    parts: [part],
+    materials: [PLAIN_MATERIAL],
+  };
+  return assemble({ ...EMPTY_SCENE, ...scene }).model;
+}

@@ -1,0 +1,18 @@
+import { InputError } from '../model/input-error.ts';
+
+/** Where a model's bytes are. Dropped files are keyed by their paths within the drop. */
+export type Origin =
+  | { readonly kind: 'url'; readonly url: string; readonly name: string }
+  | { readonly kind: 'files'; readonly files: ReadonlyMap<string, Blob> };
+
+/** `base` is what a relative address is relative to. */
+export function urlOrigin(address: string, base: string, name?: string): Origin & { kind: 'url' } {
+  const url = URL.parse(address, base);
+  if (!url) throw new InputError(`Cannot open ${address}: it is not an address.`);
+  const last = url.pathname.slice(url.pathname.lastIndexOf('/') + 1).slice(-200);
+  return {
+    kind: 'url',
+    url: url.href,
+    name: name ?? (new URLSearchParams(`n=${last.replaceAll('+', '%2B')}`).get('n') || 'model'),
+  };
+}

@@ -1,0 +1,89 @@
+import type { Edit } from '../edits/edit.ts';
+import { constraintHandles, nodeHandle, type Handle } from '../edits/handles.ts';
+import { trackAt } from '../edits/keys.ts';
+import { takesRig, type Evaluator, type Moment } from '../evaluate/evaluate.ts';
+import type { Document } from '../model/document.ts';
+import { followPointer } from '../viewport/handle-drag.ts';
+import { drawGuide, drawHandle, handleAt } from '../viewport/handle-overlay.ts';
+import { INK, type Overlay } from '../viewport/pen.ts';
+import type { Drag, Tool } from '../viewport/pointer.ts';
+import type { PanePoint, Viewport } from '../viewport/viewport.ts';
+
+export interface HandlesClient {
+  readonly doc: Document;
+  readonly moment: Moment;
+  /** Called all through a drag, and once more when it is `done`. */
+  change(doc: Document, done: boolean): void;
+  pause(): void;
+}
+
+const isSame = (a: Handle, b: Handle | undefined): boolean => a.name === b?.name && a.id === b.id;
+
+/** A viewer's only tool. It drags each constraint's main handles and knots, and the controls. */
+export class Handles implements Tool {
+  readonly #viewport: Viewport;
+  readonly #client: HandlesClient;
+  #lit: { handle: Handle; pane: number } | undefined;
+
+  constructor(viewport: Viewport, client: HandlesClient) {
+    [this.#viewport, this.#client] = [viewport, client];
+  }
+
+  overlay(evaluated: Evaluator): Overlay {
+    const handles = this.#handles(evaluated);
+    const guides = evaluated.constraints
+      .filter(({ live }) => live.enabled && live.name === this.#lit?.handle.name)
+      .flatMap(({ solver }) => solver.guides(evaluated.pose, false));
+    return (pen, _picture, _pose, pane) => {
+      for (const guide of guides) drawGuide(pen, guide);
+      for (const handle of handles) {
+        const lit = isSame(handle, this.#lit?.handle);
+        drawHandle(pen, handle, lit);
+        if (lit && pane === this.#lit!.pane) pen.label(handle.position, handle.name, INK.light);
+      }
+    };
+  }
+
+  hover(point: PanePoint | null): void {
+    const handle = point ? this.#at(point) : undefined;
+    if (handle || this.#lit) this.#viewport.redraw();
+    this.#lit = handle && { handle, pane: point!.pane };
+    this.#viewport.element.style.cursor = handle ? 'grab' : '';
+  }
+
+  press(start: PanePoint, { pointerType }: PointerEvent): Drag | undefined {
+    const client = this.#client;
+    const handle = this.#at(start, pointerType === 'touch');
+    if (!handle) return undefined;
+    // Dragging a keyed field sets a key, which needs a moment that holds still.
+    if (Object.keys(handle.keyed).some((field) => trackAt(client.doc, client.moment, { ...handle, field })))
+      client.pause();
+    this.#lit = { handle, pane: start.pane };
+    const [before, follow] = [client.doc, followPointer(this.#viewport.camera, handle, undefined, start)];
+    const apply = (edit: Edit | undefined): void => edit && client.change(edit(before), false);
+    const finish = (doc: Document): void => {
+      this.hover(null);
+      client.change(doc, doc !== before);
+    };
+    return {
+      move: (point) => apply(follow(point, 0)?.edit),
+      end: () => finish(client.doc),
+      cancel: () => finish(before),
+    };
+  }
+
+  #at({ x, y }: PanePoint, byFinger = false): Handle | undefined {
+    return handleAt(this.#viewport.camera, this.#handles(this.#viewport.evaluated), x, y, byFinger);
+  }
+
+  #handles(evaluated: Evaluator): Handle[] {
+    const { moment } = this.#client;
+    const controls = takesRig(moment.source) ? evaluated.doc.rig.controls : [];
+    return evaluated.constraints
+      .filter(({ live }) => live.enabled)
+      .reverse()
+      .flatMap((running) => constraintHandles(evaluated, running, moment))
+      .filter(({ primary, look, move, slide }) => (primary || look === 'knot') && (move || slide))
+      .concat(controls.map(({ name }) => nodeHandle(evaluated, name, moment)));
+  }
+}

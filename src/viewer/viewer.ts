@@ -1,0 +1,226 @@
+// A character with live handles, and no editor. The element and the shared page are both one of these.
+import { spanOf, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
+import type { Opening } from '../formats/share/page.ts';
+import { requestDevice } from '../gpu/device.ts';
+import type { Picture } from '../gpu/frame.ts';
+import { clamp } from '../math/scalar.ts';
+import { emptyDocument } from '../model/assemble.ts';
+import type { Document } from '../model/document.ts';
+import { messageOf } from '../model/input-error.ts';
+import { EMPTY_MAP } from '../model/weight-map.ts';
+import { paneTitle } from '../viewport/pane-title.ts';
+import { PointerRouter } from '../viewport/pointer.ts';
+import { Viewport } from '../viewport/viewport.ts';
+import type { Pane } from '../weights/engine-weights.ts';
+import { Controls, create } from './controls.ts';
+import { Handles } from './handles.ts';
+import css from './viewer.css?inline';
+
+/** A pane wider than this, for its height, has room to spare at the sides. */
+const FILLED_ASPECT = 0.75;
+
+export interface ViewerClient {
+  /** A handle has been dragged. */
+  onChange?(): void;
+  onError?(message: string): void;
+}
+
+export class Viewer {
+  moment: Moment = { source: 'default', time: 0 };
+  playing = false;
+
+  readonly #client: ViewerClient;
+  readonly #stage = create('div', { className: 'stage' });
+  readonly #titles = create('div', { className: 'titles' });
+  readonly #poster = create('img', { className: 'poster', alt: '', hidden: true });
+  readonly #notice = create('p', { className: 'notice', role: 'alert', hidden: true });
+  readonly #controls = new Controls(this);
+  #opened: { doc: Document; opening: Opening } | undefined;
+  #picture: Picture = {
+    doc: emptyDocument(),
+    panes: ['b'],
+    engine: { state: 'b' },
+    view: 'shaded',
+    reference: 'b',
+    wireframe: false,
+    bone: -1,
+    map: EMPTY_MAP,
+    selection: EMPTY_MAP,
+    cursor: null,
+  };
+  #viewport: Viewport | undefined;
+  #starting: AbortController | undefined;
+  #onScreen = true;
+  #lacksGpu = false;
+
+  constructor(host: HTMLElement, client: ViewerClient = {}) {
+    this.#client = client;
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(css);
+    const root = host.attachShadow({ mode: 'open' });
+    root.adoptedStyleSheets = [sheet];
+    this.#stage.append(this.#titles, this.#poster, this.#notice);
+    root.append(create('div', { className: 'frame' }, this.#stage, this.#controls.element));
+  }
+
+  get doc(): Document {
+    return this.#picture.doc;
+  }
+
+  get panes(): readonly Pane[] {
+    return this.#picture.panes;
+  }
+
+  /** Off screen it draws nothing, and its clock stands still. */
+  setOnScreen(onScreen: boolean): void {
+    this.#onScreen = onScreen;
+    this.#viewport?.suspend(!onScreen);
+  }
+
+  showControls(shown: boolean): void {
+    this.#controls.element.hidden = !shown;
+  }
+
+  /** It stands in until a character is on show, and for good without WebGPU. */
+  setPoster(url: string | null | undefined): void {
+    if (url) this.#poster.src = url;
+    else this.#poster.removeAttribute('src');
+    this.#refresh();
+  }
+
+  /** Takes a GPU device, unless it has one. */
+  async start(): Promise<void> {
+    if (this.#starting) return;
+    const { signal } = (this.#starting = new AbortController());
+    try {
+      const device = await requestDevice();
+      if (signal.aborted) device.destroy();
+      else this.#mount(device);
+    } catch (error) {
+      this.#lacksGpu = true;
+      this.fail(
+        `${messageOf(error)} Open this page in a current Chrome, Edge or Safari to pose the character.`,
+      );
+    }
+  }
+
+  /** Frees everything on the GPU. The document stays, for the next `start`. */
+  stop(): void {
+    this.#starting?.abort();
+    this.#viewport?.destroy();
+    this.#viewport?.element.remove();
+    this.#starting = this.#viewport = undefined;
+  }
+
+  open(doc: Document, opening: Opening): void {
+    this.#opened = { doc, opening };
+    this.#picture = { ...this.#picture, doc, panes: opening.panes, engine: opening.engine };
+    [this.moment, this.playing] = [opening.moment, opening.playing];
+    this.#notice.hidden ||= !this.#lacksGpu;
+    this.offerPanes(opening.panes);
+    this.#placeCamera();
+  }
+
+  reset(): void {
+    if (this.#opened) this.change(this.#opened.doc, false);
+    this.#placeCamera();
+  }
+
+  fail(message: string): void {
+    Object.assign(this.#notice, { textContent: message, hidden: false });
+    this.#client.onError?.(message);
+  }
+
+  change(doc: Document, done: boolean): void {
+    this.#picture = { ...this.#picture, doc };
+    this.#viewport?.redraw();
+    if (done) this.#client.onChange?.();
+  }
+
+  /** Shows them all, and lets the controls choose among them. */
+  offerPanes(panes: readonly Pane[]): void {
+    this.#controls.fill(panes, this.#picture.engine);
+    this.showPanes(panes);
+  }
+
+  showPanes(panes: readonly Pane[]): void {
+    this.#picture = { ...this.#picture, panes };
+    const titles = panes.map((pane) => paneTitle(pane, this.#picture.engine));
+    this.#titles.replaceChildren(
+      ...(panes.length > 1 ? titles : []).map(({ letter, source, rule }) =>
+        create('p', {}, create('b', {}, letter), create('span', {}, `${source} `, create('small', {}, rule))),
+      ),
+    );
+    this.#refresh();
+  }
+
+  choose(source: PoseSource): void {
+    this.moment = { source, time: spanOf(this.doc, source).start };
+    this.#refresh();
+  }
+
+  seek(time: number): void {
+    const { start, end } = spanOf(this.doc, this.moment.source);
+    this.moment = { ...this.moment, time: clamp(time, start, end) };
+    this.#refresh();
+  }
+
+  play(playing: boolean): void {
+    this.playing = playing;
+    this.#refresh();
+  }
+
+  pause(): void {
+    this.play(false);
+  }
+
+  #refresh(): void {
+    const live = this.#viewport !== undefined && this.#opened !== undefined;
+    this.#poster.hidden = live || !this.#poster.hasAttribute('src');
+    this.#titles.hidden = !live;
+    this.#controls.element.classList.toggle('idle', !live);
+    this.#controls.update();
+    this.#viewport?.redraw();
+  }
+
+  #mount(device: GPUDevice): void {
+    const viewport = (this.#viewport = new Viewport(device, {
+      picture: () => this.#picture,
+      moment: () => this.moment,
+      advance: (seconds) => this.#advance(seconds),
+      overlay: (evaluated) => handles.overlay(evaluated),
+      report: (message) => this.fail(message),
+    }));
+    const handles: Handles = new Handles(viewport, this);
+    new PointerRouter(
+      viewport,
+      () => handles,
+      () => 'simple',
+    );
+    viewport.suspend(!this.#onScreen);
+    this.#stage.prepend(viewport.element);
+    this.#placeCamera();
+    this.#refresh();
+  }
+
+  #advance(seconds: number): boolean {
+    const { source, time } = this.moment;
+    const { start, end } = spanOf(this.doc, source);
+    const moves =
+      typeof source === 'number' || source === 'sweep' || this.doc.rig.keys.some(({ clip }) => clip === null);
+    if (!this.playing || !moves || end <= start) return false;
+    this.moment = { source, time: start + ((time - start + seconds) % (end - start)) };
+    this.#controls.showTime(this.moment.time);
+    return true;
+  }
+
+  /** In a narrower pane than the artist's, it steps back so that the sides still fit. */
+  #placeCamera(): void {
+    const camera = this.#opened?.opening.camera;
+    const aspect = this.#stage.clientWidth / this.panes.length / this.#stage.clientHeight || FILLED_ASPECT;
+    const back = camera ? Math.max(1, Math.min(camera.aspect, FILLED_ASPECT) / aspect) : 1;
+    this.#viewport?.startOver(
+      camera && { ...camera, target: [...camera.target], distance: back * camera.distance },
+    );
+  }
+}
