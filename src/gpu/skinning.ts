@@ -119,7 +119,7 @@ export class GpuSkin {
   /** Resolves the weights that are out of date, then skins the states whose bits are in `states`. */
   skin(pass: GPUComputePassEncoder, pose: Pose, states: number, question?: Question): void {
     const mapless = Number(this.#arena!.mapless);
-    this.#resolve(pass, mapless);
+    this.resolve(pass);
     this.#morphs.encode(pass, pose.morphWeights);
     this.#slots!.palette.upload(this.#layout, pose);
     pass.setPipeline(skinKernel(this.#resources.device).pipeline(states | (mapless << STATES.length)));
@@ -142,11 +142,11 @@ export class GpuSkin {
     this.#dispatchAll(pass, 'inspect');
   }
 
-  #resolve(pass: GPUComputePassEncoder, mapless: number): void {
+  resolve(pass: GPUComputePassEncoder): void {
     for (const { batch, resolve } of this.#groups) {
       if (batch.dirty.size === 0) continue;
       this.#resources.write(batch.dirtyList, 0, Uint32Array.from(batch.dirty));
-      pass.setPipeline(resolveKernel(this.#resources.device).pipeline(mapless));
+      pass.setPipeline(resolveKernel(this.#resources.device).pipeline(Number(this.#arena!.mapless)));
       pass.setBindGroup(0, resolve);
       pass.dispatchWorkgroups(GROUPS_PER_PAGE, batch.dirty.size);
       batch.dirty.clear();

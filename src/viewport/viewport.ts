@@ -139,6 +139,12 @@ export class Viewport {
     this.#requested = true;
   };
 
+  /** Resolves once the next whole frame has been submitted. */
+  drawn(): Promise<void> {
+    this.redraw();
+    return new Promise((resolve) => this.#afterFrame.push(resolve));
+  }
+
   /** With `pane`, the point is measured in that pane even when it lies outside, as a drag needs. */
   locate({ clientX, clientY }: { clientX: number; clientY: number }, pane?: number): PanePoint {
     const { left, top, width } = this.element.getBoundingClientRect();
@@ -287,8 +293,7 @@ export class Viewport {
       } catch (error) {
         if (tries >= READBACK_TRIES) throw error;
       }
-      this.redraw();
-      await new Promise<void>((resolve) => this.#afterFrame.push(resolve));
+      await this.drawn();
     }
   }
 }

@@ -1,40 +1,64 @@
-// Times the product's own code beside three.js in one browser. Times are milliseconds, and ratio is peer / ours.
+// Times the product's own code beside a peer in one browser. Times are milliseconds, and ratio is peer / ours.
+// Arguments name the groups to run, and `--json` prints the rows as JSON.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
 import { chromium } from '@playwright/test';
+import { build, preview } from 'vite';
 import { findBrowser, HARDWARE_FLAGS, SOFTWARE_FLAGS } from '../../e2e/support/browser.ts';
-import { bundle, runInBlankPage } from '../../e2e/support/bundle.ts';
 
-const script = await bundle(new URL('./skinning.ts', import.meta.url));
+const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });
+const outDir = mkdtempSync(join(tmpdir(), 'sinew-bench-'));
+const config = {
+  configFile: false,
+  root: fileURLToPath(new URL('.', import.meta.url)),
+  logLevel: 'error',
+  worker: { format: 'es' },
+  build: { outDir, target: 'es2023' },
+  preview: { host: '127.0.0.1', port: 0 },
+};
 
 /** Undefined if `hardware` is asked for and there is none. */
-async function measure(hardware) {
+async function measure(url, hardware) {
   const browser = await chromium.launch({
     executablePath: findBrowser(),
     args: hardware ? HARDWARE_FLAGS : SOFTWARE_FLAGS,
   });
   try {
     const page = await browser.newPage();
-    await runInBlankPage(page, script);
-    const hasHardware = await page.evaluate(
-      async () => (await navigator.gpu?.requestAdapter())?.info.isFallbackAdapter === false,
-    );
-    return hardware && !hasHardware ? undefined : await page.evaluate(() => window.harness.run());
+    await page.goto(url);
+    const adapter = await page.evaluate(() => window.bench.adapter().catch(() => undefined));
+    if (hardware && adapter?.isFallbackAdapter !== false) return undefined;
+    const rows = [];
+    for (const group of positionals.length > 0 ? positionals : await page.evaluate('bench.groups')) {
+      await page.goto(url);
+      rows.push(...(await page.evaluate((name) => window.bench.run(name), group)));
+    }
+    return { adapter: adapter.name, software: adapter.isFallbackAdapter, rows };
   } finally {
     await browser.close();
   }
 }
 
-const result = (await measure(true)) ?? (await measure(false));
-if (process.argv.includes('--json')) {
-  console.log(JSON.stringify(result));
-} else {
-  console.log(`Adapter: ${result.adapter}`);
-  const rounded = (value) => Number(value.toPrecision(3));
-  console.table(
-    Object.fromEntries(
-      result.rows.map(({ id, ours, peer, ratio }) => [
-        id,
-        { 'ours (ms)': rounded(ours), 'three.js (ms)': rounded(peer), ratio: rounded(ratio) },
-      ]),
-    ),
-  );
+function print({ adapter, software, rows }) {
+  if (values.json) {
+    const bare = rows.map(({ id, ours, peer, ratio }) => ({ id, ours, peer, ratio }));
+    return console.log(JSON.stringify({ adapter, rows: bare }));
+  }
+  console.log(`Adapter: ${adapter}${software ? ', in software. These are not GPU figures.' : ''}`);
+  const rounded = (row) => Object.entries(row).map(([name, value]) => [name, Number(value.toPrecision(3))]);
+  console.table(Object.fromEntries(rows.map(({ id, ...row }) => [id, Object.fromEntries(rounded(row))])));
+  console.log('Times are in milliseconds, and misses in metres.');
+}
+
+await build(config);
+const server = await preview(config);
+try {
+  const [url] = server.resolvedUrls.local;
+  print((await measure(url, true)) ?? (await measure(url, false)));
+} finally {
+  await server.close();
+  rmSync(outDir, { recursive: true });
 }

@@ -1,18 +1,30 @@
 import { median } from '../../src/math/scalar.ts';
 
-const WARM_UPS = 3;
-const ROUNDS = 15;
-
-/** The median milliseconds of one repeat of each side. The sides take turns, so drift touches both alike. */
-export async function race(id, repeats, ours, peer) {
+/**
+ * The median milliseconds of one repeat of each side. The sides take turns, so drift touches both alike.
+ * `between` runs untimed after each turn.
+ */
+export async function race(id, ours, peer, { repeats = 1, rounds = 15, warmUps = 3, between } = {}) {
   const times = [[], []];
-  for (let round = -WARM_UPS; round < ROUNDS; round++) {
+  for (let round = -warmUps; round < rounds; round++) {
     for (const side of round % 2 === 0 ? [0, 1] : [1, 0]) {
       const start = performance.now();
       await [ours, peer][side](repeats);
       if (round >= 0) times[side].push((performance.now() - start) / repeats);
+      await between?.();
     }
   }
-  const [ourTime, peerTime] = times.map(median);
-  return { id, ours: ourTime, peer: peerTime, ratio: peerTime / ourTime };
+  return rowOf(id, ...times.map(median));
 }
+
+export const rowOf = (id, ours, peer) => ({ id, ours, peer, ratio: peer / ours });
+
+/** A race means nothing unless both sides give the same answer. */
+export function requireSame(id, ours, theirs, tolerance) {
+  const at = ours.findIndex((value, i) => !(Math.abs(value - theirs[i]) <= tolerance));
+  if (ours.length === 0 || ours.length !== theirs.length || at >= 0)
+    throw new Error(`In ${id} the two sides disagree: ${ours[at]} and ${theirs[at]}, at ${at}.`);
+}
+
+/** Without the fourth word of each vertex. */
+export const positionsIn = (buffer) => new Float32Array(buffer).filter((_, i) => i % 4 < 3);

@@ -1,0 +1,58 @@
+// From a file's bytes to the first frame: the page's worker and viewport, beside three.js's loader and renderer.
+import { DirectionalLight, HemisphereLight, PerspectiveCamera, Vector3, WebGPURenderer } from 'three/webgpu';
+import { hoseGlb } from '../support/hose.ts';
+import { openInThree } from './peer.ts';
+import { HEIGHT, loadBytes, Stage, WIDTH } from './stage.ts';
+import { race, requireSame, rowOf } from './timing.ts';
+
+/** Lets the last turn's garbage and the GPU's work clear. */
+const rest = () => new Promise((resolve) => setTimeout(resolve, 400));
+const OPTIONS = { rounds: 7, warmUps: 1, between: rest };
+
+const hoseFile = (vertices) => new Blob([hoseGlb({ vertices, bones: 64 })]);
+
+async function threeLoader(device, { eye, orbit }) {
+  const renderer = await new WebGPURenderer({ device, antialias: true }).init();
+  renderer.setSize(WIDTH, HEIGHT);
+  document.body.append(renderer.domElement);
+  const camera = new PerspectiveCamera(28, WIDTH / HEIGHT);
+  camera.position.fromArray(eye);
+  camera.lookAt(...orbit.target);
+  const lights = [new HemisphereLight(), new DirectionalLight()];
+  let shown;
+  return async (file) => {
+    shown?.mesh.geometry.dispose();
+    shown = await openInThree(await file.arrayBuffer());
+    // Or it would skin the whole mesh on the CPU, to find its bounds.
+    shown.mesh.frustumCulled = false;
+    shown.mesh.boundingSphere = shown.mesh.geometry.boundingSphere;
+    shown.advance(0);
+    await new Promise(requestAnimationFrame);
+    renderer.render(shown.scene.add(...lights), camera);
+    await device.queue.onSubmittedWorkDone();
+    return shown.mesh;
+  };
+}
+
+export async function loading(device) {
+  const stage = new Stage(device, ['b']);
+  const ours = (file) => async () => stage.show(await loadBytes(file));
+  const file = hoseFile(200_000);
+  await ours(file)();
+  const peer = await threeLoader(device, stage.viewport.camera);
+
+  const mesh = await peer(file);
+  const placeOf = (vertex) => mesh.getVertexPosition(vertex, new Vector3()).toArray();
+  const [x, y] = stage.viewport.camera.project(placeOf(100_000));
+  const { position, corners } = await stage.viewport.pick({ pane: 0, x, y });
+  requireSame('load', position, placeOf(corners[0]), 0.01);
+
+  const load = await race('load', ours(file), () => peer(file), OPTIONS);
+  const scale = await race('load-scale', ours(hoseFile(1_000_000)), ours(hoseFile(100_000)), {
+    ...OPTIONS,
+    rounds: 5,
+  });
+  stage.close();
+  // Both for each 100,000 vertices.
+  return [load, rowOf(scale.id, scale.ours / 10, scale.peer)];
+}
