@@ -15,8 +15,6 @@ struct Rig {
   falloff: f32,
   negatives: u32,
   fasterBones: u32,
-  // Whether missing weight goes to the origin, as in an engine that does not normalize.
-  raw: u32,
 }
 
 // One for each palette slot.

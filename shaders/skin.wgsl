@@ -5,19 +5,36 @@ override A: bool;
 override B: bool;
 override C: bool;
 override MAPLESS: bool;
+// Whether any vertex has more than one layer of influences.
+override DEEP: bool;
+// Whether missing weight goes to the origin, as in an engine that does not normalize.
+override RAW: bool;
 
 // Less missing weight than this is rounding.
 const ROUNDING = 5e-7;
-const SLOTS_PER_ROW = 128u;
+// A row of the palette holds 2 to this power of slots.
+const ROW_BITS = 7u;
 
 @group(0) @binding(4) var<storage> arena: array<vec4u>;
 // Three texels for each slot, which are the rows of its matrix. `src/gpu/palette-texture.ts` writes it.
 @group(0) @binding(5) var palette: texture_2d<f32>;
-@group(0) @binding(6) var<storage> vertices: array<Vertex>;
-@group(0) @binding(7) var<storage, read_write> paneA: array<Vertex>;
-@group(0) @binding(8) var<storage, read_write> paneB: array<Vertex>;
-@group(0) @binding(9) var<storage, read_write> paneC: array<Vertex>;
+@group(0) @binding(6) var nearest: sampler;
+@group(0) @binding(7) var<storage> vertices: array<Vertex>;
+@group(0) @binding(8) var<storage, read_write> paneA: array<Vertex>;
+@group(0) @binding(9) var<storage, read_write> paneB: array<Vertex>;
+@group(0) @binding(10) var<storage, read_write> paneC: array<Vertex>;
 
+// Sampled and not loaded, since a load is wrapped in bounds checks that cost more than the fetch.
+fn matrixAt(slot: u32, texel: vec2f) -> mat3x4f {
+  let at = (vec2f(vec2i(vec2(3 * (slot & ((1 << ROW_BITS) - 1)), slot >> ROW_BITS))) + 0.5) * texel;
+  return mat3x4f(
+    textureSampleLevel(palette, nearest, at, 0.0),
+    textureSampleLevel(palette, nearest, vec2(at.x + texel.x, at.y), 0.0),
+    textureSampleLevel(palette, nearest, vec2(at.x + 2.0 * texel.x, at.y), 0.0),
+  );
+}
+
+// Each pane's sum of weighted matrices, and of the weights.
 struct Blends {
   a: mat3x4f,
   b: mat3x4f,
@@ -26,47 +43,42 @@ struct Blends {
 }
 
 // `weights` holds one for each pane.
-fn add(blends: ptr<function, Blends>, slot: u32, weights: vec3f) {
-  let at = vec2u(3 * (slot % SLOTS_PER_ROW), slot / SLOTS_PER_ROW);
-  let matrix = mat3x4f(textureLoad(palette, at, 0), textureLoad(palette, at + vec2u(1, 0), 0), textureLoad(palette, at + vec2u(2, 0), 0));
-  if (A) { blends.a += matrix * weights.x; }
-  if (B) { blends.b += matrix * weights.y; }
-  if (C) { blends.c += matrix * weights.z; }
-  blends.totals += weights;
+fn plus(sum: Blends, matrix: mat3x4f, weights: vec3f) -> Blends {
+  return Blends(sum.a + matrix * weights.x, sum.b + matrix * weights.y, sum.c + matrix * weights.z, sum.totals + weights);
+}
+
+// An empty slot has no weight and a matrix of zeros, which is cheaper to add than to branch around.
+fn plusLayer(sum: Blends, at: u32, texel: vec2f) -> Blends {
+  let slots = arena[at + SLOTS];
+  var planes = mat3x4f();
+  if (A) { planes[0] = bitcast<vec4f>(arena[at + planeOf(STATE_A)]); }
+  if (B) { planes[1] = bitcast<vec4f>(arena[at + planeOf(STATE_B)]); }
+  if (C) { planes[2] = bitcast<vec4f>(arena[at + planeOf(STATE_C)]); }
+  let weights = transpose(planes);
+  let two = plus(plus(sum, matrixAt(slots.x, texel), weights[0]), matrixAt(slots.y, texel), weights[1]);
+  return plus(plus(two, matrixAt(slots.z, texel), weights[2]), matrixAt(slots.w, texel), weights[3]);
 }
 
 // The test comes last, since a software adapter runs the whole body even on the round that leaves the loop.
-fn addMapped(blends: ptr<function, Blends>, place: Place) {
+fn sumOfLayers(place: Place, texel: vec2f) -> Blends {
+  var sum = Blends();
   var at = place.first;
   loop {
-    let slots = arena[at + SLOTS];
-    var a = vec4f();
-    var b = vec4f();
-    var c = vec4f();
-    if (A) { a = bitcast<vec4f>(arena[at + planeOf(STATE_A)]); }
-    if (B) { b = bitcast<vec4f>(arena[at + planeOf(STATE_B)]); }
-    if (C) { c = bitcast<vec4f>(arena[at + planeOf(STATE_C)]); }
-    // An empty slot has no weight and a matrix of zeros, which is cheaper to add than to branch around.
-    add(blends, slots.x, vec3f(a.x, b.x, c.x));
-    add(blends, slots.y, vec3f(a.y, b.y, c.y));
-    add(blends, slots.z, vec3f(a.z, b.z, c.z));
-    add(blends, slots.w, vec3f(a.w, b.w, c.w));
+    sum = plusLayer(sum, at, texel);
     continuing {
       at += LAYER;
-      break if at == place.end || slots.w == 0;
+      break if at == place.end || arena[at + SLOTS].x == 0;
     }
   }
+  return sum;
 }
 
-fn addMapless(blends: ptr<function, Blends>, place: Place) {
-  let rest = bindPoints[place.vertex].restSlot;
-  for (var slot = bones[rest].maplessFirst; slot < bones[rest].maplessEnd; slot++) {
-    var weights = vec3f();
-    if (A) { weights.x = maplessWeight(slot, place, STATE_A); }
-    if (B) { weights.y = maplessWeight(slot, place, STATE_B); }
-    if (C) { weights.z = maplessWeight(slot, place, STATE_C); }
-    add(blends, slot, weights);
-  }
+fn maplessWeights(slot: u32, place: Place) -> vec3f {
+  var weights = vec3f();
+  if (A) { weights.x = maplessWeight(slot, place, STATE_A); }
+  if (B) { weights.y = maplessWeight(slot, place, STATE_B); }
+  if (C) { weights.z = maplessWeight(slot, place, STATE_C); }
+  return weights;
 }
 
 // Normals take the inverse transpose, as cofactors, which needs no division and survives any scale.
@@ -82,16 +94,25 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   if (place.vertex >= batch.endVertex) {
     return;
   }
-  var blends = Blends();
-  addMapped(&blends, place);
+  let texel = 1.0 / vec2f(textureDimensions(palette));
+  let rest = bindPoints[place.vertex].restSlot;
+  var blends: Blends;
+  if (DEEP) {
+    blends = sumOfLayers(place, texel);
+  } else {
+    blends = plusLayer(Blends(), place.first, texel);
+  }
   if (MAPLESS) {
-    addMapless(&blends, place);
+    for (var slot = bones[rest].maplessFirst; slot < bones[rest].maplessEnd; slot++) {
+      blends = plus(blends, matrixAt(slot, texel), maplessWeights(slot, place));
+    }
   }
   let missing = select(vec3f(), 1.0 - blends.totals, vec3(A, B, C));
+  var atRest = mat3x4f();
   if (any(abs(missing) > vec3f(ROUNDING))) {
-    let rest = bindPoints[place.vertex].restSlot;
-    add(&blends, select(rest, 0, rig.raw != 0 && bones[rest].node < 0), missing);
+    atRest = matrixAt(select(rest, 0, RAW && bones[rest].node < 0), texel);
   }
+  blends = plus(blends, atRest, missing);
 
   let stored = vertices[place.vertex];
   let position = vec4f(stored.position, 1.0);

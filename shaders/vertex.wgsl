@@ -4,14 +4,14 @@ struct Vertex {
   normal: u32,
 }
 
-// 0 to 1022, so that a component of 0 is exact.
+// 0 to 1022, so that a component of 0 is exact. Adding 2²³ rounds a float and leaves the number in its lowest bits.
 fn packNormal(normal: vec3f) -> u32 {
-  let bits = vec3u(normal * 511.0 + 511.5);
+  let bits = bitcast<vec3u>(normal * 511.0 + (511.0 + 0x1p23)) & vec3u(1023);
   return bits.x | (bits.y << 10) | (bits.z << 20);
 }
 
 fn unpackNormal(bits: u32) -> vec3f {
-  return vec3f(vec3u(bits, bits >> 10, bits >> 20) & vec3u(1023)) / 511.0 - 1.0;
+  return vec3f(vec3i(vec3(bits, bits >> 10, bits >> 20) & vec3(1023)) - 511) * (1.0 / 511.0);
 }
 
 fn normalizeOrZero(direction: vec3f) -> vec3f {

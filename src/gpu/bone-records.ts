@@ -33,8 +33,8 @@ export function boneRecords(doc: Document, layout: PaletteLayout): Float32Array 
   return floats;
 }
 
-export function rigRecord({ falloff, negatives, fasterBones }: Rig, raw: boolean): Uint32Array {
-  const words = Uint32Array.of(0, NEGATIVES.indexOf(negatives), Number(fasterBones), Number(raw));
+export function rigRecord({ falloff, negatives, fasterBones }: Rig): Uint32Array {
+  const words = Uint32Array.of(0, NEGATIVES.indexOf(negatives), Number(fasterBones), 0);
   new Float32Array(words.buffer)[0] = falloff;
   return words;
 }

@@ -34,6 +34,8 @@ export class InfluenceArena {
   readonly batches: Batch[] = [];
   /** Whether pages have the further layer that bones without a map need. */
   readonly mapless: boolean;
+  /** Whether any page has more than one layer of map values. */
+  deep = false;
 
   readonly #resources: Resources;
   readonly #staging = new Uint32Array(2 * PLANE_WORDS);
@@ -110,6 +112,7 @@ export class InfluenceArena {
       batch.usedLayers += place.layers + Number(this.mapless);
       if (batch.usedLayers * LAYER_BYTES > batch.arena.size) return false;
       batch.pages[index] = place;
+      this.deep ||= place.layers > 1;
       this.#resources.write(batch.table, TABLE_START + 16 * index, Uint32Array.of(place.first, place.layers));
     }
     const { first, layers } = batch.pages[index];

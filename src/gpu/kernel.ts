@@ -10,6 +10,7 @@ const BINDINGS = {
   floatTexture: { texture: { sampleType: 'unfilterable-float' } },
   uintTexture: { texture: { sampleType: 'uint' } },
   sampler: { sampler: {} },
+  nearestSampler: { sampler: { type: 'non-filtering' } },
 } as const;
 
 export type BindingKind = keyof typeof BINDINGS;

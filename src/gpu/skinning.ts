@@ -32,9 +32,10 @@ const inspectKernel = defineKernel(
 );
 const skinKernel = defineKernel(
   [...SHARED_SOURCES, vertexShader, skinShader],
-  [...SHARED_BINDINGS, 'read', 'floatTexture', 'read', 'write', 'write', 'write'],
-  ['A', 'B', 'C', 'MAPLESS'],
+  [...SHARED_BINDINGS, 'read', 'floatTexture', 'nearestSampler', 'read', 'write', 'write', 'write'],
+  ['A', 'B', 'C', 'MAPLESS', 'DEEP', 'RAW'],
 );
+const [MAPLESS, DEEP, RAW] = [1, 2, 4].map((bit) => bit << STATES.length);
 const GROUPS_PER_PAGE = PAGE_SIZE / WORKGROUP_SIZE;
 
 /** What `readings` should hold: one bone's weight, by its node, or the total, or the bones' colours. */
@@ -94,7 +95,8 @@ export class GpuSkin {
   /** Uploads what differs from the last document, which must have the same model. With `raw`, missing weight goes to the origin. */
   sync(doc: Document, raw = false): void {
     const [before, oldLayout, oldArena] = [this.#doc, this.#layout, this.#arena];
-    if (doc === before && raw === this.#raw) return;
+    this.#raw = raw;
+    if (doc === before) return;
     const layout = paletteLayout(doc);
     [this.#doc, this.#layout] = [doc, layout];
     const mapless = bonesOf(doc).mapless.length > 0;
@@ -109,20 +111,19 @@ export class GpuSkin {
     if (resized || this.#arena !== oldArena) this.#bind();
     // Painting a rigid part changes its rest slot's record and nothing else in the rig.
     this.#resources.write(this.#slots!.bones, 0, boneRecords(doc, layout));
-    if (!before || layout !== oldLayout || settingsChanged(before, doc) || raw !== this.#raw) {
-      this.#raw = raw;
-      this.#resources.write(this.#fixed.rig, 0, rigRecord(doc.rig, raw));
+    if (!before || layout !== oldLayout || settingsChanged(before, doc)) {
+      this.#resources.write(this.#fixed.rig, 0, rigRecord(doc.rig));
       this.#arena!.markAllDirty();
     }
   }
 
   /** Resolves the weights that are out of date, then skins the states whose bits are in `states`. */
   skin(pass: GPUComputePassEncoder, pose: Pose, states: number, question?: Question): void {
-    const mapless = Number(this.#arena!.mapless);
+    const { mapless, deep } = this.#arena!;
     this.resolve(pass);
     this.#morphs.encode(pass, pose.morphWeights);
     this.#slots!.palette.upload(this.#layout, pose);
-    pass.setPipeline(skinKernel(this.#resources.device).pipeline(states | (mapless << STATES.length)));
+    pass.setPipeline(skinKernel(this.#resources.device).pipeline(states | (mapless ? MAPLESS : 0) | (deep ? DEEP : 0) | (this.#raw ? RAW : 0)));
     this.#dispatchAll(pass, 'skin');
     if (question !== undefined) this.#inspect(pass, question);
   }
@@ -180,7 +181,7 @@ export class GpuSkin {
       return {
         batch,
         resolve: resolveKernel(device).bind([...shared, batch.dirtyList]),
-        skin: skinKernel(device).bind([...shared, palette.texture.createView(), vertices, ...this.#panes]),
+        skin: skinKernel(device).bind([...shared, palette.texture.createView(), device.createSampler(), vertices, ...this.#panes]),
         inspect: inspectKernel(device).bind([...shared, question, this.readings]),
       };
     });

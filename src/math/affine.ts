@@ -1,26 +1,45 @@
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import { toTriple, type Mat4, type Quat, type Triple, type Vec3 } from './types.ts';
 
-/** Translation × rotation × scale. `rotation` must be a unit quaternion. */
-export function compose(translation: Vec3, rotation: Quat, scale: Vec3, out: Mat4): Mat4 {
-  const x = rotation[0];
-  const y = rotation[1];
-  const z = rotation[2];
-  const w = rotation[3];
-  out[0] = (1 - 2 * (y * y + z * z)) * scale[0];
-  out[1] = 2 * (x * y + w * z) * scale[0];
-  out[2] = 2 * (x * z - w * y) * scale[0];
-  out[4] = 2 * (x * y - w * z) * scale[1];
-  out[5] = (1 - 2 * (x * x + z * z)) * scale[1];
-  out[6] = 2 * (y * z + w * x) * scale[1];
-  out[8] = 2 * (x * z + w * y) * scale[2];
-  out[9] = 2 * (y * z - w * x) * scale[2];
-  out[10] = (1 - 2 * (x * x + y * y)) * scale[2];
-  out[12] = translation[0];
-  out[13] = translation[1];
-  out[14] = translation[2];
+/** `parent` × translation × rotation × scale, from ten numbers in that order at `at`. This is most of a frame's work. */
+export function composeUnder(parent: Mat4, locals: Float64Array, at: number, out: Mat4): void {
+  const x = locals[at + 3];
+  const y = locals[at + 4];
+  const z = locals[at + 5];
+  const w = locals[at + 6];
+  const xx = (1 - 2 * (y * y + z * z)) * locals[at + 7];
+  const xy = 2 * (x * y + w * z) * locals[at + 7];
+  const xz = 2 * (x * z - w * y) * locals[at + 7];
+  const yx = 2 * (x * y - w * z) * locals[at + 8];
+  const yy = (1 - 2 * (x * x + z * z)) * locals[at + 8];
+  const yz = 2 * (y * z + w * x) * locals[at + 8];
+  const zx = 2 * (x * z + w * y) * locals[at + 9];
+  const zy = 2 * (y * z - w * x) * locals[at + 9];
+  const zz = (1 - 2 * (x * x + y * y)) * locals[at + 9];
+  const tx = locals[at];
+  const ty = locals[at + 1];
+  const tz = locals[at + 2];
+  for (let row = 0; row < 3; row++) {
+    const a = parent[row];
+    const b = parent[row + 4];
+    const c = parent[row + 8];
+    out[row] = a * xx + b * xy + c * xz;
+    out[row + 4] = a * yx + b * yy + c * yz;
+    out[row + 8] = a * zx + b * zy + c * zz;
+    out[row + 12] = a * tx + b * ty + c * tz + parent[row + 12];
+  }
   out[3] = out[7] = out[11] = 0;
   out[15] = 1;
+}
+
+const packed = new Float64Array(10);
+
+/** Translation × rotation × scale. `rotation` must be a unit quaternion. */
+export function compose(translation: Vec3, rotation: Quat, scale: Vec3, out: Mat4): Mat4 {
+  packed.set(translation, 0);
+  packed.set(rotation, 3);
+  packed.set(scale, 7);
+  composeUnder(IDENTITY, packed, 0, out);
   return out;
 }
 

@@ -24,14 +24,26 @@ export function anyPerpendicular(v: Vec3, out: Vec3): Vec3 {
 
 /** The unit direction of `v` across the unit `axis`. Where `v` lies along it, returns false and gives any. */
 export function across(v: Vec3, axis: Vec3, out: Vec3): boolean {
-  const length = vec3d.length(v);
-  vec3d.addScaled(v, axis, -vec3d.dot(v, axis), out);
-  if (!(toUnit(out) > PARALLEL * length)) {
+  let x = v[0];
+  let y = v[1];
+  let z = v[2];
+  const whole = x * x + y * y + z * z;
+  // Twice, since what is left of a nearly parallel vector is partly rounding.
+  for (let pass = 0; pass < 2; pass++) {
+    const along = x * axis[0] + y * axis[1] + z * axis[2];
+    x -= along * axis[0];
+    y -= along * axis[1];
+    z -= along * axis[2];
+  }
+  const left = x * x + y * y + z * z;
+  if (!(left > PARALLEL * PARALLEL * whole)) {
     anyPerpendicular(axis, out);
     return false;
   }
-  // Once more, since what is left of a nearly parallel vector is partly rounding.
-  toUnit(vec3d.addScaled(out, axis, -vec3d.dot(out, axis), out));
+  const scale = 1 / Math.sqrt(left);
+  out[0] = x * scale;
+  out[1] = y * scale;
+  out[2] = z * scale;
   return true;
 }
 
@@ -46,12 +58,19 @@ export const angleAbout = (axis: Vec3, from: Vec3, to: Vec3): number =>
     vec3d.dot(from, to) - vec3d.dot(from, axis) * vec3d.dot(to, axis),
   );
 
-export function turnAbout(v: Vec3, axis: Vec3, angle: number, out: Vec3): Vec3 {
-  const cosine = Math.cos(angle);
-  const along = vec3d.dot(v, axis) * (1 - cosine);
-  vec3d.cross(axis, v, scratch);
-  vec3d.addScaled(vec3d.scale(v, cosine, out), scratch, Math.sin(angle), out);
-  return vec3d.addScaled(out, axis, along, out);
+export const turnAbout = (v: Vec3, axis: Vec3, angle: number, out: Vec3): Vec3 =>
+  turnBy(v, axis, Math.cos(angle), Math.sin(angle), out);
+
+/** For an angle that is known by its cosine and sine. */
+export function turnBy(v: Vec3, axis: Vec3, cosine: number, sine: number, out: Vec3): Vec3 {
+  const x = v[0];
+  const y = v[1];
+  const z = v[2];
+  const along = (x * axis[0] + y * axis[1] + z * axis[2]) * (1 - cosine);
+  out[0] = cosine * x + sine * (axis[1] * z - axis[2] * y) + along * axis[0];
+  out[1] = cosine * y + sine * (axis[2] * x - axis[0] * z) + along * axis[1];
+  out[2] = cosine * z + sine * (axis[0] * y - axis[1] * x) + along * axis[2];
+  return out;
 }
 
 const hinge = vec3d.create();

@@ -1,5 +1,5 @@
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
-import { determinant, normalInto } from './affine.ts';
+import { determinant } from './affine.ts';
 import { across, angleBetween, toUnit } from './direction.ts';
 import { DEGREE } from './scalar.ts';
 import { toTriple, type Mat4, type Quat, type Triple, type Vec3 } from './types.ts';
@@ -46,11 +46,18 @@ export function partTurn(q: Quat, t: number, out: Quat): Quat {
 
 /** A rotation outside `matrix`, as seen from inside it. Exact unless the matrix scales unevenly. */
 export function turnInto(matrix: Mat4, q: Quat, out: Quat): Quat {
-  const sine = vec3d.length(q);
-  toUnit(normalInto(matrix, q, first));
-  return determinant(matrix) === 0
-    ? quatd.identity(out)
-    : quatd.set(first[0] * sine, first[1] * sine, first[2] * sine, q[3], out);
+  const x = matrix[0] * q[0] + matrix[1] * q[1] + matrix[2] * q[2];
+  const y = matrix[4] * q[0] + matrix[5] * q[1] + matrix[6] * q[2];
+  const z = matrix[8] * q[0] + matrix[9] * q[1] + matrix[10] * q[2];
+  const squared = x * x + y * y + z * z;
+  const sign = Math.sign(determinant(matrix));
+  if (sign === 0) return quatd.identity(out);
+  const scale = squared > 0 ? sign * Math.sqrt((q[0] * q[0] + q[1] * q[1] + q[2] * q[2]) / squared) : 0;
+  out[3] = q[3];
+  out[0] = x * scale;
+  out[1] = y * scale;
+  out[2] = z * scale;
+  return out;
 }
 
 /** Degrees about X, then Y, then Z, each a fixed axis. */

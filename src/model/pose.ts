@@ -1,5 +1,5 @@
 import { mat4d } from 'wgpu-matrix';
-import { compose, IDENTITY, multiplyAffine } from '../math/affine.ts';
+import { composeUnder, IDENTITY } from '../math/affine.ts';
 import { vectors, views, type Mat4 } from '../math/types.ts';
 
 /** Numbers in one node's local transform, and where each part of it starts. */
@@ -48,9 +48,12 @@ export function localOf(locals: Float64Array, node: number): Float64Array[] {
   return [own.subarray(translation, rotation), own.subarray(rotation, scale), own.subarray(scale)];
 }
 
-export function localMatrix(pose: Pose, node: number, out: Mat4): Mat4 {
-  compose(pose.translations[node], pose.rotations[node], pose.scales[node], out);
-  return pose.sheared[node] ? mat4d.multiply(out, pose.shears[node], out) : out;
+export type Locals = Pick<Pose, 'locals' | 'sheared' | 'shears'>;
+
+/** `parent` × the node's local matrix. */
+export function placeUnder(parent: Mat4, pose: Locals, node: number, out: Mat4): void {
+  composeUnder(parent, pose.locals, node * LOCAL_SIZE, out);
+  if (pose.sheared[node]) mat4d.multiply(out, pose.shears[node], out);
 }
 
 export const parentWorld = (pose: Pose, node: number): Mat4 =>
@@ -58,8 +61,7 @@ export const parentWorld = (pose: Pose, node: number): Mat4 =>
 
 /** One node's world matrix, from its local transform and its parent's world matrix. */
 export function updateNode(pose: Pose, node: number): void {
-  const matrix = localMatrix(pose, node, pose.world[node]);
-  if (pose.parents[node] >= 0) multiplyAffine(pose.world[pose.parents[node]], matrix, matrix);
+  placeUnder(parentWorld(pose, node), pose, node, pose.world[node]);
 }
 
 /** Forward kinematics. Parents come before their children, so a change to `first` affects no earlier node. */

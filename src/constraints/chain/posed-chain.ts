@@ -1,11 +1,11 @@
 // Joins the solver to a skeleton. It works in the space of the first bone's parent, where turning a bone keeps its
 // length however that parent is scaled or mirrored.
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
-import { compose, determinant, IDENTITY, multiplyAffine, normalInto } from '../../math/affine.ts';
+import { determinant, IDENTITY, normalInto } from '../../math/affine.ts';
 import { toUnit } from '../../math/direction.ts';
 import { turnInto } from '../../math/rotation.ts';
 import { vectors, type Mat4, type Quat, type Vec3 } from '../../math/types.ts';
-import { localMatrix, localOf, parentWorld, updateWorld, type Pose } from '../../model/pose.ts';
+import { type Locals, parentWorld, placeUnder, type Pose, updateWorld } from '../../model/pose.ts';
 import type { Skeleton } from '../../model/skeleton.ts';
 import { ChainSolver, type BendCurves, type Plane } from './solver.ts';
 
@@ -50,11 +50,7 @@ export class PosedChain {
     this.#corrector = new ChainSolver(layout.pivots.length);
     this.#fkRotations = vectors(layout.pivots.length, 4);
     const { shape } = this.solver;
-    layout.nodes.forEach((node, i) => {
-      const [translation, rotation, scale] = localOf(skeleton.bindPose, node);
-      compose(translation, rotation, scale, this.#frames[i]);
-    });
-    this.#readJoints(this.solver);
+    this.#readJoints({ locals: skeleton.bindPose, sheared: new Uint8Array(), shears: [] }, this.solver);
     this.solver.read(this.hinge);
     this.restsStraight = shape.straight;
     const parent = skeleton.bindWorld[skeleton.parents[layout.nodes[0]]] ?? IDENTITY;
@@ -64,8 +60,7 @@ export class PosedChain {
   /** Takes the FK pose. Returns false if the parent is scaled to nothing, and the chain cannot be solved. */
   read(pose: Pose, flat = false): boolean {
     const { nodes } = this.#layout;
-    this.#loadFrames(pose);
-    this.#readJoints(this.solver);
+    this.#readJoints(pose, this.solver);
     this.solver.read(this.hinge, flat);
     mat4d.inverse(mat4d.copy(parentWorld(pose, nodes[0]), this.toWorld), this.#fromWorld);
     return Number.isFinite(determinant(this.#fromWorld));
@@ -138,24 +133,18 @@ export class PosedChain {
     const { shape, turns } = this.solver;
     vec3d.transformQuat(shape.normals[0], turns[shape.places[0]], bend);
     for (let pass = 0; pass < CORRECTIONS; pass++) {
-      this.#loadFrames(pose);
-      this.#readJoints(this.#corrector);
+      this.#readJoints(pose, this.#corrector);
       this.#corrector.read(bend);
       this.#corrector.solve(this.#goal, FREE);
       this.#turnBones(pose, this.#corrector);
     }
   }
 
-  #loadFrames(pose: Pose): void {
-    const { nodes } = this.#layout;
-    for (let i = 0; i < nodes.length; i++) localMatrix(pose, nodes[i], this.#frames[i]);
-  }
-
-  /** The frames hold local matrices on the way in, and are in the solver's space on the way out. */
-  #readJoints({ joints }: ChainSolver): void {
-    const { pivots, tip } = this.#layout;
+  /** Also puts the frames into the solver's space. */
+  #readJoints(pose: Locals, { joints }: ChainSolver): void {
+    const { nodes, pivots, tip } = this.#layout;
     const frames = this.#frames;
-    for (let i = 1; i < frames.length; i++) multiplyAffine(frames[i - 1], frames[i], frames[i]);
+    for (let i = 0; i < nodes.length; i++) placeUnder(i > 0 ? frames[i - 1] : IDENTITY, pose, nodes[i], frames[i]);
     for (let i = 0; i < pivots.length; i++) mat4d.getTranslation(frames[pivots[i]], joints[i]);
     vec3d.transformMat4(tip, frames[frames.length - 1], joints[pivots.length]);
   }

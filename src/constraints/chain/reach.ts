@@ -1,5 +1,8 @@
 // How far a row of bones can reach, and what that leaves each bone free to do.
+import { vec3d } from 'wgpu-matrix';
+import { turnBy } from '../../math/direction.ts';
 import { clamp } from '../../math/scalar.ts';
+import type { Vec3 } from '../../math/types.ts';
 
 const acos = (cosine: number): number => Math.acos(clamp(cosine, -1, 1));
 
@@ -64,16 +67,15 @@ export class Reach {
     return Math.sqrt((d - length) ** 2 + 4 * d * length * Math.sin(angle / 2) ** 2);
   }
 
-  /** The inverse of `gapAt`. */
-  angleFor(i: number, d: number, gap: number): number {
+  /** The bone's direction: `aim`, turned about `normal` until its tip ends `gap` from the goal. The last one points at it. */
+  directionFor(i: number, d: number, gap: number, aim: Vec3, normal: Vec3, out: Vec3): Vec3 {
     const least = Math.abs(d - this.lengths[i]);
     const most = d + this.lengths[i];
-    return (
-      2 *
-      Math.atan2(
-        Math.sqrt(Math.max(0, (gap - least) * (gap + least))),
-        Math.sqrt(Math.max(0, (most - gap) * (most + gap))),
-      )
-    );
+    // In the ratio of the squared sine to the squared cosine of half the angle.
+    const opened = Math.max(0, (gap - least) * (gap + least));
+    const left = Math.max(0, (most - gap) * (most + gap));
+    const whole = opened + left;
+    if (i === this.count - 1 || whole === 0) return vec3d.copy(aim, out);
+    return turnBy(aim, normal, (left - opened) / whole, (2 * Math.sqrt(opened * left)) / whole, out);
   }
 }

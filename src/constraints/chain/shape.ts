@@ -1,6 +1,6 @@
 // Reads a chain's FK pose as numbers that mean the same at any distance from the goal.
 import { vec3d } from 'wgpu-matrix';
-import { across, angleAbout, angleBetween, toUnit } from '../../math/direction.ts';
+import { across, toUnit } from '../../math/direction.ts';
 import { vectors, type Vec3 } from '../../math/types.ts';
 import { Reach } from './reach.ts';
 
@@ -23,7 +23,8 @@ export class Shape {
   /** The unit normal of the plane through each bone and the tip. */
   readonly normals: readonly Vec3[];
   /** The turn about the line to the tip, from the normal before. */
-  readonly turns: Float64Array;
+  readonly cosines: Float64Array;
+  readonly sines: Float64Array;
   /** Each bone's angle to that line, as a share of its widest. */
   readonly shares: Float64Array;
   /** The unit direction and the distance from root to tip. */
@@ -36,7 +37,7 @@ export class Shape {
     this.reach = new Reach(capacity);
     this.places = new Int32Array(capacity);
     [this.given, this.directions, this.normals] = [vectors(capacity), vectors(capacity), vectors(capacity)];
-    [this.turns, this.shares] = [new Float64Array(capacity), new Float64Array(capacity)];
+    [this.cosines, this.sines, this.shares] = vectors(3, capacity);
   }
 
   /** `hinge` is the normal for a first bone that has none. A `flat` chain is laid into that bone's plane. */
@@ -91,15 +92,18 @@ export class Shape {
 
       const before = i === 0 ? hinge : normals[i - 1];
       const isLast = i === reach.count - 1;
-      const bends = !isLast && vec3d.length(vec3d.cross(aim, directions[i], offset)) > AIMED;
+      const sine = vec3d.length(vec3d.cross(aim, directions[i], offset));
+      const bends = !isLast && sine > AIMED;
       across(bends ? offset : before, aim, normals[i]);
-      this.turns[i] = i > 0 && bends ? angleAbout(aim, before, normals[i]) : 0;
+      const turns = i > 0 && bends && across(before, aim, offset);
+      this.cosines[i] = turns ? vec3d.dot(offset, normals[i]) : 1;
+      this.sines[i] = turns ? vec3d.dot(aim, vec3d.cross(offset, normals[i], offset)) : 0;
       if (isLast) break;
 
       const hasFreedom = reach.high(i, distance) - reach.low(i, distance) > tiny;
       const widest = reach.widestAngle(i, distance);
-      this.shares[i] =
-        hasFreedom && widest > 0 ? angleBetween(aim, directions[i]) / widest : reach.evenShare(i);
+      const angle = Math.atan2(sine, vec3d.dot(aim, directions[i]));
+      this.shares[i] = hasFreedom && widest > 0 ? angle / widest : reach.evenShare(i);
       vec3d.addScaled(toTip, directions[i], -reach.lengths[i], toTip);
     }
   }

@@ -1,7 +1,7 @@
 // Closed-form IK: one pass from root to tip, with no iteration and no memory. It follows Philip Taylor's solver in
 // Game Programming Gems 8, and adds bounds on each bone's tip, so that every goal within reach is met.
 import { quatd, vec3d } from 'wgpu-matrix';
-import { across, carryAlong, toUnit, turnAbout } from '../../math/direction.ts';
+import { across, carryAlong, toUnit, turnAbout, turnBy } from '../../math/direction.ts';
 import { frameChange, shortestArc } from '../../math/rotation.ts';
 import { clamp, smoothstep } from '../../math/scalar.ts';
 import { vectors, type Quat, type Vec3 } from '../../math/types.ts';
@@ -25,7 +25,7 @@ export interface Plane {
 /** For a bone as given, at an extension from 0 (folded) to 1 (straight): each unit doubles its bend. */
 export type BendCurves = (bone: number, extension: number) => number;
 
-const [toGoal, aim, normal, direction] = vectors(4);
+const [toGoal, aim, normal, direction, carried] = vectors(5);
 const swing = quatd.create();
 
 /** All points and directions share one space. Fill `joints`, then call `read`, then `solve` as often as needed. */
@@ -60,8 +60,8 @@ export class ChainSolver {
     vec3d.copy(this.joints[0], this.solved[0]);
     for (let bone = 0, i = 0; bone < this.turns.length; bone++) {
       if (i < reach.count && places[i] === bone) {
-        const bias = curves ? curves(bone, this.extension) - curves(bone, this.#extensionAt(span)) : 0;
-        this.#placeBone(i++, bone, 2 ** bias);
+        const bias = curves ? 2 ** (curves(bone, this.extension) - curves(bone, this.#extensionAt(span))) : 1;
+        this.#placeBone(i++, bone, bias);
       } else {
         vec3d.copy(this.solved[bone], this.solved[bone + 1]);
         if (bone === 0) quatd.identity(this.turns[0]);
@@ -95,26 +95,39 @@ export class ChainSolver {
   }
 
   #placeBone(i: number, bone: number, bias: number): void {
-    const { reach, shares, turns, given, directions, normals } = this.shape;
+    const { reach, shares, cosines, sines } = this.shape;
     const distance = vec3d.length(toGoal);
-    if (distance > NOTHING * reach.far[0]) toUnit(toGoal, aim);
+    if (distance > NOTHING * reach.far[0]) vec3d.scale(toGoal, 1 / distance, aim);
     across(normal, aim, normal);
-    turnAbout(normal, aim, turns[i], normal);
+    turnBy(normal, aim, cosines[i], sines[i], normal);
 
-    let angle = 0;
-    if (i < reach.count - 1) {
-      const wanted = Math.min(Math.PI, bias * shares[i] * reach.widestAngle(i, distance));
-      const gap = clamp(reach.gapAt(i, distance, wanted), reach.low(i, distance), reach.high(i, distance));
-      angle = reach.angleFor(i, distance, gap);
-    }
-    turnAbout(aim, normal, angle, direction);
+    const wanted = Math.min(Math.PI, bias * shares[i] * reach.widestAngle(i, distance));
+    const gap = clamp(reach.gapAt(i, distance, wanted), reach.low(i, distance), reach.high(i, distance));
+    reach.directionFor(i, distance, gap, aim, normal, direction);
     vec3d.addScaled(this.solved[bone], direction, reach.lengths[i], this.solved[bone + 1]);
     vec3d.addScaled(toGoal, direction, -reach.lengths[i], toGoal);
-
-    frameChange(directions[i], normals[i], direction, normal, this.turns[bone]);
-    quatd.multiply(this.turns[bone], shortestArc(given[i], directions[i], swing), this.turns[bone]);
-    if (i > 0) untwist(this.turns[bone], this.turns[bone - 1], given[i]);
+    this.#turnBone(i, bone);
   }
+
+  #turnBone(i: number, bone: number): void {
+    const { given, directions, normals } = this.shape;
+    const turn = this.turns[bone];
+    if (i > 0 && swingFrom(this.turns[bone - 1], given[i], direction, turn)) return;
+    frameChange(directions[i], normals[i], direction, normal, turn);
+    quatd.multiply(turn, shortestArc(given[i], directions[i], swing), turn);
+    if (i > 0) untwist(turn, this.turns[bone - 1], given[i]);
+  }
+}
+
+/** What `untwist` comes to, unless the bone folds back: the turn `before`, then the shortest arc to `to`. */
+function swingFrom(before: Quat, from: Vec3, to: Vec3, out: Quat): boolean {
+  vec3d.transformQuat(from, before, carried);
+  const halfCosine = Math.sqrt((1 + vec3d.dot(carried, to)) / 2);
+  if (!(halfCosine >= FOLDED_BACK)) return false;
+  vec3d.scale(vec3d.cross(carried, to, swing), 0.5 / halfCosine, swing);
+  swing[3] = halfCosine;
+  quatd.normalize(quatd.multiply(swing, before, out), out);
+  return true;
 }
 
 /**

@@ -94,7 +94,7 @@ export class LimbPlayer {
       turnAbout(normal, aim, curveAt(bones[i].turn, knot), normal);
       const share = clamp(curveAt(bones[i].gap, knot), 0, 1);
       const gap = lerp(reach.low(i, distance), reach.high(i, distance), share);
-      turnAbout(aim, normal, i < bones.length - 1 ? reach.angleFor(i, distance, gap) : 0, direction);
+      reach.directionFor(i, distance, gap, aim, normal, direction);
       turnAbout(normal, direction, curveAt(bones[i].roll, knot), side);
       frameChange(bones[i].offset, this.#sides[i], direction, side, this.turns[i]);
       vec3d.addScaled(toTip, direction, -reach.lengths[i], toTip);
