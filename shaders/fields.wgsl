@@ -11,6 +11,9 @@ const SIGNED = 1u;
 
 const MIN_DISTANCE = 1e-9;
 
+// Set when no bone has a state or a range of its own, or is switched off, and faster bones is off.
+override PLAIN = false;
+
 struct Rig {
   falloff: f32,
   negatives: u32,
@@ -69,22 +72,24 @@ fn distanceToSegment(point: vec3f, head: vec3f, tail: vec3f) -> f32 {
 }
 
 fn startField(slot: u32, value: f32, pane: u32, point: vec3f) -> Field {
-  let own = bones[slot].state;
-  let state = select(own, pane, own == FOLLOWS_PANE);
+  var state = pane;
+  if (!PLAIN && bones[slot].state != FOLLOWS_PANE) {
+    state = bones[slot].state;
+  }
   var field = Field(select(0.0, value, state < STATE_C), 1.0, 1.0, false, select(0.0, value, state == STATE_C));
   if (state == STATE_A) {
     let bone = bones[slot];
     let distance = max(distanceToSegment(point, bone.head, bone.tail), MIN_DISTANCE);
     field.size *= bone.strength;
-    field.inner = distance < bone.range.x;
+    field.inner = !PLAIN && distance < bone.range.x;
     if (field.inner) {
       field.size *= smoothstep(0.0, 1.0, 1.0 - distance / bone.range.x);
     } else {
       field.size *= bone.lengthFactor;
       field.distance = distance;
-      if (bone.range.y >= 0.0 && distance > bone.range.y) {
+      if (!PLAIN && bone.range.y >= 0.0 && distance > bone.range.y) {
         field.size = 0.0;
-      } else if (bone.range.x < bone.range.y) {
+      } else if (!PLAIN && bone.range.x < bone.range.y) {
         field.fade = smoothstep(0.0, 1.0, (bone.range.y - distance) / (bone.range.y - bone.range.x));
       }
     }

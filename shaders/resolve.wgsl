@@ -1,5 +1,8 @@
-// Map values and bone settings to weights in panes A, B and C, for the pages that changed.
+// Map values and bone settings to weights in the visible panes, for the pages that changed.
 
+override A: bool;
+override B: bool;
+override C: bool;
 override MAPLESS: bool;
 
 const SIGNED_FLOOR = 0.05;
@@ -31,9 +34,9 @@ fn fieldAt(reach: Reach, index: u32, pane: u32) -> Field {
   var slot = reach.maplessFirst + index - reach.mapped;
   var value = 1.0;
   if (index < reach.mapped) {
-    let at = reach.place.first + index / 4 * LAYER;
-    slot = arena[at + SLOTS][index % 4];
-    value = bitcast<f32>(arena[at + VALUES][index % 4]);
+    let at = reach.place.first + (index >> 2) * LAYER;
+    slot = arena[at + SLOTS][index & 3];
+    value = bitcast<f32>(arena[at + VALUES][index & 3]);
   }
   return startField(slot, value, pane, reach.point);
 }
@@ -54,17 +57,23 @@ fn fasterCut(reach: Reach, pane: u32, normalizer: Normalizer) -> f32 {
 
 fn normalizerOf(reach: Reach, pane: u32) -> Normalizer {
   var normalizer = Normalizer(FAR, 0.0, 0.0, false);
-  for (var i = 0u; i < reach.count; i++) {
-    let field = fieldAt(reach, i, pane);
-    if (field.size != 0.0) {
-      normalizer.nearest = min(normalizer.nearest, field.distance);
-      normalizer.innerOnly |= field.inner;
+  if (PLAIN && pane == STATE_C) {
+    return normalizer;
+  }
+  // Without state A, every field's distance is 1.
+  if (!PLAIN || pane == STATE_A) {
+    for (var i = 0u; i < reach.count; i++) {
+      let field = fieldAt(reach, i, pane);
+      if (field.size != 0.0) {
+        normalizer.nearest = min(normalizer.nearest, field.distance);
+        normalizer.innerOnly |= field.inner;
+      }
     }
   }
   if (normalizer.innerOnly) {
     normalizer.nearest = 1.0;
   }
-  if (rig.fasterBones != 0 && reach.count >= 5) {
+  if (!PLAIN && rig.fasterBones != 0 && reach.count >= 5) {
     normalizer.cut = fasterCut(reach, pane, normalizer);
   }
 
@@ -80,6 +89,21 @@ fn normalizerOf(reach: Reach, pane: u32) -> Normalizer {
   return normalizer;
 }
 
+fn resolve(reach: Reach, pane: u32) {
+  let place = reach.place;
+  let normalizer = normalizerOf(reach, pane);
+  // Empty slots get a weight of 0, which skinning relies on.
+  for (var at = place.first; at < place.end; at += LAYER) {
+    arena[at + planeOf(pane)] = vec4u();
+  }
+  for (var i = 0u; i < reach.mapped; i++) {
+    arena[place.first + (i >> 2) * LAYER + planeOf(pane)][i & 3] = bitcast<u32>(weightOf(fieldAt(reach, i, pane), normalizer));
+  }
+  if (MAPLESS) {
+    arena[place.end + planeOf(pane)] = packNormalizer(normalizer);
+  }
+}
+
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let place = placeOf(dirtyPages[id.y], id.x);
@@ -87,18 +111,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   let reach = reachOf(place);
-  for (var pane = STATE_A; pane <= STATE_C; pane++) {
-    let normalizer = normalizerOf(reach, pane);
-    // Empty slots get a weight of 0, which skinning relies on.
-    for (var first = 0u; place.first + first / 4 * LAYER < place.end; first += 4) {
-      var weights = vec4f();
-      for (var i = first; i < min(first + 4, reach.mapped); i++) {
-        weights[i - first] = weightOf(fieldAt(reach, i, pane), normalizer);
-      }
-      arena[place.first + first / 4 * LAYER + planeOf(pane)] = bitcast<vec4u>(weights);
-    }
-    if (MAPLESS) {
-      arena[place.end + planeOf(pane)] = packNormalizer(normalizer);
-    }
-  }
+  if (A) { resolve(reach, STATE_A); }
+  if (B) { resolve(reach, STATE_B); }
+  if (C) { resolve(reach, STATE_C); }
 }

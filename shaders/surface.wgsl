@@ -1,6 +1,10 @@
 // Draws the skinned mesh under studio light, in its materials or in the colours of a weight view.
 
-const SHADED = 0.0;
+// Whether alpha can hide the surface, whether it shows its materials, and whether a selection or a cursor is on it.
+override CUT_OUT: bool;
+override LIT: bool;
+override MARKED: bool;
+
 const MAP = 1.0;
 const WEIGHT = 2.0;
 const BONES = 3.0;
@@ -50,16 +54,21 @@ struct Varyings {
 fn vertex(in: Attributes) -> Varyings {
   // The engine pane is the state C of buffers of its own.
   let reading = in.readings[min(in.pane, 2)];
-  var color = in.color;
-  var value = bitcast<f32>(reading);
-  if (scene.view == MAP) {
-    value = in.marks.x;
-  } else if (scene.view == DISTANCE) {
-    value = distance(in.position, in.reference);
-  } else if (scene.view == BONES) {
-    color = vec4f(unpack4x8unorm(reading).rgb, color.a);
+  var out = Varyings(project(in.position), in.position, unpackNormal(in.normal), in.uv, in.color, 0.0, 0.0);
+  if (!LIT) {
+    out.value = bitcast<f32>(reading);
+    if (scene.view == MAP) {
+      out.value = in.marks.x;
+    } else if (scene.view == DISTANCE) {
+      out.value = distance(in.position, in.reference);
+    } else if (scene.view == BONES) {
+      out.color = vec4f(unpack4x8unorm(reading).rgb, in.color.a);
+    }
   }
-  return Varyings(project(in.position), in.position, unpackNormal(in.normal), in.uv, color, value, in.marks.y);
+  if (MARKED) {
+    out.selected = in.marks.y;
+  }
+  return out;
 }
 
 fn ramp(value: f32, zeroWidth: f32) -> vec3f {
@@ -79,14 +88,14 @@ fn viewColor(in: Varyings) -> vec3f {
   if (scene.view == BONES) {
     return max(in.color.rgb, vec3f(0.12));
   }
+  var value = in.value;
   if (scene.view == TOTAL) {
-    return ramp(in.value - 1.0, 1e-3);
-  }
-  if (scene.view == DISTANCE) {
+    value -= 1.0;
+  } else if (scene.view == DISTANCE) {
     // The ramp spans three powers of ten.
-    return ramp(saturate(log2(max(in.value / scene.leastDistance, 1.0)) / log2(1000.0)), 0.0);
+    value = saturate(log2(max(value / scene.leastDistance, 1.0)) / log2(1000.0));
   }
-  return ramp(in.value, 1e-6);
+  return ramp(value, select(1e-6, 1e-3, scene.view == TOTAL));
 }
 
 fn studioLight(albedo: vec3f, normal: vec3f, toEye: vec3f, roughness: f32) -> vec3f {
@@ -118,23 +127,25 @@ fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) ve
   let facet = normalizeOrZero(cross(normalizeOrZero(dpdy(in.position)), normalizeOrZero(dpdx(in.position))));
   let gap = distance(in.position, scene.cursor) / max(scene.cursorRadius, 1e-20);
   let pixel = max(fwidth(gap), 1e-6);
-  if (base.a < material.alphaCutoff) {
+  if (CUT_OUT && base.a < material.alphaCutoff) {
     discard;
   }
   let toEye = normalize(scene.eye - in.position);
   let normal = select(facet, normalizeOrZero(select(-in.normal, in.normal, front)), dot(in.normal, in.normal) > 1e-4);
 
   var color: vec3f;
-  if (scene.view == SHADED) {
+  if (LIT) {
     let lit = studioLight(base.rgb, normal, toEye, material.roughness) + material.emissive;
     // An unlit material keeps a little form, or the deformation could not be judged.
     color = pow(saturate(mix(lit, base.rgb, 0.6 * material.unlit)), vec3f(1.0 / GAMMA));
   } else {
     color = viewColor(in) * (0.38 + 0.66 * saturate(dot(normal, normalize(toEye + 0.4 * scene.up - 0.3 * scene.right))));
   }
-  color = mix(color, scene.accent, 0.4 * smoothstep(0.4, 0.6, in.selected));
-  if (scene.cursorRadius > 0.0 && gap < 1.5) {
-    color = withCursor(color, gap, pixel);
+  if (MARKED) {
+    color = mix(color, scene.accent, 0.4 * smoothstep(0.4, 0.6, in.selected));
+    if (scene.cursorRadius > 0.0 && gap < 1.5) {
+      color = withCursor(color, gap, pixel);
+    }
   }
   return vec4f(color, mix(1.0, base.a, material.blends));
 }

@@ -110,7 +110,7 @@ test.each([
   const before = await open(limbGlb());
   const maps = new EngineMaps(before.model);
   for (const doc of [before, setValue('upper', 40, 0.37)(before)]) {
-    expect(maps.sync(doc, settings, Infinity)).toBe(true);
+    expect(maps.sync(doc, settings)).toBe(true);
     const exported = await open(exportGlb(doc, settings).bytes);
     const [shown, written] = [maps.doc, exported].map((one) =>
       skinMesh(one, poseAt(one, { source: 0, time: 1 }), 'c'),

@@ -26,13 +26,13 @@ export class Character {
     this.marks = new Marks(device, model.vertexCount);
   }
 
-  /** Uploads what has changed. Returns whether that was all of it. */
-  sync({ doc, panes, engine, map, selection }: Picture): boolean {
-    this.#skin.sync(doc);
+  /** Uploads what has changed, until `deadline` by `performance.now()`. Returns whether it can now be drawn. */
+  sync({ doc, panes, engine, map, selection }: Picture, deadline: number): boolean {
+    if (!this.surface.sync(deadline) || !this.#skin.sync(doc, deadline)) return false;
     this.marks.sync(map, selection);
     if (panes.includes('engine')) {
       this.#engine ??= new EngineSkin(this.#device, this.model, this.#onGap);
-      return this.#engine.sync(doc, engine);
+      return this.#engine.sync(doc, engine, deadline);
     }
     this.#engine?.destroy();
     this.#engine = undefined;

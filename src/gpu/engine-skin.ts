@@ -8,8 +8,6 @@ import { readBack, Resources } from './resources.ts';
 import { GpuSkin } from './skinning.ts';
 import { VERTEX_BYTES } from './vertices.ts';
 
-/** A large model's engine weights arrive over several frames, this many pages in each. */
-const PAGES_PER_FRAME = 24;
 /** The least time between two readings of the gap, in milliseconds. */
 const GAP_INTERVAL = 200;
 
@@ -37,10 +35,9 @@ export class EngineSkin {
   }
 
   /** Returns whether all of the weights have arrived. */
-  sync(doc: Document, settings: EngineSettings): boolean {
-    const complete = this.#maps.sync(doc, settings, PAGES_PER_FRAME);
-    this.skin.sync(this.#maps.doc, settings.raw);
-    return complete;
+  sync(doc: Document, settings: EngineSettings, deadline: number): boolean {
+    const complete = this.#maps.sync(doc, settings, () => performance.now() < deadline);
+    return complete && this.skin.sync(this.#maps.doc, deadline, settings.raw);
   }
 
   /** Call it after submitting a frame. A reading that a lost device drops is made again by the next one's pane. */

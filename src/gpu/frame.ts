@@ -7,7 +7,7 @@ import type { WeightMap } from '../model/weight-map.ts';
 import type { EngineSettings, Pane } from '../weights/engine-weights.ts';
 import { ACCENT, RAMP, ZERO_COLOR } from './colors.ts';
 
-/** In the order of the constants in `shaders/surface.wgsl`. */
+/** Numbered as the constants in `shaders/surface.wgsl`. */
 export const VIEWS = ['shaded', 'map', 'weight', 'bones', 'total', 'distance'] as const;
 export type View = (typeof VIEWS)[number];
 

@@ -1,8 +1,16 @@
 // Influences on the GPU, laid out as `shaders/arena.wgsl` describes.
-import { partOf, type Document } from '../model/document.ts';
+import { bonesOf } from '../model/bones.ts';
+import { type Document, type Model, partOf } from '../model/document.ts';
 import { PAGE_SIZE, pageCount } from '../model/weight-map.ts';
-import { influencePage, type InfluencePage } from '../weights/influence-page.ts';
-import type { PaletteLayout } from '../weights/palette.ts';
+import {
+  influencePage,
+  type InfluencePage,
+  type PageSources,
+  sourcesOf,
+  widestOf,
+} from '../weights/influence-page.ts';
+import { paletteLayout, type PaletteLayout } from '../weights/palette.ts';
+import type { Backlog } from './backlog.ts';
 import { Resources } from './resources.ts';
 
 const PLANE_WORDS = 4 * PAGE_SIZE;
@@ -28,8 +36,12 @@ export interface Batch {
 }
 
 /** Skinning always reads a first layer. */
-const layersFor = ({ widest }: InfluencePage): number => Math.max(Math.ceil(widest / 4), 1);
+const layersFor = (sources: PageSources): number => Math.max(Math.ceil(widestOf(sources) / 4), 1);
 
+const staging = new Uint32Array(2 * PLANE_WORDS);
+const stagingValues = new Float32Array(staging.buffer, 4 * PLANE_WORDS);
+
+/** Room for a page is found at once, and its contents go up as the backlog gets to them. */
 export class InfluenceArena {
   readonly batches: Batch[] = [];
   /** Whether pages have the further layer that bones without a map need. */
@@ -38,35 +50,39 @@ export class InfluenceArena {
   deep = false;
 
   readonly #resources: Resources;
-  readonly #staging = new Uint32Array(2 * PLANE_WORDS);
-  readonly #stagingValues = new Float32Array(this.#staging.buffer, 4 * PLANE_WORDS);
+  readonly #backlog: Backlog;
 
   /** `maxBytes` is the size of the largest binding. */
-  constructor(device: GPUDevice, doc: Document, layout: PaletteLayout, mapless: boolean, maxBytes: number) {
+  constructor(device: GPUDevice, backlog: Backlog, doc: Document, maxBytes: number) {
     this.#resources = new Resources(device);
-    this.mapless = mapless;
+    this.#backlog = backlog;
+    this.mapless = bonesOf(doc).mapless.length > 0;
     const maxLayers = Math.floor(maxBytes / LAYER_BYTES);
-    let [pages, layers, firstPage] = [[] as InfluencePage[], 0, 0];
+    let [needs, layers, firstPage] = [[] as number[], 0, 0];
     for (let number = 0; number < pageCount(doc.model.vertexCount); number++) {
-      const page = influencePage(doc, number);
-      const needed = layersFor(page) + Number(mapless);
+      const need = layersFor(sourcesOf(doc, number));
+      const whole = need + Number(this.mapless);
       if (
-        pages.length === MAX_PAGES ||
-        (pages.length > 0 && (layers + needed) * (1 + SPARE_SHARE) > maxLayers)
+        needs.length === MAX_PAGES ||
+        (needs.length > 0 && (layers + whole) * (1 + SPARE_SHARE) > maxLayers)
       ) {
-        this.#addBatch(doc, layout, firstPage, pages, maxLayers);
-        [pages, layers, firstPage] = [[], 0, number];
+        this.#addBatch(doc, firstPage, needs, maxLayers);
+        [needs, layers, firstPage] = [[], 0, number];
       }
-      pages.push(page);
-      layers += needed;
+      needs.push(need);
+      layers += whole;
     }
-    if (pages.length > 0) this.#addBatch(doc, layout, firstPage, pages, Math.max(maxLayers, layers));
+    if (needs.length > 0) this.#addBatch(doc, firstPage, needs, maxLayers);
   }
 
-  /** Uploads one page again. False if it has outgrown the spare room, when the arena must be built anew. */
-  rewrite(doc: Document, layout: PaletteLayout, number: number): boolean {
-    const batch = this.batches.findLast(({ firstPage }) => firstPage <= number)!;
-    return this.#write(doc, layout, batch, number, influencePage(doc, number));
+  /** Uploads some pages again. False if one has outgrown the spare room, when the arena must be built anew. */
+  rewrite(doc: Document, pages: ReadonlySet<number>): boolean {
+    const batchOf = (number: number): Batch => this.batches.findLast(({ firstPage }) => firstPage <= number)!;
+    for (const number of pages)
+      if (!this.#makeRoom(batchOf(number), number, layersFor(sourcesOf(doc, number)))) return false;
+    const layout = paletteLayout(doc);
+    for (const number of pages) this.#backlog.add(() => this.#upload(doc, layout, batchOf(number), number));
+    return true;
   }
 
   markAllDirty(): void {
@@ -77,14 +93,9 @@ export class InfluenceArena {
     this.#resources.destroy();
   }
 
-  #addBatch(
-    doc: Document,
-    layout: PaletteLayout,
-    firstPage: number,
-    pages: InfluencePage[],
-    maxLayers: number,
-  ): void {
-    const layers = pages.reduce((sum, page) => sum + layersFor(page) + Number(this.mapless), 0);
+  /** `needs` has each page's layers of map values. */
+  #addBatch(doc: Document, firstPage: number, needs: readonly number[], maxLayers: number): void {
+    const layers = needs.reduce((sum, need) => sum + need + Number(this.mapless), 0);
     const capacity = Math.max(
       layers,
       Math.min(Math.ceil(layers * (1 + SPARE_SHARE)) + SPARE_LAYERS, maxLayers),
@@ -96,52 +107,58 @@ export class InfluenceArena {
       table: resources.buffer('pages', GPUBufferUsage.UNIFORM, TABLE_START + 16 * MAX_PAGES),
       arena: resources.buffer('influences', GPUBufferUsage.STORAGE, capacity * LAYER_BYTES),
       dirty: new Set(),
-      dirtyList: resources.buffer('changed pages', GPUBufferUsage.STORAGE, 4 * pages.length),
+      dirtyList: resources.buffer('changed pages', GPUBufferUsage.STORAGE, 4 * needs.length),
       usedLayers: 0,
     };
-    const endVertex = Math.min((firstPage + pages.length) * PAGE_SIZE, doc.model.vertexCount);
+    const endVertex = Math.min((firstPage + needs.length) * PAGE_SIZE, doc.model.vertexCount);
     resources.write(batch.table, 0, Uint32Array.of(firstPage * PAGE_SIZE, endVertex));
-    pages.forEach((page, i) => this.#write(doc, layout, batch, firstPage + i, page));
+    const layout = paletteLayout(doc);
+    needs.forEach((need, i) => {
+      this.#makeRoom(batch, firstPage + i, need);
+      this.#backlog.add(() => this.#upload(doc, layout, batch, firstPage + i));
+    });
     this.batches.push(batch);
   }
 
-  #write(doc: Document, layout: PaletteLayout, batch: Batch, number: number, page: InfluencePage): boolean {
+  #makeRoom(batch: Batch, number: number, layers: number): boolean {
     const index = number - batch.firstPage;
-    if (!batch.pages[index] || batch.pages[index].layers < layersFor(page)) {
-      const place = { first: batch.usedLayers, layers: layersFor(page) };
-      batch.usedLayers += place.layers + Number(this.mapless);
-      if (batch.usedLayers * LAYER_BYTES > batch.arena.size) return false;
-      batch.pages[index] = place;
-      this.deep ||= place.layers > 1;
-      this.#resources.write(batch.table, TABLE_START + 16 * index, Uint32Array.of(place.first, place.layers));
-    }
-    const { first, layers } = batch.pages[index];
-    for (let layer = 0; layer < layers; layer++) {
-      this.#stageLayer(doc, layout, number, page, layer);
-      this.#resources.write(batch.arena, (first + layer) * LAYER_BYTES, this.#staging);
-    }
-    batch.dirty.add(index);
-    return true;
+    if (batch.pages[index]?.layers >= layers) return true;
+    batch.pages[index] = { first: batch.usedLayers, layers };
+    batch.usedLayers += layers + Number(this.mapless);
+    this.deep ||= layers > 1;
+    return batch.usedLayers * LAYER_BYTES <= batch.arena.size;
   }
 
-  #stageLayer(
-    { model }: Document,
-    layout: PaletteLayout,
-    number: number,
-    page: InfluencePage,
-    layer: number,
-  ): void {
-    this.#staging.fill(0);
-    let part = partOf(model, number * PAGE_SIZE);
-    for (let offset = 0; offset < PAGE_SIZE; offset++) {
-      const vertex = number * PAGE_SIZE + offset;
-      if (vertex === part.firstVertex + part.vertexCount) part = partOf(model, vertex);
-      const { mapped } = layout.bindings[part.binding];
-      const from = page.starts[offset] + 4 * layer;
-      for (let i = 0; i < 4 && from + i < page.starts[offset + 1]; i++) {
-        this.#staging[4 * offset + i] = mapped.get(page.bones[from + i])!;
-        this.#stagingValues[4 * offset + i] = page.values[from + i];
-      }
+  #upload(doc: Document, layout: PaletteLayout, batch: Batch, number: number): void {
+    const index = number - batch.firstPage;
+    const { first, layers } = batch.pages[index];
+    const page = influencePage(sourcesOf(doc, number));
+    this.#resources.write(batch.table, TABLE_START + 16 * index, Uint32Array.of(first, layers));
+    for (let layer = 0; layer < layers; layer++) {
+      stageLayer(doc.model, layout, number, page, layer);
+      this.#resources.write(batch.arena, (first + layer) * LAYER_BYTES, staging);
+    }
+    batch.dirty.add(index);
+  }
+}
+
+function stageLayer(
+  model: Model,
+  { bindings }: PaletteLayout,
+  number: number,
+  page: InfluencePage,
+  layer: number,
+): void {
+  staging.fill(0);
+  let part = partOf(model, number * PAGE_SIZE);
+  for (let offset = 0; offset < PAGE_SIZE; offset++) {
+    const vertex = number * PAGE_SIZE + offset;
+    if (vertex === part.firstVertex + part.vertexCount) part = partOf(model, vertex);
+    const { mapped } = bindings[part.binding];
+    const from = page.starts[offset] + 4 * layer;
+    for (let i = 0; i < 4 && from + i < page.starts[offset + 1]; i++) {
+      staging[4 * offset + i] = mapped.get(page.bones[from + i])!;
+      stagingValues[4 * offset + i] = page.values[from + i];
     }
   }
 }

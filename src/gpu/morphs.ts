@@ -2,12 +2,13 @@ import morphShader from '../../shaders/morph.wgsl?raw';
 import vertexShader from '../../shaders/vertex.wgsl?raw';
 import { lastAtMost } from '../math/scalar.ts';
 import type { Model, Part } from '../model/document.ts';
+import type { Backlog } from './backlog.ts';
 import { defineKernel, WORKGROUP_SIZE } from './kernel.ts';
 import type { Resources } from './resources.ts';
 
 const RECORD_WORDS = 8;
-/** Keeps one dispatch's records within a binding even if every target moves every vertex. */
-const MAX_RECORDS = 2 ** 21;
+/** The most records in one upload and dispatch, if every target moves every vertex. */
+const MAX_RECORDS = 2 ** 16;
 
 const morphKernel = defineKernel([vertexShader, morphShader], ['read', 'read', 'write']);
 
@@ -18,19 +19,19 @@ export class Morphs {
   readonly #weights: GPUBuffer;
   readonly #chunks: { group: GPUBindGroup; vertices: number }[] = [];
 
-  constructor(resources: Resources, model: Model, vertices: GPUBuffer) {
+  constructor(resources: Resources, backlog: Backlog, model: Model, vertices: GPUBuffer) {
     this.#resources = resources;
     this.#applied = new Float32Array(model.morphWeights.length);
     this.#weights = resources.buffer('morph weights', GPUBufferUsage.STORAGE, this.#applied);
     for (const part of model.parts.filter(({ morphs }) => morphs.length > 0)) {
       const step = Math.floor(MAX_RECORDS / (part.morphs.length + 1));
-      for (let first = 0; first < part.vertexCount; first += step) {
-        const { records, moved } = packRecords(model, part, first, Math.min(first + step, part.vertexCount));
-        if (moved === 0) continue;
+      backlog.addEach(part.vertexCount, step, (first, end) => {
+        const { records, moved } = packRecords(model, part, first, end);
+        if (moved === 0) return;
         const buffer = resources.buffer('morph targets', GPUBufferUsage.STORAGE, records);
         const group = morphKernel(resources.device).bind([buffer, this.#weights, vertices]);
         this.#chunks.push({ group, vertices: moved });
-      }
+      });
     }
   }
 

@@ -9,8 +9,18 @@ import type { Pane } from '../weights/engine-weights.ts';
 import type { Character } from './character.ts';
 import type { Lens } from './frame.ts';
 import { bindGroup, defineKernel, groupLayout } from './kernel.ts';
-import { BLENDED, byStyle, DEPTH_FORMAT, depthAttachment, depthTest } from './pipelines.ts';
-import { drawingLayout, drawingModule, facing, vertexBuffer } from './pipelines.ts';
+import {
+  byStyle,
+  DEPTH_FORMAT,
+  depthAttachment,
+  depthTest,
+  DOUBLE_SIDED,
+  drawingLayout,
+  drawingModule,
+  facing,
+  MIRRORED,
+  vertexBuffer,
+} from './pipelines.ts';
 import { readBack, readBuffer, Resources } from './resources.ts';
 import { VERTEX_BYTES } from './vertices.ts';
 
@@ -182,7 +192,7 @@ export class Picker {
     pass.setBindGroup(1, bindGroup(device, verticesLayout(device), [character.vertices(pane)]));
     pass.setVertexBuffer(0, character.surface.indices);
     for (const { first, count, style } of character.surface.draws) {
-      pass.setPipeline(pickPipeline(device, style & ~BLENDED));
+      pass.setPipeline(pickPipeline(device, style & (MIRRORED | DOUBLE_SIDED)));
       pass.draw(count, 1, first);
     }
     pass.end();

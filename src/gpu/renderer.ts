@@ -7,11 +7,11 @@ import { createSceneUniforms, writeSceneUniforms, type Floor, type Lens, type Pi
 import { Ground } from './ground.ts';
 import { bindGroup } from './kernel.ts';
 import { Picker } from './picker.ts';
-import { DEPTH_FORMAT, depthAttachment, SAMPLES, sceneLayout } from './pipelines.ts';
+import { DEPTH_FORMAT, depthAttachment, LIT, MARKED, SAMPLES, sceneLayout } from './pipelines.ts';
 import { Resources } from './resources.ts';
 
 export interface RendererClient {
-  /** There is more to show than the last frame had. */
+  /** There is more to show than the last frame had, such as a texture. */
   redraw(): void;
   /** A sentence for the artist. */
   report(message: string): void;
@@ -40,6 +40,8 @@ export class Renderer {
   readonly #scene: GPUBindGroup;
   readonly #ground: Ground;
   #shown: Shown | undefined;
+  /** Whether the model on show has been drawn yet. */
+  #drawn = false;
   #target: Target | undefined;
 
   constructor(device: GPUDevice, client: RendererClient) {
@@ -56,13 +58,19 @@ export class Renderer {
 
   /** Answers questions about the last picture drawn. */
   get picker(): Picker | undefined {
-    return this.#shown?.picker;
+    return this.#drawn ? this.#shown?.picker : undefined;
   }
 
+  /** Uploads what a picture needs, until `deadline` by `performance.now()`. Returns whether it can now be drawn. */
+  prepare(picture: Picture, deadline: number): boolean {
+    return this.#show(picture.doc.model).character.sync(picture, deadline);
+  }
+
+  /** The picture must have been prepared. */
   draw(canvas: GPUTexture, picture: Picture, pose: Pose, lens: Lens, floor: Floor): void {
     const { device } = this.#resources;
-    const { character, picker } = this.#show(picture.doc.model);
-    const complete = character.sync(picture);
+    const { character, picker } = this.#shown!;
+    this.#drawn = true;
     writeSceneUniforms(picture, lens, floor, this.#uniforms);
     this.#resources.write(this.#sceneBuffer, 0, this.#uniforms);
     picker.invalidate();
@@ -74,14 +82,15 @@ export class Renderer {
     this.#ground.castShadows(encoder, this.#scene, character, picture.panes);
     this.#drawPanes(encoder, canvas, character, picture);
     device.queue.submit([encoder.finish()]);
-    if (complete) character.measureEngine(picture);
-    else this.#client.redraw();
+    character.measureEngine(picture);
   }
 
   #drawPanes(encoder: GPUCommandEncoder, canvas: GPUTexture, character: Character, picture: Picture): void {
     const { panes, engine, reference } = picture;
     const pass = encoder.beginRenderPass(this.#passFor(canvas));
     const width = canvas.width / panes.length;
+    const marked = picture.cursor !== null || picture.selection.size > 0;
+    const look = (picture.view === 'shaded' ? LIT : 0) | (marked ? MARKED : 0);
     pass.setBindGroup(0, this.#scene);
     pass.setVertexBuffer(3, character.marks.buffer);
     for (let i = 0; i < panes.length; i++) {
@@ -92,7 +101,7 @@ export class Renderer {
       pass.setVertexBuffer(4, character.vertices(pane === 'engine' ? engine.state : reference));
       // The floor goes first and writes no depth, so whatever sinks below it stays in sight.
       this.#ground.draw(pass, PANES.indexOf(pane));
-      character.surface.draw(pass, PANES.indexOf(pane));
+      character.surface.draw(pass, PANES.indexOf(pane), look);
       if (picture.wireframe) character.surface.drawWireframe(pass);
     }
     pass.end();
@@ -103,6 +112,7 @@ export class Renderer {
     this.#shown?.character.destroy();
     this.#shown?.picker.destroy();
     this.#shown = undefined;
+    this.#drawn = false;
 
     const [{ device }, client] = [this.#resources, this.#client];
     const character = new Character(device, model, (metres) => client.onEngineGap?.(metres));

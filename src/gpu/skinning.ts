@@ -11,20 +11,21 @@ import { STATES, type State } from '../model/rig.ts';
 import { PAGE_SIZE } from '../model/weight-map.ts';
 import { changedInfluences, settingsChanged } from '../weights/changes.ts';
 import { paletteLayout, type PaletteLayout } from '../weights/palette.ts';
+import { Backlog } from './backlog.ts';
 import { boneRecords, rigRecord } from './bone-records.ts';
 import { InfluenceArena, type Batch } from './influence-arena.ts';
 import { defineKernel, WORKGROUP_SIZE } from './kernel.ts';
 import { Morphs } from './morphs.ts';
 import { PaletteTexture } from './palette-texture.ts';
 import { Resources } from './resources.ts';
-import { bindPoints, storedVertices, VERTEX_BYTES } from './vertices.ts';
+import { bindPoints, storedVertices, uploadVertices, VERTEX_BYTES } from './vertices.ts';
 
 const SHARED_SOURCES = [arenaShader, fieldsShader];
 const SHARED_BINDINGS = ['uniform', 'read', 'uniform', 'read'] as const;
 const resolveKernel = defineKernel(
   [...SHARED_SOURCES, resolveShader],
   [...SHARED_BINDINGS, 'write', 'read'],
-  ['MAPLESS'],
+  ['A', 'B', 'C', 'MAPLESS', 'PLAIN'],
 );
 const inspectKernel = defineKernel(
   [...SHARED_SOURCES, inspectShader],
@@ -35,7 +36,8 @@ const skinKernel = defineKernel(
   [...SHARED_BINDINGS, 'read', 'floatTexture', 'nearestSampler', 'read', 'write', 'write', 'write'],
   ['A', 'B', 'C', 'MAPLESS', 'DEEP', 'RAW'],
 );
-const [MAPLESS, DEEP, RAW] = [1, 2, 4].map((bit) => bit << STATES.length);
+/** The kernels' switches, as bits after those of the states. */
+const [MAPLESS, PLAIN, DEEP, RAW] = [8, 16, 16, 32];
 const GROUPS_PER_PAGE = PAGE_SIZE / WORKGROUP_SIZE;
 
 /** What `readings` should hold: one bone's weight, by its node, or the total, or the bones' colours. */
@@ -44,12 +46,17 @@ export type Question = number | 'total' | 'colors';
 /** States as bits, for `GpuSkin.skin`. */
 export const stateBit = (state: State): number => 1 << STATES.indexOf(state);
 
+/** As `PLAIN` in `shaders/fields.wgsl`. */
+const isPlain = (doc: Document): boolean =>
+  !doc.rig.fasterBones && bonesOf(doc).all.every(({ active, state, range }) => active && !state && !range);
+
 /** One model's weights and skinned vertices on the GPU. */
 export class GpuSkin {
   /** Four words for each vertex, the first three of which answer the last `Question` for A, B and C. */
   readonly readings: GPUBuffer;
 
   readonly #resources: Resources;
+  readonly #backlog = new Backlog();
   readonly #maxBytes: number;
   readonly #panes: readonly GPUBuffer[];
   readonly #fixed: Record<'vertices' | 'bindPoints' | 'rig' | 'question', GPUBuffer>;
@@ -60,6 +67,8 @@ export class GpuSkin {
   #slots: { palette: PaletteTexture; bones: GPUBuffer } | undefined;
   #groups: { batch: Batch; resolve: GPUBindGroup; skin: GPUBindGroup; inspect: GPUBindGroup }[] = [];
   #raw = false;
+  /** The states whose weights are up to date, but for dirty pages. */
+  #resolved = 0;
   #answered: Question | undefined;
 
   /** `states` are those that may be skinned, and `maxBytes` is the size of the largest binding. */
@@ -79,12 +88,14 @@ export class GpuSkin {
     this.#panes = STATES.map((state) => perVertex('skinned vertices', states.includes(state)));
     this.readings = perVertex('weight readings');
     this.#fixed = {
-      vertices: resources.buffer('vertices', STORAGE, storedVertices(model)),
-      bindPoints: resources.buffer('bind positions', STORAGE, bindPoints(model)),
+      vertices: perVertex('vertices'),
+      bindPoints: perVertex('bind positions'),
       rig: resources.buffer('rig', UNIFORM, 16),
       question: resources.buffer('question', UNIFORM, 16),
     };
-    this.#morphs = new Morphs(resources, model, this.#fixed.vertices);
+    uploadVertices(resources, this.#backlog, model, storedVertices, this.#fixed.vertices);
+    uploadVertices(resources, this.#backlog, model, bindPoints, this.#fixed.bindPoints);
+    this.#morphs = new Morphs(resources, this.#backlog, model, this.#fixed.vertices);
   }
 
   /** A `Vertex` of `shaders/vertex.wgsl` for each vertex. */
@@ -92,19 +103,28 @@ export class GpuSkin {
     return this.#panes[STATES.indexOf(state)];
   }
 
-  /** Uploads what differs from the last document, which must have the same model. With `raw`, missing weight goes to the origin. */
-  sync(doc: Document, raw = false): void {
-    const [before, oldLayout, oldArena] = [this.#doc, this.#layout, this.#arena];
+  /**
+   * Uploads what differs from the last document, which must have the same model. Returns false if `deadline`, by
+   * `performance.now()`, came first: it cannot skin until a later call has finished. With `raw`, missing weight
+   * goes to the origin.
+   */
+  sync(doc: Document, deadline = Infinity, raw = false): boolean {
     this.#raw = raw;
-    if (doc === before) return;
+    if (!this.#backlog.work(deadline)) return false;
+    if (doc !== this.#doc) this.#follow(doc);
+    return this.#backlog.work(deadline);
+  }
+
+  #follow(doc: Document): void {
+    const [before, oldLayout, oldArena] = [this.#doc, this.#layout, this.#arena];
     const layout = paletteLayout(doc);
     [this.#doc, this.#layout] = [doc, layout];
     const mapless = bonesOf(doc).mapless.length > 0;
     const reusable = before && oldLayout.numbering === layout.numbering && oldArena?.mapless === mapless;
     const pages = reusable ? changedInfluences(before, doc) : 'all';
-    if (pages === 'all' || ![...pages].every((page) => oldArena!.rewrite(doc, layout, page))) {
+    if (pages === 'all' || !oldArena!.rewrite(doc, pages)) {
       oldArena?.destroy();
-      this.#arena = new InfluenceArena(this.#resources.device, doc, layout, mapless, this.#maxBytes);
+      this.#arena = new InfluenceArena(this.#resources.device, this.#backlog, doc, this.#maxBytes);
     }
     const resized = oldLayout?.nodes.length !== layout.nodes.length;
     if (resized) this.#allocateSlots(doc, layout);
@@ -113,19 +133,40 @@ export class GpuSkin {
     this.#resources.write(this.#slots!.bones, 0, boneRecords(doc, layout));
     if (!before || layout !== oldLayout || settingsChanged(before, doc)) {
       this.#resources.write(this.#fixed.rig, 0, rigRecord(doc.rig));
-      this.#arena!.markAllDirty();
+      this.#resolved = 0;
     }
   }
 
   /** Resolves the weights that are out of date, then skins the states whose bits are in `states`. */
   skin(pass: GPUComputePassEncoder, pose: Pose, states: number, question?: Question): void {
     const { mapless, deep } = this.#arena!;
-    this.resolve(pass);
+    this.resolve(pass, states);
     this.#morphs.encode(pass, pose.morphWeights);
     this.#slots!.palette.upload(this.#layout, pose);
-    pass.setPipeline(skinKernel(this.#resources.device).pipeline(states | (mapless ? MAPLESS : 0) | (deep ? DEEP : 0) | (this.#raw ? RAW : 0)));
+    pass.setPipeline(
+      skinKernel(this.#resources.device).pipeline(
+        states | (mapless ? MAPLESS : 0) | (deep ? DEEP : 0) | (this.#raw ? RAW : 0),
+      ),
+    );
     this.#dispatchAll(pass, 'skin');
     if (question !== undefined) this.#inspect(pass, question);
+  }
+
+  /** Works out the weights of those states, on the pages that have changed. */
+  resolve(pass: GPUComputePassEncoder, states: number): void {
+    if (states & ~this.#resolved) this.#arena!.markAllDirty();
+    for (let i = 0; i < this.#groups.length; i++) {
+      const { batch, resolve } = this.#groups[i];
+      if (batch.dirty.size === 0) continue;
+      const switches = (this.#arena!.mapless ? MAPLESS : 0) | (isPlain(this.#doc!) ? PLAIN : 0);
+      this.#resources.write(batch.dirtyList, 0, Uint32Array.from(batch.dirty));
+      pass.setPipeline(resolveKernel(this.#resources.device).pipeline(states | switches));
+      pass.setBindGroup(0, resolve);
+      pass.dispatchWorkgroups(GROUPS_PER_PAGE, batch.dirty.size);
+      batch.dirty.clear();
+      this.#answered = undefined;
+      this.#resolved = states;
+    }
   }
 
   destroy(): void {
@@ -143,20 +184,9 @@ export class GpuSkin {
     this.#dispatchAll(pass, 'inspect');
   }
 
-  resolve(pass: GPUComputePassEncoder): void {
-    for (const { batch, resolve } of this.#groups) {
-      if (batch.dirty.size === 0) continue;
-      this.#resources.write(batch.dirtyList, 0, Uint32Array.from(batch.dirty));
-      pass.setPipeline(resolveKernel(this.#resources.device).pipeline(Number(this.#arena!.mapless)));
-      pass.setBindGroup(0, resolve);
-      pass.dispatchWorkgroups(GROUPS_PER_PAGE, batch.dirty.size);
-      batch.dirty.clear();
-      this.#answered = undefined;
-    }
-  }
-
   #dispatchAll(pass: GPUComputePassEncoder, kernel: 'skin' | 'inspect'): void {
-    for (const groups of this.#groups) {
+    for (let i = 0; i < this.#groups.length; i++) {
+      const groups = this.#groups[i];
       pass.setBindGroup(0, groups[kernel]);
       pass.dispatchWorkgroups(GROUPS_PER_PAGE, groups.batch.pages.length);
     }
@@ -181,7 +211,13 @@ export class GpuSkin {
       return {
         batch,
         resolve: resolveKernel(device).bind([...shared, batch.dirtyList]),
-        skin: skinKernel(device).bind([...shared, palette.texture.createView(), device.createSampler(), vertices, ...this.#panes]),
+        skin: skinKernel(device).bind([
+          ...shared,
+          palette.texture.createView(),
+          device.createSampler(),
+          vertices,
+          ...this.#panes,
+        ]),
         inspect: inspectKernel(device).bind([...shared, question, this.readings]),
       };
     });

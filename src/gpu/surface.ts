@@ -1,9 +1,11 @@
 import { determinant } from '../math/affine.ts';
 import type { Model } from '../model/document.ts';
 import type { Material } from '../model/scene.ts';
+import { Backlog } from './backlog.ts';
 import { bindGroup } from './kernel.ts';
 import {
   BLENDED,
+  CUT_OUT,
   DOUBLE_SIDED,
   materialLayout,
   MIRRORED,
@@ -12,10 +14,12 @@ import {
 } from './pipelines.ts';
 import { Resources } from './resources.ts';
 import { decodeImage, uploadImage, whiteTexture } from './textures.ts';
-import { surfaceAttributes } from './vertices.ts';
+import { surfaceAttributes, uploadVertices, VERTEX_BYTES } from './vertices.ts';
 
 /** Blended surfaces write depth, so what is all but invisible must not be drawn. */
 const BLEND_CUTOFF = 0.02;
+const INDICES_PER_UPLOAD = 2 ** 17;
+const ALPHA_STYLES = { opaque: 0, mask: CUT_OUT, blend: CUT_OUT | BLENDED };
 
 /** One part's range of the index buffer. */
 export interface Draw {
@@ -27,13 +31,14 @@ export interface Draw {
 
 /** One model's triangles and materials on the GPU. */
 export class Surface {
-  /** All parts' triangles, with vertices numbered as in the maps. */
+  /** All parts' triangles, with vertices numbered as in the maps. Both fill up as `sync` is called. */
   readonly triangles: Uint32Array;
   readonly indices: GPUBuffer;
   /** Opaque parts first. */
   readonly draws: readonly Draw[];
 
   readonly #resources: Resources;
+  readonly #backlog = new Backlog();
   readonly #model: Model;
   readonly #attributes: GPUBuffer;
   readonly #materials: GPUBindGroup[];
@@ -48,20 +53,30 @@ export class Surface {
     let next = 0;
     const draws = model.parts.map(({ indices, firstVertex, material, binding }): Draw => {
       const first = next;
-      for (let i = 0; i < indices.length; i++) this.triangles[next++] = firstVertex + indices[i];
+      next += indices.length;
+      this.#backlog.addEach(indices.length, INDICES_PER_UPLOAD, (from, end) => {
+        const stretch = this.triangles.subarray(first + from, first + end);
+        for (let i = 0; i < stretch.length; i++) stretch[i] = firstVertex + indices[from + i];
+        resources.write(this.indices, 4 * (first + from), stretch);
+      });
       const { doubleSided, alphaMode } = model.materials[material];
       const mirrored = determinant(model.bindings[binding].rest) < 0;
-      const style =
-        (mirrored ? MIRRORED : 0) | (doubleSided ? DOUBLE_SIDED : 0) | (alphaMode === 'blend' ? BLENDED : 0);
+      const style = (mirrored ? MIRRORED : 0) | (doubleSided ? DOUBLE_SIDED : 0) | ALPHA_STYLES[alphaMode];
       return { first, count: indices.length, material, style };
     });
     this.draws = draws
       .filter(({ count }) => count > 0)
       .sort((a, b) => (a.style & BLENDED) - (b.style & BLENDED));
-    this.indices = resources.buffer('triangles', INDEX | STORAGE | VERTEX, this.triangles);
-    this.#attributes = resources.buffer('colours', VERTEX, surfaceAttributes(model));
+    this.indices = resources.buffer('triangles', INDEX | STORAGE | VERTEX, this.triangles.byteLength);
+    this.#attributes = resources.buffer('colours', VERTEX, VERTEX_BYTES * model.vertexCount);
+    uploadVertices(resources, this.#backlog, model, surfaceAttributes, this.#attributes);
     const white = whiteTexture(resources);
     this.#materials = model.materials.map((material) => this.#bindMaterial(material, white));
+  }
+
+  /** Returns whether the mesh has been uploaded whole. */
+  sync(deadline: number): boolean {
+    return this.#backlog.work(deadline);
   }
 
   /** Until this resolves, textured materials are plain. It gives the names of images that could not be decoded. */
@@ -83,11 +98,12 @@ export class Surface {
   }
 
   /** The caller sets the scene, and all vertex buffers but the second. `pane` is a place in `PANES`. */
-  draw(pass: GPURenderPassEncoder, pane: number): void {
+  draw(pass: GPURenderPassEncoder, pane: number, look: number): void {
     pass.setVertexBuffer(1, this.#attributes);
     pass.setIndexBuffer(this.indices, 'uint32');
-    for (const { first, count, material, style } of this.draws) {
-      pass.setPipeline(surfacePipeline(this.#resources.device, style));
+    for (let i = 0; i < this.draws.length; i++) {
+      const { first, count, material, style } = this.draws[i];
+      pass.setPipeline(surfacePipeline(this.#resources.device, style | look));
       pass.setBindGroup(1, this.#materials[material]);
       pass.drawIndexed(count, 1, first, 0, pane);
     }

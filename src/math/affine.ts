@@ -94,8 +94,13 @@ export function tryInverse(matrix: Mat4): Mat4 | undefined {
 
 /** The point at `points[3 * index]`, transformed. */
 export function transformPointAt(matrix: Mat4, points: ArrayLike<number>, index: number, out: Vec3): Vec3 {
-  vec3d.set(points[3 * index], points[3 * index + 1], points[3 * index + 2], out);
-  return vec3d.transformMat4(out, matrix, out);
+  const x = points[3 * index];
+  const y = points[3 * index + 1];
+  const z = points[3 * index + 2];
+  out[0] = matrix[0] * x + matrix[4] * y + matrix[8] * z + matrix[12];
+  out[1] = matrix[1] * x + matrix[5] * y + matrix[9] * z + matrix[13];
+  out[2] = matrix[2] * x + matrix[6] * y + matrix[10] * z + matrix[14];
+  return out;
 }
 
 /** A hinge axis or a normal outside `m`, as seen from inside it, at some positive length. */

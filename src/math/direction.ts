@@ -9,8 +9,11 @@ const scratch = vec3d.create();
 
 /** Returns the length. A vector of none gives zeros. */
 export function toUnit(v: Vec3, out: Vec3 = v): number {
-  const length = vec3d.length(v);
-  vec3d.scale(v, length > 0 ? 1 / length : 0, out);
+  const length = Math.sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+  const scale = length > 0 ? 1 / length : 0;
+  out[0] = v[0] * scale;
+  out[1] = v[1] * scale;
+  out[2] = v[2] * scale;
   return length;
 }
 

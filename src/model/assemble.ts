@@ -8,7 +8,7 @@ import { importMaps } from './import-maps.ts';
 import { uniqueNames } from './names.ts';
 import { createPose, updateWorld, type Pose } from './pose.ts';
 import { DEFAULT_RIG } from './rig.ts';
-import type { Scene, SceneNode } from './scene.ts';
+import type { RawInfluences, Scene, SceneNode } from './scene.ts';
 import { nearestAbove } from './skeleton.ts';
 import { inferTails } from './tails.ts';
 
@@ -143,6 +143,8 @@ function bindParts(
   return { parts, bindings };
 }
 
+const NO_INFLUENCES: RawInfluences = { perVertex: 0, joints: new Uint32Array(), weights: new Float32Array() };
+
 /** The box around the undeformed mesh, and the weighted centre of what each bone moves. */
 function measure(
   scene: Scene,
@@ -150,28 +152,27 @@ function measure(
   bindings: readonly Binding[],
 ): { bounds: Box; centres: Map<number, Vec3> } {
   const bounds = emptyBox();
-  const sums = scene.nodes.map(() => vec3d.create());
-  const totals = new Float64Array(scene.nodes.length);
+  // For each node, the sums of x, y and z by weight, and of the weights.
+  const sums = new Float64Array(4 * scene.nodes.length);
   const point = vec3d.create();
   const weigh = (node: number, weight: number): void => {
-    vec3d.addScaled(sums[node], point, weight, sums[node]);
-    totals[node] += weight;
+    sums[4 * node] += weight * point[0];
+    sums[4 * node + 1] += weight * point[1];
+    sums[4 * node + 2] += weight * point[2];
+    sums[4 * node + 3] += weight;
   };
   scene.parts.forEach(({ positions, influences, skin }, i) => {
     const { rest, carrier } = bindings[parts[i].binding];
-    const perVertex = skin >= 0 && influences ? influences.perVertex : 0;
+    const { perVertex, joints, weights } = (skin >= 0 && influences) || NO_INFLUENCES;
+    const nodeOf = scene.skins[skin]?.joints;
     for (let vertex = 0; vertex < parts[i].vertexCount; vertex++) {
       growBox(bounds, transformPointAt(rest, positions, vertex, point));
       if (carrier >= 0) weigh(carrier, 1);
-      for (let k = vertex * perVertex; k < (vertex + 1) * perVertex; k++) {
-        if (influences!.weights[k] > 0)
-          weigh(scene.skins[skin].joints[influences!.joints[k]], influences!.weights[k]);
-      }
+      for (let k = vertex * perVertex; k < (vertex + 1) * perVertex; k++)
+        if (weights[k] > 0) weigh(nodeOf[joints[k]], weights[k]);
     }
   });
-  const weighing = [...totals.keys()].filter((node) => totals[node] > 0);
-  return {
-    bounds,
-    centres: new Map(weighing.map((node) => [node, vec3d.divScalar(sums[node], totals[node])])),
-  };
+  const weighing = [...scene.nodes.keys()].filter((node) => sums[4 * node + 3] > 0);
+  const centreOf = (node: number): Vec3 => vec3d.divScalar(toTriple(sums, 4 * node), sums[4 * node + 3]);
+  return { bounds, centres: new Map(weighing.map((node) => [node, centreOf(node)])) };
 }

@@ -7,7 +7,7 @@ import { sameCharacter, type Document, type Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { stemOf } from '../model/names.ts';
 import { Autosave } from '../storage/autosave.ts';
-import { loadModel, type Progress } from '../storage/load.ts';
+import { Loader, type Progress } from '../storage/load.ts';
 import { urlOrigin, type Origin } from '../storage/origin.ts';
 import { handledFiles, servedFile } from '../storage/watched.ts';
 import type { ToolContext } from '../tools/context.ts';
@@ -55,6 +55,7 @@ export class Files {
   });
 
   readonly #page: Page;
+  readonly #loader = new Loader();
   #loading = new AbortController();
   #choosing: 'clips' | undefined;
   #warnedOfAutosave = false;
@@ -201,7 +202,7 @@ export class Files {
     try {
       this.progress.value = { name: '', step: 'Opening', fraction: 0 };
       const found = await read((origin) =>
-        loadModel(origin, (step) => (this.progress.value = step), cancelled),
+        this.#loader.load(origin, (step) => (this.progress.value = step), cancelled),
       );
       this.progress.value = null;
       if (!found) return false;

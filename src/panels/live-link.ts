@@ -6,7 +6,7 @@ import { carryOver, paintedVertices, type CarriedOver } from '../edits/carry-ove
 import type { Editor } from '../editor/editor.ts';
 import { asImported, type Document, type Model } from '../model/document.ts';
 import { listed } from '../model/words.ts';
-import { loadModel } from '../storage/load.ts';
+import { Loader } from '../storage/load.ts';
 import type { Watched } from '../storage/watched.ts';
 import type { Checks } from './checks.ts';
 import type { Messages } from './messages.ts';
@@ -26,6 +26,7 @@ export class LiveLink {
   readonly status = signal<'off' | 'watching' | 'reading' | 'waiting'>('off');
   readonly question = signal<ReloadQuestion | undefined>(undefined);
 
+  readonly #loader = new Loader();
   readonly #page: { editor: Editor; checks: Checks; messages: Messages };
   /** Each version of the model as its file had it, which tells what the artist has changed since. */
   readonly #opened = new WeakMap<Model['parts'], Document>();
@@ -69,7 +70,7 @@ export class LiveLink {
       this.status.value = 'reading';
       const incoming = (await this.#isOwnSave(watched))
         ? undefined
-        : await loadModel(await watched.origin(), () => undefined, interrupted);
+        : await this.#loader.load(await watched.origin(), () => undefined, interrupted);
       if (incoming) await this.#takeIn(incoming, interrupted);
     } catch (error) {
       if (interrupted.aborted) return;

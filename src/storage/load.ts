@@ -10,27 +10,54 @@ export interface Progress {
 
 export type WorkerMessage = { progress: Progress } | { doc: Document } | { error: string };
 
-/** Reads a model in a worker of its own, which `signal` can stop at any point. */
-export function loadModel(
+/** Reads models in a worker. One that has finished is kept for the next file, which then starts at once. */
+export class Loader {
+  #idle: Worker | undefined;
+
+  /** `signal` stops it at any point. */
+  async load(
+    origin: Origin,
+    onProgress: (progress: Progress) => void,
+    signal: AbortSignal,
+  ): Promise<Document> {
+    signal.throwIfAborted();
+    const worker = this.#idle ?? new Worker(new URL('./load-worker.ts', import.meta.url), { type: 'module' });
+    this.#idle = undefined;
+    try {
+      const doc = await ask(worker, origin, onProgress, signal);
+      if (this.#idle) worker.terminate();
+      this.#idle ??= worker;
+      return doc;
+    } catch (error) {
+      worker.terminate();
+      throw error;
+    }
+  }
+}
+
+function ask(
+  worker: Worker,
   origin: Origin,
   onProgress: (progress: Progress) => void,
   signal: AbortSignal,
 ): Promise<Document> {
-  const worker = new Worker(new URL('./load-worker.ts', import.meta.url), { type: 'module' });
+  const settled = new AbortController();
   return new Promise<Document>((resolve, reject) => {
-    signal.throwIfAborted();
-    signal.addEventListener('abort', () => reject(signal.reason));
-    worker.addEventListener('error', () =>
-      reject(new InputError('The file reader stopped. It may have run out of memory.')),
-    );
-    worker.addEventListener('messageerror', () =>
-      reject(new InputError('The model is too large for this browser.')),
-    );
-    worker.addEventListener('message', ({ data }: MessageEvent<WorkerMessage>) => {
+    const fail = (cause: string) => (): void => reject(new InputError(cause));
+    const receive = ({ data }: MessageEvent<WorkerMessage>): void => {
       if ('progress' in data) onProgress(data.progress);
       else if ('doc' in data) resolve(data.doc);
       else reject(new InputError(data.error));
-    });
+    };
+    const options = { signal: settled.signal };
+    signal.addEventListener('abort', () => reject(signal.reason), options);
+    worker.addEventListener(
+      'error',
+      fail('The file reader stopped. It may have run out of memory.'),
+      options,
+    );
+    worker.addEventListener('messageerror', fail('The model is too large for this browser.'), options);
+    worker.addEventListener('message', receive, options);
     worker.postMessage(origin);
-  }).finally(() => worker.terminate());
+  }).finally(() => settled.abort());
 }

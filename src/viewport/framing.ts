@@ -11,7 +11,7 @@ import { skeletonOf } from '../model/skeleton.ts';
 import type { Pane } from '../weights/engine-weights.ts';
 import { Skinner } from '../weights/skin.ts';
 
-const SAMPLES = 2500;
+const SAMPLES = 3000;
 const MOMENTS = 6;
 /** Normals whose mean is longer than this face one side. */
 const ONE_SIDED = 0.25;
@@ -34,15 +34,17 @@ export function samplePoints(
   const total = vertices?.length ?? doc.model.vertexCount;
   if (total === 0)
     return evaluator.at(moment.source, moment.time).world.map((matrix) => toTriple(matrix, 12));
-  const skinners = times.map((time) => new Skinner(doc, evaluator.at(moment.source, time)));
+  const skinner = new Skinner(doc, evaluator.pose);
+  // Each moment takes other vertices.
+  const count = Math.min(total, Math.ceil(SAMPLES / times.length));
   const points: Triple[] = [];
-  for (const skinner of skinners) {
-    const count = Math.min(total, SAMPLES);
+  times.forEach((time, turn) => {
+    skinner.setPose(evaluator.at(moment.source, time));
     for (let i = 0; i < count; i++) {
-      const index = Math.floor((i * total) / count);
+      const index = Math.floor(((i + turn / times.length) * total) / count);
       points.push(toTriple(skinner.skin(vertices?.[index] ?? index, panes[i % panes.length])));
     }
-  }
+  });
   return points;
 }
 

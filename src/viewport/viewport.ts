@@ -17,6 +17,8 @@ const START_YAW = Math.PI / 6;
 const START_PITCH = 0.14;
 /** A longer gap between frames is a pause, not time that has passed, in seconds. */
 const LONGEST_FRAME = 0.25;
+/** The milliseconds of a frame that may go to uploads. */
+const UPLOAD_TIME = 16;
 const MAX_CANVAS = 8192;
 /** Framing a point, or something tiny, shows at least this share of the model. */
 const LEAST_FRAMED = 0.12;
@@ -65,8 +67,6 @@ export class Viewport {
   #refused: Model | undefined;
   #size = { width: 0, height: 0 };
   #requested = false;
-  /** Whether the renderer asked for another frame while drawing this one. */
-  #unfinished = false;
   #lastFrame: number | undefined;
   #afterFrame: (() => void)[] = [];
   /** Until the artist moves the camera, it refits when the panes change shape. */
@@ -79,10 +79,7 @@ export class Viewport {
   constructor(device: GPUDevice, client: ViewportClient) {
     this.#client = client;
     this.#screen = new Screen(this.#canvas, device, {
-      redraw: () => {
-        this.#unfinished = true;
-        this.redraw();
-      },
+      redraw: () => this.redraw(),
       report: (message) => client.report(message),
       onEngineGap: (metres) => client.onEngineGap?.(metres),
     });
@@ -113,6 +110,7 @@ export class Viewport {
     camera.update(film.canvas.width / picture.panes.length, film.canvas.height);
     const pose = this.evaluated.at(source, time);
     this.#floor.follow(picture.doc, pose, SHADOW_SIZE);
+    renderer.prepare(picture, Infinity);
     film.expose(renderer.device, picture, (target) =>
       renderer.draw(target, picture, pose, camera, this.#floor),
     );
@@ -210,10 +208,10 @@ export class Viewport {
     const playing = this.#client.advance(Math.min((now - (this.#lastFrame ?? now)) / 1000, LONGEST_FRAME));
     this.#lastFrame = playing ? now : undefined;
     const picture = this.#client.picture();
-    this.#unfinished = false;
+    let finished = true;
     try {
       if (this.#size.width >= 1 && this.#size.height >= 1 && picture.doc.model !== this.#refused)
-        this.#draw(picture);
+        finished = this.#draw(picture);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       this.#refused = picture.doc.model;
@@ -221,11 +219,15 @@ export class Viewport {
     } finally {
       this.#requested = false;
     }
-    if (playing || this.#unfinished) this.redraw();
+    if (playing || !finished) this.redraw();
   };
 
-  #draw(picture: Picture): void {
+  /** False if there is more to upload first. The last picture then stays. */
+  #draw(picture: Picture): boolean {
     const { doc, panes } = picture;
+    const { renderer, context } = this.#screen;
+    if (!renderer) return true;
+    if (!renderer.prepare(picture, performance.now() + UPLOAD_TIME)) return false;
     this.#fit(panes.length);
     if (!sameCharacter(this.#model, doc.model)) this.#meet(picture);
     else if (this.#isAutomatic() && this.#automatic?.source !== this.#client.moment().source)
@@ -234,10 +236,9 @@ export class Viewport {
     const { pose } = evaluated;
     this.#floor.follow(doc, pose, SHADOW_SIZE);
     this.#pen.drawAll(this.#client.overlay(evaluated), picture, pose);
-    const { renderer, context } = this.#screen;
-    if (!renderer) return;
     renderer.draw(context.getCurrentTexture(), picture, pose, this.camera, this.#floor);
     if (this.#afterFrame.length > 0) for (const resolve of this.#afterFrame.splice(0)) resolve();
+    return true;
   }
 
   #fit(panes: number): void {

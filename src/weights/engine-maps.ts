@@ -27,17 +27,22 @@ export class EngineMaps {
     this.doc = { model: { ...model, skeleton: { ...model.skeleton } }, maps: new Map(), rig: DEFAULT_RIG };
   }
 
-  /** Brings up to `budget` pages into line with `source`. Returns whether none is left. */
-  sync(source: Document, settings: EngineSettings, budget: number): boolean {
+  /** Brings pages into line with `source`: one, and then more while `hasTime`. Returns whether none is left. */
+  sync(source: Document, settings: EngineSettings, hasTime: () => boolean = () => true): boolean {
     this.#markStale(source, settings);
     if (this.#stale.size === 0) return true;
     const engine = new EngineWeights(source, settings);
-    const maps = new Map([...this.doc.maps].map(([name, map]) => [name, new Map(map)]));
-    for (const number of [...this.#stale].slice(0, budget)) {
+    const maps = new Map(this.doc.maps);
+    const copies = new Map<string, Map<number, MapPage>>();
+    const own = (name: string): Map<number, MapPage> => {
+      if (!copies.has(name)) maps.set(name, copies.set(name, new Map(maps.get(name))).get(name)!);
+      return copies.get(name)!;
+    };
+    for (const number of this.#stale) {
       this.#stale.delete(number);
-      for (const map of maps.values()) map.delete(number);
-      for (const [name, page] of readPage(engine, source, number))
-        maps.set(name, (maps.get(name) ?? new Map<number, MapPage>()).set(number, page));
+      for (const [name, map] of maps) if (map.has(number)) own(name).delete(number);
+      for (const [name, page] of readPage(engine, source, number)) own(name).set(number, page);
+      if (!hasTime()) break;
     }
     this.doc = { ...this.doc, maps, rig: plainRig(source.rig.helpers, source.rig.controls) };
     return this.#stale.size === 0;

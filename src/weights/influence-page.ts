@@ -9,25 +9,38 @@ export interface InfluencePage {
   /** Ascending within a vertex. */
   readonly bones: Uint32Array;
   readonly values: Float32Array;
-  /** The most entries that one vertex has. */
-  readonly widest: number;
 }
 
-export function influencePage(doc: Document, number: number): InfluencePage {
-  const sources: [bone: number, page: MapPage][] = [];
-  const starts = new Uint32Array(PAGE_SIZE + 1);
-  for (const bone of bonesOf(doc).all) {
-    const page = bone.map === null ? undefined : doc.maps.get(bone.map)?.get(number);
-    if (!page) continue;
-    sources.push([bone.node, page]);
-    for (let i = 0; i < page.offsets.length; i++) starts[page.offsets[i] + 1]++;
-  }
-  let widest = 0;
-  for (let i = 1; i <= PAGE_SIZE; i++) {
-    widest = Math.max(widest, starts[i]);
-    starts[i] += starts[i - 1];
-  }
+/** The bones that have values on a page, ascending, each with those values. */
+export type PageSources = readonly (readonly [bone: number, page: MapPage])[];
 
+export function sourcesOf(doc: Document, number: number): PageSources {
+  const sources: [bone: number, page: MapPage][] = [];
+  for (const { node, map } of bonesOf(doc).all) {
+    const page = map === null ? undefined : doc.maps.get(map)?.get(number);
+    if (page) sources.push([node, page]);
+  }
+  return sources;
+}
+
+/** From place 1, how many entries each vertex has. */
+function countEntries(sources: PageSources): Uint32Array {
+  const counts = new Uint32Array(PAGE_SIZE + 1);
+  for (const [, { offsets }] of sources) for (let i = 0; i < offsets.length; i++) counts[offsets[i] + 1]++;
+  return counts;
+}
+
+/** The most entries that one vertex has. */
+export function widestOf(sources: PageSources): number {
+  const counts = countEntries(sources);
+  let widest = 0;
+  for (let i = 1; i <= PAGE_SIZE; i++) widest = Math.max(widest, counts[i]);
+  return widest;
+}
+
+export function influencePage(sources: PageSources): InfluencePage {
+  const starts = countEntries(sources);
+  for (let i = 1; i <= PAGE_SIZE; i++) starts[i] += starts[i - 1];
   const bones = new Uint32Array(starts[PAGE_SIZE]);
   const values = new Float32Array(starts[PAGE_SIZE]);
   const next = starts.slice();
@@ -38,5 +51,5 @@ export function influencePage(doc: Document, number: number): InfluencePage {
       values[entry] = page.values[i];
     }
   }
-  return { starts, bones, values, widest };
+  return { starts, bones, values };
 }

@@ -1,12 +1,16 @@
 import { vec3d } from 'wgpu-matrix';
+import { lastAtMost } from '../math/scalar.ts';
 import { bindPosition } from '../model/bind-space.ts';
 import { bonesOf, type Bones } from '../model/bones.ts';
 import { partOf, type Document } from '../model/document.ts';
 import type { State } from '../model/rig.ts';
 import { PAGE_SIZE, pageOf } from '../model/weight-map.ts';
 import { isRigid } from './bound-bones.ts';
-import { influencePage, type InfluencePage } from './influence-page.ts';
+import { influencePage, type InfluencePage, type PageSources, sourcesOf } from './influence-page.ts';
 import { addInfluence, createResolution, resolveWeights, type Resolution } from './resolve.ts';
+
+/** Up to this many vertices of a page are looked up in each map, which is quicker than turning the page around. */
+const FEW_READS = 24;
 
 /** Resolves one document's weights a vertex at a time. It is quickest in vertex order, as it keeps one page. */
 export class WeightReader {
@@ -16,6 +20,8 @@ export class WeightReader {
   readonly #resolution = createResolution();
   readonly #point = vec3d.create();
   #pageNumber = -1;
+  #sources: PageSources = [];
+  #reads = 0;
   #page: InfluencePage | undefined;
 
   constructor(doc: Document) {
@@ -27,20 +33,34 @@ export class WeightReader {
   /** The result is overwritten by the next call. A vertex of a rigid part has no influences. */
   read(vertex: number, state: State): Resolution {
     const { model, rig } = this.#doc;
-    if (!this.#page || this.#pageNumber !== pageOf(vertex)) {
-      this.#pageNumber = pageOf(vertex);
-      this.#page = influencePage(this.#doc, this.#pageNumber);
-    }
-    const { starts, bones, values } = this.#page;
     const resolution = this.#resolution;
     resolution.count = 0;
-    for (let i = starts[vertex % PAGE_SIZE]; i < starts[(vertex % PAGE_SIZE) + 1]; i++) {
-      addInfluence(resolution, this.#bones.byNode.get(bones[i])!, values[i]);
-    }
+    this.#addMapped(vertex);
     if (!this.#rigid[partOf(model, vertex).binding]) {
       for (const bone of this.#bones.mapless) addInfluence(resolution, bone, 1);
     }
     resolveWeights(rig, state, bindPosition(model, vertex, this.#point), resolution);
     return resolution;
+  }
+
+  #addMapped(vertex: number): void {
+    if (this.#pageNumber !== pageOf(vertex)) {
+      this.#pageNumber = pageOf(vertex);
+      this.#sources = sourcesOf(this.#doc, this.#pageNumber);
+      this.#page = undefined;
+      this.#reads = 0;
+    }
+    const { byNode } = this.#bones;
+    const offset = vertex % PAGE_SIZE;
+    if (++this.#reads <= FEW_READS) {
+      for (const [bone, { offsets, values }] of this.#sources) {
+        const index = lastAtMost(offsets, offset);
+        if (offsets[index] === offset) addInfluence(this.#resolution, byNode.get(bone)!, values[index]);
+      }
+      return;
+    }
+    const { starts, bones, values } = (this.#page ??= influencePage(this.#sources));
+    for (let i = starts[offset]; i < starts[offset + 1]; i++)
+      addInfluence(this.#resolution, byNode.get(bones[i])!, values[i]);
   }
 }

@@ -29,7 +29,7 @@ async function painter(device, vertices) {
     marks.sync(doc.maps.get(MAP), EMPTY_MAP);
     const encoder = device.createCommandEncoder();
     const pass = encoder.beginComputePass();
-    skin.resolve(pass);
+    skin.resolve(pass, 0b111);
     pass.end();
     device.queue.submit([encoder.finish()]);
     return device.queue.onSubmittedWorkDone();

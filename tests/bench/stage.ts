@@ -1,13 +1,19 @@
 // The page's viewport without its panels.
 import { emptyDocument } from '../../src/model/assemble.ts';
 import { EMPTY_MAP } from '../../src/model/weight-map.ts';
-import { loadModel } from '../../src/storage/load.ts';
+import { Loader } from '../../src/storage/load.ts';
 import { Viewport } from '../../src/viewport/viewport.ts';
 
 export const [WIDTH, HEIGHT] = [640, 480];
 
+const loader = new Loader();
+
 export const loadBytes = (file) =>
-  loadModel({ kind: 'files', files: new Map([['hose.glb', file]]) }, () => {}, new AbortController().signal);
+  loader.load(
+    { kind: 'files', files: new Map([['hose.glb', file]]) },
+    () => {},
+    new AbortController().signal,
+  );
 
 export class Stage {
   constructor(device, panes) {

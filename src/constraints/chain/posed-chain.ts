@@ -144,7 +144,8 @@ export class PosedChain {
   #readJoints(pose: Locals, { joints }: ChainSolver): void {
     const { nodes, pivots, tip } = this.#layout;
     const frames = this.#frames;
-    for (let i = 0; i < nodes.length; i++) placeUnder(i > 0 ? frames[i - 1] : IDENTITY, pose, nodes[i], frames[i]);
+    for (let i = 0; i < nodes.length; i++)
+      placeUnder(i > 0 ? frames[i - 1] : IDENTITY, pose, nodes[i], frames[i]);
     for (let i = 0; i < pivots.length; i++) mat4d.getTranslation(frames[pivots[i]], joints[i]);
     vec3d.transformMat4(tip, frames[frames.length - 1], joints[pivots.length]);
   }

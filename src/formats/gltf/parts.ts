@@ -61,7 +61,8 @@ export function readParts(
     const geometry = geometries.get(primitive) ?? readGeometry(json, accessors, primitive, label);
     geometries.set(primitive, geometry);
     if (place.skin < 0) return { ...geometry, ...place, influences: null };
-    checkJoints(geometry.influences, entry(json.skins, place.skin, 'skin').joints.length, label);
+    const { joints } = entry(json.skins, place.skin, 'skin');
+    if (geometry.influences) checkJoints(geometry.influences, joints.length, label);
     return { ...geometry, ...place };
   };
   return salvage(
@@ -145,20 +146,29 @@ function readInfluences(
     const setJoints = accessors.raw(attributes[`JOINTS_${set}`]);
     if (setJoints.length !== 4 * count)
       throw damaged(`JOINTS_${set} of ${label} does not match its vertices`);
-    for (let from = 0; from < 4 * count; from++) {
-      const to = (from >> 2) * perVertex + 4 * i + (from & 3);
-      joints[to] = setJoints[from];
-      weights[to] = setWeights[from];
-    }
+    spread(setJoints, joints, 4 * i, perVertex);
+    spread(setWeights, weights, 4 * i, perVertex);
   });
   return { perVertex, joints, weights };
 }
 
+/** Puts one set's groups of four into `out`, from `first`, one every `stride`. */
+function spread(
+  set: ArrayLike<number>,
+  out: Uint32Array | Float32Array,
+  first: number,
+  stride: number,
+): void {
+  if (stride === 4) return out.set(set);
+  for (let from = 0; from < set.length; from++) out[(from >> 2) * stride + first + (from & 3)] = set[from];
+}
+
 /** A slot without weight may name any joint. */
-function checkJoints(influences: RawInfluences | null, jointCount: number, label: string): void {
-  const bad = influences?.joints.find((joint, i) => joint >= jointCount && influences.weights[i] !== 0);
-  if (bad !== undefined)
-    throw damaged(`${label} is weighted to joint ${bad}, but its skin has ${jointCount} joints`);
+function checkJoints({ joints, weights }: RawInfluences, jointCount: number, label: string): void {
+  for (let i = 0; i < joints.length; i++) {
+    if (joints[i] >= jointCount && weights[i] !== 0)
+      throw damaged(`${label} is weighted to joint ${joints[i]}, but its skin has ${jointCount} joints`);
+  }
 }
 
 function sparseMorph(positions: Float32Array | null, normals: Float32Array | null, count: number): Morph {
