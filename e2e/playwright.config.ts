@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { HARDWARE_FLAGS, SOFTWARE_FLAGS } from './support/browser.ts';
+import { browserFlags } from './support/browser.ts';
 
 export default defineConfig({
   outputDir: '../test-results',
@@ -15,7 +15,7 @@ export default defineConfig({
     screenshot: 'only-on-failure',
     launchOptions: {
       executablePath: process.env.CHROME_PATH,
-      args: process.env.SINEW_GPU === 'hardware' ? HARDWARE_FLAGS : SOFTWARE_FLAGS,
+      args: browserFlags(),
     },
   },
 });

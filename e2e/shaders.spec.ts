@@ -61,6 +61,12 @@ test('the GPU follows random edits and their undos', async ({ page }) => {
   expect((await call(page, 'ofEdits', 60)).position).toBeLessThan(POSITION_TOLERANCE);
 });
 
+test('64 bones without maps work on 200,000 vertices', async ({ page }) => {
+  expect(await call(page, 'ofDistanceAlone', { vertices: 200_000, bones: 64 })).toBeLessThan(
+    POSITION_TOLERANCE,
+  );
+});
+
 test('a page can outgrow its slots and the spare room', async ({ page }) => {
   expect((await call(page, 'ofGrowth')).position).toBeLessThan(POSITION_TOLERANCE);
 });

@@ -1,8 +1,8 @@
 // Draws the skinned mesh under studio light, in its materials or in the colours of a weight view.
 
-// Whether alpha can hide the surface, whether it shows its materials, and whether a selection or a cursor is on it.
+// Whether the material has a texture, whether its alpha can hide it, and whether a selection or a cursor is on it.
+override TEXTURED: bool;
 override CUT_OUT: bool;
-override LIT: bool;
 override MARKED: bool;
 
 const MAP = 1.0;
@@ -45,30 +45,44 @@ struct Varyings {
   @location(1) normal: vec3f,
   @location(2) uv: vec2f,
   @location(3) color: vec4f,
+  @location(4) selected: f32,
   // Sampled inside the triangle, since a value extrapolated past its edge could change sign.
-  @location(4) @interpolate(perspective, centroid) value: f32,
-  @location(5) selected: f32,
+  @location(5) @interpolate(perspective, centroid) value: f32,
+}
+
+// What both fragment shaders take. Only the weight views pay for `value`.
+struct Fragment {
+  @builtin(front_facing) front: bool,
+  @location(0) position: vec3f,
+  @location(1) normal: vec3f,
+  @location(2) uv: vec2f,
+  @location(3) color: vec4f,
+  @location(4) selected: f32,
 }
 
 @vertex
-fn vertex(in: Attributes) -> Varyings {
+fn litVertex(in: Attributes) -> Varyings {
+  return varyingsOf(in, in.color, 0.0);
+}
+
+@vertex
+fn viewVertex(in: Attributes) -> Varyings {
   // The engine pane is the state C of buffers of its own.
   let reading = in.readings[min(in.pane, 2)];
-  var out = Varyings(project(in.position), in.position, unpackNormal(in.normal), in.uv, in.color, 0.0, 0.0);
-  if (!LIT) {
-    out.value = bitcast<f32>(reading);
-    if (scene.view == MAP) {
-      out.value = in.marks.x;
-    } else if (scene.view == DISTANCE) {
-      out.value = distance(in.position, in.reference);
-    } else if (scene.view == BONES) {
-      out.color = vec4f(unpack4x8unorm(reading).rgb, in.color.a);
-    }
+  var color = in.color;
+  var value = bitcast<f32>(reading);
+  if (scene.view == MAP) {
+    value = in.marks.x;
+  } else if (scene.view == DISTANCE) {
+    value = distance(in.position, in.reference);
+  } else if (scene.view == BONES) {
+    color = vec4f(unpack4x8unorm(reading).rgb, color.a);
   }
-  if (MARKED) {
-    out.selected = in.marks.y;
-  }
-  return out;
+  return varyingsOf(in, color, value);
+}
+
+fn varyingsOf(in: Attributes, color: vec4f, value: f32) -> Varyings {
+  return Varyings(project(in.position), in.position, unpackNormal(in.normal), in.uv, color, in.marks.y, value);
 }
 
 fn ramp(value: f32, zeroWidth: f32) -> vec3f {
@@ -84,11 +98,11 @@ fn ramp(value: f32, zeroWidth: f32) -> vec3f {
 }
 
 // In display colours, as the legend shows them.
-fn viewColor(in: Varyings) -> vec3f {
+fn viewColor(in: Fragment, reading: f32) -> vec3f {
   if (scene.view == BONES) {
     return max(in.color.rgb, vec3f(0.12));
   }
-  var value = in.value;
+  var value = reading;
   if (scene.view == TOTAL) {
     value -= 1.0;
   } else if (scene.view == DISTANCE) {
@@ -121,33 +135,51 @@ fn withCursor(color: vec3f, gap: f32, pixel: f32) -> vec3f {
   return mix(outlined, vec3f(1.0), max(saturate(1.3 - rim), 0.35 * saturate(1.0 - core)));
 }
 
-@fragment
-fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-  let base = material.color * in.color * textureSample(baseTexture, baseSampler, in.uv);
-  let facet = normalizeOrZero(cross(normalizeOrZero(dpdy(in.position)), normalizeOrZero(dpdx(in.position))));
-  let gap = distance(in.position, scene.cursor) / max(scene.cursorRadius, 1e-20);
-  let pixel = max(fwidth(gap), 1e-6);
-  if (CUT_OUT && base.a < material.alphaCutoff) {
-    discard;
+fn baseColor(in: Fragment) -> vec4f {
+  if (TEXTURED) {
+    return material.color * in.color * textureSample(baseTexture, baseSampler, in.uv);
   }
-  let toEye = normalize(scene.eye - in.position);
-  let normal = select(facet, normalizeOrZero(select(-in.normal, in.normal, front)), dot(in.normal, in.normal) > 1e-4);
+  return material.color * in.color;
+}
 
-  var color: vec3f;
-  if (LIT) {
-    let lit = studioLight(base.rgb, normal, toEye, material.roughness) + material.emissive;
-    // An unlit material keeps a little form, or the deformation could not be judged.
-    color = pow(saturate(mix(lit, base.rgb, 0.6 * material.unlit)), vec3f(1.0 / GAMMA));
-  } else {
-    color = viewColor(in) * (0.38 + 0.66 * saturate(dot(normal, normalize(toEye + 0.4 * scene.up - 0.3 * scene.right))));
-  }
+// A mesh without normals shows its facets.
+fn normalOf(in: Fragment) -> vec3f {
+  let facet = normalizeOrZero(cross(normalizeOrZero(dpdy(in.position)), normalizeOrZero(dpdx(in.position))));
+  return select(facet, normalizeOrZero(select(-in.normal, in.normal, in.front)), dot(in.normal, in.normal) > 1e-4);
+}
+
+fn finish(in: Fragment, plain: vec3f, alpha: f32) -> vec4f {
+  var color = plain;
   if (MARKED) {
+    let gap = distance(in.position, scene.cursor) / max(scene.cursorRadius, 1e-20);
+    let pixel = max(fwidth(gap), 1e-6);
     color = mix(color, scene.accent, 0.4 * smoothstep(0.4, 0.6, in.selected));
     if (scene.cursorRadius > 0.0 && gap < 1.5) {
       color = withCursor(color, gap, pixel);
     }
   }
-  return vec4f(color, mix(1.0, base.a, material.blends));
+  if (CUT_OUT && alpha < material.alphaCutoff) {
+    discard;
+  }
+  return vec4f(color, mix(1.0, alpha, material.blends));
+}
+
+@fragment
+fn litFragment(in: Fragment) -> @location(0) vec4f {
+  let base = baseColor(in);
+  let lit = studioLight(base.rgb, normalOf(in), normalize(scene.eye - in.position), material.roughness) + material.emissive;
+  // An unlit material keeps a little form, or the deformation could not be judged.
+  return finish(in, pow(saturate(mix(lit, base.rgb, 0.6 * material.unlit)), vec3f(1.0 / GAMMA)), base.a);
+}
+
+@fragment
+fn viewFragment(in: Fragment, @location(5) @interpolate(perspective, centroid) value: f32) -> @location(0) vec4f {
+  let light = normalize(normalize(scene.eye - in.position) + 0.4 * scene.up - 0.3 * scene.right);
+  var alpha = 1.0;
+  if (CUT_OUT) {
+    alpha = baseColor(in).a;
+  }
+  return finish(in, viewColor(in, value) * (0.38 + 0.66 * saturate(dot(normalOf(in), light))), alpha);
 }
 
 // Lines take no depth bias, so they are moved toward the eye.

@@ -30,6 +30,9 @@ export const SOFTWARE_FLAGS = [
   ...QUIET,
 ];
 
+/** SwiftShader, unless `SINEW_GPU` is `hardware`. */
+export const browserFlags = () => (process.env.SINEW_GPU === 'hardware' ? HARDWARE_FLAGS : SOFTWARE_FLAGS);
+
 const COMMANDS = ['google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser'];
 const APPLICATIONS = [
   '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',

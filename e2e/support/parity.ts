@@ -1,5 +1,6 @@
 // Runs in the browser: skins documents with the real shaders, and measures the result against the CPU twin.
 import fc from 'fast-check';
+import { vec3d } from 'wgpu-matrix';
 import { BRUSHES } from '../../src/brushes/brushes.ts';
 import { paint } from '../../src/edits/paint.ts';
 import { poseAt } from '../../src/evaluate/evaluate.ts';
@@ -9,12 +10,13 @@ import { readBuffer } from '../../src/gpu/resources.ts';
 import { GpuSkin } from '../../src/gpu/skinning.ts';
 import { boxDiagonal } from '../../src/math/geometry.ts';
 import { STATES } from '../../src/model/rig.ts';
-import { skinMesh } from '../../src/weights/skin.ts';
+import { skinMesh, Skinner } from '../../src/weights/skin.ts';
 import { compareWeights } from '../../tests/conformance/weights.ts';
 import { anyEdit } from '../../tests/support/edits.ts';
 import { limbGlb } from '../../tests/support/gltf.ts';
+import { hoseGlb } from '../../tests/support/hose.ts';
 import { randomRig } from '../../tests/support/rigs.ts';
-import { weightCaseDocument } from '../../tests/support/scenes.ts';
+import { weightCaseDocument, withRig } from '../../tests/support/scenes.ts';
 
 const opening = requestDevice();
 
@@ -89,6 +91,23 @@ export function ofGrowth() {
   for (let bone = 0; bone < 40; bone++)
     docs.push(paint(`bone ${bone}`, BRUSHES.add, new Map([[1500, 0.02]]))(docs.at(-1)));
   return measureAll(docs);
+}
+
+/** Every bone reaches every vertex. The twin checks one vertex in 97. */
+export async function ofDistanceAlone(size) {
+  const imported = await openFile('hose.glb', hoseGlb(size));
+  const doc = withRig(imported, {
+    bones: Object.fromEntries([...imported.maps.keys()].map((name) => [name, { map: null, state: 'a' }])),
+  });
+  const [pose, skin] = [poseAt(doc, { source: 0, time: 0.4 }), new GpuSkin(await opening, doc.model)];
+  skin.sync(doc);
+  await run((pass) => skin.skin(pass, pose, 0b001));
+  const floats = new Float32Array(await readBuffer(await opening, skin.vertices('a')));
+  const twin = new Skinner(doc, pose);
+  let worst = 0;
+  for (let vertex = 0; vertex < size.vertices; vertex += 97)
+    worst = Math.max(worst, vec3d.distance(twin.skin(vertex, 'a'), floats.subarray(4 * vertex)));
+  return worst / boxDiagonal(doc.model.bounds);
 }
 
 /** The failures, as sentences. */

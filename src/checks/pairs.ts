@@ -2,6 +2,7 @@
 import { vec3d } from 'wgpu-matrix';
 import { editRows } from '../edits/rows.ts';
 import { boxDiagonal } from '../math/geometry.ts';
+import { listOf } from '../math/lists.ts';
 import { toTriple } from '../math/types.ts';
 import { bindPositions } from '../model/bind-space.ts';
 import { bonePairsOf, vertexPairsOf } from '../model/mirror-pairs.ts';
@@ -41,9 +42,9 @@ export const seam: Check = {
         editRows(doc, vertices, (leader, values) => {
           const names = [...values.row(leader).keys()];
           // A twin with no weight at all has no opinion.
-          const voices = seamsOf(doc.model)
-            .twins.of(leader)
-            .filter((twin) => names.some((name) => values.value(name, twin) !== 0));
+          const voices = listOf(seamsOf(doc.model).twins, leader).filter((twin) =>
+            names.some((name) => values.value(name, twin) !== 0),
+          );
           return names.map((name) => [
             name,
             voices.reduce((sum, twin) => sum + values.value(name, twin), 0) / voices.length,

@@ -2,6 +2,7 @@
 import type { MapFacts } from '../brushes/row-rules.ts';
 import type { Edit } from '../edits/edit.ts';
 import { editRows } from '../edits/rows.ts';
+import { listOf } from '../math/lists.ts';
 import { toTriple } from '../math/types.ts';
 import { bindPositions } from '../model/bind-space.ts';
 import { partOf } from '../model/document.ts';
@@ -47,7 +48,7 @@ export const fillFromNearest =
     return editRows(doc, vertices, (leader, values) => {
       const part = partOf(model, leader);
       const source =
-        twins.of(leader).find((twin) => !empty.has(twin)) ??
+        listOf(twins, leader).find((twin) => !empty.has(twin)) ??
         nearest(leader, (other) =>
           hasWeights.includes(part) ? partOf(model, other) === part : !rigid[partOf(model, other).binding],
         );

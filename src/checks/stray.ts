@@ -2,7 +2,7 @@
 // a finger thin, and by whether the weight is an island or the outskirts of the bone's main patch.
 import { vec3d } from 'wgpu-matrix';
 import { boxDiagonal, distanceToSegment } from '../math/geometry.ts';
-import { Lists } from '../math/lists.ts';
+import { buildLists, listOf, type Lists } from '../math/lists.ts';
 import { PointTree } from '../math/point-tree.ts';
 import { toTriple } from '../math/types.ts';
 import { bindPositions } from '../model/bind-space.ts';
@@ -72,7 +72,7 @@ class StrayFinder {
     this.#size = boxDiagonal(doc.model.bounds);
     this.#member = new Int32Array(count).fill(-1);
     this.#visited = new Int32Array(count).fill(-1);
-    this.#weighed = new Lists(skeletonOf(doc).names.length, (add) => {
+    this.#weighed = buildLists(skeletonOf(doc).names.length, (add) => {
       for (let vertex = 0; vertex < count; vertex++)
         for (let i = starts[vertex]; i < starts[vertex + 1]; i++)
           if (values[i] >= VISIBLE) add(bones[i], vertex);
@@ -86,7 +86,7 @@ class StrayFinder {
 
   on(bone: Bone): Found | undefined {
     const { doc } = this.#survey;
-    const weighed = this.#weighed.of(bone.node);
+    const weighed = listOf(this.#weighed, bone.node);
     // A map that several bones share is meant to be far from some of them.
     if (weighed.length === 0 || bonesOf(doc).byMap.get(bone.map!)!.length > 1) return undefined;
     const { leaders } = seamsOf(doc.model);
@@ -139,7 +139,7 @@ class StrayFinder {
     const [leaders, shore]: number[][] = [[start], []];
     this.#visited[start] = node;
     for (const leader of leaders) {
-      for (const other of neighbours.of(leader)) {
+      for (const other of listOf(neighbours, leader)) {
         if (this.#member[other] !== node) shore.push(other);
         else if (this.#visited[other] !== node) leaders.push(other);
         if (this.#member[other] === node) this.#visited[other] = node;

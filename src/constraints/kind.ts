@@ -37,6 +37,8 @@ export interface Setting {
 export interface Solver {
   /** Changes the pose, and leaves its world matrices valid. It allocates nothing. */
   solve(pose: Pose): void;
+  /** The looks of its main handles and knots, for playback. The objects are reused, so it allocates nothing. */
+  marks(pose: Pose): readonly HandleLook[];
   /** Later ones lie on top. */
   handles(pose: Pose): HandleSpec[];
   guides(pose: Pose, selected: boolean): Guide[];

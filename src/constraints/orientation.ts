@@ -27,6 +27,7 @@ export function offsetBetween(skeleton: Skeleton, pose: Pose, bone: string, targ
   return toDegrees(quatd.multiply(quatd.conjugate(followed), own));
 }
 
+const NO_MARKS = [] as const;
 const [wanted, offset] = [quatd.create(), quatd.create()];
 
 export const orientationKind: ConstraintKind<Orientation> = {
@@ -51,6 +52,7 @@ export const orientationKind: ConstraintKind<Orientation> = {
         turnToward(skeleton, pose, bone, wanted, strengthOf(live));
         updateWorld(pose, bone);
       },
+      marks: () => NO_MARKS,
       handles: () => [],
       guides: (pose, selected) =>
         selected

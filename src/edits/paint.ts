@@ -1,5 +1,6 @@
 import type { Brush, Dab } from '../brushes/brushes.ts';
 import { normalizeRow } from '../brushes/row-rules.ts';
+import { listOf } from '../math/lists.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Document } from '../model/document.ts';
 import { mirroredMap, vertexPairsOf } from '../model/mirror-pairs.ts';
@@ -66,7 +67,7 @@ function spreadDab(doc: Document, map: string, dab: Dab, mirror?: boolean): Map<
   for (const [vertex, amount] of dab) {
     add(vertex, map, amount);
     if (otherMap === undefined) continue;
-    for (const image of vertexPairsOf(doc).images.of(leaders[vertex])) add(image, otherMap, amount);
+    for (const image of listOf(vertexPairsOf(doc).images, leaders[vertex])) add(image, otherMap, amount);
   }
   return amounts;
 }

@@ -1,5 +1,6 @@
 // The one way in which map values change. Locks, seam twins and the binding of rigid parts are settled here.
 import type { MapFacts } from '../brushes/row-rules.ts';
+import { listOf } from '../math/lists.ts';
 import { bonesOf } from '../model/bones.ts';
 import { partOf, type Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
@@ -44,7 +45,7 @@ export class Values implements MapFacts {
   /** A seam leader's values, with a 0 for each map that only its twins have. */
   row(leader: number): Row {
     const row = this.#rows.read(leader);
-    for (const twin of seamsOf(this.#doc.model).twins.of(leader).subarray(1)) {
+    for (const twin of listOf(seamsOf(this.#doc.model).twins, leader).subarray(1)) {
       for (const name of this.#rows.read(twin).keys()) if (!row.has(name)) row.set(name, 0);
     }
     const carrier = this.carrierMap(leader);
@@ -52,7 +53,7 @@ export class Values implements MapFacts {
   }
 
   neighbours(leader: number): Uint32Array {
-    return neighboursOf(this.#doc.model).of(leader);
+    return listOf(neighboursOf(this.#doc.model), leader);
   }
 
   /** Half the vertex and half its neighbours, since their mean alone would make a chequered map flicker. */
@@ -90,7 +91,7 @@ export function editRows(doc: Document, vertices: Iterable<number>, rule: RowRul
     for (const [name, wanted] of rule(leaders[vertex], values)) {
       if (values.isLocked(name)) continue;
       const value = Math.fround(Math.max(-MAX_VALUE, Math.min(wanted, MAX_VALUE)));
-      for (const twin of twins.of(leaders[vertex])) {
+      for (const twin of listOf(twins, leaders[vertex])) {
         if (value === values.value(name, twin)) continue;
         bindRigid(twin);
         listFor(name).push([twin, value]);

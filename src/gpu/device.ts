@@ -9,5 +9,6 @@ export async function requestDevice(): Promise<GPUDevice> {
   }
   const adapter = await navigator.gpu.requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter) throw new Error('This browser has WebGPU, but found no graphics adapter that it may use.');
-  return adapter.requestDevice();
+  const hasClock = adapter.features.has('timestamp-query');
+  return adapter.requestDevice({ requiredFeatures: hasClock ? ['timestamp-query'] : [] });
 }

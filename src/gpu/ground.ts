@@ -71,15 +71,13 @@ export class Ground {
     character: Character,
     panes: readonly Pane[],
   ): void {
-    const { surface } = character;
     const cast = encoder.beginRenderPass(this.#sharp.pass);
     cast.setPipeline(this.#pipelines.caster);
     cast.setBindGroup(0, scene);
-    cast.setIndexBuffer(surface.indices, 'uint32');
-    for (let i = 0; i < panes.length && surface.draws.length > 0; i++) {
+    for (let i = 0; i < panes.length; i++) {
       cast.setViewport(PANES.indexOf(panes[i]) * SHADOW_SIZE, 0, SHADOW_SIZE, SHADOW_SIZE, 0, 1);
       cast.setVertexBuffer(0, character.vertices(panes[i]));
-      cast.drawIndexed(surface.triangles.length);
+      character.surface.drawCasters(cast);
     }
     cast.end();
 

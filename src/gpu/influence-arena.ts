@@ -1,10 +1,11 @@
 // Influences on the GPU, laid out as `shaders/arena.wgsl` describes.
 import { bonesOf } from '../model/bones.ts';
 import { type Document, type Model, partOf } from '../model/document.ts';
-import { PAGE_SIZE, pageCount } from '../model/weight-map.ts';
+import { PAGE_SIZE } from '../model/weight-map.ts';
 import {
-  influencePage,
+  allSourcesOf,
   type InfluencePage,
+  influencePage,
   type PageSources,
   sourcesOf,
   widestOf,
@@ -41,7 +42,7 @@ const layersFor = (sources: PageSources): number => Math.max(Math.ceil(widestOf(
 const staging = new Uint32Array(2 * PLANE_WORDS);
 const stagingValues = new Float32Array(staging.buffer, 4 * PLANE_WORDS);
 
-/** Room for a page is found at once, and its contents go up as the backlog gets to them. */
+/** It is measured, allotted and filled as the backlog gets to each. */
 export class InfluenceArena {
   readonly batches: Batch[] = [];
   /** Whether pages have the further layer that bones without a map need. */
@@ -57,22 +58,9 @@ export class InfluenceArena {
     this.#resources = new Resources(device);
     this.#backlog = backlog;
     this.mapless = bonesOf(doc).mapless.length > 0;
-    const maxLayers = Math.floor(maxBytes / LAYER_BYTES);
-    let [needs, layers, firstPage] = [[] as number[], 0, 0];
-    for (let number = 0; number < pageCount(doc.model.vertexCount); number++) {
-      const need = layersFor(sourcesOf(doc, number));
-      const whole = need + Number(this.mapless);
-      if (
-        needs.length === MAX_PAGES ||
-        (needs.length > 0 && (layers + whole) * (1 + SPARE_SHARE) > maxLayers)
-      ) {
-        this.#addBatch(doc, firstPage, needs, maxLayers);
-        [needs, layers, firstPage] = [[], 0, number];
-      }
-      needs.push(need);
-      layers += whole;
-    }
-    if (needs.length > 0) this.#addBatch(doc, firstPage, needs, maxLayers);
+    const needs: number[] = [];
+    for (const sources of allSourcesOf(doc)) backlog.add(() => needs.push(layersFor(sources)));
+    backlog.add(() => this.#split(doc, needs, Math.floor(maxBytes / LAYER_BYTES)));
   }
 
   /** Uploads some pages again. False if one has outgrown the spare room, when the arena must be built anew. */
@@ -94,6 +82,22 @@ export class InfluenceArena {
   }
 
   /** `needs` has each page's layers of map values. */
+  #split(doc: Document, needs: readonly number[], maxLayers: number): void {
+    let [first, layers] = [0, 0];
+    needs.forEach((need, number) => {
+      const whole = need + Number(this.mapless);
+      if (
+        number - first === MAX_PAGES ||
+        (number > first && (layers + whole) * (1 + SPARE_SHARE) > maxLayers)
+      ) {
+        this.#addBatch(doc, first, needs.slice(first, number), maxLayers);
+        [first, layers] = [number, 0];
+      }
+      layers += whole;
+    });
+    if (needs.length > 0) this.#addBatch(doc, first, needs.slice(first), maxLayers);
+  }
+
   #addBatch(doc: Document, firstPage: number, needs: readonly number[], maxLayers: number): void {
     const layers = needs.reduce((sum, need) => sum + need + Number(this.mapless), 0);
     const capacity = Math.max(

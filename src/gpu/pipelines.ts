@@ -55,8 +55,8 @@ export const materialLayout = derived((device: GPUDevice) =>
 export const drawingLayout = (device: GPUDevice, ...others: GPUBindGroupLayout[]): GPUPipelineLayout =>
   device.createPipelineLayout({ bindGroupLayouts: [sceneLayout(device), ...others] });
 
-/** How a part is drawn, as bits. The last three are switches of `shaders/surface.wgsl`. */
-export const [MIRRORED, DOUBLE_SIDED, BLENDED, CUT_OUT, LIT, MARKED] = [1, 2, 4, 8, 16, 32];
+/** How a part is drawn, as bits. The picture decides the last two: its own materials, and a selection or cursor. */
+export const [MIRRORED, DOUBLE_SIDED, BLENDED, CUT_OUT, TEXTURED, LIT, MARKED] = [1, 2, 4, 8, 16, 32, 64];
 
 export const facing = (style: number): GPUPrimitiveState => ({
   frontFace: style & MIRRORED ? 'cw' : 'ccw',
@@ -73,19 +73,12 @@ export function byStyle(
   return (device, style) => (cache(device)[style] ??= create(device, style));
 }
 
-const switchesOf = (style: number): Record<string, number> => ({
-  CUT_OUT: style & CUT_OUT,
-  LIT: style & LIT,
-  MARKED: style & MARKED,
-});
-
 export const surfacePipeline = byStyle((device, style) =>
   device.createRenderPipeline({
     layout: drawingLayout(device, materialLayout(device)),
     vertex: {
       module: surfaceModule(device),
-      entryPoint: 'vertex',
-      constants: switchesOf(style),
+      entryPoint: style & LIT ? 'litVertex' : 'viewVertex',
       buffers: [
         vertexBuffer(VERTEX_BYTES, [0, 'float32x3', 0], [1, 'uint32', 12]),
         vertexBuffer(VERTEX_BYTES, [2, 'float32x2', 0], [3, 'unorm16x4', 8]),
@@ -96,8 +89,8 @@ export const surfacePipeline = byStyle((device, style) =>
     },
     fragment: {
       module: surfaceModule(device),
-      entryPoint: 'fragment',
-      constants: switchesOf(style),
+      entryPoint: style & LIT ? 'litFragment' : 'viewFragment',
+      constants: { TEXTURED: style & TEXTURED, CUT_OUT: style & CUT_OUT, MARKED: style & MARKED },
       targets: [canvasTarget(style & BLENDED ? 'src-alpha' : undefined)],
     },
     primitive: facing(style),

@@ -3,6 +3,7 @@ import type { Pose } from '../model/pose.ts';
 import { PANES } from '../weights/engine-weights.ts';
 import { Character } from './character.ts';
 import { BACKGROUND } from './colors.ts';
+import type { Stamps } from './frame-timer.ts';
 import { createSceneUniforms, writeSceneUniforms, type Floor, type Lens, type Picture } from './frame.ts';
 import { Ground } from './ground.ts';
 import { bindGroup } from './kernel.ts';
@@ -67,7 +68,7 @@ export class Renderer {
   }
 
   /** The picture must have been prepared. */
-  draw(canvas: GPUTexture, picture: Picture, pose: Pose, lens: Lens, floor: Floor): void {
+  draw(canvas: GPUTexture, picture: Picture, pose: Pose, lens: Lens, floor: Floor, stamps?: Stamps): void {
     const { device } = this.#resources;
     const { character, picker } = this.#shown!;
     this.#drawn = true;
@@ -76,18 +77,19 @@ export class Renderer {
     picker.invalidate();
 
     const encoder = device.createCommandEncoder();
-    const compute = encoder.beginComputePass();
+    const compute = encoder.beginComputePass(stamps && { timestampWrites: stamps.skin });
     character.skin(compute, picture, pose);
     compute.end();
     this.#ground.castShadows(encoder, this.#scene, character, picture.panes);
-    this.#drawPanes(encoder, canvas, character, picture);
+    const descriptor = this.#passFor(canvas);
+    descriptor.timestampWrites = stamps?.draw;
+    this.#drawPanes(encoder.beginRenderPass(descriptor), canvas, character, picture);
     device.queue.submit([encoder.finish()]);
     character.measureEngine(picture);
   }
 
-  #drawPanes(encoder: GPUCommandEncoder, canvas: GPUTexture, character: Character, picture: Picture): void {
+  #drawPanes(pass: GPURenderPassEncoder, canvas: GPUTexture, character: Character, picture: Picture): void {
     const { panes, engine, reference } = picture;
-    const pass = encoder.beginRenderPass(this.#passFor(canvas));
     const width = canvas.width / panes.length;
     const marked = picture.cursor !== null || picture.selection.size > 0;
     const look = (picture.view === 'shaded' ? LIT : 0) | (marked ? MARKED : 0);

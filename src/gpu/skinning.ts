@@ -128,7 +128,7 @@ export class GpuSkin {
     }
     const resized = oldLayout?.nodes.length !== layout.nodes.length;
     if (resized) this.#allocateSlots(doc, layout);
-    if (resized || this.#arena !== oldArena) this.#bind();
+    if (resized || this.#arena !== oldArena) this.#backlog.add(() => this.#bind());
     // Painting a rigid part changes its rest slot's record and nothing else in the rig.
     this.#resources.write(this.#slots!.bones, 0, boneRecords(doc, layout));
     if (!before || layout !== oldLayout || settingsChanged(before, doc)) {

@@ -10,14 +10,18 @@ import {
   materialLayout,
   MIRRORED,
   surfacePipeline,
+  TEXTURED,
   wirePipeline,
 } from './pipelines.ts';
 import { Resources } from './resources.ts';
+import { thinForShadow } from './silhouette.ts';
 import { decodeImage, uploadImage, whiteTexture } from './textures.ts';
 import { surfaceAttributes, uploadVertices, VERTEX_BYTES } from './vertices.ts';
 
 /** Blended surfaces write depth, so what is all but invisible must not be drawn. */
 const BLEND_CUTOFF = 0.02;
+/** With more triangles than this, the shadow is cast by fewer. */
+const DENSE = 100_000;
 const INDICES_PER_UPLOAD = 2 ** 17;
 const ALPHA_STYLES = { opaque: 0, mask: CUT_OUT, blend: CUT_OUT | BLENDED };
 
@@ -42,6 +46,8 @@ export class Surface {
   readonly #model: Model;
   readonly #attributes: GPUBuffer;
   readonly #materials: GPUBindGroup[];
+  /** The triangles that cast the shadow. */
+  #casters: { buffer: GPUBuffer; count: number };
   #edges: GPUBuffer | undefined;
   #destroyed = false;
 
@@ -59,9 +65,13 @@ export class Surface {
         for (let i = 0; i < stretch.length; i++) stretch[i] = firstVertex + indices[from + i];
         resources.write(this.indices, 4 * (first + from), stretch);
       });
-      const { doubleSided, alphaMode } = model.materials[material];
+      const { doubleSided, alphaMode, texture } = model.materials[material];
       const mirrored = determinant(model.bindings[binding].rest) < 0;
-      const style = (mirrored ? MIRRORED : 0) | (doubleSided ? DOUBLE_SIDED : 0) | ALPHA_STYLES[alphaMode];
+      const style =
+        (mirrored ? MIRRORED : 0) |
+        (doubleSided ? DOUBLE_SIDED : 0) |
+        (texture ? TEXTURED : 0) |
+        ALPHA_STYLES[alphaMode];
       return { first, count: indices.length, material, style };
     });
     this.draws = draws
@@ -70,6 +80,15 @@ export class Surface {
     this.indices = resources.buffer('triangles', INDEX | STORAGE | VERTEX, this.triangles.byteLength);
     this.#attributes = resources.buffer('colours', VERTEX, VERTEX_BYTES * model.vertexCount);
     uploadVertices(resources, this.#backlog, model, surfaceAttributes, this.#attributes);
+    this.#casters = { buffer: this.indices, count: this.triangles.length };
+    if (this.triangles.length > 3 * DENSE) {
+      thinForShadow(model, this.#backlog, (thinned) => {
+        this.#casters = {
+          buffer: resources.buffer('shadow triangles', INDEX, thinned),
+          count: thinned.length,
+        };
+      });
+    }
     const white = whiteTexture(resources);
     this.#materials = model.materials.map((material) => this.#bindMaterial(material, white));
   }
@@ -107,6 +126,12 @@ export class Surface {
       pass.setBindGroup(1, this.#materials[material]);
       pass.drawIndexed(count, 1, first, 0, pane);
     }
+  }
+
+  drawCasters(pass: GPURenderPassEncoder): void {
+    if (this.#casters.count === 0) return;
+    pass.setIndexBuffer(this.#casters.buffer, 'uint32');
+    pass.drawIndexed(this.#casters.count);
   }
 
   drawWireframe(pass: GPURenderPassEncoder): void {

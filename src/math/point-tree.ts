@@ -5,18 +5,20 @@ const LEAF_SIZE = 8;
 /** A k-d tree over some of the points in a flat array, for nearest-point questions. */
 export class PointTree {
   readonly #points: Float32Array;
-  /** Point numbers. The middle of each range splits it, along x, y and z in turn. */
+  /** Point numbers. The middle of each range splits it, along the axis that `axes` has in that place. */
   readonly #order: Uint32Array;
+  readonly #axes: Uint8Array;
 
   constructor(points: Float32Array, members: ArrayLike<number>) {
     this.#points = points;
     this.#order = Uint32Array.from(members);
-    this.#split(0, members.length - 1, 0);
+    this.#axes = new Uint8Array(members.length);
+    this.#split(0, members.length - 1);
   }
 
   /** The member with the least squared distance plus `penalty`, if that is within `radius` squared, or -1. */
   nearest(point: Vec3, radius: number, penalty?: (member: number) => number): number {
-    const [points, order] = [this.#points, this.#order];
+    const [points, order, axes] = [this.#points, this.#order, this.#axes];
     let [best, least] = [-1, radius * radius];
     const consider = (member: number): void => {
       const at = 3 * member;
@@ -27,28 +29,45 @@ export class PointTree {
       least = cost;
       best = member;
     };
-    const search = (low: number, high: number, axis: number): void => {
+    const search = (low: number, high: number): void => {
       if (high - low < LEAF_SIZE) {
         for (let i = low; i <= high; i++) consider(order[i]);
         return;
       }
       const middle = (low + high) >> 1;
+      const axis = axes[middle];
       const beyond = point[axis] - points[3 * order[middle] + axis];
+      search(beyond < 0 ? low : middle + 1, beyond < 0 ? middle - 1 : high);
+      if (beyond * beyond > least) return;
       consider(order[middle]);
-      search(beyond < 0 ? low : middle + 1, beyond < 0 ? middle - 1 : high, (axis + 1) % 3);
-      if (beyond * beyond <= least)
-        search(beyond < 0 ? middle + 1 : low, beyond < 0 ? high : middle - 1, (axis + 1) % 3);
+      search(beyond < 0 ? middle + 1 : low, beyond < 0 ? high : middle - 1);
     };
-    search(0, order.length - 1, 0);
+    search(0, order.length - 1);
     return best;
   }
 
-  #split(low: number, high: number, axis: number): void {
+  #split(low: number, high: number): void {
     if (high - low < LEAF_SIZE) return;
     const middle = (low + high) >> 1;
-    this.#select(low, high, middle, axis);
-    this.#split(low, middle - 1, (axis + 1) % 3);
-    this.#split(middle + 1, high, (axis + 1) % 3);
+    this.#axes[middle] = this.#longestAxis(low, high);
+    this.#select(low, high, middle, this.#axes[middle]);
+    this.#split(low, middle - 1);
+    this.#split(middle + 1, high);
+  }
+
+  /** Judged by a few of the points. */
+  #longestAxis(low: number, high: number): number {
+    const step = Math.ceil((high - low) / 16);
+    let [longest, most] = [0, -1];
+    for (let axis = 0; axis < 3; axis++) {
+      let [min, max] = [Infinity, -Infinity];
+      for (let i = low; i <= high; i += step) {
+        min = Math.min(min, this.#points[3 * this.#order[i] + axis]);
+        max = Math.max(max, this.#points[3 * this.#order[i] + axis]);
+      }
+      if (max - min > most) [longest, most] = [axis, max - min];
+    }
+    return longest;
   }
 
   /** Quickselect: puts the point of that rank in its place, with none greater before it and none less after. */

@@ -1,10 +1,18 @@
+type Arguments = [unknown?, unknown?, unknown?];
+
+export interface Derived<Owner, Rest extends Arguments, Result> {
+  (owner: Owner, ...rest: Rest): Result;
+  /** Takes the result for these arguments from whoever has already worked it out, such as a worker. */
+  adopt(result: Result, owner: Owner, ...rest: Rest): void;
+}
+
 /**
  * Wraps a pure function so that it runs again only when an argument is a different object. It keeps one
  * result for each first argument, and for no longer than that argument lives, so history holds no derived data.
  */
-export function derived<Owner extends object, Rest extends [unknown?, unknown?, unknown?], Result>(
+export function derived<Owner extends object, Rest extends Arguments, Result>(
   compute: (owner: Owner, ...rest: Rest) => Result,
-): (owner: Owner, ...rest: Rest) => Result {
+): Derived<Owner, Rest, Result> {
   const latest = new WeakMap<Owner, { rest: Rest; result: Result }>();
   // Named one by one, since frames call this and a list of arguments would be allocated.
   const cached = (owner: Owner, a?: unknown, b?: unknown, c?: unknown): Result => {
@@ -15,5 +23,7 @@ export function derived<Owner extends object, Rest extends [unknown?, unknown?, 
     latest.set(owner, { rest, result });
     return result;
   };
-  return cached;
+  return Object.assign(cached, {
+    adopt: (result: Result, owner: Owner, ...rest: Rest) => void latest.set(owner, { rest, result }),
+  });
 }

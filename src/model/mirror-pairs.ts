@@ -1,14 +1,15 @@
 // Which vertex, bone and map is the mirror image of which.
 import { vec3d } from 'wgpu-matrix';
+import { toUnit } from '../math/direction.ts';
 import { boxDiagonal } from '../math/geometry.ts';
-import { Lists } from '../math/lists.ts';
+import { buildLists, type Lists } from '../math/lists.ts';
 import { toTriple } from '../math/types.ts';
 import { bindPositions } from './bind-space.ts';
 import { bonesOf } from './bones.ts';
 import { derived } from './derived.ts';
 import { partOf, type Document, type Model } from './document.ts';
-import { MIRROR_TOLERANCE, mirrorPlaneOf, reflect, vertexTree } from './mirror-plane.ts';
-import { AXES, type MirrorPlane } from './rig.ts';
+import { MIRROR_TOLERANCE, mirrorPlaneOf, reflect, reflectVector, vertexTree } from './mirror-plane.ts';
+import { type MirrorPlane } from './rig.ts';
 import { forEachEdge, seamsOf } from './seams.ts';
 import { boneParents, findNode, headOf, skeletonOf, type Skeleton } from './skeleton.ts';
 
@@ -48,7 +49,7 @@ export function mirroredMap(doc: Document, name: string): string | undefined {
   return mirroredNames(name).find((other) => doc.maps.has(other)) ?? name;
 }
 
-const pairVertices = derived((model: Model, plane: MirrorPlane): VertexPairs => {
+export const pairVertices = derived((model: Model, plane: MirrorPlane): VertexPairs => {
   const positions = bindPositions(model);
   const { leaders } = seamsOf(model);
   const tolerance = MIRROR_TOLERANCE * boxDiagonal(model.bounds);
@@ -60,23 +61,27 @@ const pairVertices = derived((model: Model, plane: MirrorPlane): VertexPairs => 
         positions[3 * to + k] + positions[3 * opposite + k] - 2 * positions[3 * from + k];
     }
   });
-  const directionAt = (vertex: number): Float64Array =>
-    vec3d.normalize(toTriple(inward, 3 * leaders[vertex]));
+  const direction = vec3d.create();
+  for (let at = 0; at < inward.length; at += 3) {
+    toUnit(toTriple(inward, at), direction);
+    inward.set(direction, at);
+  }
   const isSkinned = (vertex: number): boolean => model.bindings[partOf(model, vertex).binding].carrier < 0;
 
-  const sources = new Int32Array(model.vertexCount);
+  const [sources, tree] = [new Int32Array(model.vertexCount), vertexTree(model)];
+  const tieBreak = (1e-3 * tolerance) ** 2;
   leaders.forEach((leader, vertex) => {
     if (leader !== vertex) return void (sources[vertex] = sources[leader]);
-    const direction = directionAt(vertex);
-    direction[AXES.indexOf(plane.axis)] *= -1;
-    const penalty = (other: number): number =>
-      isSkinned(other) === isSkinned(vertex)
-        ? (1e-3 * tolerance) ** 2 * (1 - vec3d.dot(direction, directionAt(other)))
-        : Infinity;
+    const [[x, y, z], skinned] = [reflectVector(plane, toTriple(inward, 3 * vertex)), isSkinned(vertex)];
+    const penalty = (other: number): number => {
+      const at = 3 * leaders[other];
+      const agreement = x * inward[at] + y * inward[at + 1] + z * inward[at + 2];
+      return isSkinned(other) === skinned ? tieBreak * (1 - agreement) : Infinity;
+    };
     const image = reflect(plane, toTriple(positions, 3 * vertex));
-    sources[vertex] = leaders[vertexTree(model).nearest(image, tolerance, penalty)] ?? -1;
+    sources[vertex] = leaders[tree.nearest(image, tolerance, penalty)] ?? -1;
   });
-  const images = new Lists(model.vertexCount, (add) =>
+  const images = buildLists(model.vertexCount, (add) =>
     sources.forEach((source, vertex) => source >= 0 && add(source, vertex)),
   );
   return { sources, images };

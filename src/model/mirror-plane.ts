@@ -43,7 +43,7 @@ export const vertexTree = derived(
 );
 
 /** The plane across which most of the bind mesh, and of the joints, has a mirror image. */
-const detectPlane = derived((model: Model): MirrorPlane => {
+export const detectPlane = derived((model: Model): MirrorPlane => {
   const positions = bindPositions(model);
   const heads = Float32Array.from(model.skeleton.bones.flatMap((bone) => headOf(model.skeleton, bone)));
   const headTree = new PointTree(heads, [...model.skeleton.bones.keys()]);

@@ -3,7 +3,7 @@
 import { vec3d } from 'wgpu-matrix';
 import { determinant } from '../math/affine.ts';
 import { boxDiagonal } from '../math/geometry.ts';
-import { Lists } from '../math/lists.ts';
+import { buildLists, isListed, type Lists } from '../math/lists.ts';
 import { PointTree } from '../math/point-tree.ts';
 import { toTriple, type Vec3 } from '../math/types.ts';
 import { bindPositions } from './bind-space.ts';
@@ -65,13 +65,13 @@ export const seamsOf = derived((model: Model): Seams => {
     }
   }
   leaders.forEach((_, vertex) => (leaders[vertex] = find(vertex)));
-  return { leaders, twins: new Lists(leaders.length, (add) => leaders.forEach(add)) };
+  return { leaders, twins: buildLists(leaders.length, (add) => leaders.forEach(add)) };
 });
 
 /** For each leader, the leaders that it shares an edge with, once for each triangle on that edge. */
 export const neighboursOf = derived((model: Model): Lists => {
   const { leaders } = seamsOf(model);
-  return new Lists(model.vertexCount, (add) =>
+  return buildLists(model.vertexCount, (add) =>
     forEachEdge(model, (from, to) => {
       add(leaders[from], leaders[to]);
       add(leaders[to], leaders[from]);
@@ -82,11 +82,11 @@ export const neighboursOf = derived((model: Model): Lists => {
 /** Groups of open edges that lie along each other, each with its ends in the same order. */
 function coincidentEdges(model: Model): Iterable<OpenEdge[]> {
   const positions = bindPositions(model);
-  const onward = new Lists(model.vertexCount, (add) => forEachEdge(model, add));
+  const onward = buildLists(model.vertexCount, (add) => forEachEdge(model, add));
   const mirrored = model.bindings.map(({ rest }) => determinant(rest) < 0);
   const edges: OpenEdge[] = [];
   forEachEdge(model, (from, to, opposite) => {
-    if (onward.has(to, from)) return;
+    if (isListed(onward, to, from)) return;
     const [a, b, c] = [from, to, opposite].map((vertex) => toTriple(positions, 3 * vertex));
     const normal = vec3d.cross(vec3d.subtract(b, a, b), vec3d.subtract(c, a, c), a);
     const length = vec3d.length(normal) * (mirrored[partOf(model, from).binding] ? -1 : 1);

@@ -35,12 +35,12 @@ const command = (keys: string, label: string, run: Command['run']): Command => (
 export function frameSelection({ editor, viewport }: Workspace): void {
   const { bone, vertices, vertex } = editor.selection;
   if (vertices.value.size > 0)
-    return viewport.frame(verticesIn(editor.doc.value, { selection: vertices.value }));
-  if (vertex.value !== null) return viewport.frame([vertex.value]);
-  if (!bone.value) return viewport.frame();
+    return viewport.framer.frame(verticesIn(editor.doc.value, { selection: vertices.value }));
+  if (vertex.value !== null) return viewport.framer.frame([vertex.value]);
+  if (!bone.value) return viewport.framer.frame();
   const ends = [vec3d.create(), vec3d.create()] as const;
   posedEnds(viewport.pose, bone.value, ...ends);
-  viewport.framePoints(ends);
+  viewport.framer.framePoints(ends);
 }
 
 function stepBack({ pointer, files, editor: { selection } }: Workspace): void {
@@ -78,19 +78,20 @@ export const COMMANDS: Record<string, readonly Command[]> = {
     }),
     command('Z', 'Wireframe', ({ display }) => (display.wireframe.value = !display.wireframe.value)),
     command('X', 'Skeleton', ({ display }) => (display.skeleton.value = !display.skeleton.value)),
+    command('Shift+F', 'Frame time', ({ display }) => (display.frameTime.value = !display.frameTime.value)),
     command('T N', 'Left and right panel', ({ display }, i) => {
       const panel = [display.leftPanel, display.rightPanel][i];
       panel.value = !panel.value;
     }),
     command('F', 'Frame the selection', frameSelection),
-    command('Home', 'Frame the character', ({ viewport }) => viewport.frame()),
+    command('Home', 'Frame the character', ({ viewport }) => viewport.framer.frame()),
     command('Shift+← Shift+→ Shift+↑ Shift+↓', 'Orbit', ({ viewport }, i) =>
-      viewport.moveCamera((camera) =>
+      viewport.framer.moveCamera((camera) =>
         camera.turn([-1, 1, 0, 0][i] * CAMERA_STEP, [0, 0, 1, -1][i] * CAMERA_STEP),
       ),
     ),
     command('= -', 'Zoom in and out', ({ viewport }, i) =>
-      viewport.moveCamera((camera) => camera.zoom([0.8, 1.25][i])),
+      viewport.framer.moveCamera((camera) => camera.zoom([0.8, 1.25][i])),
     ),
   ],
   Time: [

@@ -31,6 +31,7 @@ export class Display {
   readonly reference = signal<State>('b');
   readonly wireframe = signal(false);
   readonly skeleton = signal(false);
+  readonly frameTime = signal(false);
   readonly leftPanel = signal(true);
   readonly rightPanel = signal(true);
   readonly navigation = signal<Navigation>('simple');

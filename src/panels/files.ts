@@ -182,8 +182,8 @@ export class Files {
 
   #recover(id: string): Promise<boolean> {
     return this.#replace(async (load) => {
-      const importSource = async (name: string, bytes: Uint8Array): Promise<Model> =>
-        (await load({ kind: 'files', files: new Map([[name, new Blob([bytes as BlobPart])]]) })).model;
+      const importSource = async (name: string, file: Blob): Promise<Model> =>
+        (await load({ kind: 'files', files: new Map([[name, file]]) })).model;
       const found = await this.autosave.recover(id, importSource);
       if (!found) throw new InputError("That work is no longer in the browser's storage.");
       return { doc: found.doc, place: found.work.place, unsaved: found.work.unsaved };

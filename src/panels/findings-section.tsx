@@ -63,8 +63,8 @@ function FindingRow({
       selection.vertex.value = vertices[vertices.length >> 1] ?? null;
       if (bones.length > 0) selection.selectBones(bones);
     });
-    if (vertices.length > 0) viewport.face(vertices);
-    else viewport.frame();
+    if (vertices.length > 0) viewport.framer.face(vertices);
+    else viewport.framer.frame();
   };
   const repair = (): void => {
     const before = editor.doc.value;

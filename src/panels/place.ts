@@ -54,7 +54,7 @@ export function readPlace({ editor, viewport, display }: Surroundings): z.input<
     states: [...display.panes.value],
     engine: display.engine.value,
     skeleton: display.skeleton.value,
-    orbit: viewport.chosenOrbit,
+    orbit: viewport.framer.chosenOrbit,
   };
 }
 
@@ -74,6 +74,6 @@ export function goToPlace({ editor, viewport, display }: Surroundings, stored: u
     display.panes.value = place.states;
     if (place.engine && !same(place.engine, display.engine.value)) display.engine.value = place.engine;
     display.skeleton.value = place.skeleton;
-    viewport.startOver(place.orbit);
+    viewport.framer.startOver(place.orbit);
   });
 }

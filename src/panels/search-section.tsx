@@ -102,7 +102,7 @@ function PlaceRow({ place }: { place: Place }): JSX.Element {
       if (measure === 'engine') display.panes.value = [state, 'engine'];
       else if (!display.panes.value.includes(state)) display.togglePane(state);
     });
-    viewport.face([vertex]);
+    viewport.framer.face([vertex]);
   };
   return (
     <li>

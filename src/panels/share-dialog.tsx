@@ -24,7 +24,7 @@ const dataUrlOf = (blob: Blob): Promise<string> =>
 
 async function webPage(workspace: Workspace): Promise<string> {
   const { editor, viewport, display, engine } = workspace;
-  const { chosenOrbit, camera } = viewport;
+  const [{ chosenOrbit }, { camera }] = [viewport.framer, viewport];
   const opening = {
     moment: editor.playhead.moment,
     playing: editor.playhead.playing.value,

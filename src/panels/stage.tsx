@@ -1,12 +1,13 @@
 // The panes, and what floats over them.
 import { useComputed } from '@preact/signals';
-import { Bone, Focus, Grid3x3, X } from 'lucide';
+import { Bone, Focus, Gauge, Grid3x3, X } from 'lucide';
 import type { JSX } from 'preact';
 import { VIEWS, type View } from '../gpu/frame.ts';
 import { formatLength, STATE_NAMES } from '../model/words.ts';
 import { paneTitle } from '../viewport/pane-title.ts';
 import { alreadyNormalized } from '../weights/agreement.ts';
 import { frameSelection } from './commands.ts';
+import { FrameTime } from './frame-time.tsx';
 import { Hint } from './hint.tsx';
 import { Legend } from './legend.tsx';
 import { PoseBar } from './pose-bar.tsx';
@@ -25,13 +26,14 @@ const VIEW_BUTTONS: Record<View, { label: string; hint: string }> = {
 export function Stage(): JSX.Element {
   const workspace = useWorkspace();
   const { viewport, display } = workspace;
-  const { view, wireframe, skeleton } = display;
+  const { view, wireframe, skeleton, frameTime } = display;
   return (
     <main class={`stage ${display.mode.value}`}>
       <Mount element={viewport.element} class="viewport-host" />
       <PaneTitles />
       {display.mode.value === 'pose' && <PoseBar />}
       <div class="stage-foot">
+        {frameTime.value && <FrameTime />}
         <Hint />
         <Legend />
         <div class="floating">
@@ -58,6 +60,13 @@ export function Stage(): JSX.Element {
             hint="Skeleton (X)"
             pressed={skeleton.value}
             onClick={() => (skeleton.value = !skeleton.value)}
+          />
+          <Button
+            label="Frame time"
+            icon={Gauge}
+            hint="Frame time (Shift+F)"
+            pressed={frameTime.value}
+            onClick={() => (frameTime.value = !frameTime.value)}
           />
           <Button
             label="Frame"

@@ -17,7 +17,7 @@ import { PaintTool } from '../tools/paint.ts';
 import { PoseTool } from '../tools/pose.ts';
 import { drawSelectedBone, drawSkeleton } from '../viewport/bone-overlay.ts';
 import { drawGhost, type Ghost } from '../viewport/ghost-overlay.ts';
-import type { Overlay } from '../viewport/pen.ts';
+import type { Overlay, Pen } from '../viewport/pen.ts';
 import { PointerRouter } from '../viewport/pointer.ts';
 import { ProbeMarker } from '../viewport/probe-overlay.ts';
 import { Viewport } from '../viewport/viewport.ts';
@@ -73,17 +73,19 @@ export function createWorkspace(device: GPUDevice): Workspace {
 
   const marker = new ProbeMarker();
   const ghost = signal<Ghost | undefined>(undefined);
+  let drawHandles: ((pen: Pen, pane: number) => void) | undefined;
+  const drawOver: Overlay = (pen, shown, pose, pane) => {
+    const { doc } = shown;
+    if (ghost.value) drawGhost(pen, ghost.value, doc, playhead.moment);
+    if (display.skeleton.value) drawSkeleton(pen, doc, pose);
+    for (const bone of selection.bones.value) drawSelectedBone(pen, doc, pose, bone);
+    if (selection.vertex.value !== null) marker.draw(pen, shown, pose, pane, selection.vertex.value);
+    if (drawHandles) drawHandles(pen, pane);
+    else tools.paint.drawCursor(pen, pane);
+  };
   const overlay = (evaluated: Evaluator): Overlay => {
-    const drawHandles = display.mode.value === 'paint' ? undefined : tools.pose.overlay(evaluated);
-    return (pen, shown, pose, pane) => {
-      const { doc } = shown;
-      if (ghost.value) drawGhost(pen, ghost.value, doc, playhead.moment);
-      if (display.skeleton.value) drawSkeleton(pen, doc, pose);
-      for (const bone of selection.bones.value) drawSelectedBone(pen, doc, pose, bone);
-      if (selection.vertex.value !== null) marker.draw(pen, shown, pose, pane, selection.vertex.value);
-      if (drawHandles) drawHandles(pen, pane);
-      else tools.paint.drawCursor(pen, pane);
-    };
+    drawHandles = display.mode.value === 'paint' ? undefined : tools.pose.overlay(evaluated);
+    return drawOver;
   };
   const viewport = new Viewport(device, {
     picture: () => picture.value,
@@ -123,11 +125,12 @@ export function createWorkspace(device: GPUDevice): Workspace {
     },
   );
   const drawn = [
-    [picture, playhead.source, playhead.time, playhead.playing, display.skeleton, display.mode, ghost],
+    [picture, playhead.source, playhead.playing, display.skeleton, display.mode, ghost],
     [selection.vertex, selection.bones, selection.owner, selection.handle],
     [brush.radius, pose.modes.bone, pose.modes.other, pose.local],
   ].flat();
   watch(() => drawn.map(({ value }) => value), viewport.redraw);
+  playhead.time.subscribe(viewport.redraw);
 
   const pointer = new PointerRouter(
     viewport,

@@ -3,27 +3,43 @@ import type { CheckOptions, Finding } from '../checks/finding.ts';
 import type { Place, SearchSettings } from '../checks/search/search.ts';
 import type { Document, Model } from '../model/document.ts';
 import type { Rig } from '../model/rig.ts';
+import { adoptTopology, type TopologyPiece } from '../model/topology.ts';
 import { changedPages, EMPTY_MAP, type MapPage } from '../model/weight-map.ts';
 
 type Job = { check: CheckOptions } | { search: SearchSettings };
 
 export type ToChecker =
-  | { model: Model }
+  | { model: Model; indexCounts: number[] }
+  | { part: number; array: 'positions' | 'indices'; at: number; values: ArrayLike<number> }
   | { of: 'fileMaps' | 'maps'; name: string; pages: [number: number, page: MapPage | undefined][] }
   | { job: Job; rig: Rig; names: string[] };
 
-export type FromChecker = { progress: number } | { result: Finding[] | Place[] } | { error: string };
+export type FromChecker =
+  | { progress: number }
+  | { topology: TopologyPiece }
+  | { result: Finding[] | Place[] }
+  | { error: string };
 
 /** The page gets a turn whenever copying has taken this many milliseconds. */
 const SLICE = 12;
+/** The numbers of a mesh in one message. */
+const STRETCH = 2 ** 18;
 
-/** Without what no check reads. */
+/** Without what no check reads, or what follows in pieces. */
 const bare = (model: Model): Model => ({
   ...model,
   source: new Uint8Array(),
   images: [],
   fileMaps: new Map(),
-  parts: model.parts.map((part) => ({ ...part, normals: null, uvs: null, colors: null, morphs: [] })),
+  parts: model.parts.map((part) => ({
+    ...part,
+    positions: new Float32Array(),
+    indices: new Uint32Array(),
+    normals: null,
+    uvs: null,
+    colors: null,
+    morphs: [],
+  })),
 });
 
 /** It takes one job at a time. */
@@ -50,6 +66,7 @@ export class Checker {
       this.#worker.onerror = () => reject(new Error('it may have run out of memory'));
       this.#worker.onmessage = ({ data }: MessageEvent<FromChecker>) => {
         if ('progress' in data) onProgress?.(data.progress);
+        else if ('topology' in data) adoptTopology(doc, data.topology);
         else if ('result' in data) resolve(data.result);
         else reject(new Error(data.error));
       };
@@ -63,11 +80,21 @@ export class Checker {
     this.#sent = doc;
     this.#rested = performance.now();
     if (!before) {
-      await this.#post({ model: bare(model) });
+      await this.#sendModel(model);
       await this.#sendMaps('fileMaps', new Map(), model.fileMaps);
     }
     await this.#sendMaps('maps', before ?? model.fileMaps, maps);
     await this.#post({ job, rig, names: [...maps.keys()] });
+  }
+
+  async #sendModel(model: Model): Promise<void> {
+    await this.#post({ model: bare(model), indexCounts: model.parts.map(({ indices }) => indices.length) });
+    for (const [part, arrays] of model.parts.entries()) {
+      for (const array of ['positions', 'indices'] as const) {
+        for (let at = 0; at < arrays[array].length; at += STRETCH)
+          await this.#post({ part, array, at, values: arrays[array].slice(at, at + STRETCH) });
+      }
+    }
   }
 
   async #sendMaps(of: 'fileMaps' | 'maps', before: Document['maps'], after: Document['maps']): Promise<void> {

@@ -1,8 +1,9 @@
 import dracoWasmUrl from 'draco3dgltf/draco_decoder_gltf.wasm?url';
 import { openFile } from '../formats/open.ts';
-import type { Model } from '../model/document.ts';
+import type { Document } from '../model/document.ts';
 import { messageOf } from '../model/input-error.ts';
-import type { WorkerMessage } from './load.ts';
+import { buffersIn } from './buffers.ts';
+import type { MapPlaces, WorkerMessage } from './load.ts';
 import type { Origin } from './origin.ts';
 import { readDropped, readUrl } from './read.ts';
 
@@ -11,19 +12,6 @@ const FETCH_SHARE = 0.25;
 
 const post = (message: WorkerMessage, transfer: Transferable[] = []): void =>
   self.postMessage(message, { transfer });
-
-/** The large arrays, which are handed over and not copied. */
-function bulkOf({ source, parts, images }: Model): ArrayBufferLike[] {
-  const arrays = [
-    source,
-    ...images.map(({ bytes }) => bytes),
-    ...parts.flatMap(({ positions, normals, uvs, colors, indices, morphs }) => [
-      ...[positions, normals, uvs, colors, indices],
-      ...morphs.flatMap((morph) => [morph.vertices, morph.positions, morph.normals]),
-    ]),
-  ];
-  return [...new Set(arrays.flatMap((array) => (array?.byteLength ? [array.buffer] : [])))];
-}
 
 async function load(origin: Origin): Promise<void> {
   const report = (name: string, step: string, fraction: number): void =>
@@ -35,8 +23,18 @@ async function load(origin: Origin): Promise<void> {
       ));
   report(name, 'Reading', FETCH_SHARE);
   const onProgress = (step: string, fraction: number): void => report(name, step, fraction);
-  const doc = await openFile(name, bytes, { readSide, onProgress, dracoWasmUrl });
-  post({ doc }, bulkOf(doc.model));
+  send(await openFile(name, bytes, { readSide, onProgress, dracoWasmUrl }));
+}
+
+function send({ model: { fileMaps, ...model }, maps, rig }: Document): void {
+  const sent = [...new Set([...fileMaps.values(), ...maps.values()])];
+  const placesOf = (named: Document['maps']): MapPlaces =>
+    [...named].map(([name, map]) => [name, sent.indexOf(map)]);
+  for (const map of sent) post({ map });
+  post(
+    { model, rig, fileMaps: placesOf(fileMaps), maps: maps === fileMaps ? undefined : placesOf(maps) },
+    buffersIn(model),
+  );
 }
 
 self.addEventListener('message', ({ data }: MessageEvent<Origin>) => {

@@ -1,5 +1,7 @@
-import type { Document } from '../model/document.ts';
+import type { Document, Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
+import type { Rig } from '../model/rig.ts';
+import type { WeightMap } from '../model/weight-map.ts';
 import type { Origin } from './origin.ts';
 
 export interface Progress {
@@ -8,7 +10,18 @@ export interface Progress {
   readonly fraction: number;
 }
 
-export type WorkerMessage = { progress: Progress } | { doc: Document } | { error: string };
+/** By name, a place among the maps that were sent. */
+export type MapPlaces = [name: string, place: number][];
+
+/** Maps come one by one, ahead of the rest, since unpacking all their pages at once would hold the page up. */
+export type WorkerMessage =
+  | { progress: Progress }
+  | { map: WeightMap }
+  | { model: Omit<Model, 'fileMaps'>; rig: Rig; fileMaps: MapPlaces; maps: MapPlaces | undefined }
+  | { error: string };
+
+/** After a larger file the worker is let go, and the memory that it took with it. */
+const KEEP_BELOW = 2 ** 25;
 
 /** Reads models in a worker. One that has finished is kept for the next file, which then starts at once. */
 export class Loader {
@@ -25,8 +38,8 @@ export class Loader {
     this.#idle = undefined;
     try {
       const doc = await ask(worker, origin, onProgress, signal);
-      if (this.#idle) worker.terminate();
-      this.#idle ??= worker;
+      if (this.#idle || doc.model.source.length > KEEP_BELOW) worker.terminate();
+      else this.#idle = worker;
       return doc;
     } catch (error) {
       worker.terminate();
@@ -41,13 +54,23 @@ function ask(
   onProgress: (progress: Progress) => void,
   signal: AbortSignal,
 ): Promise<Document> {
+  const sent: WeightMap[] = [];
+  const mapsAt = (places: MapPlaces): Document['maps'] => new Map(places.map(([name, i]) => [name, sent[i]]));
   const settled = new AbortController();
   return new Promise<Document>((resolve, reject) => {
     const fail = (cause: string) => (): void => reject(new InputError(cause));
     const receive = ({ data }: MessageEvent<WorkerMessage>): void => {
       if ('progress' in data) onProgress(data.progress);
-      else if ('doc' in data) resolve(data.doc);
-      else reject(new InputError(data.error));
+      else if ('map' in data) sent.push(data.map);
+      else if ('error' in data) reject(new InputError(data.error));
+      else {
+        const fileMaps = mapsAt(data.fileMaps);
+        resolve({
+          model: { ...data.model, fileMaps },
+          maps: data.maps ? mapsAt(data.maps) : fileMaps,
+          rig: data.rig,
+        });
+      }
     };
     const options = { signal: settled.signal };
     signal.addEventListener('abort', () => reject(signal.reason), options);

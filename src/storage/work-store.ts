@@ -5,6 +5,9 @@ import type { Document, Model } from '../model/document.ts';
 import { changedPages, EMPTY_MAP, type MapPage } from '../model/weight-map.ts';
 
 const VERSION = 1;
+/** Writing waits for the store after each piece of a source, and after this many pages, which gives the page a turn. */
+const PIECE_BYTES = 2 ** 21;
+const PAGES_AT_ONCE = 128;
 
 export interface Work {
   readonly id: string;
@@ -23,7 +26,7 @@ type PageKey = [id: string, map: string, page: number];
 
 interface Schema extends DBSchema {
   works: { key: string; value: Work & { rig: object; maps: string[] } };
-  sources: { key: string; value: Uint8Array };
+  sources: { key: [id: string, piece: number]; value: Uint8Array };
   /** The pages that differ from the import of the source. Null is a page that was emptied. */
   pages: { key: PageKey; value: MapPage | null };
 }
@@ -52,14 +55,18 @@ export class WorkStore {
     const requests: Promise<unknown>[] = [transaction.done];
     try {
       // The user may have cleared the site's data since the last write.
-      if (stored && (await sources.count(work.id)) === 0) stored = undefined;
+      if (stored && (await sources.count(keysUnder(work.id))) === 0) stored = undefined;
       if (stored && stored.model.fileMaps !== doc.model.fileMaps) {
         requests.push(pages.delete(keysUnder(work.id)));
         stored = undefined;
       }
-      // A view would take the whole of its buffer along.
-      if (stored?.model.source !== doc.model.source)
-        requests.push(sources.put(doc.model.source.slice(), work.id));
+      const { source } = doc.model;
+      if (stored?.model.source !== source) {
+        await sources.delete(keysUnder(work.id));
+        // Copies, since a view would take the whole of its buffer along.
+        for (let piece = 0; piece * PIECE_BYTES < source.length; piece++)
+          await sources.put(source.slice(piece * PIECE_BYTES, (piece + 1) * PIECE_BYTES), [work.id, piece]);
+      }
       for (const name of stored?.maps.keys() ?? []) {
         if (!doc.maps.has(name)) requests.push(pages.delete(keysUnder(work.id, name)));
       }
@@ -68,12 +75,14 @@ export class WorkStore {
         for (const number of changedPages(stored?.maps.get(name) ?? imported, map)) {
           const [key, page]: [PageKey, MapPage | undefined] = [[work.id, name, number], map.get(number)];
           requests.push(page === imported.get(number) ? pages.delete(key) : pages.put(page ?? null, key));
+          if (requests.length % PAGES_AT_ONCE === 0) await requests.at(-1);
         }
       }
       requests.push(works.put({ ...work, rig: rigToJson(doc.rig), maps: [...doc.maps.keys()] }));
     } catch (error) {
       for (const request of requests) request.catch(() => undefined);
-      if (!transaction.error) transaction.abort();
+      if (transaction.error) throw transaction.error;
+      transaction.abort();
       throw error;
     }
     await Promise.all(requests).catch((error: unknown) => Promise.reject(transaction.error ?? error));
@@ -82,17 +91,17 @@ export class WorkStore {
   /** `importSource` turns the stored bytes back into a model. */
   async read(
     id: string,
-    importSource: (name: string, bytes: Uint8Array) => Promise<Model>,
+    importSource: (name: string, file: Blob) => Promise<Model>,
   ): Promise<{ work: Work; doc: Document } | undefined> {
     const transaction = (await this.#open()).transaction(STORES);
-    const [work, source, keys, pages] = await Promise.all([
+    const [work, pieces, keys, pages] = await Promise.all([
       transaction.objectStore('works').get(id),
-      transaction.objectStore('sources').get(id),
+      transaction.objectStore('sources').getAll(keysUnder(id)),
       transaction.objectStore('pages').getAllKeys(keysUnder(id)),
       transaction.objectStore('pages').getAll(keysUnder(id)),
     ]);
-    if (!work || !source) return undefined;
-    const model = await importSource(work.name, source);
+    if (!work || pieces.length === 0) return undefined;
+    const model = await importSource(work.name, new Blob(pieces as BlobPart[]));
     const maps = new Map(work.maps.map((name) => [name, new Map(model.fileMaps.get(name))]));
     keys.forEach(([, name, number], i) => {
       const page = pages[i];
@@ -106,7 +115,7 @@ export class WorkStore {
     const transaction = (await this.#open()).transaction(STORES, 'readwrite');
     await Promise.all([
       transaction.objectStore('works').delete(id),
-      transaction.objectStore('sources').delete(id),
+      transaction.objectStore('sources').delete(keysUnder(id)),
       transaction.objectStore('pages').delete(keysUnder(id)),
       transaction.done,
     ]);

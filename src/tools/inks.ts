@@ -3,6 +3,7 @@ import { BRUSHES, type BrushName, type Dab } from '../brushes/brushes.ts';
 import { paint } from '../edits/paint.ts';
 import { requireUnlocked } from '../edits/rows.ts';
 import type { Selection } from '../editor/selection.ts';
+import { listOf } from '../math/lists.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { mirroredMap, vertexPairsOf } from '../model/mirror-pairs.ts';
@@ -82,7 +83,7 @@ export function selectionInk({ editor }: ToolContext, deselect: boolean): Ink {
       if (editor.doc.value.model !== model) return;
       const covered = dabs
         .flatMap((dab) => [...dab.keys()])
-        .flatMap((vertex) => [...twins.of(leaders[vertex])]);
+        .flatMap((vertex) => [...listOf(twins, leaders[vertex])]);
       vertices.value = withValues(
         vertices.value,
         covered.map((vertex) => [vertex, deselect ? 0 : 1]),

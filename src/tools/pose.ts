@@ -1,5 +1,5 @@
 import { signal, type ReadonlySignal } from '@preact/signals-core';
-import type { Change } from '../constraints/kind.ts';
+import type { Change, HandleLook } from '../constraints/kind.ts';
 import { lengthStep } from '../constraints/rows.ts';
 import { changeConstraint } from '../edits/constraints.ts';
 import { constraintHandles, nodeHandle, tailHandle, type Handle } from '../edits/handles.ts';
@@ -8,7 +8,7 @@ import type { Evaluator } from '../evaluate/evaluate.ts';
 import { sameOwner } from '../model/keys.ts';
 import { drawGizmo, gizmoParts, partAt, type GizmoMode, type GizmoPart } from '../viewport/gizmo.ts';
 import { followPointer } from '../viewport/handle-drag.ts';
-import { drawGuide, drawHandle, handleAt } from '../viewport/handle-overlay.ts';
+import { drawGuide, drawHandle, drawMarks, handleAt } from '../viewport/handle-overlay.ts';
 import { INK, type Pen } from '../viewport/pen.ts';
 import { CLICK_SLOP, type Drag, type Tool } from '../viewport/pointer.ts';
 import type { PanePoint } from '../viewport/viewport.ts';
@@ -33,6 +33,8 @@ interface Grab {
 const isSame = (a: Handle, b: Handle | undefined): boolean =>
   b !== undefined && sameOwner(a, b) && a.id === b.id;
 
+const isMovable = ({ primary, look }: HandleLook): unknown => primary && look !== 'slider';
+
 /** Selects and drags handles. Outside Pose mode it shows only the constraints' main ones, and no gizmo. */
 export class PoseTool implements Tool {
   /** Bones are mostly turned, and everything else mostly moved, so each remembers its own gizmo. */
@@ -43,6 +45,7 @@ export class PoseTool implements Tool {
   readonly #context: ToolContext;
   readonly #posing: ReadonlySignal<boolean>;
   readonly #enter: () => void;
+  #evaluated: Evaluator | undefined;
   #pointer: PanePoint | null = null;
   #dragging: (Grab & { readout?: string }) | undefined;
 
@@ -83,6 +86,24 @@ export class PoseTool implements Tool {
 
   /** Works out once what every pane then draws. */
   overlay(evaluated: Evaluator): (pen: Pen, pane: number) => void {
+    this.#evaluated = evaluated;
+    return this.#isOnlyWatching(evaluated) ? this.#drawMarks : this.#drawAll(evaluated);
+  }
+
+  readonly #drawMarks = (pen: Pen): void => drawMarks(pen, this.#evaluated!, isMovable);
+
+  /** Playing outside Pose mode, with the pointer on no handle. */
+  #isOnlyWatching({ constraints, pose }: Evaluator): boolean {
+    const { editor, viewport } = this.#context;
+    if (!editor.playhead.playing.value || this.#posing.value || this.#dragging) return false;
+    for (let i = 0; this.#pointer && i < constraints.length; i++)
+      if (handleAt(viewport.camera, constraints[i].solver.marks(pose), this.#pointer.x, this.#pointer.y))
+        return false;
+    viewport.element.style.cursor = '';
+    return true;
+  }
+
+  #drawAll(evaluated: Evaluator): (pen: Pen, pane: number) => void {
     const shown = this.#shown(evaluated);
     const selected = this.#posing.value ? this.#context.editor.selection.constraint.value?.name : undefined;
     const guides = evaluated.constraints

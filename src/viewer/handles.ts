@@ -1,10 +1,11 @@
+import type { HandleLook } from '../constraints/kind.ts';
 import type { Edit } from '../edits/edit.ts';
 import { constraintHandles, nodeHandle, type Handle } from '../edits/handles.ts';
 import { trackAt } from '../edits/keys.ts';
 import { takesRig, type Evaluator, type Moment } from '../evaluate/evaluate.ts';
 import type { Document } from '../model/document.ts';
 import { followPointer } from '../viewport/handle-drag.ts';
-import { drawGuide, drawHandle, handleAt } from '../viewport/handle-overlay.ts';
+import { drawGuide, drawHandle, drawMarks, handleAt } from '../viewport/handle-overlay.ts';
 import { INK, type Overlay } from '../viewport/pen.ts';
 import type { Drag, Tool } from '../viewport/pointer.ts';
 import type { PanePoint, Viewport } from '../viewport/viewport.ts';
@@ -19,10 +20,13 @@ export interface HandlesClient {
 
 const isSame = (a: Handle, b: Handle | undefined): boolean => a.name === b?.name && a.id === b.id;
 
+const isOffered = ({ primary, look }: HandleLook): unknown => primary || look === 'knot';
+
 /** A viewer's only tool. It drags each constraint's main handles and knots, and the controls. */
 export class Handles implements Tool {
   readonly #viewport: Viewport;
   readonly #client: HandlesClient;
+  #evaluated: Evaluator | undefined;
   #lit: { handle: Handle; pane: number } | undefined;
 
   constructor(viewport: Viewport, client: HandlesClient) {
@@ -30,6 +34,13 @@ export class Handles implements Tool {
   }
 
   overlay(evaluated: Evaluator): Overlay {
+    this.#evaluated = evaluated;
+    return this.#lit || evaluated.doc.rig.controls.length > 0 ? this.#drawAll(evaluated) : this.#drawMarks;
+  }
+
+  readonly #drawMarks: Overlay = (pen) => drawMarks(pen, this.#evaluated!, isOffered);
+
+  #drawAll(evaluated: Evaluator): Overlay {
     const handles = this.#handles(evaluated);
     const guides = evaluated.constraints
       .filter(({ live }) => live.enabled && live.name === this.#lit?.handle.name)
@@ -83,7 +94,7 @@ export class Handles implements Tool {
       .filter(({ live }) => live.enabled)
       .reverse()
       .flatMap((running) => constraintHandles(evaluated, running, moment))
-      .filter(({ primary, look, move, slide }) => (primary || look === 'knot') && (move || slide))
+      .filter((handle) => isOffered(handle) && (handle.move || handle.slide))
       .concat(controls.map(({ name }) => nodeHandle(evaluated, name, moment)));
   }
 }

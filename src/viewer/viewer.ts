@@ -219,7 +219,7 @@ export class Viewer {
     const camera = this.#opened?.opening.camera;
     const aspect = this.#stage.clientWidth / this.panes.length / this.#stage.clientHeight || FILLED_ASPECT;
     const back = camera ? Math.max(1, Math.min(camera.aspect, FILLED_ASPECT) / aspect) : 1;
-    this.#viewport?.startOver(
+    this.#viewport?.framer.startOver(
       camera && { ...camera, target: [...camera.target], distance: back * camera.distance },
     );
   }

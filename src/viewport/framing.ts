@@ -11,8 +11,8 @@ import { skeletonOf } from '../model/skeleton.ts';
 import type { Pane } from '../weights/engine-weights.ts';
 import { Skinner } from '../weights/skin.ts';
 
-const SAMPLES = 3000;
-const MOMENTS = 6;
+const SAMPLES = 3200;
+const MOMENTS = 8;
 /** Normals whose mean is longer than this face one side. */
 const ONE_SIDED = 0.25;
 /** Feet this near to y = 0, as a fraction of the character's size, are taken to stand on it. */

@@ -1,7 +1,9 @@
+import { vec3d } from 'wgpu-matrix';
 import type { Guide, HandleLook } from '../constraints/kind.ts';
+import type { Evaluator } from '../evaluate/evaluate.ts';
 import { boneColor, cssColor } from '../gpu/colors.ts';
 import type { Camera } from './camera.ts';
-import { INK, type Pen, type Shape } from './pen.ts';
+import { INK, type Pen, type Shape, type Style } from './pen.ts';
 
 /** How far outside a handle, in pixels, a press still takes it. */
 const REACH = 4;
@@ -26,44 +28,58 @@ const TONES: Record<Guide['tone'], { color: string; width: number; alpha: number
   warning: { color: INK.warning, width: 1.5, alpha: 1 },
 };
 
+const at = vec3d.create();
+const HALO = `${INK.dark}80`;
+const RING_HALO: Style = { stroke: INK.dark, width: 4.5 };
+const RING: Style = { stroke: INK.amber, width: 2.25 };
+const inks: string[] = [];
+/** Reused, since handles are drawn all through playback. */
+const style = { stroke: '', fill: '', width: 1.5, alpha: 0.5 };
+
+function styled(stroke: string, fill: string, width: number, alpha = 1): Style {
+  style.stroke = stroke;
+  style.fill = fill;
+  style.width = width;
+  style.alpha = alpha;
+  return style;
+}
+
 export function drawHandle(pen: Pen, { look, position, colorOf, gauges }: HandleLook, lit: boolean): void {
   const { shape, radius: plain, color: own, solid } = LOOKS[look];
   const radius = plain + (lit ? 1.5 : 0);
-  const color = colorOf === undefined ? own : cssColor(boneColor(colorOf));
+  const color = colorOf === undefined ? own : (inks[colorOf] ??= cssColor(boneColor(colorOf)));
   const isIdle = gauges?.[0] === 0 && !lit;
-  pen.mark(position, shape, radius, {
-    stroke: INK.dark,
-    fill: `${INK.dark}80`,
-    width: solid ? 3 : 4.5,
-    alpha: isIdle ? 0.4 : 0.8,
-  });
-  pen.mark(position, shape, radius, {
-    stroke: lit ? '#ffffff' : isIdle ? INK.light : color,
-    fill: solid ? color : undefined,
-    width: solid || isIdle || look === 'insert' ? 1.25 : 2,
-  });
-  const at = pen.camera.project(position);
+  const outline = lit ? '#ffffff' : isIdle ? INK.light : color;
+  pen.mark(position, shape, radius, styled(INK.dark, HALO, solid ? 3 : 4.5, isIdle ? 0.4 : 0.8));
+  const width = solid || isIdle || look === 'insert' ? 1.25 : 2;
+  pen.mark(position, shape, radius, styled(outline, solid ? color : '', width));
+  pen.camera.project(position, at);
   const { context } = pen;
   if (look === 'insert') {
-    for (const [x, y] of [
-      [2.25, 0],
-      [0, 2.25],
-    ]) {
-      context.moveTo(at[0] - x, at[1] - y);
-      context.lineTo(at[0] + x, at[1] + y);
-    }
-    pen.paint({ stroke: color, width: 1.25 });
+    context.moveTo(at[0] - 2.25, at[1]);
+    context.lineTo(at[0] + 2.25, at[1]);
+    context.moveTo(at[0], at[1] - 2.25);
+    context.lineTo(at[0], at[1] + 2.25);
+    pen.paint(styled(color, '', 1.25));
   }
   if (!gauges) return;
-  const [fill, ring] = gauges;
-  pen.mark(position, 'circle', radius * Math.sqrt(fill), { fill: color });
-  if (ring === 0) return;
-  for (const style of [
-    { stroke: INK.dark, width: 4.5 },
-    { stroke: INK.amber, width: 2.25 },
-  ]) {
-    context.arc(at[0], at[1], radius + 4.5, -Math.PI / 2, (2 * ring - 0.5) * Math.PI);
-    pen.paint(style);
+  pen.mark(position, 'circle', radius * Math.sqrt(gauges[0]), styled('', color, 1));
+  for (let layer = 0; layer < 2 && gauges[1] > 0; layer++) {
+    context.arc(at[0], at[1], radius + 4.5, -Math.PI / 2, (2 * gauges[1] - 0.5) * Math.PI);
+    pen.paint(layer === 0 ? RING_HALO : RING);
+  }
+}
+
+/** The marks of the constraints that are switched on, with those of the first on top. It allocates nothing. */
+export function drawMarks(
+  pen: Pen,
+  { constraints, pose }: Evaluator,
+  wanted: (mark: HandleLook) => unknown,
+): void {
+  for (let i = constraints.length - 1; i >= 0; i--) {
+    if (!constraints[i].live.enabled) continue;
+    const marks = constraints[i].solver.marks(pose);
+    for (let k = 0; k < marks.length; k++) if (wanted(marks[k])) drawHandle(pen, marks[k], false);
   }
 }
 
@@ -84,11 +100,14 @@ export function handleAt<H extends HandleLook>(
   y: number,
   byFinger = false,
 ): H | undefined {
-  let [found, least]: [H | undefined, number] = [undefined, byFinger ? FINGER_REACH : REACH];
+  let found: H | undefined;
+  let least = byFinger ? FINGER_REACH : REACH;
   for (const handle of handles) {
-    const at = camera.project(handle.position);
-    const gap = Math.max(0, Math.hypot(at[0] - x, at[1] - y) - LOOKS[handle.look].radius);
-    if (gap <= least) [found, least] = [handle, gap];
+    camera.project(handle.position, at);
+    const gap = Math.max(0, Math.sqrt((at[0] - x) ** 2 + (at[1] - y) ** 2) - LOOKS[handle.look].radius);
+    if (gap > least || Number.isNaN(gap)) continue;
+    found = handle;
+    least = gap;
   }
   return found;
 }

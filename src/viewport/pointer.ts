@@ -74,7 +74,9 @@ export class PointerRouter {
       move: (point) => {
         if (last === start && Math.hypot(point.x - start.x, point.y - start.y) <= CLICK_SLOP) return;
         this.#tool().hover?.(null);
-        this.#viewport.moveCamera((camera) => dragCamera(camera, move, point.x - last.x, point.y - last.y));
+        this.#viewport.framer.moveCamera((camera) =>
+          dragCamera(camera, move, point.x - last.x, point.y - last.y),
+        );
         last = point;
       },
       end: () => {
@@ -110,7 +112,7 @@ export class PointerRouter {
     const other = [...this.#touches.values()].find((touch) => touch !== before)!;
     const spread = ({ clientX, clientY }: PointerEvent): number =>
       Math.hypot(clientX - other.clientX, clientY - other.clientY) || 1;
-    this.#viewport.moveCamera((camera) => {
+    this.#viewport.framer.moveCamera((camera) => {
       camera.pan((moved.clientX - before.clientX) / 2, (moved.clientY - before.clientY) / 2);
       camera.zoom(spread(before) / spread(moved));
     });
@@ -124,7 +126,7 @@ export class PointerRouter {
     if (dx !== 0) this.#lastSideways = event.timeStamp;
     const trackpad = event.timeStamp - this.#lastSideways < TRACKPAD_MEMORY;
     const { x, y } = this.#viewport.locate(event);
-    this.#viewport.moveCamera((camera) => {
+    this.#viewport.framer.moveCamera((camera) => {
       if (event.ctrlKey) camera.zoom(Math.exp(Math.max(-30, Math.min(dy, 30)) * 0.01), x, y);
       else if (event.shiftKey || trackpad) dragCamera(camera, event.shiftKey ? 'pan' : 'orbit', -dx, -dy);
       else camera.zoom(Math.exp(dy * 0.0015), x, y);

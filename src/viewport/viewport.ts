@@ -1,28 +1,22 @@
-import { Evaluator, poseAt, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
+import { Evaluator, type Moment } from '../evaluate/evaluate.ts';
+import { FrameTimer, type FrameTimes } from '../gpu/frame-timer.ts';
 import type { Picture } from '../gpu/frame.ts';
 import { SHADOW_SIZE } from '../gpu/ground.ts';
 import type { Gathered, Hit, Picker, Query } from '../gpu/picker.ts';
-import { boxDiagonal } from '../math/geometry.ts';
-import type { Vec3 } from '../math/types.ts';
-import { asImported, sameCharacter, type Model } from '../model/document.ts';
+import { type Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import type { Pose } from '../model/pose.ts';
-import { Camera, type Orbit } from './camera.ts';
+import { Camera } from './camera.ts';
 import type { Film } from './film.ts';
-import { FollowingFloor, meanNormal, samplePoints } from './framing.ts';
+import { Framer } from './framer.ts';
 import { Pen, type Overlay } from './pen.ts';
 import { Screen } from './screen.ts';
 
-const START_YAW = Math.PI / 6;
-const START_PITCH = 0.14;
 /** A longer gap between frames is a pause, not time that has passed, in seconds. */
 const LONGEST_FRAME = 0.25;
 /** The milliseconds of a frame that may go to uploads. */
-const UPLOAD_TIME = 16;
+const UPLOAD_TIME = 24;
 const MAX_CANVAS = 8192;
-/** Framing a point, or something tiny, shows at least this share of the model. */
-const LEAST_FRAMED = 0.12;
-const LEAST_FACED = 0.3;
 /** How many frames a readback waits for a lost device to come back. */
 const READBACK_TRIES = 4;
 
@@ -50,11 +44,11 @@ export interface PanePoint {
 export class Viewport {
   readonly element = document.createElement('div');
   readonly camera = new Camera();
+  readonly framer: Framer;
 
   readonly #client: ViewportClient;
   readonly #canvas = document.createElement('canvas');
   readonly #pen = new Pen(this.camera);
-  readonly #floor = new FollowingFloor();
   readonly #screen: Screen;
   readonly #observer = new ResizeObserver(([{ contentRect }]) => {
     this.#size = contentRect;
@@ -62,22 +56,25 @@ export class Viewport {
   });
   #suspended = false;
   #evaluator: Evaluator | undefined;
-  #model: Model | undefined;
   /** A model that the GPU has refused. */
   #refused: Model | undefined;
   #size = { width: 0, height: 0 };
   #requested = false;
   #lastFrame: number | undefined;
   #afterFrame: (() => void)[] = [];
-  /** Until the artist moves the camera, it refits when the panes change shape. */
-  #framed: readonly Vec3[] | undefined;
-  #framedShare = LEAST_FRAMED;
-  /** What was framed without being asked for. While the camera stays on it, each new clip is framed in turn. */
-  #automatic: { source: PoseSource; points: readonly Vec3[] } | undefined;
-  #nextOrbit: Orbit | undefined;
+  #timer: FrameTimer | undefined;
 
   constructor(device: GPUDevice, client: ViewportClient) {
     this.#client = client;
+    this.framer = new Framer(this.camera, {
+      picture: () => client.picture(),
+      moment: () => client.moment(),
+      isPlaying: () => this.#lastFrame !== undefined,
+      onCamera: () => {
+        this.redraw();
+        client.onCamera?.();
+      },
+    });
     this.#screen = new Screen(this.#canvas, device, {
       redraw: () => this.redraw(),
       report: (message) => client.report(message),
@@ -109,10 +106,10 @@ export class Viewport {
     Object.assign(camera.orbit, this.camera.orbit, { yaw: this.camera.orbit.yaw + turn });
     camera.update(film.canvas.width / picture.panes.length, film.canvas.height);
     const pose = this.evaluated.at(source, time);
-    this.#floor.follow(picture.doc, pose, SHADOW_SIZE);
+    this.framer.floor.follow(picture.doc, pose, SHADOW_SIZE);
     renderer.prepare(picture, Infinity);
     film.expose(renderer.device, picture, (target) =>
-      renderer.draw(target, picture, pose, camera, this.#floor),
+      renderer.draw(target, picture, pose, camera, this.framer.floor),
     );
     this.redraw();
   }
@@ -159,48 +156,10 @@ export class Viewport {
     return this.#ask((picker, { panes }) => picker.gather(panes[pane] ?? panes[0], this.camera, query));
   }
 
-  moveCamera(move: (camera: Camera) => void): void {
-    move(this.camera);
-    this.camera.update();
-    this.#framed = undefined;
+  /** While there is a listener, it is told a few times a second where the time of a frame goes. */
+  timeFrames(listener: ((times: FrameTimes) => void) | undefined): void {
+    this.#timer = listener && new FrameTimer(listener);
     this.redraw();
-    this.#client.onCamera?.();
-  }
-
-  /** The next frame meets the model afresh, and puts the camera at `orbit`, or else frames the model. */
-  startOver(orbit?: Orbit): void {
-    this.#nextOrbit = orbit;
-    this.#model = undefined;
-    this.redraw();
-  }
-
-  /** Undefined while the artist has not moved the camera. */
-  get chosenOrbit(): Orbit | undefined {
-    return this.#nextOrbit ?? (this.#isAutomatic() ? undefined : structuredClone(this.camera.orbit));
-  }
-
-  /** Fits some vertices, or the whole character, into each pane. */
-  frame(vertices?: ArrayLike<number>): void {
-    const { doc, panes } = this.#client.picture();
-    this.framePoints(
-      samplePoints(doc, this.#client.moment(), panes, this.#lastFrame !== undefined, vertices),
-    );
-  }
-
-  /** Turns to the side that some vertices face, and frames them with enough around them to tell where they are. */
-  face(vertices: ArrayLike<number>): void {
-    const [{ doc, panes }, moment] = [this.#client.picture(), this.#client.moment()];
-    const normal = meanNormal(doc, this.pose, vertices);
-    if (normal) this.camera.lookFrom(normal);
-    this.framePoints(samplePoints(doc, moment, panes, false, vertices), LEAST_FACED);
-  }
-
-  framePoints(points: readonly Vec3[], share = LEAST_FRAMED): void {
-    this.#framedShare = share;
-    const least =
-      share * Math.min(boxDiagonal(this.#client.picture().doc.model.bounds), 2 * this.#floor.radius);
-    this.moveCamera((camera) => camera.frame(points, least));
-    this.#framed = points;
   }
 
   readonly #frame = (now: number): void => {
@@ -226,63 +185,34 @@ export class Viewport {
   #draw(picture: Picture): boolean {
     const { doc, panes } = picture;
     const { renderer, context } = this.#screen;
+    const { framer, camera } = this;
     if (!renderer) return true;
-    if (!renderer.prepare(picture, performance.now() + UPLOAD_TIME)) return false;
-    this.#fit(panes.length);
-    if (!sameCharacter(this.#model, doc.model)) this.#meet(picture);
-    else if (this.#isAutomatic() && this.#automatic?.source !== this.#client.moment().source)
-      this.#frameSource();
+    const deadline = performance.now() + UPLOAD_TIME;
+    framer.meet(doc.model);
+    if (!renderer.prepare(picture, deadline)) return false;
+    this.#fitCanvases(panes.length);
+    framer.update(this.#size.width / panes.length, this.#size.height, this.#client.moment().source);
+
+    this.#timer?.startSolve();
     const { evaluated } = this;
-    const { pose } = evaluated;
-    this.#floor.follow(doc, pose, SHADOW_SIZE);
-    this.#pen.drawAll(this.#client.overlay(evaluated), picture, pose);
-    renderer.draw(context.getCurrentTexture(), picture, pose, this.camera, this.#floor);
+    this.#timer?.endSolve();
+    framer.floor.follow(doc, evaluated.pose, SHADOW_SIZE);
+    this.#pen.drawAll(this.#client.overlay(evaluated), picture, evaluated.pose);
+    const stamps = this.#timer?.stampsFor(renderer.device);
+    renderer.draw(context.getCurrentTexture(), picture, evaluated.pose, camera, framer.floor, stamps);
+    this.#timer?.endFrame();
     if (this.#afterFrame.length > 0) for (const resolve of this.#afterFrame.splice(0)) resolve();
     return true;
   }
 
-  #fit(panes: number): void {
+  #fitCanvases(panes: number): void {
     const { width, height } = this.#size;
     const density = Math.min(devicePixelRatio, MAX_CANVAS / Math.max(width, height));
-    const [columns, rows] = [
-      panes * Math.max(Math.floor((width * density) / panes), 1),
-      Math.floor(height * density) || 1,
-    ];
-    for (const canvas of [this.#canvas, this.#pen.canvas]) {
-      if (canvas.width !== columns || canvas.height !== rows)
-        Object.assign(canvas, { width: columns, height: rows });
-    }
-    const reshaped = this.camera.width !== width / panes || this.camera.height !== height;
-    this.camera.update(width / panes, height);
-    if (reshaped && this.#framed) this.framePoints(this.#framed, this.#framedShare);
-  }
-
-  #meet({ doc }: Picture): void {
-    this.#model = doc.model;
-    // As imported, and in state B, so that neither an edit nor a faulty weight moves the floor.
-    const imported = asImported(doc.model);
-    const first: Moment = {
-      source: doc.model.clips.length > 0 ? 0 : 'default',
-      time: doc.model.clips[0]?.start ?? 0,
-    };
-    this.#floor.place(imported, poseAt(imported, first), samplePoints(imported, first, ['b'], true));
-    Object.assign(this.camera.orbit, {
-      yaw: START_YAW + (doc.model.facesBackward ? Math.PI : 0),
-      pitch: START_PITCH,
-    });
-    this.#frameSource();
-    if (this.#nextOrbit) this.moveCamera(({ orbit }) => Object.assign(orbit, this.#nextOrbit));
-    this.#nextOrbit = undefined;
-  }
-
-  #frameSource(): void {
-    const [{ doc, panes }, moment] = [this.#client.picture(), this.#client.moment()];
-    this.#automatic = { source: moment.source, points: samplePoints(doc, moment, panes, true) };
-    this.framePoints(this.#automatic.points);
-  }
-
-  #isAutomatic(): boolean {
-    return this.#framed === this.#automatic?.points;
+    const columns = panes * Math.max(Math.floor((width * density) / panes), 1);
+    const rows = Math.floor(height * density) || 1;
+    if (this.#pen.canvas.width === columns && this.#pen.canvas.height === rows) return;
+    for (const canvas of [this.#canvas, this.#pen.canvas])
+      Object.assign(canvas, { width: columns, height: rows });
   }
 
   /** A question that a lost device drops is asked again of the next one. */

@@ -1,22 +1,29 @@
-import { bonesOf, type Bones } from '../model/bones.ts';
-import { derived } from '../model/derived.ts';
+import { bonesOf } from '../model/bones.ts';
 import type { Document } from '../model/document.ts';
-import { EMPTY_MAP, forEachValue } from '../model/weight-map.ts';
+import { PAGE_SIZE } from '../model/weight-map.ts';
+import { allSourcesOf, type PageSources } from './influence-page.ts';
 
 /** Weights stored in 8 bits can miss a total of 1 by this much. */
 const TOLERANCE = 0.005;
 
 /** Whether every weighted vertex already sums to 1, so that normalizing changes nothing and B equals C. */
-export const alreadyNormalized = (doc: Document): boolean =>
-  checkTotals(doc.maps, bonesOf(doc), doc.model.vertexCount);
+export function alreadyNormalized(doc: Document): boolean {
+  const { all, byNode } = bonesOf(doc);
+  if (all.some(({ active, map, state }) => active && (map === null || state !== null))) return false;
+  return allSourcesOf(doc).every((sources) =>
+    sumsToOne(sources.filter(([bone]) => byNode.get(bone)!.active)),
+  );
+}
 
-const checkTotals = derived((maps: Document['maps'], { all }: Bones, vertexCount: number): boolean => {
-  const active = all.filter((bone) => bone.active);
-  if (active.some(({ map, state }) => map === null || state !== null)) return false;
-  const totals = new Float32Array(vertexCount);
-  for (const { map } of active) {
+const totals = new Float32Array(PAGE_SIZE);
+
+function sumsToOne(sources: PageSources): boolean {
+  totals.fill(0);
+  for (const [, { offsets, values }] of sources) {
     // A negative value is treated differently whatever the total.
-    forEachValue(maps.get(map!) ?? EMPTY_MAP, (vertex, value) => (totals[vertex] += value < 0 ? NaN : value));
+    for (let i = 0; i < offsets.length; i++) totals[offsets[i]] += values[i] < 0 ? NaN : values[i];
   }
-  return totals.every((total) => total === 0 || Math.abs(total - 1) <= TOLERANCE);
-});
+  let answer = true;
+  for (let i = 0; i < PAGE_SIZE; i++) answer &&= totals[i] === 0 || Math.abs(totals[i] - 1) <= TOLERANCE;
+  return answer;
+}

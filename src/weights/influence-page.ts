@@ -1,6 +1,7 @@
-import { bonesOf } from '../model/bones.ts';
-import type { Document } from '../model/document.ts';
-import { PAGE_SIZE, type MapPage } from '../model/weight-map.ts';
+import { type Bones, bonesOf } from '../model/bones.ts';
+import { derived } from '../model/derived.ts';
+import type { Document, Model } from '../model/document.ts';
+import { type MapPage, PAGE_SIZE, pageCount } from '../model/weight-map.ts';
 
 /** One page of all maps, turned to list bones by vertex. A shared map appears once for each of its bones. */
 export interface InfluencePage {
@@ -22,6 +23,17 @@ export function sourcesOf(doc: Document, number: number): PageSources {
   }
   return sources;
 }
+
+/** `sourcesOf` every page, in far less time than asking for each. */
+export const allSourcesOf = (doc: Document): readonly PageSources[] =>
+  sortByPage(doc.model, doc.maps, bonesOf(doc));
+
+const sortByPage = derived((model: Model, maps: Document['maps'], { all }: Bones): PageSources[] => {
+  const pages = Array.from({ length: pageCount(model.vertexCount) }, (): [number, MapPage][] => []);
+  for (const { node, map } of all)
+    if (map !== null) maps.get(map)?.forEach((page, number) => pages[number].push([node, page]));
+  return pages;
+});
 
 /** From place 1, how many entries each vertex has. */
 function countEntries(sources: PageSources): Uint32Array {

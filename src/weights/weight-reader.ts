@@ -6,11 +6,17 @@ import { partOf, type Document } from '../model/document.ts';
 import type { State } from '../model/rig.ts';
 import { PAGE_SIZE, pageOf } from '../model/weight-map.ts';
 import { isRigid } from './bound-bones.ts';
-import { influencePage, type InfluencePage, type PageSources, sourcesOf } from './influence-page.ts';
+import {
+  allSourcesOf,
+  type InfluencePage,
+  influencePage,
+  type PageSources,
+  sourcesOf,
+} from './influence-page.ts';
 import { addInfluence, createResolution, resolveWeights, type Resolution } from './resolve.ts';
 
-/** Up to this many vertices of a page are looked up in each map, which is quicker than turning the page around. */
-const FEW_READS = 24;
+/** Up to this many pages, and vertices of a page, are looked up in each map. For more it pays to sort the maps first. */
+const FEW = 24;
 
 /** Resolves one document's weights a vertex at a time. It is quickest in vertex order, as it keeps one page. */
 export class WeightReader {
@@ -21,6 +27,7 @@ export class WeightReader {
   readonly #point = vec3d.create();
   #pageNumber = -1;
   #sources: PageSources = [];
+  #pagesRead = 0;
   #reads = 0;
   #page: InfluencePage | undefined;
 
@@ -46,13 +53,16 @@ export class WeightReader {
   #addMapped(vertex: number): void {
     if (this.#pageNumber !== pageOf(vertex)) {
       this.#pageNumber = pageOf(vertex);
-      this.#sources = sourcesOf(this.#doc, this.#pageNumber);
+      this.#sources =
+        ++this.#pagesRead > FEW
+          ? allSourcesOf(this.#doc)[this.#pageNumber]
+          : sourcesOf(this.#doc, this.#pageNumber);
       this.#page = undefined;
       this.#reads = 0;
     }
     const { byNode } = this.#bones;
     const offset = vertex % PAGE_SIZE;
-    if (++this.#reads <= FEW_READS) {
+    if (++this.#reads <= FEW) {
       for (const [bone, { offsets, values }] of this.#sources) {
         const index = lastAtMost(offsets, offset);
         if (offsets[index] === offset) addInfluence(this.#resolution, byNode.get(bone)!, values[index]);

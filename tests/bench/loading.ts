@@ -7,7 +7,7 @@ import { race, requireSame, rowOf } from './timing.ts';
 
 /** Lets the last turn's garbage and the GPU's work clear. */
 const rest = () => new Promise((resolve) => setTimeout(resolve, 400));
-const OPTIONS = { rounds: 7, warmUps: 1, between: rest };
+const OPTIONS = { rounds: 11, warmUps: 1, between: rest };
 
 const hoseFile = (vertices) => new Blob([hoseGlb({ vertices, bones: 64 })]);
 
@@ -50,7 +50,7 @@ export async function loading(device) {
   const load = await race('load', ours(file), () => peer(file), OPTIONS);
   const scale = await race('load-scale', ours(hoseFile(1_000_000)), ours(hoseFile(100_000)), {
     ...OPTIONS,
-    rounds: 5,
+    rounds: 3,
   });
   stage.close();
   // Both for each 100,000 vertices.

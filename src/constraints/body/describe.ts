@@ -6,7 +6,7 @@ import { asTitle, inWords, SIDES } from '../../model/humanoid.ts';
 import type { Value } from '../../model/keys.ts';
 import type { Pose } from '../../model/pose.ts';
 import { formatLength } from '../../model/words.ts';
-import type { Change, FieldGroup, FieldSpec, Guide, HandleSpec } from '../kind.ts';
+import type { Change, FieldGroup, FieldSpec, Guide, HandleLook, HandleSpec } from '../kind.ts';
 import { lengthStep } from '../rows.ts';
 import { turnOf } from '../space.ts';
 import type { BodyRun } from './run.ts';
@@ -80,19 +80,38 @@ function pinField(run: BodyRun, pose: Pose, name: EffectorName): FieldSpec {
   };
 }
 
-export const bodyHandles = (run: BodyRun, pose: Pose): HandleSpec[] =>
-  EFFECTORS.map((name): HandleSpec => {
+export function bodyMarks({ figure }: BodyRun): (pose: Pose) => readonly HandleLook[] {
+  const marks = EFFECTORS.map((name) => ({
+    label: asTitle(name),
+    look: 'effector' as const,
+    position: vec3d.create(),
+    primary: false,
+    gauges: [0, 0] as [number, number],
+  }));
+  return (pose) => {
+    for (let i = 0; i < marks.length; i++) {
+      const { settings, goal, node } = figure.effectors[EFFECTORS[i]];
+      const reaches = settings.reachT > 0;
+      if (reaches) vec3d.copy(goal, marks[i].position);
+      else mat4d.getTranslation(pose.world[node], marks[i].position);
+      marks[i].primary = reaches || MAIN.includes(EFFECTORS[i]);
+      marks[i].gauges[0] = settings.reachT;
+      marks[i].gauges[1] = reaches ? settings.pull : 0;
+    }
+    return marks;
+  };
+}
+
+export function bodyHandles(run: BodyRun, pose: Pose): HandleSpec[] {
+  const marks = bodyMarks(run)(pose);
+  return EFFECTORS.map((name, i): HandleSpec => {
     const settings = { ...run.body.effectors[name] };
     const { reachT, reachR, pull } = settings;
     const { position, rotation } = placeOf(run, pose, name);
     const axes = fromDegrees(rotation);
     return {
+      ...marks[i],
       id: name,
-      label: asTitle(name),
-      look: 'effector',
-      primary: reachT > 0 || MAIN.includes(name),
-      gauges: [reachT, reachT > 0 ? pull : 0],
-      position,
       axes,
       keyed: byPath<Value>(name, { position, reachT, pull, ...(reachR > 0 && { rotation, reachR }) }),
       move: (to) => moved(settings, name, toTriple(to)),
@@ -100,6 +119,7 @@ export const bodyHandles = (run: BodyRun, pose: Pose): HandleSpec[] =>
       reset: released(name),
     };
   }).sort((a, b) => Number(b.id === 'rightWrist') - Number(a.id === 'rightWrist'));
+}
 
 export const bodyGuides = (run: BodyRun, pose: Pose): Guide[] =>
   EFFECTORS.flatMap((name): Guide[] => {

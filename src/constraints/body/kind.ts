@@ -1,5 +1,5 @@
 import type { ConstraintKind } from '../kind.ts';
-import { bodyGroups, bodyGuides, bodyHandles } from './describe.ts';
+import { bodyGroups, bodyGuides, bodyHandles, bodyMarks } from './describe.ts';
 import { rolesOf } from './figure.ts';
 import { BodyRun } from './run.ts';
 import { bodySchema, type Body } from './settings.ts';
@@ -15,6 +15,7 @@ export const bodyKind: ConstraintKind<Body> = {
     const run = new BodyRun(live, doc);
     return {
       solve: (pose) => run.solve(pose),
+      marks: bodyMarks(run),
       handles: (pose) => bodyHandles(run, pose),
       guides: (pose) => bodyGuides(run, pose),
       groups: (pose, picked) => bodyGroups(run, pose, picked),

@@ -6,7 +6,7 @@ import { rotationOf, toDegrees } from '../../math/rotation.ts';
 import { DEGREE } from '../../math/scalar.ts';
 import { toTriple, type Mat4, type Quat, type Triple, type Vec3 } from '../../math/types.ts';
 import { formatLength } from '../../model/words.ts';
-import type { Guide, HandleSpec } from '../kind.ts';
+import type { Guide, HandleLook, HandleSpec } from '../kind.ts';
 import type { ChainRun } from './run.ts';
 
 const CRITICAL_ANGLE = 10 * DEGREE;
@@ -67,6 +67,13 @@ export function axisFor(axis: Vec3, space: Mat4): Triple {
   return inSpace;
 }
 
+export const goalMark = ({ goal }: ChainRun): HandleLook => ({
+  label: 'Goal',
+  look: 'goal',
+  primary: true,
+  position: goal,
+});
+
 export function goalHandle(run: ChainRun): HandleSpec {
   const { chain } = run;
   const [space, turn] = [mat4d.clone(run.goalSpace), quatd.clone(run.goalTurn)];
@@ -75,10 +82,8 @@ export function goalHandle(run: ChainRun): HandleSpec {
   const goal = chain.goal ? toTriple(chain.goal) : pointInto(space, run.goal);
   const holds = chain.hold && chain.tip === 'head';
   return {
+    ...goalMark(run),
     id: 'goal',
-    label: 'Goal',
-    look: 'goal',
-    primary: true,
     position: vec3d.clone(run.goal),
     axes: turn,
     keyed: holds ? { goal, rotation } : { goal },

@@ -2,7 +2,7 @@ import { reflect, reflectAxis, reflectVector } from '../../model/mirror-plane.ts
 import { nodeNamed, skeletonOf } from '../../model/skeleton.ts';
 import type { ConstraintKind } from '../kind.ts';
 import { chainGroups } from './fields.ts';
-import { chainGuides, goalHandle, planeHandles } from './handles.ts';
+import { chainGuides, goalHandle, goalMark, planeHandles } from './handles.ts';
 import { ChainRun } from './run.ts';
 import { chainParts, chainSchema, type Chain, type PlaneSettings } from './settings.ts';
 
@@ -56,8 +56,10 @@ export const chainKind: ConstraintKind<Chain> = {
 
   bind(chain, setting) {
     const run = new ChainRun(chain, setting);
+    const marks = [goalMark(run)];
     return {
       solve: (pose) => run.solve(pose),
+      marks: () => marks,
       handles: () => [goalHandle(run), ...planeHandles(run)],
       guides: (_, selected) => chainGuides(run, selected),
       groups: (pose) => chainGroups(run, pose),

@@ -7,6 +7,7 @@ import { vectors, type Vec3 } from '../../math/types.ts';
 /** Each segment is tabulated in this many steps. */
 const STEPS = 24;
 const ROW = STEPS + 1;
+const STEP_SIZE = 10;
 const NEWTON_STEPS = 4;
 /** The outer nodes of three-point Gauss–Legendre quadrature, as a share of the interval from its middle. */
 const GAUSS = Math.sqrt(0.15);
@@ -36,6 +37,8 @@ export class Curve {
   length = 0;
 
   readonly #distances: Float64Array;
+  /** For each segment: the three steps between its control points, and the speed that is only rounding. */
+  readonly #steps: Float64Array;
   readonly #directions: readonly Vec3[];
   readonly #ups: readonly Vec3[];
   /** What a closed curve's frame lacks after one lap, in radians. */
@@ -47,6 +50,7 @@ export class Curve {
     this.closed = closed;
     this.segments = closed ? knots : knots - 1;
     this.#distances = new Float64Array(this.segments * ROW);
+    this.#steps = new Float64Array(this.segments * STEP_SIZE);
     [this.#directions, this.#ups] = [vectors(this.segments * ROW), vectors(this.segments * ROW)];
   }
 
@@ -54,6 +58,7 @@ export class Curve {
   measure(up: Vec3): void {
     const directions = this.#directions;
     const ups = this.#ups;
+    this.#readSteps();
     let first = 0;
     while (first < this.segments && !this.#directionAt(first, 0, directions[0])) first++;
     if (first === this.segments) anyPerpendicular(up, directions[0]);
@@ -93,32 +98,44 @@ export class Curve {
 
   pointAt(segment: number, t: number, out: Vec3 = vec3d.create()): Vec3 {
     const u = 1 - t;
-    return this.#blend(segment, u * u * u, 3 * u * u * t, 3 * u * t * t, t * t * t, out);
+    const a = this.#control(segment, 0);
+    const b = this.#control(segment, 1);
+    const c = this.#control(segment, 2);
+    const d = this.#control(segment, 3);
+    for (let k = 0; k < 3; k++)
+      out[k] = u * u * (u * a[k] + 3 * t * b[k]) + t * t * (3 * u * c[k] + t * d[k]);
+    return out;
   }
 
   #control(segment: number, k: number): Vec3 {
     return this.controls[(3 * segment + 1 + k) % this.controls.length];
   }
 
-  #blend(segment: number, a: number, b: number, c: number, d: number, out: Vec3): Vec3 {
-    vec3d.scale(this.#control(segment, 0), a, out);
-    vec3d.addScaled(out, this.#control(segment, 1), b, out);
-    vec3d.addScaled(out, this.#control(segment, 2), c, out);
-    return vec3d.addScaled(out, this.#control(segment, 3), d, out);
+  #readSteps(): void {
+    for (let segment = 0, at = 0; segment < this.segments; segment++) {
+      for (let i = 0; i < 3; i++)
+        for (let k = 0; k < 3; k++)
+          this.#steps[at++] = this.#control(segment, i + 1)[k] - this.#control(segment, i)[k];
+      this.#steps[at++] = COINCIDENT * vec3d.length(this.#control(segment, 0));
+    }
   }
 
-  /** Writes the unit velocity and returns the speed, which is 0 where it is only rounding. */
+  /** Writes the velocity and returns the speed, which is 0 where it is only rounding. */
   #speedAt(segment: number, t: number, out: Vec3): number {
+    const steps = this.#steps;
+    const at = segment * STEP_SIZE;
     const u = 1 - t;
-    const speed = toUnit(
-      this.#blend(segment, -3 * u * u, 3 * u * (u - 2 * t), 3 * t * (2 * u - t), 3 * t * t, out),
-    );
-    return speed > COINCIDENT * vec3d.length(this.#control(segment, 0)) ? speed : 0;
+    let squared = 0;
+    for (let k = 0; k < 3; k++) {
+      out[k] = 3 * (u * u * steps[at + k] + 2 * u * t * steps[at + 3 + k] + t * t * steps[at + 6 + k]);
+      squared += out[k] * out[k];
+    }
+    return squared > steps[at + 9] ** 2 ? Math.sqrt(squared) : 0;
   }
 
   /** Where a handle lies on its knot, the next distinct control point gives it. False if there is none. */
   #directionAt(segment: number, t: number, out: Vec3): boolean {
-    if (this.#speedAt(segment, t, out) > 0) return true;
+    if (this.#speedAt(segment, t, out) > 0) return toUnit(out) > 0;
     for (let k = 2; k <= 3; k++) {
       const from = this.#control(segment, t < 0.5 ? 0 : 3 - k);
       const to = this.#control(segment, t < 0.5 ? k : 3);
@@ -128,11 +145,11 @@ export class Curve {
   }
 
   #arc(segment: number, from: number, to: number): number {
-    const middle = (from + to) / 2;
-    const reach = GAUSS * (to - from);
-    const outer =
-      this.#speedAt(segment, middle - reach, scratch) + this.#speedAt(segment, middle + reach, scratch);
-    return ((to - from) * (5 * outer + 8 * this.#speedAt(segment, middle, scratch))) / 18;
+    let sum = 0;
+    for (let node = -1; node <= 1; node++)
+      sum +=
+        (node === 0 ? 8 : 5) * this.#speedAt(segment, (from + to) / 2 + node * GAUSS * (to - from), scratch);
+    return ((to - from) * sum) / 18;
   }
 
   /** Within step `i` of the table. */

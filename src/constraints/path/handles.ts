@@ -4,7 +4,8 @@ import { pointInto, vectorInto } from '../../math/affine.ts';
 import { toUnit } from '../../math/direction.ts';
 import { rotationOf } from '../../math/rotation.ts';
 import { toTriple, type Triple, type Vec3 } from '../../math/types.ts';
-import type { Change, Guide, HandleSpec } from '../kind.ts';
+import { derived } from '../../model/derived.ts';
+import type { Change, Guide, HandleLook, HandleSpec } from '../kind.ts';
 import { createStation, type Curve } from './curve.ts';
 import type { PathRun } from './run.ts';
 import type { Knot, Path } from './settings.ts';
@@ -71,6 +72,32 @@ export function insertKnot(list: string, { knots, closed }: Path, i: number): Ch
 export const removeKnot = (list: string, { knots }: Path, i: number): Change | undefined =>
   knots.length > 2 ? { splice: { list, at: i, remove: 1 }, pick: `knot ${Math.max(i - 1, 0)}` } : undefined;
 
+const knotMark = ({ controls }: Curve, i: number): HandleLook => ({
+  label: `Knot ${i + 1}`,
+  look: 'knot',
+  position: controls[3 * i + 1],
+});
+
+const positionMark = ({ riders }: PathRun, position: Vec3): HandleLook => ({
+  label: 'Position',
+  look: 'slider',
+  primary: true,
+  colorOf: riders[0].bone.node,
+  position,
+});
+
+export function pathMarks(run: PathRun): () => readonly HandleLook[] {
+  const [station, none] = [createStation(), []];
+  const marksOf = derived((curve: Curve): HandleLook[] => [
+    ...Array.from({ length: curve.controls.length / 3 }, (_, i) => knotMark(curve, i)),
+    positionMark(run, station.point),
+  ]);
+  return () => {
+    run.curve?.at(run.start, station);
+    return run.curve ? marksOf(run.curve) : none;
+  };
+}
+
 export function pathHandles(run: PathRun): HandleSpec[] {
   const { curve } = run;
   if (!curve) return [];
@@ -94,9 +121,8 @@ export function pathHandles(run: PathRun): HandleSpec[] {
       vectorInto(space, vec3d.transformQuat(vec3d.subtract(handle, position), by));
     return [
       {
+        ...knotMark(curve, i),
         id: `knot ${i}`,
-        label: `Knot ${i + 1}`,
-        look: 'knot',
         position,
         axes,
         keyed,
@@ -124,12 +150,8 @@ function positionHandle(run: PathRun, curve: Curve): HandleSpec {
   const station = createStation();
   let distance = run.start;
   return {
+    ...positionMark(run, vec3d.clone(curve.at(distance, station).point)),
     id: 'position',
-    label: 'Position',
-    look: 'slider',
-    primary: true,
-    colorOf: run.riders[0].bone.node,
-    position: vec3d.clone(curve.at(distance, station).point),
     keyed: { position },
     reset: { set: { position: 0 } },
     slide(cost) {

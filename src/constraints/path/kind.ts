@@ -4,7 +4,7 @@ import { reflect, reflectVector } from '../../model/mirror-plane.ts';
 import { nodeNamed, skeletonOf } from '../../model/skeleton.ts';
 import type { ConstraintKind } from '../kind.ts';
 import { pathGroups } from './fields.ts';
-import { pathGuides, pathHandles } from './handles.ts';
+import { pathGuides, pathHandles, pathMarks } from './handles.ts';
 import { PathRun } from './run.ts';
 import { pathSchema, type PathConstraint } from './settings.ts';
 
@@ -59,6 +59,7 @@ export const pathKind: ConstraintKind<PathConstraint> = {
     const run = new PathRun(live, doc);
     return {
       solve: (pose) => run.solve(pose),
+      marks: pathMarks(run),
       handles: () => pathHandles(run),
       guides: (_, selected) => pathGuides(run, selected),
       groups: (pose, picked) => pathGroups(run, pose, picked),

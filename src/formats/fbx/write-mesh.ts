@@ -9,7 +9,7 @@ import { emptyBox, growBox } from '../../math/geometry.ts';
 import { clamp } from '../../math/scalar.ts';
 import { toTriple, type Mat4 } from '../../math/types.ts';
 import { damaged, requireFinite } from '../gltf/lookup.ts';
-import { writeInfluences } from '../gltf/write-influences.ts';
+import { InfluenceSets } from '../gltf/write-influences.ts';
 import type { GlbWriter } from '../gltf/writer.ts';
 import { arrayIn, type FbxObject } from './file.ts';
 import type { FbxSkin } from './skins.ts';
@@ -106,14 +106,16 @@ function writePrimitive(
       gather(4, (vertex) => colors.subarray(4 * vertex, 4 * vertex + 4)).map((part) => clamp(part, 0, 1)),
       'VEC4',
     );
-  if (skin)
+  if (skin) {
+    const influences = new InfluenceSets(points.length);
+    points.forEach((point, vertex) =>
+      skin.influences[point].forEach(([joint, weight], rank) => influences.set(vertex, rank, joint, weight)),
+    );
     Object.assign(
       attributes,
-      writeInfluences(
-        writer,
-        points.map((point) => skin.influences[point]),
-      ),
+      influences.write(writer, (joint) => joint),
     );
+  }
 
   const targets = channels.map(({ name, shapes }) => {
     const shape = shapes.at(-1)!;

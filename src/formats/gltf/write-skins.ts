@@ -9,11 +9,12 @@ import {
   type JointWeight,
   type Loss,
 } from '../../weights/engine-weights.ts';
+import type { Resolution } from '../../weights/resolve.ts';
 import { WeightReader } from '../../weights/weight-reader.ts';
 import { DRACO } from './accessors.ts';
 import { FROM_FBX } from './glb.ts';
 import { extensionOf } from './lookup.ts';
-import { writeInfluences } from './write-influences.ts';
+import { InfluenceSets } from './write-influences.ts';
 import type { JointWriter } from './write-joints.ts';
 import type { GlbWriter } from './writer.ts';
 
@@ -23,8 +24,9 @@ const SKIN_ATTRIBUTE = /^(JOINTS|WEIGHTS)_\d+$/;
 
 interface BakedPart {
   readonly part: Part;
-  /** By vertex within the part. */
-  readonly weights: JointWeight[][];
+  readonly influences: InfluenceSets;
+  /** The nodes that it is weighted to. */
+  readonly used: ReadonlySet<number>;
 }
 
 export function writeSkins(
@@ -45,40 +47,45 @@ export function writeSkins(
   for (const part of model.parts) partsByBinding[part.binding].push(part);
   partsByBinding.forEach((parts, binding) => {
     if (parts.length === 0 || isRigid(doc, binding)) return;
-    const baked = parts.map((part) => ({
-      part,
-      weights: Array.from({ length: part.vertexCount }, (_, i) => engine.read(part.firstVertex + i)),
-    }));
-    const changed = baked.filter((candidate) => writesAll || !matchesFile(candidate, file));
-    const used = new Set(helpers);
-    for (const { weights } of changed)
-      for (const list of weights) for (const { joint } of list) used.add(joint);
+    const changed = parts.flatMap((part) => bake(part, engine, writesAll ? undefined : file) ?? []);
+    const used = new Set([...helpers, ...changed.flatMap((baked) => [...baked.used])]);
     const { skin, positions } = joints.bind(binding, used);
-    for (const { part, weights } of changed) {
+    for (const { part, influences } of changed) {
       const node = writer.json.nodes![model.fileNodes[part.node]];
       node.skin = skin;
-      writeWeights(
-        writer,
-        ownMesh(writer, node).primitives[part.filePrimitive],
-        weights,
-        positions,
-        settings,
+      const primitive = ownMesh(writer, node).primitives[part.filePrimitive];
+      dropInfluences(primitive);
+      Object.assign(
+        primitive.attributes,
+        influences.write(writer, (joint) => positions.get(joint)!, settings.weightBits),
       );
     }
   });
   return engine.loss;
 }
 
-function matchesFile({ part, weights }: BakedPart, file: WeightReader): boolean {
-  return weights.every((list, i) => {
-    const { influences, count } = file.read(part.firstVertex + i, 'c');
-    const stored = influences.slice(0, count);
-    const baked = (node: number): number => list.find(({ joint }) => joint === node)?.weight ?? 0;
-    return (
-      list.every(({ joint }) => stored.some(({ bone }) => bone.node === joint)) &&
-      stored.every(({ bone, value }) => Math.abs(baked(bone.node) - value) <= SAME_WEIGHT)
-    );
-  });
+/** Undefined if its weights are those of `file`. */
+function bake(part: Part, engine: EngineWeights, file: WeightReader | undefined): BakedPart | undefined {
+  const [influences, used] = [new InfluenceSets(part.vertexCount), new Set<number>()];
+  let differs = !file;
+  for (let i = 0; i < part.vertexCount; i++) {
+    const list = engine.read(part.firstVertex + i);
+    differs ||= !matches(list, file!.read(part.firstVertex + i, 'c'));
+    list.forEach(({ joint, weight }, rank) => {
+      influences.set(i, rank, joint, weight);
+      used.add(joint);
+    });
+  }
+  return differs ? { part, influences, used } : undefined;
+}
+
+function matches(list: readonly JointWeight[], { influences, count }: Resolution): boolean {
+  const stored = influences.slice(0, count);
+  const baked = (node: number): number => list.find(({ joint }) => joint === node)?.weight ?? 0;
+  return (
+    list.every(({ joint }) => stored.some(({ bone }) => bone.node === joint)) &&
+    stored.every(({ bone, value }) => Math.abs(baked(bone.node) - value) <= SAME_WEIGHT)
+  );
 }
 
 /** Instances of a mesh can be painted apart, so a node that shares its mesh gets a copy. */
@@ -90,20 +97,10 @@ function ownMesh({ json }: GlbWriter, node: GLTF.INode): GLTF.IMesh {
   return meshes[node.mesh!];
 }
 
-function writeWeights(
-  writer: GlbWriter,
-  primitive: GLTF.IMeshPrimitive,
-  lists: readonly JointWeight[][],
-  positions: ReadonlyMap<number, number>,
-  { weightBits }: EngineSettings,
-): void {
+function dropInfluences(primitive: GLTF.IMeshPrimitive): void {
   // A Draco primitive may have plain attributes beside its compressed ones.
   const compressed = extensionOf<GLTF.IMeshPrimitive>(primitive, DRACO)?.attributes ?? {};
   for (const attributes of [primitive.attributes, compressed]) {
     for (const name of Object.keys(attributes)) if (SKIN_ATTRIBUTE.test(name)) delete attributes[name];
   }
-  const placed = lists.map((list) =>
-    list.map(({ joint, weight }) => [positions.get(joint)!, weight] as const),
-  );
-  Object.assign(primitive.attributes, writeInfluences(writer, placed, weightBits));
 }

@@ -47,7 +47,7 @@ export async function openExample(workspace: Workspace, example: Example): Promi
       selection.selectBone(about.bone);
       selection.vertex.value = about.vertex ?? null;
     } else selection.selectConstraint(about.constraint, about.handle);
-    viewport.startOver(structuredClone(example.orbit));
+    viewport.framer.startOver(structuredClone(example.orbit));
     workspace.example.value = { ...example, model: editor.doc.value.model };
   });
   return true;

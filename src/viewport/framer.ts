@@ -1,0 +1,116 @@
+import { poseAt, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
+import type { Picture } from '../gpu/frame.ts';
+import { boxDiagonal } from '../math/geometry.ts';
+import type { Vec3 } from '../math/types.ts';
+import { asImported, sameCharacter, type Model } from '../model/document.ts';
+import type { Camera, Orbit } from './camera.ts';
+import { FollowingFloor, meanNormal, samplePoints } from './framing.ts';
+
+const START_YAW = Math.PI / 6;
+const START_PITCH = 0.14;
+/** Framing a point, or something tiny, shows at least this share of the model. */
+const LEAST_FRAMED = 0.12;
+const LEAST_FACED = 0.3;
+
+export interface Framed {
+  picture(): Picture;
+  moment(): Moment;
+  isPlaying(): boolean;
+  onCamera(): void;
+}
+
+/** Aims the camera: at a new character, at what the artist asks for, and again when the panes change shape. */
+export class Framer {
+  readonly floor = new FollowingFloor();
+
+  readonly #camera: Camera;
+  readonly #scene: Framed;
+  #model: Model | undefined;
+  /** Until the artist moves the camera, it refits these. */
+  #framed: readonly Vec3[] | undefined;
+  #framedShare = LEAST_FRAMED;
+  /** What was framed without being asked for. While the camera stays on it, each new clip is framed in turn. */
+  #automatic: { source?: PoseSource; points: readonly Vec3[] } | undefined;
+  #nextOrbit: Orbit | undefined;
+
+  constructor(camera: Camera, scene: Framed) {
+    [this.#camera, this.#scene] = [camera, scene];
+  }
+
+  /** Call it before drawing, with the size of a pane. */
+  update(width: number, height: number, source: PoseSource): void {
+    const reshaped = this.#camera.width !== width || this.#camera.height !== height;
+    this.#camera.update(width, height);
+    if (this.#isAutomatic() && this.#automatic?.source !== source) this.#frameSource();
+    else if (reshaped && this.#framed) this.framePoints(this.#framed, this.#framedShare);
+  }
+
+  moveCamera(move: (camera: Camera) => void): void {
+    move(this.#camera);
+    this.#camera.update();
+    this.#framed = undefined;
+    this.#scene.onCamera();
+  }
+
+  /** The next frame meets the model afresh, and puts the camera at `orbit`, or else frames the model. */
+  startOver(orbit?: Orbit): void {
+    this.#nextOrbit = orbit;
+    this.#model = undefined;
+    this.#scene.onCamera();
+  }
+
+  /** Undefined while the artist has not moved the camera. */
+  get chosenOrbit(): Orbit | undefined {
+    return this.#nextOrbit ?? (this.#isAutomatic() ? undefined : structuredClone(this.#camera.orbit));
+  }
+
+  /** Fits some vertices, or the whole character, into each pane. */
+  frame(vertices?: ArrayLike<number>): void {
+    const { doc, panes } = this.#scene.picture();
+    this.framePoints(samplePoints(doc, this.#scene.moment(), panes, this.#scene.isPlaying(), vertices));
+  }
+
+  /** Turns to the side that some vertices face, and frames them with enough around them to tell where they are. */
+  face(vertices: ArrayLike<number>): void {
+    const [{ doc, panes }, moment] = [this.#scene.picture(), this.#scene.moment()];
+    const normal = meanNormal(doc, poseAt(doc, moment), vertices);
+    if (normal) this.#camera.lookFrom(normal);
+    this.framePoints(samplePoints(doc, moment, panes, false, vertices), LEAST_FACED);
+  }
+
+  framePoints(points: readonly Vec3[], share = LEAST_FRAMED): void {
+    this.#framedShare = share;
+    const size = Math.min(boxDiagonal(this.#scene.picture().doc.model.bounds), 2 * this.floor.radius);
+    this.moveCamera((camera) => camera.frame(points, share * size));
+    this.#framed = points;
+  }
+
+  /** Call it at the start of each frame. For a new character it places the floor, and leaves the framing to `update`. */
+  meet(model: Model): void {
+    if (sameCharacter(this.#model, model)) return;
+    this.#model = model;
+    // As imported, and in state B, so that neither an edit nor a faulty weight moves the floor.
+    const imported = asImported(model);
+    const first: Moment = {
+      source: model.clips.length > 0 ? 0 : 'default',
+      time: model.clips[0]?.start ?? 0,
+    };
+    this.floor.place(imported, poseAt(imported, first), samplePoints(imported, first, ['b'], true));
+    this.#camera.orbit.yaw = START_YAW + (model.facesBackward ? Math.PI : 0);
+    this.#camera.orbit.pitch = START_PITCH;
+    this.#automatic = { points: [] };
+    this.#framed = this.#automatic.points;
+    if (this.#nextOrbit) this.moveCamera(({ orbit }) => Object.assign(orbit, this.#nextOrbit));
+    this.#nextOrbit = undefined;
+  }
+
+  #frameSource(): void {
+    const [{ doc, panes }, moment] = [this.#scene.picture(), this.#scene.moment()];
+    this.#automatic = { source: moment.source, points: samplePoints(doc, moment, panes, true) };
+    this.framePoints(this.#automatic.points);
+  }
+
+  #isAutomatic(): boolean {
+    return this.#framed === this.#automatic?.points;
+  }
+}

@@ -1,0 +1,115 @@
+// The built page at its limits: memory and long tasks with a million vertices, and what playback allocates.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { chromium } from '@playwright/test';
+import { browserFlags, findBrowser } from '../../e2e/support/browser.ts';
+import { Playground } from '../../e2e/support/playground.ts';
+import { startServer } from '../../e2e/support/server.ts';
+import { hoseGlb } from '../support/hose.ts';
+
+/** Only an isolated page may measure the memory of itself and its workers. */
+const ISOLATED = {
+  'cross-origin-opener-policy': 'same-origin',
+  'cross-origin-embedder-policy': 'require-corp',
+};
+/** Enough for the compiler to have settled. */
+const WARM_FRAMES = 2500;
+
+const folder = mkdtempSync(join(tmpdir(), 'sinew-limits-'));
+const server = await startServer();
+const browser = await chromium.launch({
+  executablePath: findBrowser(),
+  args: [...browserFlags(), '--enable-blink-features=ForceEagerMeasureMemory'],
+});
+
+/** With one pane, on the built-in character. */
+async function openPage() {
+  const page = await browser.newPage({ viewport: { width: 1100, height: 600 } });
+  page.setDefaultTimeout(300_000);
+  await page.addInitScript('window.__name = (fn) => fn');
+  await page.context().route(`${server.url}**`, async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, headers: { ...response.headers(), ...ISOLATED } });
+  });
+  const app = new Playground(page, server.url);
+  await app.start();
+  await page.keyboard.press('b');
+  return { app, page };
+}
+
+/** The most CPU time that one task of the page took. A software adapter shares the cores, so clock time would mislead. */
+async function longestTask(page, action) {
+  await browser.startTracing(page, { categories: ['toplevel'] });
+  await action();
+  const events = JSON.parse(String(await browser.stopTracing())).traceEvents;
+  const mains = events.filter(({ args }) => args?.name === 'CrRendererMain');
+  return events
+    .filter(({ pid, tid }) => mains.some((main) => main.pid === pid && main.tid === tid))
+    .reduce((longest, { tdur = 0 }) => Math.max(longest, tdur / 1000), 0);
+}
+
+async function million() {
+  const path = join(folder, 'hose.glb');
+  writeFileSync(path, hoseGlb({ vertices: 1_000_000, bones: 256 }));
+  const { app, page } = await openPage();
+  const checked = () => page.locator('.status', { hasText: 'hose.glb' }).locator('.verdict').waitFor();
+  const steps = {
+    async 'load, play, autosave and check'() {
+      await app.choose(path);
+      await checked();
+      await app.click('Pause');
+    },
+    async paint() {
+      await app.selectBone('bone_10');
+      await app.click('Paint');
+      await app.set('Radius', 4);
+      await page.mouse.click(...(await app.projector())([0, 0.1, 0.1]));
+      await page.locator('[title^="Undo Add"]').waitFor();
+    },
+    undo: () => app.click('Undo', 'Redo'),
+    save: () => app.download(() => app.click('Save')),
+  };
+  const rows = {};
+  for (const [name, step] of Object.entries(steps)) {
+    const task = await longestTask(page, step);
+    const { bytes } = await page.evaluate('performance.measureUserAgentSpecificMemory()');
+    rows[name] = { 'longest task (ms)': Math.round(task), 'memory after (MB)': Math.round(bytes / 2 ** 20) };
+  }
+  console.table(rows);
+  if (app.errors.length > 0) throw new Error(app.errors.join('\n'));
+  await page.close();
+}
+
+async function playback(name, prepare) {
+  const { app, page } = await openPage();
+  await prepare?.(app);
+  await app.click('Play');
+  // Frames are counted and not drawn, or a software adapter would take an hour over the warm-up.
+  await page.evaluate('window.frames_ = 0; GPUQueue.prototype.submit = () => void frames_++');
+  await page.waitForFunction(`frames_ > ${WARM_FRAMES}`, null, { polling: 1000 });
+  const session = await page.context().newCDPSession(page);
+  await session.send('HeapProfiler.startSampling', {
+    samplingInterval: 256,
+    includeObjectsCollectedByMajorGC: true,
+    includeObjectsCollectedByMinorGC: true,
+  });
+  await page.evaluate('frames_ = 0');
+  await page.waitForTimeout(5000);
+  const frames = await page.evaluate('frames_');
+  const bytesUnder = ({ selfSize, children }) =>
+    children.reduce((sum, child) => sum + bytesUnder(child), selfSize);
+  const bytes = bytesUnder((await session.send('HeapProfiler.stopSampling')).profile.head);
+  console.log(`Playing ${name} allocates ${(bytes / frames / 1000).toFixed(1)} kB a frame.`);
+  await page.close();
+}
+
+try {
+  await million();
+  await playback('256 bones', (app) => app.open('hose.glb', hoseGlb({ vertices: 2000, bones: 256 })));
+  await playback('the built-in character, with four chains and a path');
+} finally {
+  await browser.close();
+  server.stop();
+  rmSync(folder, { recursive: true });
+}
