@@ -30,6 +30,11 @@ test('the built-in character walks in three panes that differ, and a still page 
   const submits = await page.evaluate(() => window.submits);
   await page.waitForTimeout(500);
   expect(await page.evaluate(() => window.submits)).toBe(submits);
+
+  await app.click('Frame time');
+  await expect(page.getByRole('group', { name: 'Frame time' })).toHaveText(
+    /^Frame [\d.]+ mssolve [\d.]+skin [\d.]+draw [\d.]+$/,
+  );
 });
 
 test('the probe writes out a lone 10%, and a typed value changes it', async ({ app, page }) => {
@@ -178,6 +183,10 @@ if (hasShared) {
         ? readdirSync(dirname(path)).filter((name) => readFileSync(path, 'utf8').includes(name))
         : [];
       await app.choose(path, ...sides.map((name) => join(dirname(path), name)));
+      // One that has clips for the bones of the last may be taken for its clip library.
+      const instead = app.button('Open it instead');
+      await instead.or(page.getByTitle(basename(path), { exact: true })).waitFor({ timeout: 60_000 });
+      if (await instead.count()) await instead.click();
       await app.opened(basename(path));
       await expect(page.getByRole('alert'), path).toHaveCount(0);
     }

@@ -8,7 +8,7 @@ import type { Editor } from '../editor/editor.ts';
 import { watch } from '../editor/watch.ts';
 import type { Document } from '../model/document.ts';
 import { messageOf } from '../model/input-error.ts';
-import { Checker } from '../storage/checker.ts';
+import { Checker, type Checked } from '../storage/checker.ts';
 import { settingsChanged } from '../weights/changes.ts';
 import type { EngineSettings } from '../weights/engine-weights.ts';
 import type { Messages } from './messages.ts';
@@ -32,7 +32,9 @@ const sameWeights = (a: Document, b: Document): boolean =>
 export class Checks {
   /** Undefined until the open model has been checked. */
   readonly findings: ReadonlySignal<readonly Finding[] | undefined>;
-  /** Whether they are of the weights as they are now. */
+  /** Whether B equalled C at that check. */
+  readonly normalized: ReadonlySignal<boolean>;
+  /** Whether the findings are of the weights as they are now. */
   readonly current: ReadonlySignal<boolean>;
   /** How the last reload changed them. */
   readonly comparison = signal<Comparison | undefined>(undefined);
@@ -46,7 +48,7 @@ export class Checks {
   readonly #editor: Editor;
   readonly #engine: ReadonlySignal<EngineSettings>;
   readonly #messages: Messages;
-  readonly #checked = signal<(Basis & { findings: readonly Finding[] }) | undefined>(undefined);
+  readonly #checked = signal<(Basis & Checked) | undefined>(undefined);
   readonly #searched = signal<(Basis & { list: readonly Place[] }) | undefined>(undefined);
   #checker: Checker | undefined;
   #searcher: Checker | undefined;
@@ -59,6 +61,7 @@ export class Checks {
     const fits = (basis: Basis | undefined): boolean =>
       basis?.doc.model.parts === committed.value.model.parts;
     this.findings = computed(() => (fits(this.#checked.value) ? this.#checked.value!.findings : undefined));
+    this.normalized = computed(() => fits(this.#checked.value) && this.#checked.value!.normalized);
     this.current = computed(() => {
       const basis = this.#checked.value;
       return (
@@ -128,8 +131,8 @@ export class Checks {
     const basis = this.#basis();
     if (this.current.peek() || basis.doc.model.name === '') return;
     try {
-      const findings = await (this.#checker ??= new Checker()).check(basis.doc, basis.engine);
-      this.#checked.value = { ...basis, findings };
+      const checked = await (this.#checker ??= new Checker()).check(basis.doc, basis.engine);
+      this.#checked.value = { ...basis, ...checked };
     } catch (error) {
       this.#checker?.stop();
       this.#checker = undefined;

@@ -5,7 +5,6 @@ import type { JSX } from 'preact';
 import { VIEWS, type View } from '../gpu/frame.ts';
 import { formatLength, STATE_NAMES } from '../model/words.ts';
 import { paneTitle } from '../viewport/pane-title.ts';
-import { alreadyNormalized } from '../weights/agreement.ts';
 import { frameSelection } from './commands.ts';
 import { FrameTime } from './frame-time.tsx';
 import { Hint } from './hint.tsx';
@@ -82,10 +81,7 @@ export function Stage(): JSX.Element {
 }
 
 function PaneTitles(): JSX.Element {
-  const { editor, display, engine, engineGap } = useWorkspace();
-  const same = useComputed(
-    () => editor.committed.value.model.fileMaps.size > 0 && alreadyNormalized(editor.committed.value),
-  ).value;
+  const { checks, display, engine, engineGap } = useWorkspace();
   const gap = useComputed(() =>
     engineGap.value < 1e-5 ? 'No distance' : `Up to ${formatLength(engineGap.value)}`,
   );
@@ -101,7 +97,7 @@ function PaneTitles(): JSX.Element {
                 {source} <small>{rule}</small>
               </span>
             </h2>
-            {same && pane === 'c' && <p>Same as B: the weights sum to 1</p>}
+            {pane === 'c' && checks.normalized.value && <p>Same as B: the weights sum to 1</p>}
             {pane === 'engine' && (
               <p>
                 <b>{gap}</b> from {STATE_NAMES[engine.value.state].letter} in this pose

@@ -15,6 +15,7 @@ export async function takeClips(
   if (!asked && !isClipLibrary(open, other)) return false;
   const { model, unmatched, undriven } = borrowClips(open, other);
   edit('Add clips', (doc) => ({ ...doc, model }));
+  const added = editor.doc.value;
   editor.playhead.choose(open.clips.length);
   editor.playhead.play(true);
   const sentences = [
@@ -23,9 +24,13 @@ export async function takeClips(
     undriven.length > 0 && `They have nothing for ${listed(undriven)}.`,
     unmatched.length + undriven.length === 0 && 'Every bone matched.',
   ];
+  const undoAndOpen = (): void => {
+    if (editor.doc.value === added) editor.undo();
+    openInstead();
+  };
   messages.offer(
     sentences.filter(Boolean).join(' '),
-    asked || other.vertexCount === 0 ? undefined : { label: 'Open it instead', run: openInstead },
+    asked || other.vertexCount === 0 ? undefined : { label: 'Open it instead', run: undoAndOpen },
   );
   return true;
 }

@@ -4,6 +4,7 @@ import type { Document, Model } from '../model/document.ts';
 import { messageOf } from '../model/input-error.ts';
 import { topologyOf } from '../model/topology.ts';
 import { EMPTY_MAP, type WeightMap } from '../model/weight-map.ts';
+import { alreadyNormalized } from '../weights/agreement.ts';
 import { buffersIn } from './buffers.ts';
 import type { FromChecker, ToChecker } from './checker.ts';
 
@@ -58,7 +59,8 @@ function run({ job, rig }: Extract<ToChecker, { job: unknown }>): void {
   if ('check' in job) {
     if (isNew) shareTopology(doc);
     isNew = false;
-    const result = checkSkin(doc, job.check);
+    const normalized = fileMaps.size > 0 && alreadyNormalized(doc);
+    const result = { findings: checkSkin(doc, job.check), normalized };
     return post({ result }, buffersIn(result));
   }
   let reported = 0;

@@ -8,6 +8,12 @@ import { changedPages, EMPTY_MAP, type MapPage } from '../model/weight-map.ts';
 
 type Job = { check: CheckOptions } | { search: SearchSettings };
 
+export interface Checked {
+  readonly findings: Finding[];
+  /** Whether the model has weights that already sum to 1, so that B equals C. */
+  readonly normalized: boolean;
+}
+
 export type ToChecker =
   | { model: Model; indexCounts: number[] }
   | { part: number; array: 'positions' | 'indices'; at: number; values: ArrayLike<number> }
@@ -17,7 +23,7 @@ export type ToChecker =
 export type FromChecker =
   | { progress: number }
   | { topology: TopologyPiece }
-  | { result: Finding[] | Place[] }
+  | { result: Checked | Place[] }
   | { error: string };
 
 /** The page gets a turn whenever copying has taken this many milliseconds. */
@@ -48,8 +54,8 @@ export class Checker {
   #sent: Document | undefined;
   #rested = 0;
 
-  check(doc: Document, options: CheckOptions): Promise<Finding[]> {
-    return this.#run(doc, { check: options }) as Promise<Finding[]>;
+  check(doc: Document, options: CheckOptions): Promise<Checked> {
+    return this.#run(doc, { check: options }) as Promise<Checked>;
   }
 
   search(doc: Document, settings: SearchSettings, onProgress: (fraction: number) => void): Promise<Place[]> {
@@ -61,8 +67,8 @@ export class Checker {
     this.#worker.terminate();
   }
 
-  async #run(doc: Document, job: Job, onProgress?: (fraction: number) => void): Promise<Finding[] | Place[]> {
-    const answer = new Promise<Finding[] | Place[]>((resolve, reject) => {
+  async #run(doc: Document, job: Job, onProgress?: (fraction: number) => void): Promise<Checked | Place[]> {
+    const answer = new Promise<Checked | Place[]>((resolve, reject) => {
       this.#worker.onerror = () => reject(new Error('it may have run out of memory'));
       this.#worker.onmessage = ({ data }: MessageEvent<FromChecker>) => {
         if ('progress' in data) onProgress?.(data.progress);

@@ -28,7 +28,7 @@ async function openPage() {
   const page = await browser.newPage({ viewport: { width: 1100, height: 600 } });
   page.setDefaultTimeout(300_000);
   await page.addInitScript('window.__name = (fn) => fn');
-  await page.context().route(`${server.url}**`, async (route) => {
+  await page.context().route(`${String(server.url)}**`, async (route) => {
     const response = await route.fetch();
     await route.fulfill({ response, headers: { ...response.headers(), ...ISOLATED } });
   });
