@@ -41,8 +41,29 @@ test('a file of clips joins the open character, undoes, and survives a reload', 
   ]);
   await app.choose(moves);
   await app.click('Open it instead');
-  await page.getByRole('dialog').getByRole('button').nth(1).click();
   await app.opened('moves.fbx');
+});
+
+test('of several models in one drop, the character opens with the clips, and the rest are named', async ({
+  app,
+  page,
+}) => {
+  await app.startWith('limb.glb', limbGlb());
+  await app.choose(
+    {
+      name: 'a-moves.fbx',
+      bytes: binaryFbx(armRecords({ change: ({ objects }) => (objects[2][1][1].label = 'hand') })),
+    },
+    { name: 'b-broken.glb', bytes: STILL_LIMB.slice(0, 100) },
+    { name: 'c-hero.glb', bytes: STILL_LIMB },
+    { name: 'd-villain.glb', bytes: STILL_LIMB },
+  );
+  await app.opened('c-hero.glb');
+  await expect(page.getByRole('status')).toHaveText([
+    /Added 1 clip from a-moves.fbx/,
+    /Not opened: d-villain.glb/,
+  ]);
+  await expect(page.getByRole('alert')).toContainText('Cannot open b-broken.glb');
 });
 
 test('a long load can be cancelled, and the open work stays', async ({ app, page, context }) => {

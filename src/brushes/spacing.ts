@@ -7,7 +7,7 @@ export interface StrokePoint {
 }
 
 /** The distance between dabs, in radii. */
-export const DAB_SPACING = 0.25;
+const DAB_SPACING = 0.25;
 
 /** Lays dabs at even steps along the pointer's path, however that path is cut into events. */
 export class DabSpacer {

@@ -1,7 +1,7 @@
 import type { Document } from '../model/document.ts';
 import { changedPages, EMPTY_MAP } from '../model/weight-map.ts';
 
-export const HISTORY_BYTES = 256 * 2 ** 20;
+const HISTORY_BYTES = 256 * 2 ** 20;
 /** Rough costs of what a step holds besides values: its rig, and each entry of a copied table. */
 const STEP_OVERHEAD = 2048;
 const ENTRY_OVERHEAD = 48;

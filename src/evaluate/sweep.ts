@@ -40,7 +40,7 @@ const axesOf = derived((skeleton: Skeleton): Vec3[][] =>
 );
 
 /** The place in `skeleton.bones` of the joint that is moving. */
-export const sweptIndex = ({ bones }: Skeleton, time: number): number =>
+const sweptIndex = ({ bones }: Skeleton, time: number): number =>
   clamp(Math.floor(time / JOINT_TIME), 0, bones.length - 1);
 
 const motionAt = (time: number): number => Math.floor(Math.max(time, 0)) % MOTIONS.length;

@@ -16,7 +16,7 @@ export function shortestArc(from: Vec3, to: Vec3, out: Quat): Quat {
 }
 
 /** The rotation that takes X along `x`, and Y as near to `y` as it then can. */
-export function frameOf(x: Vec3, y: Vec3, out: Quat): Quat {
+function frameOf(x: Vec3, y: Vec3, out: Quat): Quat {
   if (toUnit(x, first) === 0) return quatd.identity(out);
   across(y, first, second);
   vec3d.cross(first, second, third);

@@ -17,7 +17,7 @@ import { Mount } from './widgets.tsx';
 import { WorkspaceContext, type Workspace } from './workspace.ts';
 
 export function App({ workspace }: { workspace: Workspace }): JSX.Element {
-  const { editor, display, files, dialog, messages } = workspace;
+  const { editor, display, files, keeper, link, dialog, messages } = workspace;
   const dragging = useSignal(false);
   useLayoutEffect(() => {
     // Captured, because lil-gui keeps key events to itself.
@@ -64,8 +64,8 @@ export function App({ workspace }: { workspace: Workspace }): JSX.Element {
         {dialog.value === 'export' && <ExportDialog />}
         {dialog.value === 'share' && <ShareDialog />}
         {dialog.value === 'keys' && <KeysDialog />}
-        {files.question.value && <LeaveDialog question={files.question.value} />}
-        {files.link.question.value && <ReloadDialog question={files.link.question.value} />}
+        {keeper.question.value && <LeaveDialog question={keeper.question.value} />}
+        {link.question.value && <ReloadDialog question={link.question.value} />}
         <Mount element={files.input} class="hidden" />
       </div>
     </WorkspaceContext.Provider>

@@ -53,7 +53,7 @@ function stepBack({ pointer, files, editor: { selection } }: Workspace): void {
 export const COMMANDS: Record<string, readonly Command[]> = {
   File: [
     command('Ctrl+O', 'Open', ({ files }) => files.choose()),
-    command('Ctrl+S', 'Save', ({ files }) => void files.save()),
+    command('Ctrl+S', 'Save', ({ keeper }) => void keeper.save()),
     command('Ctrl+E', 'Export', ({ dialog }) => (dialog.value = 'export')),
     command('Ctrl+Shift+E', 'Share', ({ dialog }) => (dialog.value = 'share')),
     command('Ctrl+Z', 'Undo', ({ editor }) => editor.undo()),

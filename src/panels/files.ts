@@ -1,52 +1,45 @@
-// Opening, saving and recovering: everything that replaces the document or takes it out of the page.
+// Opening: everything that puts another document in the page.
 import { batch, signal } from '@preact/signals';
-import builtInUrl from '../../assets/Rusty.glb?url';
-import { watch } from '../editor/watch.ts';
 import type { Edit } from '../edits/edit.ts';
-import { sameCharacter, type Document, type Model } from '../model/document.ts';
+import type { Document, Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
-import { stemOf } from '../model/names.ts';
-import { Autosave } from '../storage/autosave.ts';
+import { listed } from '../model/words.ts';
 import { Loader, type Progress } from '../storage/load.ts';
 import { urlOrigin, type Origin } from '../storage/origin.ts';
 import { handledFiles, servedFile } from '../storage/watched.ts';
 import type { ToolContext } from '../tools/context.ts';
-import type { Checks } from './checks.ts';
-import { LiveLink } from './live-link.ts';
+import { BUILT_IN, type Bundled } from './built-in.ts';
+import { readDelivery, type Delivery, type Intent } from './delivery.ts';
+import type { Keeper } from './keeper.ts';
+import type { LiveLink } from './live-link.ts';
 import type { Messages } from './messages.ts';
-import { goToPlace, readPlace, type Surroundings } from './place.ts';
+import { goToPlace, type Surroundings } from './place.ts';
 import { takeClips } from './take-clips.ts';
-import { byName, download, findRigFile, type Picked } from './transfer.ts';
+import { byName, findRigFile, type Picked } from './transfer.ts';
 
-export const BUILT_IN = { url: builtInUrl, name: 'Rusty.glb' };
-/** Camera moves and the like are written down once they have rested for this many milliseconds. */
-const PLACE_DELAY = 300;
-
-export type LeaveChoice = 'save' | 'leave' | 'stay';
-
-/** Asked before unsaved work is closed. */
-export interface LeaveQuestion {
-  readonly incoming: string;
-  /** Whether the autosave holds all of it. */
-  readonly kept: boolean;
-  readonly answer: (choice: LeaveChoice) => void;
+interface Page extends Surroundings, Pick<ToolContext, 'edit'> {
+  readonly messages: Messages;
+  readonly keeper: Keeper;
+  readonly link: LiveLink;
 }
 
-type Page = Surroundings &
-  Pick<ToolContext, 'edit'> & { readonly messages: Messages; readonly checks: Checks };
+interface Opening {
+  readonly doc: Document;
+  readonly place?: unknown;
+  /** Given for recovered work only. */
+  readonly unsaved?: boolean;
+}
+
 type Load = (origin: Origin) => Promise<Document>;
 
 const bundled =
-  ({ url, name }: typeof BUILT_IN, setUp: Edit = (doc) => doc) =>
-  async (load: Load): Promise<{ doc: Document }> => ({
+  ({ url, name }: Bundled, setUp: Edit = (doc) => doc) =>
+  async (load: Load): Promise<Opening> => ({
     doc: setUp(await load(urlOrigin(url, location.href, name))),
   });
 
 export class Files {
-  readonly autosave = new Autosave();
-  readonly link: LiveLink;
   readonly progress = signal<Progress | null>(null);
-  readonly question = signal<LeaveQuestion | null>(null);
   /** The page's file picker. */
   readonly input = Object.assign(document.createElement('input'), {
     type: 'file',
@@ -58,42 +51,21 @@ export class Files {
   readonly #loader = new Loader();
   #loading = new AbortController();
   #choosing: 'clips' | undefined;
-  #warnedOfAutosave = false;
-  #placeTimer: ReturnType<typeof setTimeout> | undefined;
-  /** The model whose document is autosaved. None before the first one opens. */
-  #model: Model | undefined;
 
   constructor(page: Page) {
     this.#page = page;
-    this.link = new LiveLink(page);
-    const { editor, messages } = page;
     this.input.addEventListener('change', () => {
       void this.openFiles({ files: byName([...this.input.files!]) }, this.#choosing);
       this.#choosing = undefined;
       this.input.value = '';
-    });
-    watch(
-      () => editor.committed.value,
-      () => this.#keep(),
-    );
-    watch(
-      () => readPlace(page),
-      () => this.notePlace(),
-    );
-    this.autosave.status.subscribe((status) => {
-      if (status.kind === 'failed' && !this.#warnedOfAutosave)
-        messages.fail(`Autosave is off: ${status.cause}. Your work is still open here, so use Save.`);
-      this.#warnedOfAutosave = status.kind === 'failed';
-    });
-    addEventListener('beforeunload', (event) => {
-      if (editor.unsaved.value && this.autosave.status.value.kind !== 'kept') event.preventDefault();
     });
   }
 
   /** Opens what the address asks for, or else the work that was left, or else the built-in character. */
   async start({ searchParams }: URL, openExample: (id: string) => Promise<boolean>): Promise<void> {
     const [model, example, watch] = ['model', 'example', 'watch'].map((name) => searchParams.get(name));
-    const { own, latest } = await this.autosave
+    const { editor, keeper, link } = this.#page;
+    const { own, latest } = await keeper.autosave
       .findEarlier()
       .catch(() => ({ own: undefined, latest: undefined }));
     // A reload keeps its edits, but a tab that is sent to a model opens that model.
@@ -108,27 +80,16 @@ export class Files {
         doc: await load(urlOrigin(model, location.href)),
         place,
       }));
-      if (opened && watch === 'changes') this.link.follow(servedFile(urlOrigin(model, location.href)));
+      if (opened && watch === 'changes') link.follow(servedFile(urlOrigin(model, location.href)));
     } else if (example !== null) opened ||= await openExample(example);
-    if (!opened && !this.#model && !this.progress.value) await this.#replace(bundled(BUILT_IN), true);
+    if (!opened && !editor.doc.value.model.name && !this.progress.value)
+      await this.#replace(bundled(BUILT_IN), true);
   }
 
   /** A rig file goes onto the model that comes with it, or else onto the open one. So does a library of clips. */
-  async openFiles(picked: Picked, as?: 'character' | 'clips'): Promise<void> {
-    const { files, handles = [] } = picked;
-    const rig = await findRigFile(files);
-    const read = async (load: Load): Promise<{ doc: Document } | undefined> => {
-      const doc = await load({ kind: 'files', files });
-      const openInstead = (): void => void this.openFiles(picked, 'character');
-      return as !== 'character' && (await takeClips(this.#page, doc.model, as === 'clips', openInstead))
-        ? undefined
-        : { doc };
-    };
-    if (!rig || files.size > 1) {
-      if (!(await this.#replace(read))) return;
-      this.#forgetAddress();
-      if (handles.length > 0) this.link.follow(handledFiles(handles, files));
-    }
+  async openFiles(picked: Picked, intent?: Intent): Promise<void> {
+    const rig = await findRigFile(picked.files);
+    if ((!rig || picked.files.size > 1) && !(await this.#openDelivery(picked, intent))) return;
     if (!rig) return;
     const { readRigFile } = await import('../formats/rig-file.ts');
     const { edit, messages } = this.#page;
@@ -137,7 +98,7 @@ export class Files {
   }
 
   /** One of the models that come with the page. Returns whether it opened. */
-  async openBundled(file: typeof BUILT_IN, setUp?: Edit): Promise<boolean> {
+  async openBundled(file: Bundled, setUp?: Edit): Promise<boolean> {
     const opened = await this.#replace(bundled(file, setUp));
     if (opened) this.#forgetAddress();
     return opened;
@@ -157,34 +118,35 @@ export class Files {
     this.#loading.abort();
   }
 
-  /** Whether it worked. */
-  async save(): Promise<boolean> {
-    const { editor, messages } = this.#page;
-    const doc = editor.doc.value;
-    try {
-      const { saveProject } = await import('../formats/project.ts');
-      const bytes = saveProject(doc);
-      this.link.noteSaved(bytes);
-      download(`${stemOf(doc.model.name)}.sinew.glb`, bytes);
-    } catch (error) {
-      messages.fail(error);
-      return false;
+  /** Whether any of it was taken in. */
+  async #openDelivery(picked: Picked, intent?: Intent): Promise<boolean> {
+    const { editor, messages, link } = this.#page;
+    let delivery: Delivery | undefined;
+    const opened = await this.#replace(async (load, cancelled) => {
+      delivery = await readDelivery(picked, editor.doc.value.model, intent, load, cancelled);
+      return delivery.character;
+    });
+    if (!delivery || (delivery.character && !opened)) return false;
+    const { character, libraries, passedOver, failures } = delivery;
+    if (character) {
+      this.#forgetAddress();
+      const { files, handles = [] } = character.picked;
+      if (handles.length > 0) link.follow(handledFiles(handles, files));
     }
-    editor.markSaved(doc);
-    this.#keep();
+    const isGuess = !character && !intent && libraries.some(({ vertexCount }) => vertexCount > 0);
+    const openInstead = (): void => void this.openFiles(picked, 'character');
+    if (libraries.length > 0) await takeClips(this.#page, libraries, isGuess ? openInstead : undefined);
+    if (passedOver.length > 0)
+      messages.tell(`One character opens at a time. Not opened: ${listed(passedOver, 6)}.`);
+    for (const failure of failures) messages.fail(failure);
     return true;
-  }
-
-  notePlace(): void {
-    clearTimeout(this.#placeTimer);
-    this.#placeTimer = setTimeout(() => this.#keep(), PLACE_DELAY);
   }
 
   #recover(id: string): Promise<boolean> {
     return this.#replace(async (load) => {
       const importSource = async (name: string, file: Blob): Promise<Model> =>
         (await load({ kind: 'files', files: new Map([[name, file]]) })).model;
-      const found = await this.autosave.recover(id, importSource);
+      const found = await this.#page.keeper.autosave.recover(id, importSource);
       if (!found) throw new InputError("That work is no longer in the browser's storage.");
       return { doc: found.doc, place: found.work.place, unsaved: found.work.unsaved };
     });
@@ -192,31 +154,30 @@ export class Files {
 
   /** The open document stays until the new one has been read whole, and the artist has let it go. */
   async #replace(
-    read: (load: Load) => Promise<{ doc: Document; place?: unknown; unsaved?: boolean } | undefined>,
+    read: (load: Load, cancelled: AbortSignal) => Promise<Opening | undefined>,
     keepMessages = false,
   ): Promise<boolean> {
-    const { editor, messages } = this.#page;
+    const { editor, messages, keeper, link } = this.#page;
     this.#loading.abort();
-    this.question.value?.answer('stay');
+    keeper.question.value?.answer('stay');
     const { signal: cancelled } = (this.#loading = new AbortController());
     try {
       this.progress.value = { name: '', step: 'Opening', fraction: 0 };
-      const found = await read((origin) =>
-        this.#loader.load(origin, (step) => (this.progress.value = step), cancelled),
-      );
+      const load: Load = (origin) =>
+        this.#loader.load(origin, (step) => (this.progress.value = step), cancelled);
+      const found = await read(load, cancelled);
       this.progress.value = null;
       if (!found) return false;
       const { doc, place, unsaved } = found;
-      if (!(await this.#mayLeave(doc.model.name)) || cancelled.aborted) return false;
+      if (!(await keeper.mayLeave(doc.model.name)) || cancelled.aborted) return false;
       batch(() => {
-        this.#model = doc.model;
+        keeper.takeCharge(doc.model);
         editor.open(doc, unsaved);
         editor.playhead.play(true);
         goToPlace(this.#page, place);
       });
-      if (unsaved === undefined) this.link.noteOpened(doc);
+      if (unsaved === undefined) link.noteOpened(doc);
       if (!keepMessages) messages.clear();
-      this.#warnedOfAutosave = false;
       if (unsaved) messages.tell(`Recovered your unsaved work on ${doc.model.name}.`);
       for (const notice of doc.model.notices) messages.tell(notice);
       return true;
@@ -228,27 +189,8 @@ export class Files {
     }
   }
 
-  async #mayLeave(incoming: string): Promise<boolean> {
-    if (!this.#page.editor.unsaved.value) return true;
-    this.#keep();
-    const kept = await this.autosave.settled();
-    const choice = await new Promise<LeaveChoice>(
-      (answer) => (this.question.value = { incoming, kept, answer }),
-    );
-    this.question.value = null;
-    if (choice === 'stay' || (choice === 'save' && !(await this.save()))) return false;
-    await this.autosave.settled();
-    return true;
-  }
-
-  #keep(): void {
-    const { committed, unsaved } = this.#page.editor;
-    if (!sameCharacter(this.#model, committed.value.model)) return;
-    this.autosave.keep({ doc: committed.value, unsaved: unsaved.value, place: readPlace(this.#page) });
-  }
-
   #forgetAddress(): void {
-    this.link.follow(undefined);
+    this.#page.link.follow(undefined);
     history.replaceState(null, '', location.pathname);
   }
 }

@@ -2,7 +2,7 @@ import { useSignal } from '@preact/signals';
 import { X } from 'lucide';
 import type { JSX } from 'preact';
 import { readSetting, writeSetting } from '../storage/settings.ts';
-import { BUILT_IN } from './files.ts';
+import { BUILT_IN } from './built-in.ts';
 import { Button } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
 

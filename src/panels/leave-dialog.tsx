@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { LeaveQuestion } from './files.ts';
+import type { LeaveQuestion } from './keeper.ts';
 import { Button, Dialog } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
 

@@ -3,7 +3,7 @@ import { FileUp, Film, FolderOpen, History, PawPrint, RefreshCw, Trash2 } from '
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Work } from '../storage/work-store.ts';
-import { BUILT_IN } from './files.ts';
+import { BUILT_IN } from './built-in.ts';
 import { pickWithHandles } from './transfer.ts';
 import { Button, Icon } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
@@ -11,19 +11,19 @@ import { useWorkspace } from './workspace.ts';
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 export function OpenMenu(): JSX.Element {
-  const { files, messages } = useWorkspace();
+  const { files, keeper, messages } = useWorkspace();
   const menu = useRef<HTMLDivElement>(null);
   const works = useSignal<readonly (Work & { inUse: boolean })[]>([]);
   const doomed = useSignal<string | undefined>(undefined);
   // A store that cannot be read has been reported already.
   const refresh = async (): Promise<void> =>
-    void (works.value = await files.autosave.recoverable().catch(() => []));
+    void (works.value = await keeper.autosave.recoverable().catch(() => []));
   const choose = (action: () => unknown) => (): void => {
     menu.current!.hidePopover();
     action();
   };
   const discard = (id: string): void =>
-    void files.autosave.discard(id).then(refresh, (error: unknown) => messages.fail(error));
+    void keeper.autosave.discard(id).then(refresh, (error: unknown) => messages.fail(error));
   const onToggle = (): void => {
     doomed.value = undefined;
     void refresh();

@@ -9,7 +9,7 @@ import { skeletonOf } from '../model/skeleton.ts';
 import { STATE_NAMES } from '../model/words.ts';
 import { isRigid } from '../weights/bound-bones.ts';
 import { explainVertex, figure, percent, type StateWorking } from '../weights/explain.ts';
-import { BUILT_IN } from './files.ts';
+import { BUILT_IN } from './built-in.ts';
 import { Swatch } from './legend.tsx';
 import { Button, Section } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';

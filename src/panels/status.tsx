@@ -7,9 +7,9 @@ import { useWorkspace } from './workspace.ts';
 const LINK = { off: '', watching: 'Live', reading: 'Reloading…', waiting: 'Waiting for the file…' };
 
 export function Status(): JSX.Element {
-  const { editor, files, checks, display } = useWorkspace();
+  const { editor, keeper, link, checks, display } = useWorkspace();
   const doc = editor.committed.value;
-  const { kind } = files.autosave.status.value;
+  const { kind } = keeper.autosave.status.value;
   const findings = checks.findings.value;
   const keeping =
     kind === 'failed'
@@ -23,7 +23,7 @@ export function Status(): JSX.Element {
     <div class="status">
       <p>
         <b title={doc.model.name}>{doc.model.name}</b>
-        <span class={kind}>{[LINK[files.link.status.value], keeping].filter(Boolean).join(' · ')}</span>
+        <span class={kind}>{[LINK[link.status.value], keeping].filter(Boolean).join(' · ')}</span>
       </p>
       <p>
         {doc.model.name &&

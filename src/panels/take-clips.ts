@@ -3,34 +3,42 @@ import { counted, listed } from '../model/words.ts';
 import type { ToolContext } from '../tools/context.ts';
 import type { Messages } from './messages.ts';
 
-/** Adds the clips of `other` to the open character, if that was asked for or is plainly meant. Returns whether it was. */
+/** Adds the clips of other files to the open character, as one step. `openInstead` is offered for a wrong guess. */
 export async function takeClips(
   { editor, edit, messages }: Pick<ToolContext, 'editor' | 'edit'> & { messages: Messages },
-  other: Model,
-  asked: boolean,
-  openInstead: () => void,
-): Promise<boolean> {
-  const { borrowClips, isClipLibrary } = await import('../formats/borrow-clips.ts');
+  libraries: readonly Model[],
+  openInstead?: () => void,
+): Promise<void> {
+  const { borrowClips } = await import('../formats/borrow-clips.ts');
   const open = editor.doc.value.model;
-  if (!asked && !isClipLibrary(open, other)) return false;
-  const { model, unmatched, undriven } = borrowClips(open, other);
-  edit('Add clips', (doc) => ({ ...doc, model }));
+  const [unmatched, undriven] = [new Set<string>(), new Set<string>()];
+  const borrow = (to: Model, from: Model): Model => {
+    const borrowed = borrowClips(to, from);
+    for (const name of borrowed.unmatched) unmatched.add(name);
+    for (const name of borrowed.undriven) undriven.add(name);
+    return borrowed.model;
+  };
+  if (!edit('Add clips', (doc) => ({ ...doc, model: libraries.reduce(borrow, doc.model) }))) return;
   const added = editor.doc.value;
   editor.playhead.choose(open.clips.length);
   editor.playhead.play(true);
-  const sentences = [
-    `Added ${counted(other.clips.length, 'clip')} from ${other.name}.`,
-    unmatched.length > 0 && `They also move ${listed(unmatched)}, which ${open.name} has no bone for.`,
-    undriven.length > 0 && `They have nothing for ${listed(undriven)}.`,
-    unmatched.length + undriven.length === 0 && 'Every bone matched.',
-  ];
-  const undoAndOpen = (): void => {
-    if (editor.doc.value === added) editor.undo();
-    openInstead();
-  };
-  messages.offer(
-    sentences.filter(Boolean).join(' '),
-    asked || other.vertexCount === 0 ? undefined : { label: 'Open it instead', run: undoAndOpen },
+  const sources = listed(
+    libraries.map(({ name }) => name),
+    3,
   );
-  return true;
+  const text = [
+    `Added ${counted(added.model.clips.length - open.clips.length, 'clip')} from ${sources}.`,
+    unmatched.size > 0 && `They also move ${listed([...unmatched])}, which ${open.name} has no bone for.`,
+    undriven.size > 0 && `They have nothing for ${listed([...undriven])}.`,
+    unmatched.size + undriven.size === 0 && 'Every bone matched.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+  const run = (): void => {
+    if (editor.doc.value === added) editor.undo();
+    openInstead!();
+  };
+  if (openInstead) messages.offer(text, { label: 'Open it instead', run });
+  else if (unmatched.size + undriven.size > 0) messages.offer(text, undefined);
+  else messages.tell(text);
 }

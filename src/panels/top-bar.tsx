@@ -28,7 +28,7 @@ const MODE_BUTTONS = {
 };
 
 export function TopBar(): JSX.Element {
-  const { editor, display, files, dialog } = useWorkspace();
+  const { editor, display, keeper, dialog } = useWorkspace();
   const { undo, redo } = editor.steps;
   const shown = display.panes.value;
   const all = STATES.every((state) => shown.includes(state));
@@ -46,7 +46,7 @@ export function TopBar(): JSX.Element {
           icon={Save}
           worded
           hint="Save the project as one .glb (Ctrl+S)"
-          onClick={() => void files.save()}
+          onClick={() => void keeper.save()}
         />
         <Button
           label="Export"

@@ -26,6 +26,8 @@ import { Checks } from './checks.ts';
 import { Display } from './display.ts';
 import type { Example } from './examples/example.ts';
 import { Files } from './files.ts';
+import { Keeper } from './keeper.ts';
+import { LiveLink } from './live-link.ts';
 import { Messages } from './messages.ts';
 
 export interface Workspace extends ToolContext {
@@ -34,6 +36,8 @@ export interface Workspace extends ToolContext {
   readonly brush: PaintSettings;
   readonly pointer: PointerRouter;
   readonly files: Files;
+  readonly keeper: Keeper;
+  readonly link: LiveLink;
   readonly checks: Checks;
   readonly engine: ReadonlySignal<EngineSettings>;
   /** The furthest that a vertex of the engine pane is from its source, in metres. */
@@ -96,7 +100,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     },
     overlay,
     report: (message) => messages.fail(message),
-    onCamera: () => files.notePlace(),
+    onCamera: () => keeper.notePlace(),
     onEngineGap: (metres) => (engineGap.value = metres),
   });
 
@@ -137,7 +141,10 @@ export function createWorkspace(device: GPUDevice): Workspace {
     () => tools[display.mode.value],
     () => display.navigation.value,
   );
-  const files = new Files({ editor, viewport, display, messages, edit, checks });
+  const page = { editor, viewport, display, messages };
+  const link = new LiveLink({ editor, checks, messages });
+  const keeper = new Keeper(page, (bytes) => link.noteSaved(bytes));
+  const files = new Files({ ...page, edit, keeper, link });
   return {
     ...context,
     display,
@@ -146,6 +153,8 @@ export function createWorkspace(device: GPUDevice): Workspace {
     ghost,
     pointer,
     files,
+    keeper,
+    link,
     checks,
     engine,
     engineGap,

@@ -16,3 +16,5 @@ export function urlOrigin(address: string, base: string, name?: string): Origin 
     name: name ?? (new URLSearchParams(`n=${last.replaceAll('+', '%2B')}`).get('n') || 'model'),
   };
 }
+
+export const MODEL_EXTENSION = /\.(glb|gltf|vrm|fbx)$/i;

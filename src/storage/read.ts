@@ -3,6 +3,7 @@ import type { OpenOptions } from '../formats/importer.ts';
 import { cannotOpen, checkFileSize, isModel } from '../formats/open.ts';
 import { lastName, matchSideFile } from '../formats/side-files.ts';
 import { InputError } from '../model/input-error.ts';
+import { MODEL_EXTENSION } from './origin.ts';
 
 export interface Found {
   readonly name: string;
@@ -14,8 +15,7 @@ const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await 
 
 /** Opens the model among the files: one with a model's extension if there is any, the least deep first. */
 export async function readDropped(files: ReadonlyMap<string, Blob>): Promise<Found> {
-  const rank = (path: string): number =>
-    (/\.(glb|gltf|vrm|fbx)$/i.test(path) ? 0 : 1000) + path.split('/').length;
+  const rank = (path: string): number => (MODEL_EXTENSION.test(path) ? 0 : 1000) + path.split('/').length;
   const paths = [...files.keys()].sort((a, b) => rank(a) - rank(b));
   if (paths.length === 0) throw new InputError('There is no file in what was dropped.');
   let [path] = paths;

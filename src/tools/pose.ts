@@ -2,7 +2,7 @@ import { signal, type ReadonlySignal } from '@preact/signals-core';
 import type { Change, HandleLook } from '../constraints/kind.ts';
 import { lengthStep } from '../constraints/rows.ts';
 import { changeConstraint } from '../edits/constraints.ts';
-import { constraintHandles, nodeHandle, tailHandle, type Handle } from '../edits/handles.ts';
+import type { Handle } from '../edits/handles.ts';
 import type { Gesture } from '../editor/editor.ts';
 import type { Evaluator } from '../evaluate/evaluate.ts';
 import { sameOwner } from '../model/keys.ts';
@@ -13,15 +13,13 @@ import { INK, type Pen } from '../viewport/pen.ts';
 import { CLICK_SLOP, type Drag, type Tool } from '../viewport/pointer.ts';
 import type { PanePoint } from '../viewport/viewport.ts';
 import type { ToolContext } from './context.ts';
+import { handleSet, type HandleSet } from './handle-set.ts';
 import { boneUnder } from './inspect.ts';
 
 /** Snapping moves by this many of the model's round steps. */
 const SNAP_STEPS = 5;
 
-interface Shown {
-  readonly handles: readonly Handle[];
-  /** The one with the gizmo. */
-  readonly active?: Handle;
+interface Shown extends HandleSet {
   readonly parts: readonly GizmoPart[];
 }
 
@@ -196,29 +194,7 @@ export class PoseTool implements Tool {
 
   #shown(evaluated: Evaluator): Shown {
     const { editor, viewport } = this.#context;
-    const { selection, playhead } = editor;
-    const { moment } = playhead;
-    const owner = this.#posing.value ? selection.owner.value : undefined;
-    const isOwn = (handle: Handle): boolean => owner !== undefined && sameOwner(handle, owner);
-    // Of handles in one place, the selection's lies on top, and then that of the constraint which is solved first.
-    const handles = evaluated.constraints
-      .filter(({ live }) => live.enabled)
-      .reverse()
-      .flatMap((running) => constraintHandles(evaluated, running, moment))
-      .filter((handle) => handle.primary || isOwn(handle))
-      .sort((a, b) => Number(isOwn(a)) - Number(isOwn(b)));
-    if (!this.#posing.value) return { handles: handles.filter(({ move }) => move), parts: [] };
-
-    const controls = evaluated.doc.rig.controls.map(({ name }) => name);
-    const nodes = new Set(owner?.owner === 'bone' ? [...controls, owner.name] : controls);
-    handles.push(...[...nodes].map((name) => nodeHandle(evaluated, name, moment)));
-    const bone = selection.bone.value;
-    if (moment.source === 'bind' && bone?.name === owner?.name && bone) handles.push(tailHandle(bone));
-    const own = handles.filter(isOwn);
-    const active =
-      own.find(({ id }) => id === selection.handle.value) ??
-      own.find(({ primary }) => primary) ??
-      own.find(({ move }) => move);
+    const { handles, active } = handleSet(editor, evaluated, this.#posing.value);
     const mode = active && this.modeOf(active);
     const parts = mode
       ? gizmoParts(viewport.camera, mode, active.position, this.local.value ? active.axes : undefined)

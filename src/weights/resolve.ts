@@ -5,9 +5,9 @@ import type { Vec3 } from '../math/types.ts';
 import type { Bone } from '../model/bones.ts';
 import type { Rig, State } from '../model/rig.ts';
 
-export const MIN_DISTANCE = 1e-9;
+const MIN_DISTANCE = 1e-9;
 /** Under `signed`, the divisor stays above this share of Σ|f|, so fields that cancel cannot explode. */
-export const SIGNED_FLOOR = 0.05;
+const SIGNED_FLOOR = 0.05;
 /** With faster bones, every field gives up the field of this rank. */
 const CUT_RANK = 5;
 

@@ -35,7 +35,7 @@ export const turnAbout = (axis, degrees) => {
 export const translation = (x, y, z) => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, z, 1];
 
 /** JOINTS_n and WEIGHTS_n, from one list of [joint, weight] pairs for each vertex. */
-export function influenceAttributes(store, lists) {
+function influenceAttributes(store, lists) {
   const sets = Math.ceil(lists.reduce((most, list) => Math.max(most, list.length), 1) / 4);
   const column = (set, k) => lists.map((list) => [0, 1, 2, 3].map((i) => list[4 * set + i]?.[k] ?? 0));
   return Object.fromEntries(

@@ -7,7 +7,7 @@ import { PLAIN_MATERIAL } from '../../src/model/scene.ts';
 import { mapFromDense, valueAt } from '../../src/model/weight-map.ts';
 
 /** Fills in a scene. Skins without inverse binds are bound in the default pose. */
-export function sceneOf({ nodes, skins = [], parts = [], ...rest }) {
+function sceneOf({ nodes, skins = [], parts = [], ...rest }) {
   const fullNodes = nodes.map((node, fileIndex) => ({
     name: '',
     fileIndex,

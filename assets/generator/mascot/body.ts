@@ -35,7 +35,7 @@ function finger(x: number, spread: number, length: number): Field {
 }
 
 /** Places a field modelled with the wrist at the origin, fingers up Y, palm toward +Z and thumb toward -X. */
-export function onHand(field: Field): Field {
+function onHand(field: Field): Field {
   return placed(wrist, axesAlong(vec3n.sub(fingertips, wrist), [-1, 0, -0.35]), field);
 }
 

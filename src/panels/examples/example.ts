@@ -5,7 +5,7 @@ import type { View } from '../../gpu/frame.ts';
 import { STATES } from '../../model/rig.ts';
 import type { Orbit } from '../../viewport/camera.ts';
 import type { Field } from '../field.ts';
-import { BUILT_IN } from '../files.ts';
+import { BUILT_IN } from '../built-in.ts';
 import type { Workspace } from '../workspace.ts';
 
 /** A small scene that shows one idea. */
