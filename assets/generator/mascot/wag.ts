@@ -6,7 +6,7 @@ type Swing = [held: number, reach: number];
 
 /**
  * The held angles turn the hook of the tail toward the default camera. The base moves little, since state C
- * doubles whatever reaches the tip; the last joint moves a lot, since only state A can follow it.
+ * doubles whatever reaches the tip; the last joint stays curled, which only state A can follow, so the panes always differ.
  */
 const WAG: Record<string, { pitch: Swing; yaw: Swing; roll: Swing }> = {
   tail1: { pitch: [0, 0.025], yaw: [-0.11, 0.03], roll: [0, 0] },
@@ -16,7 +16,7 @@ const WAG: Record<string, { pitch: Swing; yaw: Swing; roll: Swing }> = {
   tail5: { pitch: [0, 0.03], yaw: [0, 0], roll: [0.04, 0.04] },
   tail6: { pitch: [0, 0.06], yaw: [-0.08, 0], roll: [-0.12, 0.05] },
   tail7: { pitch: [0.1, 0.05], yaw: [-0.14, 0], roll: [-0.08, 0.06] },
-  tail8: { pitch: [-0.1, 0.7], yaw: [-0.2, 0], roll: [-0.1, 0.5] },
+  tail8: { pitch: [-0.85, 0.35], yaw: [-0.2, 0], roll: [-0.6, 0.25] },
 };
 
 /** The part of a cycle by which each joint trails the one before. */
