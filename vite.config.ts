@@ -62,5 +62,11 @@ export default defineConfig(({ isSsrBuild, mode }) => ({
   ssr: { noExternal: [FBX_PARSER] },
   worker: { format: 'es' },
   build: BUILDS[isSsrBuild ? 'node' : mode === 'viewer' ? 'viewer' : 'site'],
-  test: { include: ['tests/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 60_000 },
+  test: {
+    include: ['tests/**/*.test.ts'],
+    maxWorkers: '100%',
+    isolate: false,
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
 }));

@@ -22,6 +22,7 @@ try {
   viewer.open({ ...doc, model: { ...doc.model, fileMaps: doc.maps } }, { ...opening, panes: first });
   viewer.offerPanes(panes);
   viewer.showPanes(first);
+  viewer.showHint();
 } catch (error) {
   viewer.fail(`This page is damaged (${messageOf(error)}). Ask for it to be shared again.`);
 }

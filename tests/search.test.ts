@@ -68,6 +68,12 @@ test('the sweep finds a fault on a character without clips, and reports progress
   expect([fractions.length, fractions.at(-1)]).toEqual([1 + 8 * 6, 1]);
 });
 
+test('the worst that a clip has is listed, even where the sweep outdoes it', () => {
+  const doc = plant(withTwitch(3, 20), 16, { hips: 0.9, head: 0.1 });
+  const seams = findWorstPlaces(doc, { ...CLIPS, sweep: true }).filter(({ measure }) => measure === 'seam');
+  expect([seams[0].moment.source, seams.at(-1)]).toEqual(['sweep', worstOf(doc, 'seam')]);
+});
+
 test('the sweep plays the selected joint alone', () => {
   const { playhead, selection } = new Editor(scarecrow());
   playhead.choose('sweep');

@@ -84,6 +84,8 @@ export interface HandleSpec extends HandleLook, Motions<Change> {
   readonly id: string;
   /** What setting a key on it keys: values by path. */
   readonly keyed: Readonly<Record<string, Value>>;
+  /** What its first key on a clip holds as well, so that a drag at another time makes a move from here. */
+  readonly firstKey?: Readonly<Record<string, Value>>;
   readonly reset?: Change;
   readonly remove?: Change;
   /** For one that is a button, and cannot be dragged. */

@@ -1,19 +1,20 @@
 // Everything that can be dragged in the panes, with the edits that dragging makes.
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import type { Change, HandleLook, HandleSpec, Motions } from '../constraints/kind.ts';
-import type { Evaluator, Moment } from '../evaluate/evaluate.ts';
+import { clipName, type Evaluator, type Moment } from '../evaluate/evaluate.ts';
 import type { Running } from '../evaluate/rig-layer.ts';
 import { vectorInto } from '../math/affine.ts';
 import { fromDegrees, rotationOf, toDegrees, turnInto } from '../math/rotation.ts';
 import { toTriple, type Triple } from '../math/types.ts';
 import type { Bone } from '../model/bones.ts';
-import type { Owner, Value } from '../model/keys.ts';
+import type { Document } from '../model/document.ts';
+import { sameOwner, type Owner, type Value } from '../model/keys.ts';
 import { parentWorld } from '../model/pose.ts';
 import { NO_OFFSET } from '../model/rig.ts';
 import { nodeNamed, parentUnit, skeletonOf } from '../model/skeleton.ts';
 import { changeConstraint } from './constraints.ts';
 import type { Edit } from './edit.ts';
-import { fieldValue, setFields } from './keys.ts';
+import { fieldValue, setFields, setKeys, trackAt } from './keys.ts';
 import { addedNode, placeAdded } from './nodes.ts';
 import { setBone } from './settings.ts';
 
@@ -27,6 +28,22 @@ export interface Handle extends HandleLook, Motions<Edit>, Owner {
   /** What a constraint declared. */
   readonly spec?: HandleSpec;
 }
+
+/** Whether dragging it sets a key on the moment's clip. If not, it changes a value that all clips share. */
+export const hasKeys = (doc: Document, moment: Moment, handle: Handle): boolean =>
+  Object.keys(handle.keyed).some((field) => trackAt(doc, moment, { ...handle, field }));
+
+/** Keys a handle, and all else of its owner's that has keys on the clip. */
+export const keyHandle =
+  (handle: Handle, moment: Moment): Edit =>
+  (doc) => {
+    const clip = clipName(doc.model, moment.source);
+    const animated = doc.rig.keys
+      .filter((track) => track.clip === clip && sameOwner(track, handle))
+      .map((track) => [track.field, fieldValue(doc, moment, track)]);
+    const first = hasKeys(doc, moment, handle) ? undefined : handle.spec?.firstKey;
+    return setKeys(handle, { ...handle.keyed, ...first, ...Object.fromEntries(animated) }, moment)(doc);
+  };
 
 export function constraintHandles({ pose }: Evaluator, { live, solver }: Running, moment: Moment): Handle[] {
   const edit = (change: Change): Edit => changeConstraint(live.name, change, moment);

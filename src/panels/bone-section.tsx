@@ -2,7 +2,7 @@ import { Trash2 } from 'lucide';
 import type { JSX } from 'preact';
 import { vec3d } from 'wgpu-matrix';
 import { addHelper, deleteAdded, freeNodeName, startingRange } from '../edits/nodes.ts';
-import { assignMap } from '../edits/maps.ts';
+import { assignMap, lockMap } from '../edits/maps.ts';
 import { setBone, setRig } from '../edits/settings.ts';
 import { toTriple } from '../math/types.ts';
 import { bindPosition } from '../model/bind-space.ts';
@@ -47,6 +47,12 @@ function weightFields(doc: Document, bone: Bone): (Field | false | null)[] {
       [null, 'No map (distance only)'],
       ...mapChoices,
     ]),
+    bone.map !== null &&
+      toggle(
+        'Locked',
+        { value: doc.rig.lockedMaps.includes(bone.map), set: (on) => lockMap(bone.map!, on) },
+        { hint: 'No brush or operation changes a locked map' },
+      ),
     choice('State', to('state'), [[null, 'Follow the pane'], ...STATE_CHOICES]),
     usesDistance &&
       number('Strength', to('strength'), { step: 0.05, hint: 'Multiplies the pull in state A' }),

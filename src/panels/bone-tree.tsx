@@ -1,5 +1,5 @@
 import { useComputed, useSignal } from '@preact/signals';
-import { ChevronDown, ChevronRight, Lock, Plus } from 'lucide';
+import { ChevronDown, ChevronRight, Lock, LockOpen, Plus } from 'lucide';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { bonesOf, type Bone } from '../model/bones.ts';
@@ -7,6 +7,7 @@ import { boneParents, skeletonOf } from '../model/skeleton.ts';
 import { STATE_NAMES } from '../model/words.ts';
 import { addHelperAtSelection } from './bone-section.tsx';
 import { Swatch } from './legend.tsx';
+import { toggleLock } from './map-list.tsx';
 import type { ListProps } from './outliner.tsx';
 import { Button, Icon } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
@@ -125,7 +126,18 @@ export function BoneTree({ matches }: ListProps): JSX.Element {
                 {bone.name}
               </span>
               {bone.state && <span class="badge">{STATE_NAMES[bone.state].letter}</span>}
-              {bone.map !== null && locked.includes(bone.map) && <Icon of={Lock} />}
+              {bone.map !== null && (
+                <span
+                  class={locked.includes(bone.map) ? 'lock on' : 'lock'}
+                  title={`${locked.includes(bone.map) ? 'Unlock' : 'Lock'} its map`}
+                  onClick={(event) => {
+                    event.stopPropagation();
+                    toggleLock(workspace, bone.map!);
+                  }}
+                >
+                  <Icon of={locked.includes(bone.map) ? Lock : LockOpen} />
+                </span>
+              )}
             </div>
           );
         })}

@@ -22,6 +22,12 @@ interface Basis {
   readonly engine: EngineSettings;
 }
 
+interface Scan {
+  readonly list: readonly Place[];
+  /** What the same scan found before the latest edits. */
+  readonly before?: readonly Place[];
+}
+
 const sameWeights = (a: Document, b: Document): boolean =>
   a.model === b.model &&
   a.maps === b.maps &&
@@ -38,7 +44,7 @@ export class Checks {
   readonly current: ReadonlySignal<boolean>;
   /** How the last reload changed them. */
   readonly comparison = signal<Comparison | undefined>(undefined);
-  readonly places: ReadonlySignal<{ list: readonly Place[]; current: boolean } | undefined>;
+  readonly places: ReadonlySignal<(Scan & { current: boolean }) | undefined>;
   /** Where a search looks, and which of its rankings is shown. */
   readonly scope = signal<'both' | 'clips' | 'sweep'>('both');
   readonly measure = signal<Measure>('engine');
@@ -49,7 +55,7 @@ export class Checks {
   readonly #engine: ReadonlySignal<EngineSettings>;
   readonly #messages: Messages;
   readonly #checked = signal<(Basis & Checked) | undefined>(undefined);
-  readonly #searched = signal<(Basis & { list: readonly Place[] }) | undefined>(undefined);
+  readonly #searched = signal<(Basis & Scan & { scope: string }) | undefined>(undefined);
   #checker: Checker | undefined;
   #searcher: Checker | undefined;
   #queue = Promise.resolve();
@@ -75,6 +81,7 @@ export class Checks {
       return basis && fits(basis)
         ? {
             list: basis.list,
+            before: basis.before,
             current: sameWeights(basis.doc, committed.value) && basis.engine === engine.value,
           }
         : undefined;
@@ -101,15 +108,17 @@ export class Checks {
 
   async search(): Promise<void> {
     this.cancelSearch();
-    const basis = this.#basis();
+    const [basis, scope, last] = [this.#basis(), this.scope.value, this.#searched.value];
+    const isRepeat = this.places.value && last?.scope === scope && last.engine === basis.engine;
+    const before = !isRepeat ? undefined : this.places.value.current ? last.before : last.list;
     this.progress.value = 0;
     try {
       const list = await (this.#searcher = new Checker()).search(
         basis.doc,
-        { ...basis.engine, clips: this.scope.value !== 'sweep', sweep: this.scope.value !== 'clips' },
+        { ...basis.engine, clips: scope !== 'sweep', sweep: scope !== 'clips' },
         (fraction) => (this.progress.value = fraction),
       );
-      this.#searched.value = { ...basis, list };
+      this.#searched.value = { ...basis, scope, list, before };
       if (list.length > 0 && !list.some(({ measure }) => measure === this.measure.value))
         this.measure.value = list[0].measure;
     } catch (error) {

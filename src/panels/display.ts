@@ -54,6 +54,12 @@ export class Display {
     });
   }
 
+  /** For a new character, on which no bone is selected yet. */
+  startOver(): void {
+    if (this.mode.value === 'paint') this.mode.value = 'inspect';
+    if (this.view.value === 'weight' || this.view.value === 'map') this.view.value = 'shaded';
+  }
+
   showChecks(shown: boolean): void {
     this.tab.value = shown ? 'checks' : 'details';
     this.rightPanel.value = true;

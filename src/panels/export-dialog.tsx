@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import type { Exported } from '../formats/export.ts';
 import { stemOf } from '../model/names.ts';
+import { paneTitle } from '../viewport/pane-title.ts';
 import { engineFields } from './engine-section.tsx';
 import { bound, toggle } from './field.ts';
 import { Fields } from './fields.tsx';
@@ -30,10 +31,9 @@ export function ExportDialog(): JSX.Element {
     };
     const exported = lossy.value ?? exportGlb(doc, settings);
     if (exported.losses.length > 0 && !lossy.value) return void (lossy.value = exported);
-    download(
-      `${stemOf(doc.model.name)}-export.${/\.vrm$/i.test(doc.model.name) ? 'vrm' : 'glb'}`,
-      exported.bytes,
-    );
+    const name = `${stemOf(doc.model.name)}-export.${/\.vrm$/i.test(doc.model.name) ? 'vrm' : 'glb'}`;
+    download(name, exported.bytes);
+    messages.tell(`Exported ${name}, from state ${paneTitle('engine', settings).rule}.`);
     close();
   };
   const saveRig = async (): Promise<void> => {

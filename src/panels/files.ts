@@ -174,6 +174,7 @@ export class Files {
         keeper.takeCharge(doc.model);
         editor.open(doc, unsaved);
         editor.playhead.play(true);
+        this.#page.display.startOver();
         goToPlace(this.#page, place);
       });
       if (unsaved === undefined) link.noteOpened(doc);

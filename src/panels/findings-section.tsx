@@ -5,6 +5,7 @@ import { CHECKS, fixFor, titleOf } from '../checks/checks.ts';
 import type { Finding } from '../checks/finding.ts';
 import { mapOfOnes } from '../model/weight-map.ts';
 import { counted, listed } from '../model/words.ts';
+import { BUILT_IN } from './built-in.ts';
 import { Button, Icon, Section } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
 
@@ -20,12 +21,15 @@ export function summarize(findings: readonly Finding[]): string {
 }
 
 export function FindingsSection(): JSX.Element {
-  const { checks } = useWorkspace();
+  const { checks, editor } = useWorkspace();
   const chosen = useSignal<string | undefined>(undefined);
   const [findings, comparison] = [checks.findings.value, checks.comparison.value];
   return (
     <Section title="Findings" detail={findings && checks.current.value ? summarize(findings) : 'Checking…'}>
       {findings?.length === 0 && <p class="note">Every check passes.</p>}
+      {editor.committed.value.model.name === BUILT_IN.name && (
+        <p class="note">Rusty comes with faults on purpose. They are why the panes differ.</p>
+      )}
       <ul class="results">
         {findings?.map((finding) => (
           <FindingRow

@@ -1,6 +1,7 @@
 import { useSignal } from '@preact/signals';
 import { X } from 'lucide';
 import type { JSX } from 'preact';
+import { STATES } from '../model/rig.ts';
 import { readSetting, writeSetting } from '../storage/settings.ts';
 import { BUILT_IN } from './built-in.ts';
 import { Button } from './widgets.tsx';
@@ -12,7 +13,14 @@ export function Hint(): JSX.Element | null {
   const dismissed = useSignal(readSetting('localStorage', 'hint') === 'dismissed');
   const isNew =
     editor.committed.value.model.name === BUILT_IN.name && !editor.unsaved.value && !example.value;
-  if (dismissed.value || !isNew || display.mode.value !== 'inspect' || display.view.value !== 'shaded')
+  const isBusy = editor.selection.vertices.value.size > 0 || display.panes.value.length < STATES.length;
+  if (
+    dismissed.value ||
+    !isNew ||
+    isBusy ||
+    display.mode.value !== 'inspect' ||
+    display.view.value !== 'shaded'
+  )
     return null;
   const dismiss = (): void => {
     writeSetting('localStorage', 'hint', 'dismissed');

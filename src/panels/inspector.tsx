@@ -33,14 +33,17 @@ export function Inspector(): JSX.Element {
           onClick={() => display.showChecks(true)}
         />
       </Group>
-      {checking ? <CheckSections /> : mode === 'pose' ? <PoseSections /> : <WeightSections />}
-      {notices.length > 0 && (
-        <Section title="About this file" closed>
-          {notices.map((notice) => (
-            <p class="note">{notice}</p>
-          ))}
-        </Section>
-      )}
+      {/* Each set of sections starts at its top. */}
+      <div class="sections" key={checking || mode}>
+        {checking ? <CheckSections /> : mode === 'pose' ? <PoseSections /> : <WeightSections />}
+        {notices.length > 0 && (
+          <Section title="About this file" closed>
+            {notices.map((notice) => (
+              <p class="note">{notice}</p>
+            ))}
+          </Section>
+        )}
+      </div>
     </aside>
   );
 }

@@ -1,7 +1,17 @@
 // Setting and removing keys from the panels.
+import type { Edit } from '../edits/edit.ts';
+import { keyHandle } from '../edits/handles.ts';
 import { deleteKeys, fieldValue, setKeys, trackAt, type KeyColumn } from '../edits/keys.ts';
 import { clipName, takesRig } from '../evaluate/evaluate.ts';
-import { sameOwner, sameTarget, sameTime, type KeyTrack, type Target, type Value } from '../model/keys.ts';
+import {
+  sameOwner,
+  sameTarget,
+  sameTime,
+  type KeyTrack,
+  type Owner,
+  type Target,
+  type Value,
+} from '../model/keys.ts';
 import type { KeyButton } from './field.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -26,11 +36,15 @@ export function keyButton({ editor, edit }: Workspace, target: Target, value: Va
 export function keySelection({ editor, tools, edit, messages }: Workspace): void {
   const moment = editor.playhead.settle();
   const owner = editor.selection.owner.value;
-  const blend = { owner: 'constraint', name: owner?.name ?? '', field: 'blend' } as const;
-  const values =
-    tools.pose.active?.keyed ??
-    (editor.selection.constraint.value && { blend: fieldValue(editor.doc.value, moment, blend) });
-  if (owner && values) edit('Set key', setKeys(owner, values, moment));
+  const handle = tools.pose.active;
+  const blend = (constraint: Owner): Edit =>
+    setKeys(
+      constraint,
+      { blend: fieldValue(editor.doc.value, moment, { ...constraint, field: 'blend' }) },
+      moment,
+    );
+  if (handle) edit('Set key', keyHandle(handle, moment));
+  else if (owner?.owner === 'constraint') edit('Set key', blend(owner));
   else messages.tell('Select a bone or a handle in Pose mode, and then set a key.');
 }
 

@@ -7,10 +7,16 @@ import { bonesOf } from '../model/bones.ts';
 import { counted } from '../model/words.ts';
 import type { ListProps } from './outliner.tsx';
 import { Button } from './widgets.tsx';
-import { useWorkspace } from './workspace.ts';
+import { useWorkspace, type Workspace } from './workspace.ts';
+
+export function toggleLock({ editor, edit }: Workspace, map: string): void {
+  const locked = editor.doc.value.rig.lockedMaps.includes(map);
+  edit(locked ? 'Unlock map' : 'Lock map', lockMap(map, !locked));
+}
 
 export function MapList({ matches = () => true }: ListProps): JSX.Element {
-  const { editor, edit, display } = useWorkspace();
+  const workspace = useWorkspace();
+  const { editor, edit, display } = workspace;
   const { selection } = editor;
   const doc = editor.committed.value;
   const renaming = useSignal<string | undefined>(undefined);
@@ -59,7 +65,7 @@ export function MapList({ matches = () => true }: ListProps): JSX.Element {
                 label={`Lock ${name}`}
                 icon={locked ? Lock : LockOpen}
                 pressed={locked}
-                onClick={() => edit(locked ? 'Unlock map' : 'Lock map', lockMap(name, !locked))}
+                onClick={() => toggleLock(workspace, name)}
               />
             </li>
           );

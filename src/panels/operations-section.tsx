@@ -1,11 +1,15 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
+import { recognize } from '../constraints/humanoid/recognize.ts';
 import { bake } from '../edits/bake.ts';
+import { paintedVertices } from '../edits/carry-over.ts';
 import type { Edit } from '../edits/edit.ts';
 import { flood, limit, mirror, mirrorTargets, normalize, prune, smooth } from '../edits/operations.ts';
 import type { MirrorFrom, Scope } from '../edits/operations.ts';
-import { mirrorPlaneOf } from '../model/mirror-plane.ts';
+import type { Document } from '../model/document.ts';
+import { mirrorPlaneOf, sideOf } from '../model/mirror-plane.ts';
 import type { State } from '../model/rig.ts';
+import { headOf } from '../model/skeleton.ts';
 import { countValues, EMPTY_MAP, mapFromDense, valueAt } from '../model/weight-map.ts';
 import { counted } from '../model/words.ts';
 import { requireMap } from '../tools/inks.ts';
@@ -16,12 +20,31 @@ import { Fields } from './fields.tsx';
 import { Button, Section } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
 
+const SIDE_TO_SIDE = ['Its left to its right', 'Its right to its left'];
+
 interface Operation {
   readonly label: string;
   /** Whether it works on one map, on all of them, or on either. */
   readonly maps: 'one' | 'all' | 'either';
   readonly fields?: () => (Field | false)[];
   readonly edit: (scope: Scope) => Edit;
+}
+
+/** In a humanoid's own left and right, and otherwise by the axis. */
+function directions(doc: Document): [MirrorFrom, string][] {
+  const [plane, { nodes, fault }] = [mirrorPlaneOf(doc), recognize(doc)];
+  const left = fault ? 0 : sideOf(plane, headOf(doc.model.skeleton, nodes.leftHand!));
+  const [plus, minus] = ['+', '−'].map((sign) => sign + plane.axis.toUpperCase());
+  const [there, back] =
+    left === 0
+      ? [`${plus} to ${minus}`, `${minus} to ${plus}`]
+      : left > 0
+        ? SIDE_TO_SIDE
+        : SIDE_TO_SIDE.toReversed();
+  return [
+    ['positive', there],
+    ['negative', back],
+  ];
 }
 
 export function OperationsSection(): JSX.Element {
@@ -31,15 +54,8 @@ export function OperationsSection(): JSX.Element {
   const chosen = useSignal(0);
   const oneMap = useSignal(true);
   const [value, threshold, count] = [useSignal(1), useSignal(0.01), useSignal(4)];
-  const [from, state] = [useSignal<MirrorFrom>('positive'), useSignal<State>('a')];
+  const [from, state] = [brush.mirrorFrom, useSignal<State>('a')];
 
-  const directions = (): Field => {
-    const axis = mirrorPlaneOf(doc).axis.toUpperCase();
-    return choice('Direction', bound(from), [
-      ['positive', `+${axis} to −${axis}`],
-      ['negative', `−${axis} to +${axis}`],
-    ]);
-  };
   const operations: Operation[] = [
     {
       label: 'Flood',
@@ -51,7 +67,7 @@ export function OperationsSection(): JSX.Element {
     {
       label: 'Mirror',
       maps: 'either',
-      fields: () => [directions(), ...mirrorFields(doc)],
+      fields: () => [choice('Direction', bound(from), directions(doc)), ...mirrorFields(doc)],
       edit: (scope) => mirror(from.value, scope),
     },
     {
@@ -87,10 +103,15 @@ export function OperationsSection(): JSX.Element {
       )
     )
       return;
+    const changed = paintedVertices(editor.doc.value, before.maps).length;
     const unmatched = operation.label === 'Mirror' ? mirrorTargets(before, from.value, scope).unmatched : 0;
-    if (unmatched > 0)
-      messages.tell(`Left alone for want of a mirror image: ${counted(unmatched, 'vertex', 'vertices')}.`);
-    else if (editor.doc.value === before) messages.tell(`${operation.label} had nothing to change.`);
+    const vertices = (count: number): string => counted(count, 'vertex', 'vertices');
+    const sentences = [
+      editor.doc.value === before && `${operation.label} had nothing to change.`,
+      changed > 0 && `${operation.label} changed ${vertices(changed)}.`,
+      unmatched > 0 && `Left alone for want of a mirror image: ${vertices(unmatched)}.`,
+    ].filter(Boolean);
+    if (sentences.length > 0) messages.tell(sentences.join(' '));
   };
   const selectWhere = (test: (vertex: number) => boolean): void => {
     selection.vertices.value = mapFromDense(
@@ -119,7 +140,10 @@ export function OperationsSection(): JSX.Element {
         ]}
       />
       <div class="actions">
-        <Button label={`${operation.label} ${selected > 0 ? 'the selection' : 'everything'}`} onClick={run} />
+        <Button
+          label={`${operation.label} ${selected > 0 ? 'the selection' : single ? 'the map' : 'everything'}`}
+          onClick={run}
+        />
       </div>
       <div class="actions" role="group" aria-label="Vertex selection">
         <Button
@@ -132,11 +156,6 @@ export function OperationsSection(): JSX.Element {
           label="Invert"
           disabled={selected === 0}
           onClick={() => selectWhere((vertex) => valueAt(selection.vertices.value, vertex) === 0)}
-        />
-        <Button
-          label="Clear"
-          disabled={selected === 0}
-          onClick={() => (selection.vertices.value = EMPTY_MAP)}
         />
       </div>
     </Section>

@@ -2,6 +2,8 @@
 import { Axis3d, Magnet, Move, Rotate3d, RotateCcw } from 'lucide';
 import type { JSX } from 'preact';
 import { useComputed } from '@preact/signals';
+import { hasKeys } from '../edits/handles.ts';
+import { takesRig } from '../evaluate/evaluate.ts';
 import { Button, Group } from './widgets.tsx';
 import { useWorkspace, type Workspace } from './workspace.ts';
 
@@ -15,6 +17,7 @@ export function resetSelection({ editor, tools, edit }: Workspace): void {
 export function PoseBar(): JSX.Element {
   const workspace = useWorkspace();
   const { pose } = workspace.tools;
+  const { doc, playhead } = workspace.editor;
   // As text, so that a playing clip does not redraw the bar.
   const state = useComputed(() => {
     const { active } = pose;
@@ -24,6 +27,8 @@ export function PoseBar(): JSX.Element {
           active.move && 'moves',
           active.turn && 'turns',
           active.reset && 'resets',
+          takesRig(playhead.source.value) &&
+            (hasKeys(doc.value, playhead.moment, active) ? 'keyed' : 'shared'),
         ].join()
       : '';
   }).value;
@@ -73,6 +78,19 @@ export function PoseBar(): JSX.Element {
         disabled={!state.includes('resets')}
         onClick={() => resetSelection(workspace)}
       />
+      {state.includes('keyed') && (
+        <p class="scope keyed" title="It has keys on this clip, so a drag sets a key here.">
+          Keying this clip
+        </p>
+      )}
+      {state.includes('shared') && (
+        <p
+          class="scope"
+          title="It has no keys on this clip, so a drag changes every clip. Press K first to keep to this one."
+        >
+          Editing all clips
+        </p>
+      )}
     </div>
   );
 }

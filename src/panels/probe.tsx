@@ -6,15 +6,13 @@ import { setValue } from '../edits/operations.ts';
 import type { Bone } from '../model/bones.ts';
 import { partOf } from '../model/document.ts';
 import { skeletonOf } from '../model/skeleton.ts';
-import { STATE_NAMES } from '../model/words.ts';
 import { isRigid } from '../weights/bound-bones.ts';
-import { explainVertex, figure, percent, type StateWorking } from '../weights/explain.ts';
+import { explainVertex, figure } from '../weights/explain.ts';
 import { BUILT_IN } from './built-in.ts';
 import { Swatch } from './legend.tsx';
 import { Button, Section } from './widgets.tsx';
+import { EngineWorking, Working } from './working.tsx';
 import { useWorkspace } from './workspace.ts';
-
-const SUM_NAMES = { a: 'Fields', b: 'Values', c: 'Total' };
 
 export function Probe(): JSX.Element {
   const { editor } = useWorkspace();
@@ -50,7 +48,7 @@ function Invitation(): JSX.Element {
 }
 
 function Reading({ vertex }: { vertex: number }): JSX.Element {
-  const { editor } = useWorkspace();
+  const { editor, display } = useWorkspace();
   const doc = editor.doc.value;
   const { binding } = partOf(doc.model, vertex);
   const { inputs, states } = explainVertex(doc, vertex);
@@ -92,6 +90,7 @@ function Reading({ vertex }: { vertex: number }): JSX.Element {
           )}
         </table>
       )}
+      {inputs.length > 0 && display.panes.value.includes('engine') && <EngineWorking vertex={vertex} />}
       {inputs.length > 0 && states.map((working) => <Working {...working} />)}
     </div>
   );
@@ -142,30 +141,5 @@ function ValueCell({
         onChange={type}
       />
     </td>
-  );
-}
-
-function Working({ state, sum, bones, notes }: StateWorking): JSX.Element {
-  const { letter } = STATE_NAMES[state];
-  return (
-    <section class="working" aria-label={`State ${letter}`}>
-      <h3>
-        <b>{letter}</b>
-        <span>
-          {SUM_NAMES[state]}: {sum}
-        </span>
-      </h3>
-      {bones.map(({ bone, working, weight }) => (
-        <p>
-          <span title={bone.name}>{bone.name}</span>
-          <span>
-            {working} = <b>{percent(weight)}</b>
-          </span>
-        </p>
-      ))}
-      {notes.map((note) => (
-        <small>{note}</small>
-      ))}
-    </section>
   );
 }

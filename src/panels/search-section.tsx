@@ -31,6 +31,7 @@ export function SearchSection(): JSX.Element {
   const { scope, measure } = checks;
   const [places, progress] = [checks.places.value, checks.progress.value];
   const shown = places?.list.filter((place) => place.measure === measure.value);
+  const before = places?.before?.find((place) => place.measure === measure.value);
   const list = useRef<HTMLUListElement>(null);
   useEffect(() => {
     if (places) list.current!.scrollIntoView({ block: 'nearest' });
@@ -74,6 +75,7 @@ export function SearchSection(): JSX.Element {
         </Group>
       )}
       {shown?.length === 0 && <p class="note">{NAMES[measure.value].none}</p>}
+      {before && <p class="note">The worst before your edits: {before.cause.split(':')[0].toLowerCase()}.</p>}
       <ul ref={list} class="results places">
         {shown?.map((place) => (
           <PlaceRow place={place} />
@@ -87,9 +89,10 @@ function PlaceRow({ place }: { place: Place }): JSX.Element {
   const { editor, display, viewport } = useWorkspace();
   const { playhead, selection } = editor;
   const { measure, moment, vertex, cause, when } = place;
+  const doc = editor.committed.value;
+  const { state } = doc.rig;
+  const bone = skeletonOf(doc).names[strongestBone(doc, vertex, state) ?? -1];
   const go = (): void => {
-    const doc = editor.doc.value;
-    const { state } = doc.rig;
     batch(() => {
       playhead.play(false);
       playhead.choose(
@@ -97,7 +100,7 @@ function PlaceRow({ place }: { place: Place }): JSX.Element {
       );
       playhead.seek(moment.time);
       selection.clearVertices();
-      selection.selectBone(skeletonOf(doc).names[strongestBone(doc, vertex, state) ?? -1]);
+      selection.selectBone(bone);
       selection.vertex.value = vertex;
       if (measure === 'engine') display.panes.value = [state, 'engine'];
       else if (!display.panes.value.includes(state)) display.togglePane(state);
@@ -106,9 +109,13 @@ function PlaceRow({ place }: { place: Place }): JSX.Element {
   };
   return (
     <li>
-      <button type="button" aria-current={selection.vertex.value === vertex} onClick={go}>
+      <button
+        type="button"
+        aria-current={selection.vertex.value === vertex && playhead.source.value === moment.source}
+        onClick={go}
+      >
         <span>{cause}</span>
-        <small>{when}</small>
+        <small>{bone ? `On ${bone} · ${when}` : when}</small>
       </button>
     </li>
   );

@@ -10,6 +10,7 @@ import { FrameTime } from './frame-time.tsx';
 import { Hint } from './hint.tsx';
 import { Legend } from './legend.tsx';
 import { PoseBar } from './pose-bar.tsx';
+import { SelectionNote } from './selection-note.tsx';
 import { Button, Group, Mount } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
 
@@ -34,6 +35,7 @@ export function Stage(): JSX.Element {
       <div class="stage-foot">
         {frameTime.value && <FrameTime />}
         <Hint />
+        <SelectionNote />
         <Legend />
         <div class="floating">
           <Group label="View">
@@ -83,7 +85,7 @@ export function Stage(): JSX.Element {
 function PaneTitles(): JSX.Element {
   const { checks, display, engine, engineGap } = useWorkspace();
   const gap = useComputed(() =>
-    engineGap.value < 1e-5 ? 'No distance' : `Up to ${formatLength(engineGap.value)}`,
+    engineGap.value < 1e-5 ? 'No distance' : <b>Up to {formatLength(engineGap.value)}</b>,
   );
   return (
     <div class="panes">
@@ -100,7 +102,7 @@ function PaneTitles(): JSX.Element {
             {pane === 'c' && checks.normalized.value && <p>Same as B: the weights sum to 1</p>}
             {pane === 'engine' && (
               <p>
-                <b>{gap}</b> from {STATE_NAMES[engine.value.state].letter} in this pose
+                {gap} from {STATE_NAMES[engine.value.state].letter} in this pose
               </p>
             )}
           </div>

@@ -3,6 +3,9 @@ import { counted, listed } from '../model/words.ts';
 import type { ToolContext } from '../tools/context.ts';
 import type { Messages } from './messages.ts';
 
+/** A clip no longer than this, in seconds, is a single pose. */
+const STILL = 0.1;
+
 /** Adds the clips of other files to the open character, as one step. `openInstead` is offered for a wrong guess. */
 export async function takeClips(
   { editor, edit, messages }: Pick<ToolContext, 'editor' | 'edit'> & { messages: Messages },
@@ -20,7 +23,10 @@ export async function takeClips(
   };
   if (!edit('Add clips', (doc) => ({ ...doc, model: libraries.reduce(borrow, doc.model) }))) return;
   const added = editor.doc.value;
-  editor.playhead.choose(open.clips.length);
+  const moving = added.model.clips.findIndex(
+    ({ start, end }, i) => i >= open.clips.length && end - start > STILL,
+  );
+  editor.playhead.choose(Math.max(moving, open.clips.length));
   editor.playhead.play(true);
   const sources = listed(
     libraries.map(({ name }) => name),
@@ -39,6 +45,5 @@ export async function takeClips(
     openInstead!();
   };
   if (openInstead) messages.offer(text, { label: 'Open it instead', run });
-  else if (unmatched.size + undriven.size > 0) messages.offer(text, undefined);
   else messages.tell(text);
 }

@@ -29,7 +29,7 @@ export function brushInk(
   name: BrushName,
   inverted: boolean,
 ): Ink {
-  const map = requireMap(editor.selection);
+  const [map, { model }] = [requireMap(editor.selection), editor.doc.value];
   requireUnlocked(editor.doc.value, map);
   const gesture = editor.beginGesture(`${BRUSHES[name].label} on ${map}`);
   const [strength, mask] = [settings.strengths[name].value, editor.selection.vertices.value];
@@ -41,8 +41,10 @@ export function brushInk(
     mirror: settings.mirror.value,
   };
   const touched = new Set<number>();
+  let wasMasked = false;
   const layOne = (doc: Document, dab: Dab): Document => {
     const allowed = [...dab].filter(([vertex]) => mask.size === 0 || valueAt(mask, vertex) !== 0);
+    wasMasked ||= allowed.length < dab.size;
     for (const [vertex] of allowed) touched.add(vertex);
     return paint(
       map,
@@ -58,7 +60,10 @@ export function brushInk(
       const shortfall =
         gesture.active && options.mirror ? mirrorShortfall(editor.doc.value, map, touched) : undefined;
       gesture.commit();
+      if (editor.doc.value.model === model) settings.noteStroke(editor.doc.value, touched);
       if (shortfall) messages.tell(shortfall);
+      if (wasMasked && touched.size === 0)
+        messages.tell('That stroke was outside the selection, so it changed nothing. Escape deselects.');
     },
   };
 }

@@ -1,6 +1,11 @@
 import { signal, type Signal } from '@preact/signals-core';
+import { vec3d } from 'wgpu-matrix';
 import { BRUSHES, type Brush, type BrushName } from '../brushes/brushes.ts';
+import type { MirrorFrom } from '../edits/operations.ts';
 import { clamp } from '../math/scalar.ts';
+import { bindPosition } from '../model/bind-space.ts';
+import type { Document } from '../model/document.ts';
+import { mirrorPlaneOf, sideOf } from '../model/mirror-plane.ts';
 
 export const RADIUS_LIMITS = { min: 2, max: 300 };
 
@@ -25,6 +30,15 @@ export class PaintSettings {
   readonly mirror = signal(false);
   readonly autoNormalize = signal(false);
   readonly bounded = signal(false);
+  /** The side that the Mirror operation copies. It follows the brush, so that mirroring keeps the last stroke. */
+  readonly mirrorFrom = signal<MirrorFrom>('positive');
+
+  noteStroke(doc: Document, vertices: Iterable<number>): void {
+    const [plane, point] = [mirrorPlaneOf(doc), vec3d.create()];
+    let lean = 0;
+    for (const vertex of vertices) lean += sideOf(plane, bindPosition(doc.model, vertex, point));
+    if (lean !== 0) this.mirrorFrom.value = lean > 0 ? 'positive' : 'negative';
+  }
 
   resize(factor: number): void {
     const radius = this.radius.value * factor;

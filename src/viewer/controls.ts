@@ -62,9 +62,10 @@ export class Controls {
   /** With more than one of `panes`, each gets a button that shows it alone, or all of them again. */
   fill(panes: readonly Pane[], engine: EngineSettings): void {
     const viewer = this.#viewer;
+    const hasOwnMove = viewer.doc.rig.keys.some(({ clip }) => clip === null);
     this.#clips.replaceChildren(
       ...viewer.doc.model.clips.map(({ name }, i) => create('option', { value: String(i) }, name)),
-      create('option', { value: 'default' }, 'Default pose'),
+      create('option', { value: 'default' }, hasOwnMove ? 'Keyed pose' : 'Default pose'),
     );
     const paneButton = (pane: Pane): HTMLButtonElement => {
       const { letter, source, rule } = paneTitle(pane, engine);

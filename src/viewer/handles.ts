@@ -1,7 +1,6 @@
-import type { HandleLook } from '../constraints/kind.ts';
+import type { Guide, HandleLook } from '../constraints/kind.ts';
 import type { Edit } from '../edits/edit.ts';
-import { constraintHandles, nodeHandle, type Handle } from '../edits/handles.ts';
-import { trackAt } from '../edits/keys.ts';
+import { constraintHandles, hasKeys, nodeHandle, type Handle } from '../edits/handles.ts';
 import { takesRig, type Evaluator, type Moment } from '../evaluate/evaluate.ts';
 import type { Document } from '../model/document.ts';
 import { followPointer } from '../viewport/handle-drag.ts';
@@ -44,7 +43,8 @@ export class Handles implements Tool {
     const handles = this.#handles(evaluated);
     const guides = evaluated.constraints
       .filter(({ live }) => live.enabled && live.name === this.#lit?.handle.name)
-      .flatMap(({ solver }) => solver.guides(evaluated.pose, false));
+      .flatMap(({ solver }) => solver.guides(evaluated.pose, false))
+      .map((guide): Guide => (guide.tone === 'faint' ? { ...guide, tone: 'accent' } : guide));
     return (pen, _picture, _pose, pane) => {
       for (const guide of guides) drawGuide(pen, guide);
       for (const handle of handles) {
@@ -67,8 +67,7 @@ export class Handles implements Tool {
     const handle = this.#at(start, pointerType === 'touch');
     if (!handle) return undefined;
     // Dragging a keyed field sets a key, which needs a moment that holds still.
-    if (Object.keys(handle.keyed).some((field) => trackAt(client.doc, client.moment, { ...handle, field })))
-      client.pause();
+    if (hasKeys(client.doc, client.moment, handle)) client.pause();
     this.#lit = { handle, pane: start.pane };
     const [before, follow] = [client.doc, followPointer(this.#viewport.camera, handle, undefined, start)];
     const apply = (edit: Edit | undefined): void => edit && client.change(edit(before), false);

@@ -1,5 +1,5 @@
 // A character with live handles, and no editor. The element and the shared page are both one of these.
-import { spanOf, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
+import { spanOf, takesRig, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
 import type { Opening } from '../formats/share/page.ts';
 import { requestDevice } from '../gpu/device.ts';
 import type { Picture } from '../gpu/frame.ts';
@@ -34,6 +34,7 @@ export class Viewer {
   readonly #titles = create('div', { className: 'titles' });
   readonly #poster = create('img', { className: 'poster', alt: '', hidden: true });
   readonly #notice = create('p', { className: 'notice', role: 'alert', hidden: true });
+  readonly #hint = create('p', { className: 'notice hint', hidden: true });
   readonly #controls = new Controls(this);
   #opened: { doc: Document; opening: Opening } | undefined;
   #picture: Picture = {
@@ -59,7 +60,8 @@ export class Viewer {
     sheet.replaceSync(css);
     const root = host.attachShadow({ mode: 'open' });
     root.adoptedStyleSheets = [sheet];
-    this.#stage.append(this.#titles, this.#poster, this.#notice);
+    this.#stage.append(this.#titles, this.#poster, this.#hint, this.#notice);
+    this.#stage.addEventListener('pointerdown', () => (this.#hint.hidden = true), true);
     root.append(create('div', { className: 'frame' }, this.#stage, this.#controls.element));
   }
 
@@ -119,6 +121,16 @@ export class Viewer {
     this.#notice.hidden ||= !this.#lacksGpu;
     this.offerPanes(opening.panes);
     this.#placeCamera();
+  }
+
+  /** Says what can be done, until the first press. */
+  showHint(): void {
+    const { constraints, controls } = this.doc.rig;
+    const canPose = takesRig(this.moment.source) && constraints.length + controls.length > 0;
+    this.#hint.textContent = canPose
+      ? 'Drag a marker to pose. Drag anywhere else to look around.'
+      : 'Drag to look around.';
+    this.#hint.hidden = this.#lacksGpu;
   }
 
   reset(): void {

@@ -6,6 +6,7 @@ import type { Bone } from '../model/bones.ts';
 import { partOf, type Document } from '../model/document.ts';
 import { STATES, type State } from '../model/rig.ts';
 import { isRigid } from './bound-bones.ts';
+import { byStrength, EngineWeights, REST_JOINT, type EngineSettings } from './engine-weights.ts';
 import type { Exclusion, Influence, Resolution } from './resolve.ts';
 import { WeightReader } from './weight-reader.ts';
 
@@ -68,6 +69,29 @@ export function explainVertex(doc: Document, vertex: number): Explanation {
     })),
     states: [a, ...others].map((resolution, i) => explainState(doc, STATES[i], resolution)),
   };
+}
+
+/** What an engine keeps of a vertex's weights: each as it was in the state, and as it is stored. Strongest first. */
+export function explainEngine(
+  doc: Document,
+  vertex: number,
+  settings: EngineSettings,
+): { joint: number; source: number; weight: number; stored?: string }[] {
+  const engine = new EngineWeights(doc, settings);
+  const kept = new Map(engine.read(vertex).map(({ joint, weight }) => [joint, weight]));
+  const { influences, count } = new WeightReader(doc).read(vertex, settings.state);
+  const sources = influences.slice(0, count).map(({ bone, weight }) => ({ joint: bone.node, weight }));
+  const rest = 1 - sources.reduce((sum, { weight }) => sum + Math.max(weight, 0), 0);
+  if (kept.has(REST_JOINT)) sources.push({ joint: REST_JOINT, weight: rest });
+  return sources
+    .filter(({ weight }) => weight !== 0)
+    .sort(byStrength)
+    .map(({ joint, weight }) => ({
+      joint,
+      source: weight,
+      weight: (kept.get(joint) ?? 0) / engine.whole,
+      stored: kept.has(joint) && settings.weightBits ? `${kept.get(joint)} / ${engine.whole}` : undefined,
+    }));
 }
 
 /** The bone that moves a vertex most. */

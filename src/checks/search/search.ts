@@ -13,6 +13,7 @@ import { Measurer, MEASURES, type Measure } from './measures.ts';
 /** Beside every key of every track. */
 const FRAMES_PER_SECOND = 30;
 const PLACES_PER_MEASURE = 5;
+const PLACES_PER_POSE = 2;
 /** Vertices within this share of the model's size are one place. */
 const PLACE_RADIUS = 0.05;
 
@@ -82,32 +83,54 @@ export function findWorstPlaces(
     poses[vertex] = pose;
     others[vertex] = other;
   };
+  const placeAt = (measure: Measure, vertex: number): Place => {
+    const { values, poses, others } = worst[measure];
+    const [moment, value] = [moments[poses[vertex]], values[vertex]];
+    const place = { measure, value, vertex, other: others[vertex] };
+    const cause = describePlace(doc, settings, evaluator.at(moment.source, moment.time), place);
+    return { measure, value, vertex, moment, cause, when: describeMoment(doc, moment) };
+  };
+  const placesOf = (measure: Measure, count: number): Place[] =>
+    peaks(doc, worst[measure].values, count).map((vertex) => placeAt(measure, vertex));
+
+  // The sweep comes last, and tends to outdo the clips.
+  const sweepStart = moments.findIndex(({ source }) => source === 'sweep');
+  let inClips: Place[] = [];
   for (; pose < moments.length; pose++) {
+    if (pose === sweepStart) inClips = MEASURES.flatMap((measure) => placesOf(measure, 1));
     writePalette(layout, evaluator.at(moments[pose].source, moments[pose].time), palette);
     measurer.measure(palette, report);
     onProgress?.((pose + 1) / moments.length);
   }
+  return MEASURES.flatMap((measure) =>
+    shortlist(
+      placesOf(measure, 3 * PLACES_PER_MEASURE),
+      inClips.find((place) => place.measure === measure),
+    ),
+  );
+}
 
-  return MEASURES.flatMap((measure) => {
-    const { values, poses, others } = worst[measure];
-    const places = peaks(doc, values).map((vertex): Place => {
-      const [moment, value] = [moments[poses[vertex]], values[vertex]];
-      const place = { measure, value, vertex, other: others[vertex] };
-      const cause = describePlace(doc, settings, evaluator.at(moment.source, moment.time), place);
-      return { measure, value, vertex, moment, cause, when: describeMoment(doc, moment) };
-    });
-    // A wide fault has several peaks, and one of them says it all.
-    const stories = places.map(({ cause, when }) => cause.slice(cause.indexOf(':')) + when);
-    return places.filter((_, i) => stories.indexOf(stories[i]) === i).slice(0, PLACES_PER_MEASURE);
-  });
+/** The worst of `places` that differ from each other, always with the worst that a clip has. */
+function shortlist(places: readonly Place[], inClips: Place | undefined): Place[] {
+  // A wide fault has several peaks, and one of them says it all.
+  const storyOf = ({ cause }: Place): string => cause.slice(cause.indexOf(':'));
+  const listed: Place[] = [];
+  for (const place of places) {
+    const alike = listed.filter(({ when }) => when === place.when);
+    const isNew = alike.length < PLACES_PER_POSE && !alike.some((other) => storyOf(other) === storyOf(place));
+    if (isNew && listed.length < PLACES_PER_MEASURE) listed.push(place);
+  }
+  if (!inClips || listed.some(({ value, vertex }) => vertex === inClips.vertex && value === inClips.value))
+    return listed;
+  return [...listed.slice(0, PLACES_PER_MEASURE - 1), inClips].sort((a, b) => b.value - a.value);
 }
 
 /** The vertices with the highest values, no two of them near each other. */
-function peaks({ model }: Document, values: Float32Array): number[] {
+function peaks({ model }: Document, values: Float32Array, count: number): number[] {
   const [positions, left] = [bindPositions(model), values.slice()];
   const squared = (PLACE_RADIUS * boxDiagonal(model.bounds)) ** 2;
   const found: number[] = [];
-  while (found.length < 3 * PLACES_PER_MEASURE) {
+  while (found.length < count) {
     const top = left.reduce((best, value, vertex) => (value > left[best] ? vertex : best), 0);
     if (!(left[top] > 0)) break;
     found.push(top);

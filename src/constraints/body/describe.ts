@@ -114,6 +114,7 @@ export function bodyHandles(run: BodyRun, pose: Pose): HandleSpec[] {
       id: name,
       axes,
       keyed: byPath<Value>(name, { position, reachT, pull, ...(reachR > 0 && { rotation, reachR }) }),
+      firstKey: byPath(name, { reachT: reachT || 1 }),
       move: (to) => moved(settings, name, toTriple(to)),
       turn: (by) => turned(settings, name, toDegrees(quatd.multiply(by, axes), rotation)),
       reset: released(name),

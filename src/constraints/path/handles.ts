@@ -142,7 +142,11 @@ export function pathHandles(run: PathRun): HandleSpec[] {
     keyed: {},
     press: insertKnot(list, path, i),
   }));
-  return [...inserters, ...knotHandles, positionHandle(run, curve)];
+  const firstKey = Object.fromEntries(knotHandles.flatMap(({ keyed }) => Object.entries(keyed)));
+  return [...inserters, ...knotHandles, positionHandle(run, curve)].map((handle) => ({
+    ...handle,
+    firstKey,
+  }));
 }
 
 function positionHandle(run: PathRun, curve: Curve): HandleSpec {
