@@ -178,7 +178,8 @@ export class Playground {
 
   /** Waits until the last step of history has this label. */
   async did(label) {
-    await expect(this.button('Undo')).toHaveAttribute('title', `Undo ${label} (Ctrl+Z)`);
+    const title = typeof label === 'string' ? `Undo ${label} (Ctrl+Z)` : label;
+    await expect(this.button('Undo')).toHaveAttribute('title', title);
   }
 
   /** The RGBA bytes of a rectangle of the page. */

@@ -1,8 +1,8 @@
 import { Command } from 'commander';
 import { checkSkin } from '../checks/checks.ts';
 import type { CheckOptions, Finding } from '../checks/finding.ts';
+import { writeReport } from '../checks/report.ts';
 import { messageOf } from '../model/input-error.ts';
-import { counted } from '../model/words.ts';
 import { openPath } from './files.ts';
 import { printable, printError, wholeNumber } from './options.ts';
 
@@ -29,7 +29,7 @@ async function checkFiles(files: string[], options: CheckOptions & { json?: bool
   for (const file of files) {
     const report = await checkFile(file, options);
     if (report.error !== undefined) printError(report.error);
-    else if (!options.json) console.log(printable(describe(report)));
+    else if (!options.json) console.log(printable(writeReport(file, report.findings)));
     reports.push({
       ...report,
       findings: report.findings.map((one) => ({ ...one, vertices: one.vertices.slice(0, LISTED_VERTICES) })),
@@ -52,16 +52,4 @@ async function checkFile(file: string, options: CheckOptions): Promise<Report> {
   } catch (error) {
     return { file, findings: [], error: messageOf(error) };
   }
-}
-
-function describe({ file, findings }: Report): string {
-  const [errors, warnings] = ['error', 'warning'].map(
-    (kind) => findings.filter(({ severity }) => severity === kind).length,
-  );
-  const summary =
-    errors + warnings === 0 ? 'clean' : `${counted(errors, 'error')}, ${counted(warnings, 'warning')}`;
-  const lines = findings.map(
-    ({ severity, check, message }) => `  ${severity.padEnd(8)} ${check.padEnd(16)} ${message}`,
-  );
-  return [`${file}: ${summary}`, ...lines].join('\n');
 }

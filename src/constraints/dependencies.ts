@@ -1,6 +1,7 @@
 // Which constraint needs the result of which.
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
+import type { Constraint } from '../model/rig.ts';
 import { findNode, isWithin, skeletonOf } from '../model/skeleton.ts';
 import { kindOf, namesIn } from './kinds.ts';
 
@@ -25,6 +26,18 @@ export function dependenciesOf(doc: Document): Dependency[][] {
       ),
     );
   });
+}
+
+/** The earlier constraints of the same kind that are on, and whose bones the one at `at` all moves again. */
+export function overriddenBy(doc: Document, at: number): string[] {
+  const { constraints } = doc.rig;
+  const movesOf = (one: Constraint): readonly number[] => kindOf(one).links(one, doc).moves;
+  const own = movesOf(constraints[at]);
+  return constraints
+    .slice(0, at)
+    .filter(({ kind, enabled }) => enabled && kind === constraints[at].kind)
+    .filter((other) => movesOf(other).every((node) => own.includes(node)))
+    .map(({ name }) => name);
 }
 
 /** Throws an `InputError` unless each constraint has its own name, fits the skeleton, and is in no cycle. */

@@ -1,6 +1,6 @@
 import { batch, signal, type ReadonlySignal } from '@preact/signals-core';
 import { trackAt } from '../edits/keys.ts';
-import { spanOf, type Moment, type PoseSource, type Span } from '../evaluate/evaluate.ts';
+import { canMove, spanOf, type Moment, type PoseSource, type Span } from '../evaluate/evaluate.ts';
 import { JOINT_TIME } from '../evaluate/sweep.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Bone } from '../model/bones.ts';
@@ -33,13 +33,8 @@ export class Playhead {
     return spanOf(this.#doc.value, this.source.value);
   }
 
-  /** Whether anything could move. */
   get canPlay(): boolean {
-    const { start, end } = this.span;
-    return (
-      end > start &&
-      (this.source.value !== 'default' || this.#doc.value.rig.keys.some(({ clip }) => clip === null))
-    );
+    return canMove(this.#doc.value, this.source.value);
   }
 
   choose(source: PoseSource): void {

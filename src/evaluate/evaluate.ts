@@ -104,3 +104,9 @@ export const unposed = (doc: Document): Document => ({
 });
 
 export const poseAt = (doc: Document, { source, time }: Moment): Pose => new Evaluator(doc).at(source, time);
+
+/** Whether anything could move as time passes. */
+export function canMove(doc: Document, source: PoseSource): boolean {
+  const { start, end } = spanOf(doc, source);
+  return end > start && (source !== 'default' || doc.rig.keys.some(({ clip }) => clip === null));
+}

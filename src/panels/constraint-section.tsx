@@ -1,7 +1,7 @@
 // The selected constraint, drawn from what its kind declares.
 import { ArrowDown, ArrowUp, Box, Copy, FlipVertical2, X } from 'lucide';
 import type { JSX } from 'preact';
-import { dependenciesOf } from '../constraints/dependencies.ts';
+import { dependenciesOf, overriddenBy } from '../constraints/dependencies.ts';
 import type { Change, FieldGroup, FieldSpec } from '../constraints/kind.ts';
 import { isKeyable, kindOf } from '../constraints/kinds.ts';
 import {
@@ -122,6 +122,17 @@ export function ConstraintSection({ name }: { name: string }): JSX.Element {
             the list.
           </p>
         )}
+        {live.enabled &&
+          live.blend === 1 &&
+          overriddenBy(doc, at).map((other) => (
+            <p class="note warning">
+              "{other}" moves the same bones, and this overrides it.
+              <Button
+                label={`Switch off ${other}`}
+                onClick={() => tools.pose.change('Switch off', other, { set: { enabled: false } })}
+              />
+            </p>
+          ))}
         <div class="actions">
           <Button
             label="Duplicate"

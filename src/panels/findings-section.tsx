@@ -1,11 +1,14 @@
 import { batch, useSignal } from '@preact/signals';
-import { CircleAlert, Info, TriangleAlert, Wrench } from 'lucide';
+import { CircleAlert, FileText, Info, TriangleAlert, Wrench } from 'lucide';
 import type { JSX } from 'preact';
 import { CHECKS, fixFor, titleOf } from '../checks/checks.ts';
 import type { Finding } from '../checks/finding.ts';
+import { writeReport } from '../checks/report.ts';
+import { stemOf } from '../model/names.ts';
 import { mapOfOnes } from '../model/weight-map.ts';
 import { counted, listed } from '../model/words.ts';
 import { BUILT_IN } from './built-in.ts';
+import { download } from './transfer.ts';
 import { Button, Icon, Section } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
 
@@ -22,12 +25,13 @@ export function summarize(findings: readonly Finding[]): string {
 
 export function FindingsSection(): JSX.Element {
   const { checks, editor } = useWorkspace();
+  const { name } = editor.committed.value.model;
   const chosen = useSignal<string | undefined>(undefined);
   const [findings, comparison] = [checks.findings.value, checks.comparison.value];
   return (
     <Section title="Findings" detail={findings && checks.current.value ? summarize(findings) : 'Checking…'}>
       {findings?.length === 0 && <p class="note">Every check passes.</p>}
-      {editor.committed.value.model.name === BUILT_IN.name && (
+      {name === BUILT_IN.name && (
         <p class="note">Rusty comes with faults on purpose. They are why the panes differ.</p>
       )}
       <ul class="results">
@@ -40,6 +44,18 @@ export function FindingsSection(): JSX.Element {
           />
         ))}
       </ul>
+      {findings && findings.length > 0 && (
+        <div class="actions">
+          <Button
+            label="Save a report"
+            icon={FileText}
+            worded
+            hint="The findings as a text file, to send on"
+            disabled={!checks.current.value}
+            onClick={() => download(`${stemOf(name)}-findings.txt`, `${writeReport(name, findings)}\n`)}
+          />
+        </div>
+      )}
       {comparison && comparison.fixed.length > 0 && (
         <p class="note">Fixed by the last export: {listed(comparison.fixed)}.</p>
       )}

@@ -20,6 +20,7 @@ const placeSchema = z.object({
   time: z.number(),
   playing: z.boolean(),
   bone: z.optional(z.string()),
+  vertex: z.nullish(z.int().check(z.gte(0))),
   mode: z.enum(MODES),
   view: z.enum(VIEWS),
   states: z.array(z.enum(PANES)).check(z.minLength(1)),
@@ -49,6 +50,7 @@ export function readPlace({ editor, viewport, display }: Surroundings): z.input<
     time: playhead.playing.value ? playhead.time.peek() : playhead.time.value,
     playing: playhead.playing.value,
     bone: selection.bone.value?.name,
+    vertex: selection.vertex.value,
     mode: display.mode.value,
     view: display.view.value,
     states: [...display.panes.value],
@@ -69,6 +71,7 @@ export function goToPlace({ editor, viewport, display }: Surroundings, stored: u
     playhead.seek(place.time);
     playhead.play(place.playing);
     selection.selectBone(place.bone);
+    if ((place.vertex ?? Infinity) < doc.value.model.vertexCount) selection.vertex.value = place.vertex!;
     display.mode.value = place.mode;
     display.view.value = place.view;
     display.panes.value = place.states;

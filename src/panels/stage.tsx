@@ -6,6 +6,7 @@ import { VIEWS, type View } from '../gpu/frame.ts';
 import { formatLength, STATE_NAMES } from '../model/words.ts';
 import { paneTitle } from '../viewport/pane-title.ts';
 import { frameSelection } from './commands.ts';
+import { Compass } from './compass.tsx';
 import { FrameTime } from './frame-time.tsx';
 import { Hint } from './hint.tsx';
 import { Legend } from './legend.tsx';
@@ -77,6 +78,7 @@ export function Stage(): JSX.Element {
           />
         </div>
       </div>
+      <Compass />
       <Toasts />
     </main>
   );

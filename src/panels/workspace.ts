@@ -16,6 +16,7 @@ import { PaintSettings } from '../tools/paint-settings.ts';
 import { PaintTool } from '../tools/paint.ts';
 import { PoseTool } from '../tools/pose.ts';
 import { drawSelectedBone, drawSkeleton } from '../viewport/bone-overlay.ts';
+import { Camera } from '../viewport/camera.ts';
 import { drawGhost, type Ghost } from '../viewport/ghost-overlay.ts';
 import type { Overlay, Pen } from '../viewport/pen.ts';
 import { PointerRouter } from '../viewport/pointer.ts';
@@ -42,6 +43,7 @@ export interface Workspace extends ToolContext {
   readonly engine: ReadonlySignal<EngineSettings>;
   /** The furthest that a vertex of the engine pane is from its source, in metres. */
   readonly engineGap: ReadonlySignal<number>;
+  readonly cameraAxes: ReadonlySignal<Pick<Camera, 'right' | 'up' | 'back'>>;
   readonly dialog: Signal<'export' | 'share' | 'keys' | undefined>;
   readonly tools: { readonly pose: PoseTool };
   /** The example that was last opened, and the model that it is for. */
@@ -91,7 +93,8 @@ export function createWorkspace(device: GPUDevice): Workspace {
     drawHandles = display.mode.value === 'paint' ? undefined : tools.pose.overlay(evaluated);
     return drawOver;
   };
-  const viewport = new Viewport(device, {
+  const cameraAxes = signal<Workspace['cameraAxes']['value']>(new Camera());
+  const viewport: Viewport = new Viewport(device, {
     picture: () => picture.value,
     moment: () => playhead.moment,
     advance(seconds) {
@@ -100,7 +103,11 @@ export function createWorkspace(device: GPUDevice): Workspace {
     },
     overlay,
     report: (message) => messages.fail(message),
-    onCamera: () => keeper.notePlace(),
+    onCamera() {
+      keeper.notePlace();
+      const { right, up, back } = viewport.camera;
+      cameraAxes.value = { right, up, back };
+    },
     onEngineGap: (metres) => (engineGap.value = metres),
   });
 
@@ -158,6 +165,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     checks,
     engine,
     engineGap,
+    cameraAxes,
     dialog: signal(),
     example: signal(),
   };

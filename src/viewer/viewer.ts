@@ -1,5 +1,5 @@
 // A character with live handles, and no editor. The element and the shared page are both one of these.
-import { spanOf, takesRig, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
+import { canMove, spanOf, takesRig, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
 import type { Opening } from '../formats/share/page.ts';
 import { requestDevice } from '../gpu/device.ts';
 import type { Picture } from '../gpu/frame.ts';
@@ -127,9 +127,7 @@ export class Viewer {
   showHint(): void {
     const { constraints, controls } = this.doc.rig;
     const canPose = takesRig(this.moment.source) && constraints.length + controls.length > 0;
-    this.#hint.textContent = canPose
-      ? 'Drag a marker to pose. Drag anywhere else to look around.'
-      : 'Drag to look around.';
+    this.#hint.textContent = canPose ? 'Drag a marker to pose, or elsewhere to orbit.' : 'Drag to orbit.';
     this.#hint.hidden = this.#lacksGpu;
   }
 
@@ -217,10 +215,8 @@ export class Viewer {
 
   #advance(seconds: number): boolean {
     const { source, time } = this.moment;
+    if (!this.playing || !canMove(this.doc, source)) return false;
     const { start, end } = spanOf(this.doc, source);
-    const moves =
-      typeof source === 'number' || source === 'sweep' || this.doc.rig.keys.some(({ clip }) => clip === null);
-    if (!this.playing || !moves || end <= start) return false;
     this.moment = { source, time: start + ((time - start + seconds) % (end - start)) };
     this.#controls.showTime(this.moment.time);
     return true;

@@ -1,6 +1,6 @@
 // Where the character is, from a sample of its vertices. The whole mesh is never skinned on the CPU for this.
 import { vec3d } from 'wgpu-matrix';
-import { Evaluator, type Moment } from '../evaluate/evaluate.ts';
+import { canMove, Evaluator, spanOf, takesRig, type Moment } from '../evaluate/evaluate.ts';
 import type { Floor } from '../gpu/frame.ts';
 import { boxDiagonal, emptyBox, growBox } from '../math/geometry.ts';
 import { lerp } from '../math/scalar.ts';
@@ -26,7 +26,7 @@ export function samplePoints(
   sweep: boolean,
   vertices?: ArrayLike<number>,
 ): Triple[] {
-  const clip = sweep && typeof moment.source === 'number' ? doc.model.clips[moment.source] : undefined;
+  const clip = sweep && takesRig(moment.source) && canMove(doc, moment.source) && spanOf(doc, moment.source);
   const times = clip
     ? Array.from({ length: MOMENTS }, (_, i) => lerp(clip.start, clip.end, i / MOMENTS))
     : [moment.time];

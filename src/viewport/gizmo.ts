@@ -18,7 +18,7 @@ const AXES = [
   [0, 1, 0],
   [0, 0, 1],
 ];
-const COLORS = ['#ff6b78', '#9be35f', '#63a8ff'];
+export const AXIS_COLORS = ['#ff6b78', '#9be35f', '#63a8ff'];
 
 export type GizmoMode = 'move' | 'rotate';
 
@@ -60,14 +60,14 @@ export function gizmoParts(camera: Camera, mode: GizmoMode, centre: Vec3, turn?:
   if (mode === 'rotate')
     return [
       ring('view', view, RING + 12, INK.light),
-      ...axes.map((axis, k) => ring(`ring ${k}`, axis, RING, COLORS[k])),
+      ...axes.map((axis, k) => ring(`ring ${k}`, axis, RING, AXIS_COLORS[k])),
     ];
 
   return axes.flatMap((axis, k): GizmoPart[] => {
     const facing = Math.abs(vec3d.dot(axis, view));
     const [u, v] = [axes[(k + 1) % 3], axes[(k + 2) % 3]];
     const corners = [0, 1, 2, 3, 0].map((i) => out(v, i < 2 ? 22 : 33, out(u, i % 3 === 0 ? 22 : 33)));
-    const shared = { axis, color: COLORS[k] };
+    const shared = { axis, color: AXIS_COLORS[k] };
     const pad: GizmoPart = { ...shared, id: `pad ${k}`, kind: 'pad', points: corners };
     const arrow: GizmoPart = {
       ...shared,

@@ -1,5 +1,6 @@
 // A clean, symmetric figure of tubes: a trunk with a head, and two arms.
-import { tube } from './gltf.ts';
+import { vec3d } from 'wgpu-matrix';
+import { glbOf, primitiveOf, translation, tube } from './gltf.ts';
 import { documentOf } from './scenes.ts';
 
 const BONES = [
@@ -19,7 +20,7 @@ function along(place, joints, starts) {
   return joints.map((joint, i) => [joint, shares[i] - shares[i + 1]]).filter(([, weight]) => weight > 1e-6);
 }
 
-export function scarecrow(scale = 1, more = {}) {
+function tubes(scale) {
   const sized = (point) => point.map((value) => value * scale);
   const trunk = tube({ radius: 0.15 });
   const arms = [1, -1].map((side, i) => {
@@ -30,17 +31,39 @@ export function scarecrow(scale = 1, more = {}) {
       influences: positions.map(([, y]) => along(y, [4 + 2 * i, 5 + 2 * i], [0.7])),
     };
   });
+  const influences = trunk.positions.map(([, y]) => along(y, [0, 1, 2, 3], [0.4, 0.7, 1.3]));
+  return [{ positions: trunk.positions.map(sized), indices: trunk.indices, influences }, ...arms];
+}
+
+export function scarecrow(scale = 1, more = {}) {
+  const sized = (point) => point.map((value) => value * scale);
   return documentOf({
     nodes: BONES.map(([name, parent, translation]) => ({ name, parent, translation: sized(translation) })),
     skins: [{ joints: [...BONES.keys()] }],
-    parts: [
-      {
-        positions: trunk.positions.map(sized),
-        indices: trunk.indices,
-        influences: trunk.positions.map(([, y]) => along(y, [0, 1, 2, 3], [0.4, 0.7, 1.3])),
-      },
-      ...arms,
-    ],
+    parts: tubes(scale),
     ...more,
   });
+}
+
+const headOf = (bone) => (bone < 0 ? [0, 0, 0] : vec3d.add(headOf(BONES[bone][1]), BONES[bone][2]));
+
+/** As a file, with every bone on every vertex, the nearer the more. */
+export function blurredScarecrowGlb() {
+  const blurred = (point) => {
+    const pulls = BONES.map((_, bone) => (0.1 + vec3d.distSq(point, headOf(bone))) ** -2);
+    const total = pulls.reduce((sum, pull) => sum + pull);
+    return pulls.map((pull, bone) => [bone, pull / total]);
+  };
+  const nodes = BONES.map(([name, , offset], bone) => {
+    const children = [...BONES.keys()].filter((other) => BONES[other][1] === bone);
+    return { name, translation: offset, ...(children.length > 0 && { children }) };
+  });
+  const binds = BONES.map((_, bone) => translation(...vec3d.negate(headOf(bone))));
+  return glbOf((store) => ({
+    scene: 0,
+    scenes: [{ nodes: [0, BONES.length] }],
+    nodes: [...nodes, { name: 'skin', mesh: 0, skin: 0 }],
+    skins: [{ joints: [...BONES.keys()], inverseBindMatrices: store(binds, 'MAT4') }],
+    meshes: [{ primitives: tubes(1).map((part) => primitiveOf(store, part, blurred)) }],
+  }));
 }
