@@ -77,8 +77,13 @@ test('opening another file asks first, and the work can be had back from Open', 
   await app.choose({ name: 'other.glb', bytes: limbGlb() });
   await app.click('Open anyway');
   await app.opened('other.glb');
-  await app.click('Open');
-  await page.getByRole('button', { name: /^limb.glb.*unsaved/ }).click();
+  await app.set('Falloff', 3);
+  // Work that was declined once is still free to be opened.
+  for (const answer of ['Cancel', 'Open anyway']) {
+    await app.click('Open');
+    await page.getByRole('button', { name: /^limb.glb.*unsaved/ }).click();
+    await page.getByRole('dialog').getByRole('button', { name: answer }).click();
+  }
   await expect(app.field('Falloff')).toHaveValue('9');
 });
 

@@ -57,13 +57,15 @@ test('of several models in one drop, the character opens with the clips, and the
     { name: 'b-broken.glb', bytes: STILL_LIMB.slice(0, 100) },
     { name: 'c-hero.glb', bytes: STILL_LIMB },
     { name: 'd-villain.glb', bytes: STILL_LIMB },
+    { name: 'e-walk.glb', bytes: limbGlb() },
+    { name: '._c-hero.glb', bytes: PNG },
   );
   await app.opened('c-hero.glb');
   await expect(page.getByRole('status')).toHaveText([
-    /Added 1 clip from a-moves.fbx/,
+    /Added 2 clips from a-moves.fbx, e-walk.glb/,
     /Not opened: d-villain.glb/,
   ]);
-  await expect(page.getByRole('alert')).toContainText('Cannot open b-broken.glb');
+  await expect(page.getByRole('alert')).toHaveText(/^Cannot open b-broken.glb(?!.*Cannot)/);
 });
 
 test('a long load can be cancelled, and the open work stays', async ({ app, page, context }) => {

@@ -138,6 +138,21 @@ test('panes, search and the camera answer to pointer, keys and touch', async ({ 
   }
 });
 
+test('pressing an axis looks along it, and pressing it again from the other side', async ({ app }) => {
+  await app.startWith('limb.glb', limbGlb());
+  for (const sign of [1, -1]) {
+    await app.click('X');
+    const at = await app.projector();
+    const [origin, alongY, alongZ] = [
+      [0, 0, 0],
+      [0, 1, 0],
+      [0, 0, 1],
+    ].map((point) => at(point));
+    expect([alongY[0], alongZ[1]]).toEqual([expect.closeTo(origin[0], 3), expect.closeTo(origin[1], 3)]);
+    expect(Math.sign(origin[0] - alongZ[0])).toBe(sign);
+  }
+});
+
 test('a drop opens a glTF with its side file, names stay text, and a bad file changes nothing', async ({
   app,
   page,

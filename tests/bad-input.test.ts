@@ -1,3 +1,4 @@
+import { matchSideFile } from '../src/formats/side-files.ts';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -253,4 +254,11 @@ describe('a mutated file ends in success or in our own error', () => {
     });
     expect([opened > 20, opened < 680]).toEqual([true, true]);
   });
+});
+
+test('of side files with one name, the one nearest to the model is taken', () => {
+  const paths = ['pack/A/maps/skin.png', 'pack/B/maps/Skin.png', 'skin.png'];
+  expect(['pack/A/', 'pack/B/'].map((folder) => matchSideFile(paths, folder, 'skin.png'))).toEqual(
+    paths.slice(0, 2),
+  );
 });

@@ -30,7 +30,7 @@ test('one undo reverts a whole stroke, overlapping dabs included', () => {
 
 test('a cancelled gesture, and an edit that changes nothing, leave no step', () => {
   const editor = new Editor(arm());
-  const stroke = editor.beginGesture();
+  const stroke = editor.beginGesture('Edit');
   stroke.apply(dab);
   stroke.cancel();
   editor.apply('Falloff', setRig({ falloff: 5 }));
@@ -39,7 +39,7 @@ test('a cancelled gesture, and an edit that changes nothing, leave no step', () 
 
 test('dabs that arrive after an undo are dropped', () => {
   const editor = new Editor(arm());
-  const stroke = editor.beginGesture();
+  const stroke = editor.beginGesture('Edit');
   stroke.apply(dab);
   editor.undo();
   stroke.apply(dab);

@@ -1,8 +1,13 @@
+import { turnAbout } from './support/gltf.ts';
+import { BUILT_IN_PATH } from './support/shared.ts';
+import { openPath } from '../src/cli/files.ts';
+import { keyHandle } from '../src/edits/handles.ts';
+import { withBody } from '../src/edits/humanoid.ts';
 import { expect, test } from 'vitest';
 import { sampleKeys } from '../src/animation/keys.ts';
 import { deleteKeys, easeKeys, fieldValue, moveKeys, setFields, setKeys } from '../src/edits/keys.ts';
 import { Evaluator } from '../src/evaluate/evaluate.ts';
-import { heads, rigged } from './support/posing.ts';
+import { heads, rigged, inspect, matrices } from './support/posing.ts';
 import { forSeeds } from './support/rigs.ts';
 import { arm } from './support/scenes.ts';
 
@@ -79,4 +84,22 @@ test('seeking gives the pose that playing does', () => {
     [0, 1],
   ])
     expect(played.at(source, time).locals).toEqual(new Evaluator(doc).at(source, time).locals);
+});
+
+test('once a handle has a key on a clip, no drag of it changes another clip', async () => {
+  const [here, elsewhere] = [0, 1].map((source) => ({ source, time: 0.2 }));
+  const start = withBody(await openPath(BUILT_IN_PATH));
+  const turn = turnAbout([0, 0, 1], 40);
+  for (const [name, id] of [
+    ['Full body', 'leftWrist'],
+    ['Left arm', 'goal'],
+  ]) {
+    const handleOf = (doc) => inspect(doc, name, here).handles[id];
+    const keyed = keyHandle(handleOf(start), here)(start);
+    const { move, turn: rotate } = handleOf(keyed);
+    for (const drag of [move([0.3, 0.9, 0.2]), rotate?.(turn)].filter(Boolean)) {
+      expect(matrices(drag(keyed), here)).not.toEqual(matrices(keyed, here));
+      expect(matrices(drag(keyed), elsewhere)).toEqual(matrices(start, elsewhere));
+    }
+  }
 });

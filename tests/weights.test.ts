@@ -1,8 +1,9 @@
+import { figure } from '../src/model/words.ts';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { poseAt } from '../src/evaluate/evaluate.ts';
 import { alreadyNormalized } from '../src/weights/agreement.ts';
-import { explainVertex, figure } from '../src/weights/explain.ts';
+import { explainVertex } from '../src/weights/explain.ts';
 import { skinMesh } from '../src/weights/skin.ts';
 import { WeightReader } from '../src/weights/weight-reader.ts';
 import { gap, posed } from './support/measure.ts';

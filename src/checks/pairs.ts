@@ -8,8 +8,7 @@ import { bindPositions } from '../model/bind-space.ts';
 import { bonePairsOf, vertexPairsOf } from '../model/mirror-pairs.ts';
 import { mirrorPlaneOf, reflect } from '../model/mirror-plane.ts';
 import { seamsOf } from '../model/seams.ts';
-import { counted } from '../model/words.ts';
-import { percent } from '../weights/explain.ts';
+import { counted, percent } from '../model/words.ts';
 import type { Check } from './finding.ts';
 
 /** Twins may differ by this much on a bone, which is less than one step of an 8-bit weight. */

@@ -12,7 +12,7 @@ import { seamsOf } from '../model/seams.ts';
 import { isRigid } from '../weights/bound-bones.ts';
 
 /** Changes each vertex's own row in place. Its seam twins get the result too. */
-export const overRows =
+export const repairRows =
   (vertices: Uint32Array, rule: (row: Row, facts: MapFacts) => void): Edit =>
   (doc) => {
     const { leaders } = seamsOf(doc.model);

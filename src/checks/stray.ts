@@ -10,10 +10,9 @@ import { bonesOf, type Bone } from '../model/bones.ts';
 import { RowReader } from '../model/rows.ts';
 import { neighboursOf, seamsOf } from '../model/seams.ts';
 import { boneParents, skeletonOf } from '../model/skeleton.ts';
-import { counted, formatLength } from '../model/words.ts';
-import { percent } from '../weights/explain.ts';
+import { counted, formatLength, percent } from '../model/words.ts';
 import type { Check, Found } from './finding.ts';
-import { fillFromNearest, overRows } from './repairs.ts';
+import { fillFromNearest, repairRows } from './repairs.ts';
 import type { Survey } from './survey.ts';
 
 /** Less weight than this moves nothing that can be seen. */
@@ -39,7 +38,7 @@ export const stray: Check = {
       (doc) => {
         const map = bonesOf(doc).byName.get(bones[0])!.map!;
         if (doc.rig.lockedMaps.includes(map)) return doc;
-        const cleared = overRows(vertices, (row, { isLocked }) => {
+        const cleared = repairRows(vertices, (row, { isLocked }) => {
           const others = [...row.keys()].filter((name) => name !== map && !isLocked(name));
           const rest = others.reduce((sum, name) => sum + row.get(name)!, 0);
           // The others take up its share only as far as that brings the total to 1.

@@ -1,9 +1,8 @@
 // Checks of one vertex at a time: what its weights add up to, and how many there are.
 import { limitRow, normalizeRow } from '../brushes/row-rules.ts';
-import { counted } from '../model/words.ts';
-import { figure, percent } from '../weights/explain.ts';
+import { counted, figure, percent } from '../model/words.ts';
 import { SUM_TOLERANCE, type Check } from './finding.ts';
-import { fillFromNearest, overRows } from './repairs.ts';
+import { fillFromNearest, repairRows } from './repairs.ts';
 
 const least = (vertices: readonly number[], of: (vertex: number) => number): number =>
   vertices.reduce((low, vertex) => Math.min(low, of(vertex)), Infinity);
@@ -40,7 +39,7 @@ export const weightSum: Check = {
       message: `${have(vertices)} weights that sum to ${[...range].join(' to ')}, so the result depends on whether the engine normalizes.`,
     };
   },
-  fix: { label: 'Normalize', edit: ({ vertices }) => overRows(vertices, normalizeRow) },
+  fix: { label: 'Normalize', edit: ({ vertices }) => repairRows(vertices, normalizeRow) },
 };
 
 export const negative: Check = {
@@ -62,7 +61,7 @@ export const negative: Check = {
   fix: {
     label: 'Set them to 0',
     edit: ({ vertices }) =>
-      overRows(vertices, (row) => row.forEach((value, name) => value < 0 && row.set(name, 0))),
+      repairRows(vertices, (row) => row.forEach((value, name) => value < 0 && row.set(name, 0))),
   },
 };
 
@@ -81,7 +80,7 @@ export const overUnity: Check = {
   fix: {
     label: 'Scale down to 100%',
     edit: ({ vertices }) =>
-      overRows(vertices, (row, { uses, isLocked }) => {
+      repairRows(vertices, (row, { uses, isLocked }) => {
         const sizeOf = (locked: boolean): number =>
           [...row].reduce(
             (sum, [name, value]) => sum + (isLocked(name) === locked ? uses(name) * Math.abs(value) : 0),
@@ -125,7 +124,7 @@ export const influenceCount: Check = {
   fix: {
     label: 'Limit and normalize',
     edit: ({ vertices }, { maxInfluences }) =>
-      overRows(vertices, (row, facts) => {
+      repairRows(vertices, (row, facts) => {
         limitRow(row, facts, maxInfluences);
         normalizeRow(row, facts);
       }),

@@ -1,7 +1,6 @@
 import { Command } from 'commander';
 import { recognize } from '../constraints/humanoid/recognize.ts';
-import { freeConstraintName } from '../edits/constraints.ts';
-import { addBody, humanoidOf } from '../edits/humanoid.ts';
+import { humanoidOf, withBody } from '../edits/humanoid.ts';
 import { writeRigFile } from '../formats/rig-file.ts';
 import { writeWhole } from './files.ts';
 import { openModel, outputKind, printError } from './options.ts';
@@ -21,7 +20,6 @@ async function proposeRig(file: string, { out }: { out: string }): Promise<void>
     printError(`Note: ${doc.model.name} is not a humanoid, so the rig has no full-body control. ${fault}`);
     return writeWhole(out, [writeRigFile(doc.rig)]);
   }
-  const hasBody = doc.rig.constraints.some(({ kind }) => kind === 'body');
-  const { rig } = hasBody ? doc : addBody(freeConstraintName(doc, 'Full body'))(doc);
+  const { rig } = withBody(doc);
   return writeWhole(out, [writeRigFile({ ...rig, humanoid: { ...rig.humanoid, ...humanoidOf(doc) } })]);
 }

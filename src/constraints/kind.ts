@@ -124,7 +124,7 @@ interface Range {
 
 export type FieldSpec =
   | ({ readonly type: 'number'; readonly percent?: boolean } & Row<number> & Range)
-  | ({ readonly type: 'vector' } & Row<readonly number[]> & Range)
+  | ({ readonly type: 'vector' } & Row<readonly number[]> & Pick<Range, 'step'>)
   | ({ readonly type: 'toggle' } & Row<boolean>)
   | ({ readonly type: 'choice'; readonly options: readonly (readonly [Value, string])[] } & Row<Value>);
 

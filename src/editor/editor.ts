@@ -89,7 +89,7 @@ export class Editor {
     });
   }
 
-  beginGesture(label = 'Edit'): Gesture {
+  beginGesture(label: string): Gesture {
     this.#gesture?.commit();
     const before = this.#doc.peek();
     const isActive = (): boolean => this.#gesture === gesture;
@@ -112,6 +112,13 @@ export class Editor {
       cancel: () => end(before),
     };
     return (this.#gesture = gesture);
+  }
+
+  /** Returns whether there was one. */
+  cancelGesture(): boolean {
+    const gesture = this.#gesture;
+    gesture?.cancel();
+    return gesture !== undefined;
   }
 
   undo(): void {

@@ -1,6 +1,6 @@
 import { batch, signal, type ReadonlySignal } from '@preact/signals-core';
 import { trackAt } from '../edits/keys.ts';
-import { canMove, spanOf, type Moment, type PoseSource, type Span } from '../evaluate/evaluate.ts';
+import { canMove, spanOf, takesRig, type Moment, type PoseSource, type Span } from '../evaluate/evaluate.ts';
 import { JOINT_TIME } from '../evaluate/sweep.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Bone } from '../model/bones.ts';
@@ -72,6 +72,12 @@ export class Playhead {
   settle(): Moment {
     if (this.playing.value) this.seek(this.frameNear(this.time.value));
     this.play(false);
+    return this.moment;
+  }
+
+  /** The moment on show, once that is one which the rig acts on. */
+  rigged(): Moment {
+    if (!takesRig(this.source.value)) this.choose('default');
     return this.moment;
   }
 

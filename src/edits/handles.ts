@@ -1,4 +1,5 @@
 // Everything that can be dragged in the panes, with the edits that dragging makes.
+import { isKeyable } from '../constraints/kinds.ts';
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import type { Change, HandleLook, HandleSpec, Motions } from '../constraints/kind.ts';
 import { clipName, type Evaluator, type Moment } from '../evaluate/evaluate.ts';
@@ -30,8 +31,18 @@ export interface Handle extends HandleLook, Motions<Edit>, Owner {
 }
 
 /** Whether dragging it sets a key on the moment's clip. If not, it changes a value that all clips share. */
-export const hasKeys = (doc: Document, moment: Moment, handle: Handle): boolean =>
+export const hasKeys = (doc: Document, moment: Moment, handle: Owner & Pick<Handle, 'keyed'>): boolean =>
   Object.keys(handle.keyed).some((field) => trackAt(doc, moment, { ...handle, field }));
+
+export const sameHandle = (a: Handle, b: Handle | undefined): boolean =>
+  b !== undefined && sameOwner(a, b) && a.id === b.id;
+
+/** Those of all constraints that are on. Later ones lie on top, so those of the first constraint come last. */
+export const rigHandles = (evaluated: Evaluator, moment: Moment): Handle[] =>
+  evaluated.constraints
+    .filter(({ live }) => live.enabled)
+    .reverse()
+    .flatMap((running) => constraintHandles(evaluated, running, moment));
 
 /** Keys a handle, and all else of its owner's that has keys on the clip. */
 export const keyHandle =
@@ -46,18 +57,28 @@ export const keyHandle =
   };
 
 export function constraintHandles({ pose }: Evaluator, { live, solver }: Running, moment: Moment): Handle[] {
-  const edit = (change: Change): Edit => changeConstraint(live.name, change, moment);
+  const owner = { owner: 'constraint', name: live.name } as const;
   return solver.handles(pose).map((spec): Handle => {
-    const { move, turn, slide, reset } = spec;
+    const { move, turn, slide, reset, keyed } = spec;
+    const drag =
+      (change: Change): Edit =>
+      (doc) => {
+        const keyable = Object.entries(change.set ?? {}).filter(([field]) => isKeyable(live, field));
+        const keys = setKeys(owner, Object.fromEntries(keyable) as Handle['keyed'], moment);
+        return changeConstraint(
+          live.name,
+          change,
+          moment,
+        )(hasKeys(doc, moment, { ...owner, keyed }) ? keys(doc) : doc);
+      };
     return {
       ...spec,
+      ...owner,
       spec,
-      owner: 'constraint',
-      name: live.name,
-      move: move && ((to) => edit(move(to))),
-      turn: turn && ((by) => edit(turn(by))),
-      slide: slide && ((cost) => edit(slide(cost))),
-      reset: reset && edit(reset),
+      move: move && ((to) => drag(move(to))),
+      turn: turn && ((by) => drag(turn(by))),
+      slide: slide && ((cost) => drag(slide(cost))),
+      reset: reset && changeConstraint(live.name, reset, moment),
     };
   });
 }
@@ -82,10 +103,12 @@ export function nodeHandle({ doc, pose }: Evaluator, name: string, moment: Momen
   const [translation, rotation] = ['translation', 'rotation'].map(
     (field) => fieldValue(doc, moment, { ...owner, field }) as Triple,
   );
-  const set = (values: object): Edit => setFields(owner, { ...values }, moment);
+  const keyed = { translation, rotation };
+  const set = (values: Handle['keyed']): Edit =>
+    (hasKeys(doc, moment, { ...owner, keyed }) ? setKeys : setFields)(owner, values, moment);
   return {
     ...shown,
-    keyed: { translation, rotation },
+    keyed,
     move(to) {
       const shift = vectorInto(parent, vec3d.subtract(to, position));
       return set({ translation: toTriple(vec3d.addScaled(translation, shift, parentUnit(skeleton, node))) });
@@ -97,7 +120,7 @@ export function nodeHandle({ doc, pose }: Evaluator, name: string, moment: Momen
           rotation,
         ),
       }),
-    reset: set(NO_OFFSET),
+    reset: setFields(owner, { ...NO_OFFSET }, moment),
   };
 }
 

@@ -6,6 +6,7 @@ import { checkConstraints } from '../constraints/dependencies.ts';
 import { namesOf, recognize } from '../constraints/humanoid/recognize.ts';
 import type { Document } from '../model/document.ts';
 import { asTitle, SIDES, type Humanoid, type Role } from '../model/humanoid.ts';
+import type { Constraint } from '../model/rig.ts';
 import { lineage } from '../model/skeleton.ts';
 import { addConstraint, changeConstraint, freeConstraintName } from './constraints.ts';
 import type { Edit } from './edit.ts';
@@ -40,6 +41,13 @@ export function addBody(name: string): Edit {
   const effectors = { leftAnkle: foot, rightAnkle: foot, leftWrist: hand, rightWrist: hand };
   return addConstraint(bodySchema.parse({ kind: 'body', name, effectors }), [], 0);
 }
+
+export const bodyOf = (doc: Document): Constraint | undefined =>
+  doc.rig.constraints.find(({ kind }) => kind === 'body');
+
+/** Adds full-body control, unless there is some. */
+export const withBody: Edit = (doc) =>
+  bodyOf(doc) ? doc : addBody(freeConstraintName(doc, 'Full body'))(doc);
 
 /** A chain for each arm and leg that has none. It bends at the elbow or knee alone. */
 export const addLimbChains: Edit = (start) => {

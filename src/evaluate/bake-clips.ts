@@ -5,7 +5,7 @@ import { bonesOf } from '../model/bones.ts';
 import type { Document } from '../model/document.ts';
 import { freeName } from '../model/names.ts';
 import { placeNode } from '../model/place-node.ts';
-import { createPose, LOCAL_OFFSETS, LOCAL_SIZE, updateNode, type Pose } from '../model/pose.ts';
+import { createPose, LOCAL_OFFSETS, LOCAL_SIZE, updateNode, type Pose, LOCAL_PATHS } from '../model/pose.ts';
 import type { Track } from '../model/scene.ts';
 import { Evaluator, unposed } from './evaluate.ts';
 import { sampleTimes } from './sample-times.ts';
@@ -15,7 +15,6 @@ const FRAMES_PER_SECOND = 60;
 const UNCHANGED = 1e-7;
 /** A bone's shape may differ from the pane's by this share before it counts as a loss. */
 const UNNOTICED = 0.02;
-const PATHS = ['translation', 'rotation', 'scale'] as const;
 
 export interface BakedClip {
   /** The clip whose tracks these replace or join. Null is the default pose, which becomes a new clip. */
@@ -46,7 +45,7 @@ export function bakeClips(doc: Document): { clips: BakedClip[]; losses: string[]
       });
       return Float32Array.from(locals);
     });
-    const tracks = Array.from({ length: nodeCount }, (_, node) => PATHS.map((path) => ({ node, path })))
+    const tracks = Array.from({ length: nodeCount }, (_, node) => LOCAL_PATHS.map((path) => ({ node, path })))
       .flat()
       .flatMap(({ node, path }): Track[] => {
         const from = node * LOCAL_SIZE + LOCAL_OFFSETS[path];

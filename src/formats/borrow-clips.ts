@@ -7,14 +7,13 @@ import { rotationOf } from '../math/rotation.ts';
 import { asImported, type Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { freeName } from '../model/names.ts';
-import { localOf, parentWorld } from '../model/pose.ts';
+import { localOf, parentWorld, LOCAL_PATHS } from '../model/pose.ts';
 import type { Clip, Track } from '../model/scene.ts';
 import { boneParents } from '../model/skeleton.ts';
 import { splitGlb } from './gltf/glb.ts';
 import { writeClips } from './gltf/write-clips.ts';
 import { GlbWriter } from './gltf/writer.ts';
 
-const PATHS = ['translation', 'rotation', 'scale'] as const;
 /** A file with a mesh of its own passes for a clip library when this share of its bones match, and too many for chance. */
 const LIBRARY_MATCH = 0.8;
 const CHANCE_MATCHES = 2;
@@ -41,13 +40,17 @@ function matchBones(to: Model, from: Model): Map<number, number> {
   );
 }
 
-/** Whether a file is more likely meant as clips for the open character than as another character. */
-export function isClipLibrary(open: Model, other: Model): boolean {
-  const matches = other.clips.length > 0 ? matchBones(open, other).size : 0;
+/** Whether a file that came together with a character is meant as clips for it. */
+export function hasClipsFor(character: Model, other: Model): boolean {
+  const matches = other.clips.length > 0 ? matchBones(character, other).size : 0;
   if (matches === 0 || other.vertexCount === 0) return matches > 0;
-  const wantsClips = open.clips.every(({ borrowed }) => borrowed) && open.vertexCount !== other.vertexCount;
+  const wantsClips = character.clips.every(({ borrowed }) => borrowed);
   return wantsClips && matches > CHANCE_MATCHES && matches >= LIBRARY_MATCH * other.skeleton.bones.length;
 }
+
+/** The same for a file that comes later. With the open character's own mesh, it is a new version of that. */
+export const isClipLibrary = (open: Model, other: Model): boolean =>
+  hasClipsFor(open, other) && (other.vertexCount === 0 || other.vertexCount !== open.vertexCount);
 
 export function borrowClips(to: Model, from: Model): Borrowed {
   const matches = matchBones(to, from);
@@ -85,7 +88,7 @@ export function borrowClips(to: Model, from: Model): Borrowed {
   const clips = from.clips.map((clip): Clip => {
     // What a clip leaves alone is as its own file has it, which need not be as the character does.
     const tracks = [...matches.keys()].flatMap((node) =>
-      PATHS.map((path, k): Track => {
+      LOCAL_PATHS.map((path, k): Track => {
         const held = {
           times: Float32Array.of(clip.start),
           values: Float32Array.from(localOf(source.locals, node)[k]),

@@ -2,7 +2,7 @@ export const lastName = (path: string): string => path.slice(path.lastIndexOf('/
 
 /**
  * Which of `paths` a model in `folder` means by `side`: that path, in any letter case, or else a file of that
- * name in any folder. Files that are picked one by one lose their folders, and exporters often write the wrong one.
+ * name in the nearest folder. Files that are picked one by one lose their folders, and exporters often write the wrong one.
  */
 export function matchSideFile(paths: readonly string[], folder: string, side: string): string | undefined {
   const steps = folder.split('/').filter(Boolean);
@@ -12,9 +12,13 @@ export function matchSideFile(paths: readonly string[], folder: string, side: st
   }
   const wanted = steps.join('/');
   const loose = (name: string): string => name.normalize().toLowerCase();
+  const above = folder.split('/');
+  const shared = (path: string): number => path.split('/').findIndex((step, i) => step !== above[i]);
   return (
     paths.find((path) => path === wanted) ??
     paths.find((path) => loose(path) === loose(wanted)) ??
-    paths.find((path) => loose(lastName(path)) === loose(lastName(side)))
+    paths
+      .filter((path) => loose(lastName(path)) === loose(lastName(side)))
+      .sort((a, b) => shared(b) - shared(a))[0]
   );
 }

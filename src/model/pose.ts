@@ -68,3 +68,6 @@ export function updateNode(pose: Pose, node: number): void {
 export function updateWorld(pose: Pose, first = 0): void {
   for (let node = first; node < pose.parents.length; node++) updateNode(pose, node);
 }
+
+/** The parts of a node's local transform, in the order of `localOf`. */
+export const LOCAL_PATHS = ['translation', 'rotation', 'scale'] as const;

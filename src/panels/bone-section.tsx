@@ -1,34 +1,18 @@
 import { Trash2 } from 'lucide';
 import type { JSX } from 'preact';
-import { vec3d } from 'wgpu-matrix';
-import { addHelper, deleteAdded, freeNodeName, startingRange } from '../edits/nodes.ts';
+import { deleteAdded, startingRange } from '../edits/nodes.ts';
 import { assignMap, lockMap } from '../edits/maps.ts';
 import { setBone, setRig } from '../edits/settings.ts';
 import { toTriple } from '../math/types.ts';
-import { bindPosition } from '../model/bind-space.ts';
 import { bonesOf, type Bone } from '../model/bones.ts';
 import type { Document } from '../model/document.ts';
 import type { BoneSettings } from '../model/rig.ts';
-import { strongestBone } from '../weights/explain.ts';
 import { STATE_CHOICES } from './display.ts';
 import { choice, number, toggle, vector, type Bound, type Field } from './field.ts';
 import { Fields } from './fields.tsx';
 import { addedFields } from './transform-section.tsx';
 import { Button, Section } from './widgets.tsx';
-import { useWorkspace, type Workspace } from './workspace.ts';
-
-export function addHelperAtSelection({ editor, edit, messages }: Workspace): void {
-  const doc = editor.doc.value;
-  const vertex = editor.selection.vertex.value;
-  const parent =
-    editor.selection.bone.value ??
-    (vertex === null ? undefined : bonesOf(doc).byNode.get(strongestBone(doc, vertex, 'b') ?? -1));
-  if (!parent) return messages.tell('Select the bone that the helper should hang from.');
-  const head = vertex === null ? parent.head : toTriple(bindPosition(doc.model, vertex, vec3d.create()));
-  const name = freeNodeName(doc, 'helper');
-  if (edit('Add helper bone', addHelper({ name, parent: parent.name, head })))
-    editor.selection.selectBone(name);
-}
+import { useWorkspace } from './workspace.ts';
 
 function weightFields(doc: Document, bone: Bone): (Field | false | null)[] {
   const { name, range } = bone;

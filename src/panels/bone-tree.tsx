@@ -1,3 +1,4 @@
+import { addHelperAtSelection, toggleLock } from './actions.ts';
 import { useComputed, useSignal } from '@preact/signals';
 import { ChevronDown, ChevronRight, Lock, LockOpen, Plus } from 'lucide';
 import type { JSX } from 'preact';
@@ -5,9 +6,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { bonesOf, type Bone } from '../model/bones.ts';
 import { boneParents, skeletonOf } from '../model/skeleton.ts';
 import { STATE_NAMES } from '../model/words.ts';
-import { addHelperAtSelection } from './bone-section.tsx';
 import { Swatch } from './legend.tsx';
-import { toggleLock } from './map-list.tsx';
 import type { ListProps } from './outliner.tsx';
 import { Button, Icon } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';

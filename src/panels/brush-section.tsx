@@ -5,7 +5,7 @@ import { setRig } from '../edits/settings.ts';
 import { mirrorPlaneOf } from '../model/mirror-plane.ts';
 import type { Document } from '../model/document.ts';
 import { AXES } from '../model/rig.ts';
-import { RADIUS_LIMITS, type PaintToolName } from '../tools/paint-settings.ts';
+import { PAINT_TOOLS, RADIUS_LIMITS, type PaintToolName } from '../tools/paint-settings.ts';
 import { bound, choice, number, toggle, type Field } from './field.ts';
 import { Fields } from './fields.tsx';
 import { Button, Group, Section } from './widgets.tsx';
@@ -60,13 +60,13 @@ export function BrushSection(): JSX.Element {
   return (
     <Section title="Brush" detail={map ?? 'no map chosen'}>
       <Group label="Brushes">
-        {Object.entries(TOOLS).map(([key, { label, icon }], i) => (
+        {PAINT_TOOLS.map((key, i) => (
           <Button
-            label={label}
-            icon={icon}
-            hint={`${label} (${i + 1})`}
+            label={TOOLS[key].label}
+            icon={TOOLS[key].icon}
+            hint={`${TOOLS[key].label} (${i + 1})`}
             pressed={tool === key}
-            onClick={() => (brush.tool.value = key as PaintToolName)}
+            onClick={() => (brush.tool.value = key)}
           />
         ))}
       </Group>

@@ -35,6 +35,9 @@ const sameWeights = (a: Document, b: Document): boolean =>
   a.rig.mirror === b.rig.mirror &&
   !settingsChanged(a, b);
 
+const samePoses = ({ rig: a }: Document, { rig: b }: Document): boolean =>
+  (['pose', 'constraints', 'keys', 'limbs', 'controls'] as const).every((part) => a[part] === b[part]);
+
 export class Checks {
   /** Undefined until the open model has been checked. */
   readonly findings: ReadonlySignal<readonly Finding[] | undefined>;
@@ -82,7 +85,10 @@ export class Checks {
         ? {
             list: basis.list,
             before: basis.before,
-            current: sameWeights(basis.doc, committed.value) && basis.engine === engine.value,
+            current:
+              sameWeights(basis.doc, committed.value) &&
+              samePoses(basis.doc, committed.value) &&
+              basis.engine === engine.value,
           }
         : undefined;
     });

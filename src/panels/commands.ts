@@ -1,18 +1,14 @@
 // Every key that the page answers to. The list of keys is drawn from here.
-import { vec3d } from 'wgpu-matrix';
-import { BRUSHES, type BrushName } from '../brushes/brushes.ts';
+import { PAINT_TOOLS } from '../tools/paint-settings.ts';
+import { deleteSelection, resetSelection, frameSelection } from './actions.ts';
 import { FRAMES_PER_SECOND } from '../editor/playhead.ts';
 import { deleteKeys } from '../edits/keys.ts';
-import { verticesIn } from '../edits/operations.ts';
 import { VIEWS } from '../gpu/frame.ts';
-import { posedEnds } from '../model/bones.ts';
 import { sameTime } from '../model/keys.ts';
 import { STATES } from '../model/rig.ts';
 import { EMPTY_MAP } from '../model/weight-map.ts';
 import { STATE_NAMES } from '../model/words.ts';
 import { columnAtPlayhead, keySelection, keyTimes } from './keying.ts';
-import { resetSelection } from './pose-bar.tsx';
-import { deleteSelection } from './rig-list.tsx';
 import type { Workspace } from './workspace.ts';
 
 const CAMERA_STEP = Math.PI / 12;
@@ -32,19 +28,9 @@ const command = (keys: string, label: string, run: Command['run']): Command => (
   run,
 });
 
-export function frameSelection({ editor, viewport }: Workspace): void {
-  const { bone, vertices, vertex } = editor.selection;
-  if (vertices.value.size > 0)
-    return viewport.framer.frame(verticesIn(editor.doc.value, { selection: vertices.value }));
-  if (vertex.value !== null) return viewport.framer.frame([vertex.value]);
-  if (!bone.value) return viewport.framer.frame();
-  const ends = [vec3d.create(), vec3d.create()] as const;
-  posedEnds(viewport.pose, bone.value, ...ends);
-  viewport.framer.framePoints(ends);
-}
-
-function stepBack({ pointer, files, editor: { selection } }: Workspace): void {
-  if (pointer.cancel()) return;
+function stepBack({ pointer, files, editor }: Workspace): void {
+  const { selection } = editor;
+  if (pointer.cancel() || editor.cancelGesture()) return;
   if (files.progress.value) files.cancelLoading();
   else if (selection.vertices.value.size > 0) selection.vertices.value = EMPTY_MAP;
   else selection.clear();
@@ -127,7 +113,7 @@ export const COMMANDS: Record<string, readonly Command[]> = {
   ],
   Paint: [
     command('1 2 3 4 5 6 7', 'Choose a brush', ({ brush, display }, i) => {
-      brush.tool.value = ([...(Object.keys(BRUSHES) as BrushName[]), 'sample', 'select'] as const)[i];
+      brush.tool.value = PAINT_TOOLS[i];
       display.enter('paint');
     }),
     command('[ ]', 'Smaller and larger brush', ({ brush }, i) =>
@@ -160,8 +146,7 @@ function belongsToFocus(target: Element, chord: string): boolean {
   if (document.querySelector('dialog[open]') || target.closest('[popover]')) return true;
   if (target.matches('input:not([type=checkbox], [type=range])')) return !/^Ctrl\+[OSE]$/.test(chord);
   if (target.matches('select')) return !chord.startsWith('Ctrl+');
-  if (target.matches('[role=tree], [role=listbox], [role=slider]'))
-    return /^((Shift\+)?[←→↑↓]|Home|End|Delete)$/.test(chord);
+  if (target.matches('[role=tree], [role=slider]')) return /^((Shift\+)?[←→↑↓]|Home|End|Delete)$/.test(chord);
   return target.matches('button, summary, input') && chord === 'Space';
 }
 

@@ -7,7 +7,7 @@ import { useWorkspace } from './workspace.ts';
 const ARM = 22;
 const QUARTER = Math.PI / 2;
 /** For each axis, the yaw and pitch that look from its positive end, and from its negative end. */
-const LOOKS = [
+const LOOKS: [yaw: number, pitch: number][][] = [
   [
     [QUARTER, 0],
     [-QUARTER, 0],
@@ -26,8 +26,7 @@ const LOOKS = [
 export function Compass(): JSX.Element {
   const { viewport, cameraAxes } = useWorkspace();
   const { right, up, back } = cameraAxes.value;
-  const look = (k: number): void =>
-    viewport.framer.moveCamera(({ orbit }) => ([orbit.yaw, orbit.pitch] = LOOKS[k][Number(back[k] > 0.999)]));
+  const look = (k: number): void => viewport.framer.turnTo(...LOOKS[k][Number(back[k] > 0.999)]);
   return (
     <div class="compass" role="group" aria-label="Look along an axis">
       <svg viewBox="-32 -32 64 64" aria-hidden="true">

@@ -2,10 +2,9 @@
 import { ArrowDown, ArrowUp, Box, Copy, FlipVertical2, X } from 'lucide';
 import type { JSX } from 'preact';
 import { dependenciesOf, overriddenBy } from '../constraints/dependencies.ts';
-import type { Change, FieldGroup, FieldSpec } from '../constraints/kind.ts';
+import type { FieldGroup, FieldSpec } from '../constraints/kind.ts';
 import { isKeyable, kindOf } from '../constraints/kinds.ts';
 import {
-  changeConstraint,
   duplicateConstraint,
   freeConstraintName,
   keysConstraint,
@@ -30,20 +29,13 @@ const COMMON: FieldSpec[] = [
   { type: 'number', label: 'Blend', path: 'blend', min: 0, max: 1 },
 ];
 
-const editFor = ({ editor }: Workspace, name: string, change: Change): Edit =>
-  changeConstraint(
-    name,
-    change,
-    editor.playhead.momentFor({ owner: 'constraint', name }, Object.keys(change.set ?? {})),
-  );
-
 /** `live` holds the values of the moment. */
 export function fieldFor(workspace: Workspace, live: Constraint, spec: FieldSpec): Field {
   const { name } = live;
   const { label, path = '', redefines } = spec;
   const value = structuredClone(spec.value === undefined ? readPath(live, path) : spec.value) as Value;
   const set = (to: Value): Edit =>
-    editFor(workspace, name, spec.change?.(to as never) ?? { set: { [path]: to } });
+    workspace.tools.pose.editFor(name, spec.change?.(to as never) ?? { set: { [path]: to } });
   const disabled = workspace.editor.doc.value.rig.keys.some(
     (track) => keysConstraint(track, name) && redefines?.test(track.field),
   );
@@ -97,7 +89,7 @@ export function ConstraintSection({ name }: { name: string }): JSX.Element {
   const attach = (): void => {
     const { label, position, spec } = handle!;
     const control = freeNodeName(doc, `${name} ${label.toLowerCase()}`);
-    const follow = editFor(workspace, name, spec!.attach!(control));
+    const follow = workspace.tools.pose.editFor(name, spec!.attach!(control));
     if (
       edit('Add control', (before) => follow(addControlAt(control, null, position, playhead.moment)(before)))
     )
@@ -175,7 +167,7 @@ function GroupSection({ live, group }: { live: Constraint; group: FieldGroup }):
     <Section title={title} closed={closed}>
       {fields.length > 0 && <Fields of={fields.map((spec) => spec && fieldFor(workspace, live, spec))} />}
       {curves.length > 0 && (
-        <CurveEditor curves={curves} editFor={(change) => editFor(workspace, live.name, change)} />
+        <CurveEditor curves={curves} editFor={(change) => workspace.tools.pose.editFor(live.name, change)} />
       )}
       {bones && <BoneOrder name={live.name} bones={bones} />}
       {warnings.map((warning) => warning && <p class="note warning">{warning}</p>)}

@@ -9,13 +9,13 @@ import { urlOrigin, type Origin } from '../storage/origin.ts';
 import { handledFiles, servedFile } from '../storage/watched.ts';
 import type { ToolContext } from '../tools/context.ts';
 import { BUILT_IN, type Bundled } from './built-in.ts';
-import { readDelivery, type Delivery, type Intent } from './delivery.ts';
+import { findRigFile, readDelivery, type Delivery, type Intent } from './delivery.ts';
 import type { Keeper } from './keeper.ts';
 import type { LiveLink } from './live-link.ts';
 import type { Messages } from './messages.ts';
 import { goToPlace, type Surroundings } from './place.ts';
 import { takeClips } from './take-clips.ts';
-import { byName, findRigFile, type Picked } from './transfer.ts';
+import { byName, type Picked } from './transfer.ts';
 
 interface Page extends Surroundings, Pick<ToolContext, 'edit'> {
   readonly messages: Messages;
@@ -138,18 +138,21 @@ export class Files {
     if (libraries.length > 0) await takeClips(this.#page, libraries, isGuess ? openInstead : undefined);
     if (passedOver.length > 0)
       messages.tell(`One character opens at a time. Not opened: ${listed(passedOver, 6)}.`);
-    for (const failure of failures) messages.fail(failure);
+    messages.failAll(failures);
     return true;
   }
 
-  #recover(id: string): Promise<boolean> {
-    return this.#replace(async (load) => {
+  async #recover(id: string): Promise<boolean> {
+    const { autosave } = this.#page.keeper;
+    const opened = await this.#replace(async (load) => {
       const importSource = async (name: string, file: Blob): Promise<Model> =>
         (await load({ kind: 'files', files: new Map([[name, file]]) })).model;
-      const found = await this.#page.keeper.autosave.recover(id, importSource);
+      const found = await autosave.recover(id, importSource);
       if (!found) throw new InputError("That work is no longer in the browser's storage.");
       return { doc: found.doc, place: found.work.place, unsaved: found.work.unsaved };
     });
+    if (!opened) autosave.decline(id);
+    return opened;
   }
 
   /** The open document stays until the new one has been read whole, and the artist has let it go. */

@@ -1,9 +1,15 @@
 // What was recognized as a humanoid, what that offers, and how to correct it.
 import type { JSX } from 'preact';
 import { recognize } from '../constraints/humanoid/recognize.ts';
-import { freeConstraintName } from '../edits/constraints.ts';
-import { addBody, addLimbChains, assignRole, humanoidOf, setHumanoid, swapSides } from '../edits/humanoid.ts';
-import { takesRig } from '../evaluate/evaluate.ts';
+import {
+  addLimbChains,
+  assignRole,
+  humanoidOf,
+  setHumanoid,
+  swapSides,
+  bodyOf,
+  withBody,
+} from '../edits/humanoid.ts';
 import { asTitle, ROLES } from '../model/humanoid.ts';
 import { choice } from './field.ts';
 import { Fields } from './fields.tsx';
@@ -15,17 +21,12 @@ export function HumanoidSection(): JSX.Element {
   const { editor, edit, messages } = useWorkspace();
   const doc = editor.committed.value;
   const { from, fault } = recognize(doc);
-  const leaveBindPose = (): void => {
-    if (!takesRig(editor.playhead.source.value)) editor.playhead.choose('default');
-  };
   const switchOn = (): void => {
-    const body = doc.rig.constraints.find(({ kind }) => kind === 'body');
-    const name = body?.name ?? freeConstraintName(doc, 'Full body');
-    leaveBindPose();
-    if (body || edit('Add full body', addBody(name))) editor.selection.selectConstraint(name);
+    editor.playhead.rigged();
+    if (edit('Add full body', withBody)) editor.selection.selectConstraint(bodyOf(editor.doc.value)!.name);
   };
   const addChains = (): void => {
-    leaveBindPose();
+    editor.playhead.rigged();
     if (edit('Add arm and leg IK', addLimbChains) && editor.doc.value === doc)
       messages.tell('Each arm and leg already has a chain.');
   };

@@ -2,8 +2,7 @@ import type { JSX } from 'preact';
 import { boneColor, cssColor, RAMP, ZERO_COLOR } from '../gpu/colors.ts';
 import { leastDistance } from '../gpu/frame.ts';
 import { STATES } from '../model/rig.ts';
-import { STATE_NAMES } from '../model/words.ts';
-import { figure } from '../weights/explain.ts';
+import { STATE_NAMES, figure } from '../model/words.ts';
 import { Button, Group } from './widgets.tsx';
 import { useWorkspace } from './workspace.ts';
 

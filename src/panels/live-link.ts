@@ -118,7 +118,10 @@ export class LiveLink {
     if (dropped.length > 0)
       messages.offer(`The new model has no place for ${listed(dropped)}.`, {
         label: 'Undo the reload',
-        run: () => editor.undo(),
+        run: () =>
+          editor.doc.value === doc
+            ? editor.undo()
+            : messages.tell('You have edited since. Undo goes back through those edits to the reload.'),
       });
     this.status.value = 'watching';
     this.#compare(doc.model.name, before, await checks.settled());

@@ -1,18 +1,14 @@
+import { toggleLock } from './actions.ts';
 import { useSignal } from '@preact/signals';
 import { Lock, LockOpen, Pencil, Plus, Trash2 } from 'lucide';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { createMap, deleteMap, freeMapName, lockMap, renameMap } from '../edits/maps.ts';
+import { createMap, deleteMap, freeMapName, renameMap } from '../edits/maps.ts';
 import { bonesOf } from '../model/bones.ts';
 import { counted } from '../model/words.ts';
 import type { ListProps } from './outliner.tsx';
 import { Button } from './widgets.tsx';
-import { useWorkspace, type Workspace } from './workspace.ts';
-
-export function toggleLock({ editor, edit }: Workspace, map: string): void {
-  const locked = editor.doc.value.rig.lockedMaps.includes(map);
-  edit(locked ? 'Unlock map' : 'Lock map', lockMap(map, !locked));
-}
+import { useWorkspace } from './workspace.ts';
 
 export function MapList({ matches = () => true }: ListProps): JSX.Element {
   const workspace = useWorkspace();

@@ -11,7 +11,7 @@ export interface Message {
   readonly action?: { readonly label: string; readonly run: () => void };
 }
 
-/** What the page has to say. An error stays until it is dismissed. */
+/** What the page has to say. It shows the latest few messages, and an error does not go by itself. */
 export class Messages {
   readonly shown = signal<readonly Message[]>([]);
 
@@ -27,6 +27,12 @@ export class Messages {
 
   fail(error: unknown): void {
     this.#add({ text: messageOf(error), isError: true });
+  }
+
+  /** As one message, so that they do not push out the others. */
+  failAll(errors: readonly unknown[]): void {
+    const more = errors.length > MOST_SHOWN ? [`${errors.length - MOST_SHOWN} more failed too.`] : [];
+    if (errors.length > 0) this.fail([...errors.slice(0, MOST_SHOWN).map(messageOf), ...more].join(' '));
   }
 
   dismiss(message: Message): void {

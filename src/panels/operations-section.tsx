@@ -26,6 +26,8 @@ interface Operation {
   readonly label: string;
   /** Whether it works on one map, on all of them, or on either. */
   readonly maps: 'one' | 'all' | 'either';
+  /** Whether auto-normalize has no say in it. */
+  readonly setsTotals?: boolean;
   readonly fields?: () => (Field | false)[];
   readonly edit: (scope: Scope) => Edit;
 }
@@ -82,9 +84,10 @@ export function OperationsSection(): JSX.Element {
       fields: () => [number('Influences', bound(count), { min: 1, whole: true })],
       edit: (scope) => limit(count.value, scope),
     },
-    { label: 'Normalize', maps: 'all', edit: normalize },
+    { label: 'Normalize', maps: 'all', setsTotals: true, edit: normalize },
     {
       label: 'Bake',
+      setsTotals: true,
       maps: 'all',
       fields: () => [choice('From state', bound(state), STATE_CHOICES)],
       edit: (scope) => bake(state.value, scope),
@@ -139,6 +142,12 @@ export function OperationsSection(): JSX.Element {
           ...(operation.fields?.() ?? []),
         ]}
       />
+      {brush.autoNormalize.value && !operation.setsTotals && (
+        <p class="note warning">
+          Auto-normalize is on, so other maps will give way.
+          <Button label="Turn it off" onClick={() => (brush.autoNormalize.value = false)} />
+        </p>
+      )}
       <div class="actions">
         <Button
           label={`${operation.label} ${selected > 0 ? 'the selection' : single ? 'the map' : 'everything'}`}

@@ -1,18 +1,12 @@
 // The gizmo's settings, floating over the panes in Pose mode.
+import { resetSelection } from './actions.ts';
 import { Axis3d, Magnet, Move, Rotate3d, RotateCcw } from 'lucide';
 import type { JSX } from 'preact';
 import { useComputed } from '@preact/signals';
 import { hasKeys } from '../edits/handles.ts';
 import { takesRig } from '../evaluate/evaluate.ts';
 import { Button, Group } from './widgets.tsx';
-import { useWorkspace, type Workspace } from './workspace.ts';
-
-export function resetSelection({ editor, tools, edit }: Workspace): void {
-  const handle = tools.pose.active;
-  if (handle) editor.playhead.momentFor(handle, Object.keys(handle.keyed));
-  const reset = tools.pose.active?.reset;
-  if (reset) edit(`Reset ${handle!.label}`, reset);
-}
+import { useWorkspace } from './workspace.ts';
 
 export function PoseBar(): JSX.Element {
   const workspace = useWorkspace();

@@ -1,3 +1,4 @@
+import { figure } from '../model/words.ts';
 import { batch } from '@preact/signals';
 import { GraduationCap } from 'lucide';
 import type { JSX } from 'preact';
@@ -7,7 +8,7 @@ import type { Bone } from '../model/bones.ts';
 import { partOf } from '../model/document.ts';
 import { skeletonOf } from '../model/skeleton.ts';
 import { isRigid } from '../weights/bound-bones.ts';
-import { explainVertex, figure } from '../weights/explain.ts';
+import { explainVertex } from '../weights/explain.ts';
 import { BUILT_IN } from './built-in.ts';
 import { Swatch } from './legend.tsx';
 import { Button, Section } from './widgets.tsx';

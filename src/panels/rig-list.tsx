@@ -14,13 +14,13 @@ import type { JSX } from 'preact';
 import { kindOf } from '../constraints/kinds.ts';
 import { deleteConstraint, moveConstraint } from '../edits/constraints.ts';
 import { fieldValue } from '../edits/keys.ts';
-import { addedNode, deleteAdded } from '../edits/nodes.ts';
+import { deleteAdded } from '../edits/nodes.ts';
 import { boneColor, cssColor } from '../gpu/colors.ts';
 import { sameTarget } from '../model/keys.ts';
 import type { Constraint } from '../model/rig.ts';
 import type { ListProps } from './outliner.tsx';
 import { Button, Icon } from './widgets.tsx';
-import { useWorkspace, type Workspace } from './workspace.ts';
+import { useWorkspace } from './workspace.ts';
 
 export const KIND_ICONS: Record<string, IconNode> = {
   chain: Crosshair,
@@ -28,19 +28,6 @@ export const KIND_ICONS: Record<string, IconNode> = {
   path: Spline,
   body: PersonStanding,
 };
-
-/** The selected knot, or else the selected constraint, control or helper. */
-export function deleteSelection({ editor, tools, edit, display }: Workspace): void {
-  const owner = editor.selection.owner.value;
-  if (!owner || display.mode.value !== 'pose') return;
-  const handle = tools.pose.active;
-  if (handle?.spec?.remove)
-    tools.pose.change(`Delete ${handle.label.toLowerCase()}`, owner.name, handle.spec.remove);
-  else if (owner.owner === 'constraint' && (!handle || handle.primary))
-    edit('Delete constraint', deleteConstraint(owner.name));
-  else if (owner.owner === 'bone' && addedNode(editor.doc.value.rig, owner.name))
-    edit(`Delete ${owner.name}`, deleteAdded(owner.name));
-}
 
 export function RigList({ matches = () => true }: ListProps): JSX.Element {
   const { editor, edit } = useWorkspace();

@@ -1,11 +1,11 @@
 // The panes, and what floats over them.
+import { frameSelection } from './actions.ts';
 import { useComputed } from '@preact/signals';
 import { Bone, Focus, Gauge, Grid3x3, X } from 'lucide';
 import type { JSX } from 'preact';
 import { VIEWS, type View } from '../gpu/frame.ts';
 import { formatLength, STATE_NAMES } from '../model/words.ts';
 import { paneTitle } from '../viewport/pane-title.ts';
-import { frameSelection } from './commands.ts';
 import { Compass } from './compass.tsx';
 import { FrameTime } from './frame-time.tsx';
 import { Hint } from './hint.tsx';

@@ -1,3 +1,4 @@
+import type { Borrowed } from '../formats/borrow-clips.ts';
 import type { Model } from '../model/document.ts';
 import { counted, listed } from '../model/words.ts';
 import type { ToolContext } from '../tools/context.ts';
@@ -14,14 +15,19 @@ export async function takeClips(
 ): Promise<void> {
   const { borrowClips } = await import('../formats/borrow-clips.ts');
   const open = editor.doc.value.model;
-  const [unmatched, undriven] = [new Set<string>(), new Set<string>()];
-  const borrow = (to: Model, from: Model): Model => {
-    const borrowed = borrowClips(to, from);
-    for (const name of borrowed.unmatched) unmatched.add(name);
-    for (const name of borrowed.undriven) undriven.add(name);
-    return borrowed.model;
-  };
-  if (!edit('Add clips', (doc) => ({ ...doc, model: libraries.reduce(borrow, doc.model) }))) return;
+  const [taken, failures]: [(Borrowed & { name: string })[], unknown[]] = [[], []];
+  for (const library of libraries) {
+    try {
+      taken.push({ ...borrowClips(taken.at(-1)?.model ?? open, library), name: library.name });
+    } catch (error) {
+      failures.push(error);
+    }
+  }
+  messages.failAll(failures);
+  if (taken.length === 0) return;
+  edit('Add clips', (doc) => ({ ...doc, model: taken.at(-1)!.model }));
+  const unmatched = [...new Set(taken.flatMap((one) => one.unmatched))];
+  const undriven = taken[0].undriven.filter((name) => taken.every((one) => one.undriven.includes(name)));
   const added = editor.doc.value;
   const moving = added.model.clips.findIndex(
     ({ start, end }, i) => i >= open.clips.length && end - start > STILL,
@@ -29,14 +35,14 @@ export async function takeClips(
   editor.playhead.choose(Math.max(moving, open.clips.length));
   editor.playhead.play(true);
   const sources = listed(
-    libraries.map(({ name }) => name),
+    taken.map(({ name }) => name),
     3,
   );
   const text = [
     `Added ${counted(added.model.clips.length - open.clips.length, 'clip')} from ${sources}.`,
-    unmatched.size > 0 && `They also move ${listed([...unmatched])}, which ${open.name} has no bone for.`,
-    undriven.size > 0 && `They have nothing for ${listed([...undriven])}.`,
-    unmatched.size + undriven.size === 0 && 'Every bone matched.',
+    unmatched.length > 0 && `They also move ${listed(unmatched)}, which ${open.name} has no bone for.`,
+    undriven.length > 0 && `They have nothing for ${listed(undriven)}.`,
+    unmatched.length + undriven.length === 0 && 'Every bone matched.',
   ]
     .filter(Boolean)
     .join(' ');

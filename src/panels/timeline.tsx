@@ -4,7 +4,7 @@ import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { Status } from './status.tsx';
 import { setRig } from '../edits/settings.ts';
-import { NAMED_SOURCES } from '../evaluate/evaluate.ts';
+import { NAMED_SOURCES, type Span } from '../evaluate/evaluate.ts';
 import { describeSweep } from '../evaluate/sweep.ts';
 import { clamp, lerp } from '../math/scalar.ts';
 import { MAX_DURATION } from '../model/rig.ts';
@@ -78,15 +78,15 @@ function ticksBetween(start: number, end: number): number[] {
   );
 }
 
-function Ruler({ start, end }: { start: number; end: number }): JSX.Element {
+const leftOf = (time: number, { start, end }: Span): string =>
+  `left: ${(100 * (time - start)) / (end - start || 1)}%`;
+
+function Ruler({ start, end }: Span): JSX.Element {
   const { editor, display } = useWorkspace();
   const { playhead } = editor;
   const ruler = useRef<HTMLDivElement>(null);
-  const left = (time: number): string => `left: ${(100 * (time - start)) / (end - start || 1)}%`;
-  const needle = useComputed(() => {
-    const span = playhead.span;
-    return `left: ${(100 * (playhead.time.value - span.start)) / (span.end - span.start || 1)}%`;
-  });
+  const left = (time: number): string => leftOf(time, { start, end });
+  const needle = useComputed(() => leftOf(playhead.time.value, playhead.span));
   const swept = useComputed(() => describeSweep(editor.doc.value.model.skeleton, playhead.time.value));
   const timeAt = (clientX: number): number => {
     const box = ruler.current!.getBoundingClientRect();

@@ -1,5 +1,4 @@
 // Files into and out of the browser.
-import { MAX_FILE_BYTES } from '../formats/importer.ts';
 
 /** How long the browser gets to start reading a download, in milliseconds. */
 const DOWNLOAD_GRACE = 60_000;
@@ -70,16 +69,4 @@ export async function droppedFiles({ items }: DataTransfer): Promise<Picked> {
       (handle): handle is FileSystemFileHandle => handle?.kind === 'file',
     ),
   };
-}
-
-/** The one `.rig.json` among several files. Alone, any `.json` that is not a glTF counts. */
-export async function findRigFile(
-  files: ReadonlyMap<string, Blob>,
-): Promise<{ name: string; bytes: Uint8Array } | undefined> {
-  const found = [...files].filter(([name]) => (files.size === 1 ? /\.json$/i : /\.rig\.json$/i).test(name));
-  if (found.length !== 1 || found[0][1].size > MAX_FILE_BYTES) return undefined;
-  const [[name, blob]] = found;
-  return /"asset"\s*:\s*\{\s*"(version|generator|copyright)"/.test(await blob.text())
-    ? undefined
-    : { name, bytes: new Uint8Array(await blob.arrayBuffer()) };
 }

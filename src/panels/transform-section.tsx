@@ -94,13 +94,9 @@ export function AddSection(): JSX.Element {
   const { selection, playhead } = editor;
   const names = selection.bones.value.map(({ name }) => name);
   const last = names.at(-1);
-  const rigged = (): Moment => {
-    if (!takesRig(playhead.source.value)) playhead.choose('default');
-    return playhead.moment;
-  };
   const add = (label: string, wanted: string, make: (name: string, moment: Moment) => Edit): boolean => {
     const name = freeConstraintName(editor.doc.value, wanted);
-    const done = edit(`Add ${label}`, make(name, rigged()));
+    const done = edit(`Add ${label}`, make(name, playhead.rigged()));
     if (done) selection.selectConstraint(name);
     return done;
   };

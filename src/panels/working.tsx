@@ -1,10 +1,10 @@
 // The probe's arithmetic for one pane.
 import type { JSX } from 'preact';
 import { skeletonOf } from '../model/skeleton.ts';
-import { STATE_NAMES } from '../model/words.ts';
+import { STATE_NAMES, percent } from '../model/words.ts';
 import { paneTitle } from '../viewport/pane-title.ts';
 import { REST_JOINT } from '../weights/engine-weights.ts';
-import { explainEngine, percent, type StateWorking } from '../weights/explain.ts';
+import { explainEngine, type StateWorking } from '../weights/explain.ts';
 import { useWorkspace } from './workspace.ts';
 
 const SUM_NAMES = { a: 'Fields', b: 'Values', c: 'Total' };

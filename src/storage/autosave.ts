@@ -81,6 +81,11 @@ export class Autosave {
     return found;
   }
 
+  /** Lets go of work that was read back and then not opened. */
+  decline(id: string): void {
+    if (this.#recovered?.id === id) this.#takeRecovered()!.release?.();
+  }
+
   discard(id: string): Promise<void> {
     return this.#store.remove(id);
   }

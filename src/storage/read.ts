@@ -13,17 +13,16 @@ export interface Found {
 
 const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await blob.arrayBuffer());
 
-/** Opens the model among the files: one with a model's extension if there is any, the least deep first. */
+/** Opens the model among the files: the one with a model's extension, or else the first that starts as one. */
 export async function readDropped(files: ReadonlyMap<string, Blob>): Promise<Found> {
-  const rank = (path: string): number => (MODEL_EXTENSION.test(path) ? 0 : 1000) + path.split('/').length;
-  const paths = [...files.keys()].sort((a, b) => rank(a) - rank(b));
+  const paths = [...files.keys()].sort((a, b) => a.split('/').length - b.split('/').length);
   if (paths.length === 0) throw new InputError('There is no file in what was dropped.');
-  let [path] = paths;
-  for (const candidate of paths) {
-    if (!isModel(await bytesOf(files.get(candidate)!.slice(0, 256)))) continue;
-    path = candidate;
-    break;
-  }
+  const sniff = async (): Promise<string> => {
+    for (const one of paths.filter((name) => !/\.rig\.json$/i.test(name)))
+      if (isModel(await bytesOf(files.get(one)!.slice(0, 256)))) return one;
+    return paths[0];
+  };
+  const path = paths.find((one) => MODEL_EXTENSION.test(one)) ?? (await sniff());
   checkFileSize(lastName(path), files.get(path)!.size);
 
   const readSide = async (side: string): Promise<Uint8Array | undefined> => {

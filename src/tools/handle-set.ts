@@ -1,5 +1,5 @@
 // Which handles are on show.
-import { constraintHandles, nodeHandle, tailHandle, type Handle } from '../edits/handles.ts';
+import { rigHandles, nodeHandle, tailHandle, type Handle } from '../edits/handles.ts';
 import type { Editor } from '../editor/editor.ts';
 import type { Evaluator } from '../evaluate/evaluate.ts';
 import { sameOwner } from '../model/keys.ts';
@@ -16,11 +16,8 @@ export function handleSet({ selection, playhead }: Editor, evaluated: Evaluator,
   const { moment } = playhead;
   const owner = posing ? selection.owner.value : undefined;
   const isOwn = (handle: Handle): boolean => owner !== undefined && sameOwner(handle, owner);
-  // Of handles in one place, the selection's lies on top, and then that of the constraint which is solved first.
-  const handles = evaluated.constraints
-    .filter(({ live }) => live.enabled)
-    .reverse()
-    .flatMap((running) => constraintHandles(evaluated, running, moment))
+  // Of handles in one place, the selection's lies on top.
+  const handles = rigHandles(evaluated, moment)
     .filter((handle) => handle.primary || isOwn(handle))
     .sort((a, b) => Number(isOwn(a)) - Number(isOwn(b)));
   if (!posing) return { handles: handles.filter(({ move }) => move) };

@@ -9,7 +9,9 @@ import { mirrorPlaneOf, sideOf } from '../model/mirror-plane.ts';
 
 export const RADIUS_LIMITS = { min: 2, max: 300 };
 
-export type PaintToolName = BrushName | 'sample' | 'select';
+/** In the order of their number keys. */
+export const PAINT_TOOLS = [...(Object.keys(BRUSHES) as BrushName[]), 'sample', 'select'] as const;
+export type PaintToolName = (typeof PAINT_TOOLS)[number];
 
 const perBrush = (initial: (brush: Brush) => number): Record<BrushName, Signal<number>> =>
   Object.fromEntries(

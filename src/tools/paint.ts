@@ -1,3 +1,4 @@
+import { figure } from '../model/words.ts';
 import { batch, signal, type Signal } from '@preact/signals-core';
 import { watch } from '../editor/watch.ts';
 import { Values } from '../edits/rows.ts';
@@ -5,7 +6,6 @@ import type { Cursor } from '../gpu/frame.ts';
 import { INK, type Pen } from '../viewport/pen.ts';
 import type { Drag, Tool } from '../viewport/pointer.ts';
 import type { PanePoint } from '../viewport/viewport.ts';
-import { figure } from '../weights/explain.ts';
 import type { ToolContext } from './context.ts';
 import { brushInk, requireMap, selectionInk } from './inks.ts';
 import { pickBone, picksBone } from './inspect.ts';

@@ -2,7 +2,8 @@ import { signal, type ReadonlySignal } from '@preact/signals-core';
 import type { Change, HandleLook } from '../constraints/kind.ts';
 import { lengthStep } from '../constraints/rows.ts';
 import { changeConstraint } from '../edits/constraints.ts';
-import type { Handle } from '../edits/handles.ts';
+import type { Edit } from '../edits/edit.ts';
+import { sameHandle, type Handle } from '../edits/handles.ts';
 import type { Gesture } from '../editor/editor.ts';
 import type { Evaluator } from '../evaluate/evaluate.ts';
 import { sameOwner } from '../model/keys.ts';
@@ -27,9 +28,6 @@ interface Grab {
   readonly handle: Handle;
   readonly part?: GizmoPart;
 }
-
-const isSame = (a: Handle, b: Handle | undefined): boolean =>
-  b !== undefined && sameOwner(a, b) && a.id === b.id;
 
 const isMovable = ({ primary, look }: HandleLook): unknown => primary && look !== 'slider';
 
@@ -74,11 +72,20 @@ export class PoseTool implements Tool {
     if (active) this.#select(own[(own.indexOf(active) + 1) % own.length]);
   }
 
-  /** Makes one of a constraint's own changes, as one undo step. */
+  /** One of a constraint's own changes, at the moment on show. */
+  editFor(name: string, change: Change): Edit {
+    const fields = Object.keys(change.set ?? {});
+    return changeConstraint(
+      name,
+      change,
+      this.#context.editor.playhead.momentFor({ owner: 'constraint', name }, fields),
+    );
+  }
+
+  /** Makes it, as one undo step. */
   change(label: string, name: string, change: Change): void {
     const { editor, edit } = this.#context;
-    const moment = editor.playhead.momentFor({ owner: 'constraint', name }, Object.keys(change.set ?? {}));
-    if (edit(label, changeConstraint(name, change, moment)) && change.pick)
+    if (edit(label, this.editFor(name, change)) && change.pick)
       editor.selection.selectConstraint(name, change.pick);
   }
 
@@ -110,7 +117,7 @@ export class PoseTool implements Tool {
       .filter(({ tone }) => this.#posing.value || tone === 'warning');
     const under = this.#dragging ?? (this.#pointer ? this.#grabAt(shown, this.#pointer, false) : undefined);
     this.#context.viewport.element.style.cursor = !under ? '' : under.handle.spec?.press ? 'copy' : 'grab';
-    const lit = shown.handles.find((handle) => isSame(handle, under?.handle));
+    const lit = shown.handles.find((handle) => sameHandle(handle, under?.handle));
     const caption = this.#dragging ? this.#dragging.readout : under?.part ? undefined : lit && captionOf(lit);
     return (pen, pane) => {
       for (const guide of guides) drawGuide(pen, guide);
@@ -144,7 +151,8 @@ export class PoseTool implements Tool {
     // Ctrl that reached under the position handle does not also snap.
     const ctrlSnaps = this.#grabAt(shown, start, false)?.handle === handle;
     editor.playhead.momentFor(handle, Object.keys(handle.keyed));
-    const settled = this.#shown(viewport.evaluated).handles.find((other) => isSame(other, handle)) ?? handle;
+    const settled =
+      this.#shown(viewport.evaluated).handles.find((other) => sameHandle(other, handle)) ?? handle;
     const follow = followPointer(viewport.camera, settled, part, start);
     let gesture: Gesture | undefined;
     const stop = (): void => {

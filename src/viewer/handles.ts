@@ -1,6 +1,6 @@
 import type { Guide, HandleLook } from '../constraints/kind.ts';
 import type { Edit } from '../edits/edit.ts';
-import { constraintHandles, hasKeys, nodeHandle, type Handle } from '../edits/handles.ts';
+import { hasKeys, nodeHandle, rigHandles, sameHandle, type Handle } from '../edits/handles.ts';
 import { takesRig, type Evaluator, type Moment } from '../evaluate/evaluate.ts';
 import type { Document } from '../model/document.ts';
 import { followPointer } from '../viewport/handle-drag.ts';
@@ -16,8 +16,6 @@ export interface HandlesClient {
   change(doc: Document, done: boolean): void;
   pause(): void;
 }
-
-const isSame = (a: Handle, b: Handle | undefined): boolean => a.name === b?.name && a.id === b.id;
 
 const isOffered = ({ primary, look }: HandleLook): unknown => primary || look === 'knot';
 
@@ -48,7 +46,7 @@ export class Handles implements Tool {
     return (pen, _picture, _pose, pane) => {
       for (const guide of guides) drawGuide(pen, guide);
       for (const handle of handles) {
-        const lit = isSame(handle, this.#lit?.handle);
+        const lit = sameHandle(handle, this.#lit?.handle);
         drawHandle(pen, handle, lit);
         if (lit && pane === this.#lit!.pane) pen.label(handle.position, handle.name, INK.light);
       }
@@ -89,10 +87,7 @@ export class Handles implements Tool {
   #handles(evaluated: Evaluator): Handle[] {
     const { moment } = this.#client;
     const controls = takesRig(moment.source) ? evaluated.doc.rig.controls : [];
-    return evaluated.constraints
-      .filter(({ live }) => live.enabled)
-      .reverse()
-      .flatMap((running) => constraintHandles(evaluated, running, moment))
+    return rigHandles(evaluated, moment)
       .filter((handle) => isOffered(handle) && (handle.move || handle.slide))
       .concat(controls.map(({ name }) => nodeHandle(evaluated, name, moment)));
   }

@@ -29,8 +29,8 @@ export class Framer {
   /** Until the artist moves the camera, it refits these. */
   #framed: readonly Vec3[] | undefined;
   #framedShare = LEAST_FRAMED;
-  /** What was framed without being asked for. While the camera stays on it, each new clip is framed in turn. */
-  #automatic: { source?: PoseSource; points: readonly Vec3[] } | undefined;
+  /** What was framed without being asked for. While the camera stays on it, each new clip or set of panes is framed in turn. */
+  #automatic: { source?: PoseSource; panes?: Picture['panes']; points: readonly Vec3[] } | undefined;
   #nextOrbit: Orbit | undefined;
 
   constructor(camera: Camera, scene: Framed) {
@@ -41,7 +41,8 @@ export class Framer {
   update(width: number, height: number, source: PoseSource): void {
     const reshaped = this.#camera.width !== width || this.#camera.height !== height;
     this.#camera.update(width, height);
-    if (this.#isAutomatic() && this.#automatic?.source !== source) this.#frameSource();
+    const isNew = this.#automatic?.source !== source || this.#automatic.panes !== this.#scene.picture().panes;
+    if (isNew && this.#isAutomatic()) this.#frameSource();
     else if (reshaped && this.#framed) this.framePoints(this.#framed, this.#framedShare);
   }
 
@@ -50,6 +51,13 @@ export class Framer {
     this.#camera.update();
     this.#framed = undefined;
     this.#scene.onCamera();
+  }
+
+  /** What was framed stays so. */
+  turnTo(yaw: number, pitch: number): void {
+    const framed = this.#framed;
+    this.moveCamera(({ orbit }) => Object.assign(orbit, { yaw, pitch }));
+    if (framed) this.framePoints([...framed], this.#framedShare);
   }
 
   /** The next frame meets the model afresh, and puts the camera at `orbit`, or else frames the model. */
@@ -106,7 +114,7 @@ export class Framer {
 
   #frameSource(): void {
     const [{ doc, panes }, moment] = [this.#scene.picture(), this.#scene.moment()];
-    this.#automatic = { source: moment.source, points: samplePoints(doc, moment, panes, true) };
+    this.#automatic = { source: moment.source, panes, points: samplePoints(doc, moment, panes, true) };
     this.framePoints(this.#automatic.points);
   }
 

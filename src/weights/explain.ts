@@ -1,4 +1,5 @@
 // The arithmetic behind one vertex's weights, written out for the probe.
+import { figure, percent } from '../model/words.ts';
 import { vec3d } from 'wgpu-matrix';
 import { distanceToSegment } from '../math/geometry.ts';
 import { bindPosition } from '../model/bind-space.ts';
@@ -38,17 +39,6 @@ export interface Explanation {
   readonly inputs: readonly { bone: Bone; value: number; distance: number; field: string }[];
   readonly states: readonly StateWorking[];
 }
-
-/** `value` × 10 to the `power`, to three digits. The product may be far beyond a float. */
-export function figure(value: number, power = 0): string {
-  if (value === 0) return '0';
-  const log = Math.log10(Math.abs(value)) + power;
-  const sign = value < 0 ? '−' : '';
-  if (log >= -4 && log < 5) return sign + Number((10 ** log).toPrecision(3));
-  return `${sign}${Number((10 ** (log - Math.floor(log))).toPrecision(2))}e${Math.floor(log)}`;
-}
-
-export const percent = (weight: number): string => `${Number((100 * weight).toFixed(1))}%`.replace('-', '−');
 
 export function explainVertex(doc: Document, vertex: number): Explanation {
   const reader = new WeightReader(doc);

@@ -7,14 +7,13 @@ import { tryInverse } from '../../math/affine.ts';
 import type { Document } from '../../model/document.ts';
 import type { Pose } from '../../model/pose.ts';
 import { skeletonOf } from '../../model/skeleton.ts';
-import { formatLength, listed } from '../../model/words.ts';
+import { formatLength, listed, percent } from '../../model/words.ts';
 import {
   byStrength,
   REST_JOINT,
   type EngineSettings,
   type JointWeight,
 } from '../../weights/engine-weights.ts';
-import { percent } from '../../weights/explain.ts';
 import { WeightReader } from '../../weights/weight-reader.ts';
 import { SUM_TOLERANCE } from '../finding.ts';
 import { sourceWeights, type Measure } from './measures.ts';
