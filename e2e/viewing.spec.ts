@@ -18,6 +18,7 @@ test('the built-in character walks in three panes that differ, and a still page 
       return submit.call(this, buffers);
     };
   });
+  await page.emulateMedia({ reducedMotion: 'no-preference' });
   await page.goto(app.url);
   await expect(app.button('Pause')).toBeVisible();
   await app.opened('Rusty.glb');

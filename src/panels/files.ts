@@ -176,7 +176,7 @@ export class Files {
       batch(() => {
         keeper.takeCharge(doc.model);
         editor.open(doc, unsaved);
-        editor.playhead.play(true);
+        editor.playhead.play(!matchMedia('(prefers-reduced-motion: reduce)').matches);
         this.#page.display.startOver();
         goToPlace(this.#page, place);
       });
