@@ -7,6 +7,7 @@ import { NoWebGpu } from './panels/no-webgpu.tsx';
 import { createWorkspace } from './panels/workspace.ts';
 import './panels/styles/base.css';
 import './panels/styles/layout.css';
+import './panels/styles/stage.css';
 import './panels/styles/panels.css';
 import './panels/styles/timeline.css';
 import './panels/styles/fields.css';
