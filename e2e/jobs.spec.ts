@@ -1,6 +1,4 @@
 // Three jobs that an artist comes with, each from start to finish.
-import { writeFileSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
 import { poseAt } from '../src/evaluate/evaluate.ts';
 import { openFile } from '../src/formats/open.ts';
 import { bonesOf } from '../src/model/bones.ts';
@@ -174,12 +172,10 @@ test('demo a creature: pull a wrist and key the tail over pinned feet, then shar
   }
   expect([moved('foot.L', end) < 1e-5, moved('hips', end) > 0.01]).toEqual([true, true]);
 
-  await app.click('Share');
-  const file = test.info().outputPath('shared.html');
-  writeFileSync(file, (await app.download(() => app.click('Download the web page'))).bytes);
+  const shared = await app.share(test.info().outputPath('shared.html'));
   const box = await page.locator('.viewport').boundingBox();
   await page.setViewportSize({ width: box.width, height: box.height + 49 });
-  await page.goto(pathToFileURL(file).href);
+  await page.goto(shared);
   await expect(page.getByText('Drag a marker to pose')).toBeVisible();
   const wrist = [x - 110 - box.x, y - 70 - box.y];
   const [upper, feet] = [

@@ -1,6 +1,4 @@
 // The page at the sizes that it must fit, and by the rules of accessibility.
-import { writeFileSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from './support/fixtures.ts';
 import { handleIn, riggedLimb } from './support/rigged-limb.ts';
@@ -69,9 +67,7 @@ test.describe('at double density', () => {
     context,
   }) => {
     await app.startWith('limb.glb', LIMB);
-    await app.click('Share');
-    const file = test.info().outputPath('shared.html');
-    writeFileSync(file, (await app.download(() => app.click('Download the web page'))).bytes);
+    const shared = await app.share(test.info().outputPath('shared.html'));
     await page.setViewportSize({ width: 1920, height: 1080 });
     await expect(page.locator('canvas').first()).toHaveJSProperty(
       'height',
@@ -80,7 +76,7 @@ test.describe('at double density', () => {
     await expectSound(page, 'the playground');
 
     await page.setViewportSize({ width: 390, height: 760 });
-    await page.goto(pathToFileURL(file).href);
+    await page.goto(shared);
     const host = page.locator('main');
     await expect.poll(() => handleIn(host)).toBeTruthy();
     await expectSound(page, 'the shared page');

@@ -1,5 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
+import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { ALL_FORMATS, BufferSource, Input } from 'mediabunny';
 import { limbGlb } from '../tests/support/gltf.ts';
@@ -42,14 +41,13 @@ test('a shared page opens from disk, offline, where the artist was, and its hand
   context,
 }) => {
   await app.startWith('limb.glb', LIMB);
-  await app.click('B', 'C', 'Share');
-  const file = test.info().outputPath('shared.html');
-  writeFileSync(file, (await app.download(() => app.click('Download the web page'))).bytes);
+  await app.click('B', 'C');
+  const shared = await app.share(test.info().outputPath('shared.html'));
 
   await context.setOffline(true);
   const requests = [];
   page.on('request', (request) => /^(file|data):/.test(request.url()) || requests.push(request.url()));
-  await page.goto(pathToFileURL(file).href);
+  await page.goto(shared);
   await expect(page.locator('.titles b')).toHaveText(['B', 'C']);
   await expect(page.getByLabel('Clip').locator('option').first()).toHaveText(HOSTILE);
   await dragHandle(app, page.locator('main'), 2);

@@ -1,6 +1,6 @@
 // <sinew-viewer>. Its attributes, members and events are in docs/sharing.md, and keep working in every later release.
 import dracoWasmUrl from 'draco3dgltf/draco_decoder_gltf.wasm?url&no-inline';
-import { findClip, type PoseSource } from './evaluate/evaluate.ts';
+import { findClip, type PoseSource, firstMoment } from './evaluate/evaluate.ts';
 import { openFile } from './formats/open.ts';
 import type { Document } from './model/document.ts';
 import { InputError, messageOf } from './model/input-error.ts';
@@ -131,7 +131,7 @@ export class SinewViewer extends HTMLElement {
   #source({ model }: Document): PoseSource {
     const clip = this.getAttribute('clip');
     try {
-      return clip ? findClip(model, clip) : clip === null && model.clips.length > 0 ? 0 : 'default';
+      return clip ? findClip(model, clip) : clip === null ? firstMoment(model).source : 'default';
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       this.#viewer.fail(error.message);

@@ -1,5 +1,6 @@
 // The page as an artist meets it. Tests use real pointer and key events, and read results from files and pixels.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { expect } from '@playwright/test';
 import { PNG } from 'pngjs';
 import { openFile } from '../../src/formats/open.ts';
@@ -122,6 +123,13 @@ export class Playground {
   async download(action) {
     const [file] = await Promise.all([this.page.waitForEvent('download'), action()]);
     return { name: file.suggestedFilename(), bytes: new Uint8Array(readFileSync(await file.path())) };
+  }
+
+  /** Shares the page into a file, and gives its address. */
+  async share(path) {
+    await this.click('Share');
+    writeFileSync(path, (await this.download(() => this.click('Download the web page'))).bytes);
+    return pathToFileURL(path).href;
   }
 
   /** The document, by way of Save. */

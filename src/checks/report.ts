@@ -1,11 +1,12 @@
 import { counted } from '../model/words.ts';
-import type { Finding } from './finding.ts';
+import type { Finding, Severity } from './finding.ts';
+
+export const countOf = (findings: readonly Finding[], severity: Severity): number =>
+  findings.filter((finding) => finding.severity === severity).length;
 
 /** One file's findings as plain text. */
 export function writeReport(file: string, findings: readonly Finding[]): string {
-  const [errors, warnings] = ['error', 'warning'].map(
-    (kind) => findings.filter(({ severity }) => severity === kind).length,
-  );
+  const [errors, warnings] = [countOf(findings, 'error'), countOf(findings, 'warning')];
   const summary =
     errors + warnings === 0 ? 'clean' : `${counted(errors, 'error')}, ${counted(warnings, 'warning')}`;
   const lines = findings.map(

@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { momentOf } from '../evaluate/evaluate.ts';
+import { firstMoment } from '../evaluate/evaluate.ts';
 import { exportGlb } from '../formats/export.ts';
 import { sharedPage } from '../formats/share/page.ts';
 import type { Document } from '../model/document.ts';
@@ -54,6 +54,6 @@ async function webPage(doc: Document, engine: EngineSettings): Promise<string> {
   const { default: script } = await import('virtual:standalone');
   const { state, maxInfluences, weightBits, raw } = engine;
   const panes: Pane[] = maxInfluences || weightBits || raw ? [state, 'engine'] : [state];
-  const moment = momentOf(doc.model, { clip: doc.model.clips.length > 0 ? 0 : undefined });
+  const moment = firstMoment(doc.model);
   return sharedPage({ doc, opening: { moment, playing: true, panes, engine } }, script);
 }

@@ -1,5 +1,6 @@
 import { batch, computed, signal, type ReadonlySignal, type Signal } from '@preact/signals-core';
 import type { Edit } from '../edits/edit.ts';
+import { firstMoment } from '../evaluate/evaluate.ts';
 import type { Document } from '../model/document.ts';
 import { History } from './history.ts';
 import { Playhead } from './playhead.ts';
@@ -70,7 +71,7 @@ export class Editor {
       this.#saved.value = unsaved ? undefined : doc;
       this.#show(doc);
       this.selection.clear();
-      this.playhead.choose(doc.model.clips.length > 0 ? 0 : 'default');
+      this.playhead.choose(firstMoment(doc.model).source);
     });
   }
 

@@ -54,6 +54,10 @@ export function momentOf(model: Model, { clip, time }: { clip?: string | number;
   return { source, time: time ?? (source === 'default' ? 0 : model.clips[source].start) };
 }
 
+/** Where a model opens: at the start of its first clip, or else in the default pose. */
+export const firstMoment = (model: Model): Moment =>
+  momentOf(model, model.clips.length > 0 ? { clip: 0 } : {});
+
 /** Does once, for a model and rig, whatever a frame would otherwise look up or allocate. */
 export class Evaluator {
   readonly doc: Document;

@@ -14,7 +14,7 @@ export class Backlog {
   }
 
   /** Runs jobs in order, until `performance.now()` reaches `deadline`. Returns whether none is left. */
-  work(deadline = Infinity): boolean {
+  work(deadline: number): boolean {
     while (this.#done < this.#jobs.length) {
       if (performance.now() >= deadline) return false;
       this.#jobs[this.#done++]();

@@ -3,7 +3,7 @@ import { CircleAlert, FileText, Info, TriangleAlert, Wrench } from 'lucide';
 import type { JSX } from 'preact';
 import { CHECKS, fixFor, titleOf } from '../checks/checks.ts';
 import type { Finding } from '../checks/finding.ts';
-import { writeReport } from '../checks/report.ts';
+import { countOf, writeReport } from '../checks/report.ts';
 import { stemOf } from '../model/names.ts';
 import { mapOfOnes } from '../model/weight-map.ts';
 import { counted, listed } from '../model/words.ts';
@@ -16,8 +16,8 @@ const ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };
 
 /** Such as "1 error, 2 warnings". Notes are left out, so that a clean character is quiet. */
 export function summarize(findings: readonly Finding[]): string {
-  const parts = ['error', 'warning'].flatMap((kind) => {
-    const count = findings.filter(({ severity }) => severity === kind).length;
+  const parts = (['error', 'warning'] as const).flatMap((kind) => {
+    const count = countOf(findings, kind);
     return count > 0 ? [counted(count, kind)] : [];
   });
   return parts.join(', ') || 'No faults';

@@ -29,7 +29,7 @@ export function FrameTime(): JSX.Element {
         Frame <b>{format(skin === undefined ? undefined : solve! + skin + draw!)}</b> ms
       </p>
       {stages.map((stage) => (
-        <p class={stage} title={STAGES[stage]}>
+        <p title={STAGES[stage]}>
           {stage} <b>{format(times.value?.[stage])}</b>
         </p>
       ))}

@@ -56,7 +56,9 @@ export function OperationsSection(): JSX.Element {
   const chosen = useSignal(0);
   const oneMap = useSignal(true);
   const [value, threshold, count] = [useSignal(1), useSignal(0.01), useSignal(4)];
-  const [from, state] = [brush.mirrorFrom, useSignal<State>('a')];
+  const state = useSignal<State>('a');
+  const from = (): MirrorFrom => brush.mirrorFrom(doc);
+  const setFrom = (side: MirrorFrom): undefined => void (brush.mirrorSource.value = side);
 
   const operations: Operation[] = [
     {
@@ -69,8 +71,11 @@ export function OperationsSection(): JSX.Element {
     {
       label: 'Mirror',
       maps: 'either',
-      fields: () => [choice('Direction', bound(from), directions(doc)), ...mirrorFields(doc)],
-      edit: (scope) => mirror(from.value, scope),
+      fields: () => [
+        choice('Direction', { value: from(), set: setFrom }, directions(doc)),
+        ...mirrorFields(doc),
+      ],
+      edit: (scope) => mirror(from(), scope),
     },
     {
       label: 'Prune',
@@ -107,7 +112,7 @@ export function OperationsSection(): JSX.Element {
     )
       return;
     const changed = paintedVertices(editor.doc.value, before.maps).length;
-    const unmatched = operation.label === 'Mirror' ? mirrorTargets(before, from.value, scope).unmatched : 0;
+    const unmatched = operation.label === 'Mirror' ? mirrorTargets(before, from(), scope).unmatched : 0;
     const vertices = (count: number): string => counted(count, 'vertex', 'vertices');
     const sentences = [
       editor.doc.value === before && `${operation.label} had nothing to change.`,

@@ -1,3 +1,4 @@
+import { lastName } from '../formats/side-files.ts';
 import { InputError } from '../model/input-error.ts';
 
 /** Where a model's bytes are. Dropped files are keyed by their paths within the drop. */
@@ -9,7 +10,7 @@ export type Origin =
 export function urlOrigin(address: string, base: string, name?: string): Origin & { kind: 'url' } {
   const url = URL.parse(address, base);
   if (!url) throw new InputError(`Cannot open ${address}: it is not an address.`);
-  const last = url.pathname.slice(url.pathname.lastIndexOf('/') + 1).slice(-200);
+  const last = lastName(url.pathname).slice(-200);
   return {
     kind: 'url',
     url: url.href,

@@ -60,7 +60,7 @@ export function brushInk(
       const shortfall =
         gesture.active && options.mirror ? mirrorShortfall(editor.doc.value, map, touched) : undefined;
       gesture.commit();
-      if (editor.doc.value.model === model) settings.noteStroke(editor.doc.value, touched);
+      if (editor.doc.value.model === model) settings.noteStroke(model, touched);
       if (shortfall) messages.tell(shortfall);
       if (wasMasked && touched.size === 0)
         messages.tell('That stroke was outside the selection, so it changed nothing. Escape deselects.');

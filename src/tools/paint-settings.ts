@@ -3,8 +3,9 @@ import { vec3d } from 'wgpu-matrix';
 import { BRUSHES, type Brush, type BrushName } from '../brushes/brushes.ts';
 import type { MirrorFrom } from '../edits/operations.ts';
 import { clamp } from '../math/scalar.ts';
+import type { Vec3 } from '../math/types.ts';
 import { bindPosition } from '../model/bind-space.ts';
-import type { Document } from '../model/document.ts';
+import type { Document, Model } from '../model/document.ts';
 import { mirrorPlaneOf, sideOf } from '../model/mirror-plane.ts';
 
 export const RADIUS_LIMITS = { min: 2, max: 300 };
@@ -32,14 +33,21 @@ export class PaintSettings {
   readonly mirror = signal(false);
   readonly autoNormalize = signal(false);
   readonly bounded = signal(false);
-  /** The side that the Mirror operation copies. It follows the brush, so that mirroring keeps the last stroke. */
-  readonly mirrorFrom = signal<MirrorFrom>('positive');
+  /** What Mirror copies from: a side that was chosen, or the middle of the last stroke, so that mirroring keeps that. */
+  readonly mirrorSource = signal<MirrorFrom | Vec3>('positive');
 
-  noteStroke(doc: Document, vertices: Iterable<number>): void {
-    const [plane, point] = [mirrorPlaneOf(doc), vec3d.create()];
-    let lean = 0;
-    for (const vertex of vertices) lean += sideOf(plane, bindPosition(doc.model, vertex, point));
-    if (lean !== 0) this.mirrorFrom.value = lean > 0 ? 'positive' : 'negative';
+  noteStroke(model: Model, vertices: ReadonlySet<number>): void {
+    const [middle, point] = [vec3d.create(), vec3d.create()];
+    for (const vertex of vertices)
+      vec3d.addScaled(middle, bindPosition(model, vertex, point), 1 / vertices.size, middle);
+    if (vertices.size > 0) this.mirrorSource.value = middle;
+  }
+
+  /** Finding the plane of a large mesh takes a while, so no stroke asks for this. */
+  mirrorFrom(doc: Document): MirrorFrom {
+    const source = this.mirrorSource.value;
+    if (typeof source === 'string') return source;
+    return sideOf(mirrorPlaneOf(doc), source) < 0 ? 'negative' : 'positive';
   }
 
   resize(factor: number): void {

@@ -1,5 +1,5 @@
 import { Pause, Play, RotateCcw, type IconNode } from 'lucide';
-import { spanOf, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
+import { canMove, spanOf, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
 import type { Document } from '../model/document.ts';
 import type { EngineSettings, Pane } from '../weights/engine-weights.ts';
 import { paneTitle } from '../viewport/pane-title.ts';
@@ -62,7 +62,7 @@ export class Controls {
   /** With more than one of `panes`, each gets a button that shows it alone, or all of them again. */
   fill(panes: readonly Pane[], engine: EngineSettings): void {
     const viewer = this.#viewer;
-    const hasOwnMove = viewer.doc.rig.keys.some(({ clip }) => clip === null);
+    const hasOwnMove = canMove(viewer.doc, 'default');
     this.#clips.replaceChildren(
       ...viewer.doc.model.clips.map(({ name }, i) => create('option', { value: String(i) }, name)),
       create('option', { value: 'default' }, hasOwnMove ? 'Keyed pose' : 'Default pose'),

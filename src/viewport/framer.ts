@@ -1,4 +1,4 @@
-import { poseAt, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
+import { firstMoment, poseAt, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
 import type { Picture } from '../gpu/frame.ts';
 import { boxDiagonal } from '../math/geometry.ts';
 import type { Vec3 } from '../math/types.ts';
@@ -99,10 +99,7 @@ export class Framer {
     this.#model = model;
     // As imported, and in state B, so that neither an edit nor a faulty weight moves the floor.
     const imported = asImported(model);
-    const first: Moment = {
-      source: model.clips.length > 0 ? 0 : 'default',
-      time: model.clips[0]?.start ?? 0,
-    };
+    const first = firstMoment(model);
     this.floor.place(imported, poseAt(imported, first), samplePoints(imported, first, ['b'], true));
     this.#camera.orbit.yaw = START_YAW + (model.facesBackward ? Math.PI : 0);
     this.#camera.orbit.pitch = START_PITCH;

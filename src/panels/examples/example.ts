@@ -5,7 +5,7 @@ import type { View } from '../../gpu/frame.ts';
 import { STATES } from '../../model/rig.ts';
 import type { Orbit } from '../../viewport/camera.ts';
 import type { Field } from '../field.ts';
-import { BUILT_IN } from '../built-in.ts';
+import { BUILT_IN, type Bundled } from '../built-in.ts';
 import type { Workspace } from '../workspace.ts';
 
 /** A small scene that shows one idea. */
@@ -17,7 +17,7 @@ export interface Example {
   /** One thing to try. */
   readonly attempt: string;
   /** The built-in character, unless it says otherwise. */
-  readonly file?: { readonly url: string; readonly name: string };
+  readonly file?: Bundled;
   readonly setUp?: Edit;
   readonly source?: PoseSource;
   readonly orbit?: Orbit;
