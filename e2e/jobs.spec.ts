@@ -1,7 +1,7 @@
 // Three jobs that an artist comes with, each from start to finish.
 import { poseAt } from '../src/evaluate/evaluate.ts';
 import { openFile } from '../src/formats/open.ts';
-import { bonesOf } from '../src/model/bones.ts';
+import { bonesOf } from '../src/model/skeleton/bones.ts';
 import { skinMesh } from '../src/weights/skin.ts';
 import { armRecords, binaryFbx, PNG } from '../tests/support/fbx.ts';
 import { gap, validatorErrors } from '../tests/support/measure.ts';
@@ -121,14 +121,14 @@ test('review a delivery: read the findings, pose, paint a lone 10%, and come bac
   await app.did('Add on lower');
   await app.click('Deselect');
   const reading = [/lower.*= 100%/, /0\.1 \/ 0\.1 = 100%/, /0\.1 = 10%.*90% stays at rest/];
-  await expect(page.locator('.working')).toHaveText(reading);
+  await expect(page.locator('.arithmetic')).toHaveText(reading);
   await page.waitForTimeout(400);
   await expect(page.locator('.status')).toContainText('Autosaved');
   await page.close();
 
   const next = new Playground(await context.newPage(), app.url);
   await next.start('arm.fbx');
-  await expect(next.page.locator('.working')).toHaveText(reading);
+  await expect(next.page.locator('.arithmetic')).toHaveText(reading);
   const { model, rig } = await next.saved();
   expect([model.images.length, model.clips.map(({ name }) => name), rig.constraints[0].name]).toEqual([
     1,

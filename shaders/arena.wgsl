@@ -24,7 +24,7 @@ struct BindPoint {
 
 // A vertex's entries in the arena: from `first`, one every `LAYER`, up to `end`. When any bone has no map, a
 // further layer at `end` holds the vertex's `Normalizer` for each pane in place of weights.
-struct Place {
+struct Entries {
   vertex: u32,
   first: u32,
   end: u32,
@@ -33,10 +33,10 @@ struct Place {
 @group(0) @binding(0) var<uniform> batch: Batch;
 @group(0) @binding(1) var<storage> bindPoints: array<BindPoint>;
 
-fn placeOf(page: u32, offset: u32) -> Place {
+fn entriesOf(page: u32, offset: u32) -> Entries {
   let layers = batch.pages[page];
   let first = layers.x * LAYER + offset;
-  return Place(batch.firstVertex + page * PAGE_SIZE + offset, first, first + layers.y * LAYER);
+  return Entries(batch.firstVertex + page * PAGE_SIZE + offset, first, first + layers.y * LAYER);
 }
 
 fn planeOf(pane: u32) -> u32 {

@@ -121,8 +121,8 @@ fn packNormalizer(normalizer: Normalizer) -> vec4u {
 }
 
 // A bone without a map reaches every vertex, so its weight is worked out when needed and never stored.
-fn maplessWeight(slot: u32, place: Place, pane: u32) -> f32 {
-  let stored = bitcast<vec4f>(arena[place.end + planeOf(pane)]);
-  let field = startField(slot, 1.0, pane, bindPoints[place.vertex].position);
+fn maplessWeight(slot: u32, entries: Entries, pane: u32) -> f32 {
+  let stored = bitcast<vec4f>(arena[entries.end + planeOf(pane)]);
+  let field = startField(slot, 1.0, pane, bindPoints[entries.vertex].position);
   return weightOf(field, Normalizer(stored.x, stored.y, stored.z, stored.w != 0.0));
 }

@@ -22,16 +22,16 @@ fn share(slot: u32, weight: f32) -> vec4f {
   return vec4f(select(0.0, weight, question.kind == TOTAL || bones[slot].node == question.node));
 }
 
-fn read(place: Place, pane: u32) -> u32 {
-  let rest = bindPoints[place.vertex].restSlot;
+fn read(entries: Entries, pane: u32) -> u32 {
+  let rest = bindPoints[entries.vertex].restSlot;
   var sum = share(rest, f32(bones[rest].node >= 0));
-  for (var at = place.first; at < place.end && arena[at + SLOTS].x != 0; at += LAYER) {
+  for (var at = entries.first; at < entries.end && arena[at + SLOTS].x != 0; at += LAYER) {
     for (var i = 0; i < 4; i++) {
       sum += share(arena[at + SLOTS][i], bitcast<f32>(arena[at + planeOf(pane)][i]));
     }
   }
   for (var slot = bones[rest].maplessFirst; slot < bones[rest].maplessEnd; slot++) {
-    sum += share(slot, maplessWeight(slot, place, pane));
+    sum += share(slot, maplessWeight(slot, entries, pane));
   }
   // Weight that is left at rest darkens the colour.
   return select(bitcast<u32>(sum.w), pack4x8unorm(sum / max(sum.w, 1.0)), question.kind == COLORS);
@@ -39,8 +39,8 @@ fn read(place: Place, pane: u32) -> u32 {
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  let place = placeOf(id.y, id.x);
-  if (place.vertex < batch.endVertex) {
-    readings[place.vertex] = vec4u(read(place, STATE_A), read(place, STATE_B), read(place, STATE_C), 0);
+  let entries = entriesOf(id.y, id.x);
+  if (entries.vertex < batch.endVertex) {
+    readings[entries.vertex] = vec4u(read(entries, STATE_A), read(entries, STATE_B), read(entries, STATE_C), 0);
   }
 }

@@ -13,28 +13,28 @@ const FAR = 1e30;
 
 // The bones that reach one vertex: first those with a map value there, then those without a map.
 struct Reach {
-  place: Place,
+  entries: Entries,
   point: vec3f,
   mapped: u32,
   maplessFirst: u32,
   count: u32,
 }
 
-fn reachOf(place: Place) -> Reach {
+fn reachOf(entries: Entries) -> Reach {
   var mapped = 0u;
-  for (var at = place.first; at < place.end; at += LAYER) {
+  for (var at = entries.first; at < entries.end; at += LAYER) {
     mapped += dot(min(arena[at + SLOTS], vec4u(1)), vec4u(1));
   }
-  let point = bindPoints[place.vertex];
+  let point = bindPoints[entries.vertex];
   let first = bones[point.restSlot].maplessFirst;
-  return Reach(place, point.position, mapped, first, mapped + bones[point.restSlot].maplessEnd - first);
+  return Reach(entries, point.position, mapped, first, mapped + bones[point.restSlot].maplessEnd - first);
 }
 
 fn fieldAt(reach: Reach, index: u32, pane: u32) -> Field {
   var slot = reach.maplessFirst + index - reach.mapped;
   var value = 1.0;
   if (index < reach.mapped) {
-    let at = reach.place.first + (index >> 2) * LAYER;
+    let at = reach.entries.first + (index >> 2) * LAYER;
     slot = arena[at + SLOTS][index & 3];
     value = bitcast<f32>(arena[at + VALUES][index & 3]);
   }
@@ -90,27 +90,27 @@ fn normalizerOf(reach: Reach, pane: u32) -> Normalizer {
 }
 
 fn resolve(reach: Reach, pane: u32) {
-  let place = reach.place;
+  let entries = reach.entries;
   let normalizer = normalizerOf(reach, pane);
   // Empty slots get a weight of 0, which skinning relies on.
-  for (var at = place.first; at < place.end; at += LAYER) {
+  for (var at = entries.first; at < entries.end; at += LAYER) {
     arena[at + planeOf(pane)] = vec4u();
   }
   for (var i = 0u; i < reach.mapped; i++) {
-    arena[place.first + (i >> 2) * LAYER + planeOf(pane)][i & 3] = bitcast<u32>(weightOf(fieldAt(reach, i, pane), normalizer));
+    arena[entries.first + (i >> 2) * LAYER + planeOf(pane)][i & 3] = bitcast<u32>(weightOf(fieldAt(reach, i, pane), normalizer));
   }
   if (MAPLESS) {
-    arena[place.end + planeOf(pane)] = packNormalizer(normalizer);
+    arena[entries.end + planeOf(pane)] = packNormalizer(normalizer);
   }
 }
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  let place = placeOf(dirtyPages[id.y], id.x);
-  if (place.vertex >= batch.endVertex) {
+  let entries = entriesOf(dirtyPages[id.y], id.x);
+  if (entries.vertex >= batch.endVertex) {
     return;
   }
-  let reach = reachOf(place);
+  let reach = reachOf(entries);
   if (A) { resolve(reach, STATE_A); }
   if (B) { resolve(reach, STATE_B); }
   if (C) { resolve(reach, STATE_C); }

@@ -60,24 +60,24 @@ fn plusLayer(sum: Blends, at: u32, texel: vec2f) -> Blends {
 }
 
 // The test comes last, since a software adapter runs the whole body even on the round that leaves the loop.
-fn sumOfLayers(place: Place, texel: vec2f) -> Blends {
+fn sumOfLayers(entries: Entries, texel: vec2f) -> Blends {
   var sum = Blends();
-  var at = place.first;
+  var at = entries.first;
   loop {
     sum = plusLayer(sum, at, texel);
     continuing {
       at += LAYER;
-      break if at == place.end || arena[at + SLOTS].x == 0;
+      break if at == entries.end || arena[at + SLOTS].x == 0;
     }
   }
   return sum;
 }
 
-fn maplessWeights(slot: u32, place: Place) -> vec3f {
+fn maplessWeights(slot: u32, entries: Entries) -> vec3f {
   var weights = vec3f();
-  if (A) { weights.x = maplessWeight(slot, place, STATE_A); }
-  if (B) { weights.y = maplessWeight(slot, place, STATE_B); }
-  if (C) { weights.z = maplessWeight(slot, place, STATE_C); }
+  if (A) { weights.x = maplessWeight(slot, entries, STATE_A); }
+  if (B) { weights.y = maplessWeight(slot, entries, STATE_B); }
+  if (C) { weights.z = maplessWeight(slot, entries, STATE_C); }
   return weights;
 }
 
@@ -90,21 +90,21 @@ fn transform(rows: mat3x4f, position: vec4f, normal: vec3f) -> Vertex {
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  let place = placeOf(id.y, id.x);
-  if (place.vertex >= batch.endVertex) {
+  let entries = entriesOf(id.y, id.x);
+  if (entries.vertex >= batch.endVertex) {
     return;
   }
   let texel = 1.0 / vec2f(textureDimensions(palette));
-  let rest = bindPoints[place.vertex].restSlot;
+  let rest = bindPoints[entries.vertex].restSlot;
   var blends: Blends;
   if (DEEP) {
-    blends = sumOfLayers(place, texel);
+    blends = sumOfLayers(entries, texel);
   } else {
-    blends = plusLayer(Blends(), place.first, texel);
+    blends = plusLayer(Blends(), entries.first, texel);
   }
   if (MAPLESS) {
     for (var slot = bones[rest].maplessFirst; slot < bones[rest].maplessEnd; slot++) {
-      blends = plus(blends, matrixAt(slot, texel), maplessWeights(slot, place));
+      blends = plus(blends, matrixAt(slot, texel), maplessWeights(slot, entries));
     }
   }
   let missing = select(vec3f(), 1.0 - blends.totals, vec3(A, B, C));
@@ -114,10 +114,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
   blends = plus(blends, atRest, missing);
 
-  let stored = vertices[place.vertex];
+  let stored = vertices[entries.vertex];
   let position = vec4f(stored.position, 1.0);
   let normal = unpackNormal(stored.normal);
-  if (A) { paneA[place.vertex] = transform(blends.a, position, normal); }
-  if (B) { paneB[place.vertex] = transform(blends.b, position, normal); }
-  if (C) { paneC[place.vertex] = transform(blends.c, position, normal); }
+  if (A) { paneA[entries.vertex] = transform(blends.a, position, normal); }
+  if (B) { paneB[entries.vertex] = transform(blends.b, position, normal); }
+  if (C) { paneC[entries.vertex] = transform(blends.c, position, normal); }
 }

@@ -5,8 +5,8 @@ import { openFile } from './formats/open.ts';
 import type { Document } from './model/document.ts';
 import { InputError, messageOf } from './model/input-error.ts';
 import { STATES, type State } from './model/rig.ts';
-import { urlOrigin } from './storage/origin.ts';
-import { readUrl } from './storage/read.ts';
+import { urlOrigin } from './workers/origin.ts';
+import { readUrl } from './workers/read.ts';
 import { Viewer } from './viewer/viewer.ts';
 
 export class SinewViewer extends HTMLElement {

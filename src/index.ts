@@ -1,7 +1,7 @@
 // The library. What is exported here keeps working in every later release.
 export type { CheckOptions, Finding } from './checks/finding.ts';
-export { LimbPlayer, compressedBytes } from './constraints/limb/codec.ts';
-export { compressLimb, type LimbMotion } from './constraints/limb/fit.ts';
+export { LimbPlayer, compressedBytes } from './limb-compression/codec.ts';
+export { compressLimb, type LimbMotion } from './limb-compression/fit.ts';
 export { solveChain, type ChainOptions, type SolvedChain } from './library/chain.ts';
 export { readCharacter, type Character, type PoseOptions, type ReadOptions } from './library/character.ts';
 export { RigSolver, type JointInput } from './library/rig-solver.ts';

@@ -15,7 +15,7 @@ import { deleteAdded, renameAdded, reparentAdded } from '../src/edits/nodes.ts';
 import { addChain, addControlAt, addOrientation } from '../src/edits/set-up.ts';
 import { Evaluator, poseAt, unposed } from '../src/evaluate/evaluate.ts';
 import { angleOf } from '../src/math/rotation.ts';
-import { nodeNamed, skeletonOf } from '../src/model/skeleton.ts';
+import { nodeNamed, skeletonOf } from '../src/model/skeleton/skeleton.ts';
 import { lengthsOf } from './conformance/chains.ts';
 import { gap } from './support/measure.ts';
 import {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openPath } from '../src/cli/files.ts';
-import { borrowClips, isClipLibrary } from '../src/formats/borrow-clips.ts';
+import { borrowClips, isClipLibrary } from '../src/merge/borrow-clips.ts';
 import { exportGlb } from '../src/formats/export.ts';
 import { openFile } from '../src/formats/open.ts';
 import { saveProject } from '../src/formats/project.ts';

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { poseAt } from '../src/evaluate/evaluate.ts';
 import { joinGlb, splitGlb } from '../src/formats/gltf/glb.ts';
 import { openFile } from '../src/formats/open.ts';
-import { bonesOf } from '../src/model/bones.ts';
+import { bonesOf } from '../src/model/skeleton/bones.ts';
 import { InputError } from '../src/model/input-error.ts';
 import { glbOf, limbGlb, open, primitiveOf, translation, turnAbout } from './support/gltf.ts';
 import { gap, posed } from './support/measure.ts';

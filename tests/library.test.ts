@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { openPath } from '../src/cli/files.ts';
 import { pack, unpack } from '../src/formats/share/pack.ts';
 import * as library from '../src/index.ts';
-import { localOf } from '../src/model/pose.ts';
+import { localOf } from '../src/model/skeleton/pose.ts';
 import { gap } from './support/measure.ts';
 import { BUILT_IN_PATH } from './support/shared.ts';
 

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { Editor } from '../src/editor/editor.ts';
-import { carryOver, paintedVertices } from '../src/edits/carry-over.ts';
+import { carryOver, paintedVertices } from '../src/merge/carry-over.ts';
 import { lockMap, renameMap } from '../src/edits/maps.ts';
 import { flood } from '../src/edits/operations.ts';
 import { setBone } from '../src/edits/settings.ts';
-import { reload } from '../src/formats/reload.ts';
-import { bindPositions } from '../src/model/bind-space.ts';
+import { reload } from '../src/merge/reload.ts';
+import { bindPositions } from '../src/model/mesh/bind-space.ts';
 import { mapFromDense } from '../src/model/weight-map.ts';
 import { elbowWeights, limbGlb, open } from './support/gltf.ts';
 import { values } from './support/scenes.ts';

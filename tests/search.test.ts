@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { vec3d } from 'wgpu-matrix';
-import { findWorstPlaces } from '../src/checks/search/search.ts';
+import { findWorstSpots } from '../src/checks/search/search.ts';
 import { openPath } from '../src/cli/files.ts';
 import { Editor } from '../src/editor/editor.ts';
 import { setValue } from '../src/edits/operations.ts';
@@ -16,7 +16,7 @@ import { BUILT_IN_PATH, corpusPath, hasShared } from './support/shared.ts';
 
 const CLIPS = { state: 'b', clips: true, sweep: false };
 const worstOf = (doc, measure, settings) =>
-  findWorstPlaces(doc, { ...CLIPS, ...settings }).find((place) => place.measure === measure);
+  findWorstSpots(doc, { ...CLIPS, ...settings }).find((place) => place.measure === measure);
 const largestGap = (a, b) =>
   Array.from({ length: a.length / 3 }, (_, i) => vec3d.distance(a.subarray(3 * i), b.subarray(3 * i))).reduce(
     (x, y) => Math.max(x, y),
@@ -49,7 +49,7 @@ test('a dropped influence that shows in one frame is found there, and named', ()
 });
 
 test('an open seam, a spike and a collapsed elbow are each found and explained', () => {
-  expect(findWorstPlaces(withTwitch(3, 10), CLIPS)).toEqual([]);
+  expect(findWorstSpots(withTwitch(3, 10), CLIPS)).toEqual([]);
   const seam = worstOf(plant(withTwitch(3), 16, { hips: 0.9, head: 0.1 }), 'seam');
   expect([seam.vertex, seam.cause]).toEqual([16, '184 mm: head goes from 10% to 0% across the seam']);
   expect(worstOf(plant(withTwitch(3, 20), 25, { hips: 0.5, head: 0.5 }), 'stretch').cause).toMatch(
@@ -63,14 +63,14 @@ test('an open seam, a spike and a collapsed elbow are each found and explained',
 test('the sweep finds a fault on a character without clips, and reports progress to the end', () => {
   const fractions = [];
   const doc = plant(scarecrow(), 16, { hips: 0.9, 'forearm.R': 0.1 });
-  const [place] = findWorstPlaces(doc, { ...CLIPS, sweep: true }, (fraction) => fractions.push(fraction));
+  const [place] = findWorstSpots(doc, { ...CLIPS, sweep: true }, (fraction) => fractions.push(fraction));
   expect(place).toMatchObject({ measure: 'seam', vertex: 16, moment: { source: 'sweep' } });
   expect([fractions.length, fractions.at(-1)]).toEqual([1 + 8 * 6, 1]);
 });
 
 test('the worst that a clip has is listed, even where the sweep outdoes it', () => {
   const doc = plant(withTwitch(3, 20), 16, { hips: 0.9, head: 0.1 });
-  const seams = findWorstPlaces(doc, { ...CLIPS, sweep: true }).filter(({ measure }) => measure === 'seam');
+  const seams = findWorstSpots(doc, { ...CLIPS, sweep: true }).filter(({ measure }) => measure === 'seam');
   expect([seams[0].moment.source, seams.at(-1)]).toEqual(['sweep', worstOf(doc, 'seam')]);
 });
 

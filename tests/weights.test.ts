@@ -104,7 +104,7 @@ describe('the probe', () => {
   test('writes the sum out', () => {
     const [, b, c] = explainVertex(arm({ upper: [0.5, 0, 0], forearm: [0.3, 0, 0.1] }), 0).states;
     expect(b.sum).toBe('0.5 + 0.3 = 0.8');
-    expect(b.bones.map(({ working }) => working)).toEqual(['0.5 / 0.8', '0.3 / 0.8']);
+    expect(b.bones.map(({ formula }) => formula)).toEqual(['0.5 / 0.8', '0.3 / 0.8']);
     expect(c.notes).toEqual(['20% stays at rest.']);
   });
 

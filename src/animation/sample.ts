@@ -1,6 +1,6 @@
 import { lastAtMost } from '../math/scalar.ts';
 import { derived } from '../model/derived.ts';
-import { LOCAL_OFFSETS, LOCAL_SIZE, type Pose } from '../model/pose.ts';
+import { LOCAL_OFFSETS, LOCAL_SIZE, type Pose } from '../model/skeleton/pose.ts';
 import type { Clip } from '../model/scene.ts';
 
 /** Above this cosine, which is 16° between keys, three terms of a series give slerp's shares to 1e-9. */

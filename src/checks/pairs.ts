@@ -4,10 +4,10 @@ import { editRows } from '../edits/rows.ts';
 import { boxDiagonal } from '../math/geometry.ts';
 import { listOf } from '../math/lists.ts';
 import { toTriple } from '../math/types.ts';
-import { bindPositions } from '../model/bind-space.ts';
-import { bonePairsOf, vertexPairsOf } from '../model/mirror-pairs.ts';
-import { mirrorPlaneOf, reflect } from '../model/mirror-plane.ts';
-import { seamsOf } from '../model/seams.ts';
+import { bindPositions } from '../model/mesh/bind-space.ts';
+import { bonePairsOf, vertexPairsOf } from '../model/mesh/mirror-pairs.ts';
+import { mirrorPlaneOf, reflect } from '../model/mesh/mirror-plane.ts';
+import { seamsOf } from '../model/mesh/seams.ts';
 import { counted, percent } from '../model/words.ts';
 import type { Check } from './finding.ts';
 

@@ -4,11 +4,11 @@ import type { Edit } from '../edits/edit.ts';
 import { editRows } from '../edits/rows.ts';
 import { listOf } from '../math/lists.ts';
 import { toTriple } from '../math/types.ts';
-import { bindPositions } from '../model/bind-space.ts';
+import { bindPositions } from '../model/mesh/bind-space.ts';
 import { partOf } from '../model/document.ts';
-import { vertexTree } from '../model/mirror-plane.ts';
+import { vertexTree } from '../model/mesh/mirror-plane.ts';
 import type { Row } from '../model/rows.ts';
-import { seamsOf } from '../model/seams.ts';
+import { seamsOf } from '../model/mesh/seams.ts';
 import { isRigid } from '../weights/bound-bones.ts';
 
 /** Changes each vertex's own row in place. Its seam twins get the result too. */

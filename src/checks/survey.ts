@@ -1,4 +1,4 @@
-import { bonesOf } from '../model/bones.ts';
+import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
 import { countValues, EMPTY_MAP } from '../model/weight-map.ts';
 import { isRigid } from '../weights/bound-bones.ts';

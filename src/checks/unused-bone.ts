@@ -1,4 +1,4 @@
-import { bonesOf } from '../model/bones.ts';
+import { bonesOf } from '../model/skeleton/bones.ts';
 import { counted, listed } from '../model/words.ts';
 import type { Check } from './finding.ts';
 

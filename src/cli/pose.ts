@@ -3,7 +3,7 @@ import { momentOf, poseAt } from '../evaluate/evaluate.ts';
 import { objLines } from '../formats/obj.ts';
 import { toTriple } from '../math/types.ts';
 import type { State } from '../model/rig.ts';
-import { skeletonOf } from '../model/skeleton.ts';
+import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { skinMesh } from '../weights/skin.ts';
 import { writeWhole } from './files.ts';
 import { openModel, outputKind, parseNumber, rigOption, stateOption } from './options.ts';

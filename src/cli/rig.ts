@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { recognize } from '../constraints/humanoid/recognize.ts';
+import { recognize } from '../humanoid/recognize.ts';
 import { humanoidOf, withBody } from '../edits/humanoid.ts';
 import { writeRigFile } from '../formats/rig-file.ts';
 import { writeWhole } from './files.ts';

@@ -2,7 +2,7 @@
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import type { Constraint } from '../model/rig.ts';
-import { findNode, isWithin, skeletonOf } from '../model/skeleton.ts';
+import { findNode, isWithin, skeletonOf } from '../model/skeleton/skeleton.ts';
 import { kindOf, namesIn } from './kinds.ts';
 
 export interface Dependency {

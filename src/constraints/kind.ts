@@ -3,7 +3,7 @@ import type * as z from 'zod/mini';
 import type { Quat, Vec3 } from '../math/types.ts';
 import type { Document } from '../model/document.ts';
 import type { Value } from '../model/keys.ts';
-import type { Pose } from '../model/pose.ts';
+import type { Pose } from '../model/skeleton/pose.ts';
 import type { Constraint, MirrorPlane } from '../model/rig.ts';
 
 export interface ConstraintKind<C extends Constraint = Constraint> {
@@ -103,7 +103,7 @@ export interface Guide {
   readonly label?: string;
 }
 
-interface Row<T> {
+interface SpecBase<T> {
   readonly label: string;
   readonly hint?: string;
   /** The field that it shows, sets and keys. */
@@ -123,10 +123,10 @@ interface Range {
 }
 
 export type FieldSpec =
-  | ({ readonly type: 'number'; readonly percent?: boolean } & Row<number> & Range)
-  | ({ readonly type: 'vector' } & Row<readonly number[]> & Pick<Range, 'step'>)
-  | ({ readonly type: 'toggle' } & Row<boolean>)
-  | ({ readonly type: 'choice'; readonly options: readonly (readonly [Value, string])[] } & Row<Value>);
+  | ({ readonly type: 'number'; readonly percent?: boolean } & SpecBase<number> & Range)
+  | ({ readonly type: 'vector' } & SpecBase<readonly number[]> & Pick<Range, 'step'>)
+  | ({ readonly type: 'toggle' } & SpecBase<boolean>)
+  | ({ readonly type: 'choice'; readonly options: readonly (readonly [Value, string])[] } & SpecBase<Value>);
 
 export type CurvePoint = readonly [x: number, y: number];
 

@@ -3,11 +3,11 @@ import { quatd } from 'wgpu-matrix';
 import * as z from 'zod/mini';
 import { fromDegrees, toDegrees } from '../math/rotation.ts';
 import type { Triple } from '../math/types.ts';
-import { reflectAxis } from '../model/mirror-plane.ts';
-import { updateWorld, type Pose } from '../model/pose.ts';
-import { nodeNamed, skeletonOf, type Skeleton } from '../model/skeleton.ts';
+import { reflectAxis } from '../model/mesh/mirror-plane.ts';
+import { updateWorld, type Pose } from '../model/skeleton/pose.ts';
+import { nodeNamed, skeletonOf, type Skeleton } from '../model/skeleton/skeleton.ts';
 import { strengthOf, type ConstraintKind } from './kind.ts';
-import { nodeOptions } from './rows.ts';
+import { nodeOptions } from './field-options.ts';
 import { COMMON, orElse, triple } from './schema.ts';
 import { turnOf, turnToward } from './space.ts';
 

@@ -5,8 +5,8 @@ import { IDENTITY, multiplyAffine, tryInverse } from '../math/affine.ts';
 import { partTurn, rotationOf, turnInto } from '../math/rotation.ts';
 import type { Mat4, Quat } from '../math/types.ts';
 import { derived } from '../model/derived.ts';
-import { parentWorld, type Pose } from '../model/pose.ts';
-import { headOf, type Skeleton } from '../model/skeleton.ts';
+import { parentWorld, type Pose } from '../model/skeleton/pose.ts';
+import { headOf, type Skeleton } from '../model/skeleton/skeleton.ts';
 
 const intoNodes = derived((skeleton: Skeleton): Mat4[] =>
   skeleton.bindWorld.map((matrix, node) =>

@@ -3,7 +3,7 @@ import { trackAt } from '../edits/keys.ts';
 import { canMove, spanOf, takesRig, type Moment, type PoseSource, type Span } from '../evaluate/evaluate.ts';
 import { JOINT_TIME } from '../evaluate/sweep.ts';
 import { clamp } from '../math/scalar.ts';
-import type { Bone } from '../model/bones.ts';
+import type { Bone } from '../model/skeleton/bones.ts';
 import { type Document, type Model } from '../model/document.ts';
 import type { Owner } from '../model/keys.ts';
 

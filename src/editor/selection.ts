@@ -1,9 +1,9 @@
 import { batch, computed, signal, type ReadonlySignal } from '@preact/signals-core';
-import { bonesOf, type Bone } from '../model/bones.ts';
+import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
 import type { Owner } from '../model/keys.ts';
 import type { Constraint } from '../model/rig.ts';
-import { findNode, skeletonOf } from '../model/skeleton.ts';
+import { findNode, skeletonOf } from '../model/skeleton/skeleton.ts';
 import { EMPTY_MAP, type WeightMap } from '../model/weight-map.ts';
 
 /** What the artist is working on. It holds names, so whatever an undo removes simply stops being selected. */

@@ -1,4 +1,4 @@
-import { bonesOf } from '../model/bones.ts';
+import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
 import type { State } from '../model/rig.ts';
 import { EMPTY_MAP } from '../model/weight-map.ts';

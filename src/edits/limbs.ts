@@ -1,13 +1,13 @@
 // Compressing one limb of a clip, and measuring what that costs.
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
-import { compressedBytes } from '../constraints/limb/codec.ts';
-import { compressLimb } from '../constraints/limb/fit.ts';
+import { compressedBytes } from '../limb-compression/codec.ts';
+import { compressLimb } from '../limb-compression/fit.ts';
 import { Evaluator, unposed } from '../evaluate/evaluate.ts';
 import { angleOf } from '../math/rotation.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import type { Limb } from '../model/rig.ts';
-import { lineage, nodeNamed, skeletonOf } from '../model/skeleton.ts';
+import { lineage, nodeNamed, skeletonOf } from '../model/skeleton/skeleton.ts';
 import type { Edit } from './edit.ts';
 import { setRig } from './settings.ts';
 

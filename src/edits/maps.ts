@@ -1,4 +1,4 @@
-import { bonesOf } from '../model/bones.ts';
+import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { freeName } from '../model/names.ts';

@@ -9,7 +9,7 @@ import { InputError } from '../model/input-error.ts';
 import { sameOwner } from '../model/keys.ts';
 import { freeName } from '../model/names.ts';
 import { boneSettings, type AddedNode, type Rig } from '../model/rig.ts';
-import { findNode, skeletonOf } from '../model/skeleton.ts';
+import { findNode, skeletonOf } from '../model/skeleton/skeleton.ts';
 import type { Edit } from './edit.ts';
 import { setBone, setRig } from './settings.ts';
 

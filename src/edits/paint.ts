@@ -3,9 +3,9 @@ import { normalizeRow } from '../brushes/row-rules.ts';
 import { listOf } from '../math/lists.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Document } from '../model/document.ts';
-import { mirroredMap, vertexPairsOf } from '../model/mirror-pairs.ts';
+import { mirroredMap, vertexPairsOf } from '../model/mesh/mirror-pairs.ts';
 import type { Row } from '../model/rows.ts';
-import { seamsOf } from '../model/seams.ts';
+import { seamsOf } from '../model/mesh/seams.ts';
 import type { Edit } from './edit.ts';
 import { editRows, requireUnlocked } from './rows.ts';
 

@@ -1,11 +1,11 @@
 // The one way in which map values change. Locks, seam twins and the binding of rigid parts are settled here.
 import type { MapFacts } from '../brushes/row-rules.ts';
 import { listOf } from '../math/lists.ts';
-import { bonesOf } from '../model/bones.ts';
+import { bonesOf } from '../model/skeleton/bones.ts';
 import { partOf, type Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { RowReader, type Row } from '../model/rows.ts';
-import { neighboursOf, seamsOf } from '../model/seams.ts';
+import { neighboursOf, seamsOf } from '../model/mesh/seams.ts';
 import { EMPTY_MAP, valueAt, withValues } from '../model/weight-map.ts';
 import { isRigid } from '../weights/bound-bones.ts';
 

@@ -1,11 +1,18 @@
 // Turns what the rig does to each clip into ordinary keys.
 import { quatd, vec3d } from 'wgpu-matrix';
 import { meanScale } from '../math/affine.ts';
-import { bonesOf } from '../model/bones.ts';
+import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
 import { freeName } from '../model/names.ts';
-import { placeNode } from '../model/place-node.ts';
-import { createPose, LOCAL_OFFSETS, LOCAL_SIZE, updateNode, type Pose, LOCAL_PATHS } from '../model/pose.ts';
+import { placeNode } from '../model/skeleton/place-node.ts';
+import {
+  createPose,
+  LOCAL_OFFSETS,
+  LOCAL_SIZE,
+  updateNode,
+  type Pose,
+  LOCAL_PATHS,
+} from '../model/skeleton/pose.ts';
 import type { Track } from '../model/scene.ts';
 import { Evaluator, unposed } from './evaluate.ts';
 import { sampleTimes } from './sample-times.ts';

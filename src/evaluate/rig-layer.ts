@@ -2,14 +2,14 @@ import { quatd, vec3d } from 'wgpu-matrix';
 import { sampleKeys } from '../animation/keys.ts';
 import type { Solver } from '../constraints/kind.ts';
 import { kindOf } from '../constraints/kinds.ts';
-import { LimbPlayer } from '../constraints/limb/codec.ts';
+import { LimbPlayer } from '../limb-compression/codec.ts';
 import { fromDegrees } from '../math/rotation.ts';
 import type { Document } from '../model/document.ts';
 import { pathWriter } from '../model/field-path.ts';
 import { findTrack, type Key } from '../model/keys.ts';
-import type { Pose } from '../model/pose.ts';
+import type { Pose } from '../model/skeleton/pose.ts';
 import { NO_OFFSET, type Constraint, type Offset } from '../model/rig.ts';
-import { nodeNamed, parentUnit, skeletonOf } from '../model/skeleton.ts';
+import { nodeNamed, parentUnit, skeletonOf } from '../model/skeleton/skeleton.ts';
 
 export interface Running {
   /** A copy whose keyed fields hold their values of the moment. */

@@ -5,8 +5,8 @@ import { across, toUnit } from '../math/direction.ts';
 import { clamp, DEGREE } from '../math/scalar.ts';
 import type { Vec3 } from '../math/types.ts';
 import { derived } from '../model/derived.ts';
-import type { Pose } from '../model/pose.ts';
-import { headOf, type Skeleton } from '../model/skeleton.ts';
+import type { Pose } from '../model/skeleton/pose.ts';
+import { headOf, type Skeleton } from '../model/skeleton/skeleton.ts';
 
 /** Each takes a second: out to one side, back, out to the other, and back. */
 const MOTIONS = [

@@ -8,7 +8,7 @@ import { InputError } from '../model/input-error.ts';
 import { findTrack, type KeyTrack } from '../model/keys.ts';
 import { freeName } from '../model/names.ts';
 import { DEFAULT_RIG, type Constraint, type Rig } from '../model/rig.ts';
-import { findNode, skeletonOf } from '../model/skeleton.ts';
+import { findNode, skeletonOf } from '../model/skeleton/skeleton.ts';
 import { boneSchema, offsetSchema, rigSchema } from './rig-schema.ts';
 import { parseWith } from './schema.ts';
 

@@ -1,9 +1,9 @@
 // The rig as JSON. A field that is left out takes its default, and one that is not known is an error.
 import * as z from 'zod/mini';
 import { KINDS } from '../constraints/kinds.ts';
-import { FRAME_SIZE, KNOTS } from '../constraints/limb/codec.ts';
+import { FRAME_SIZE, KNOTS } from '../limb-compression/codec.ts';
 import { number, orElse, orNull, triple } from '../constraints/schema.ts';
-import { OTHER_ROLES, ROLES } from '../model/humanoid.ts';
+import { OTHER_ROLES, ROLES } from '../model/skeleton/roles.ts';
 import { EASES } from '../model/keys.ts';
 import { AXES, MAX_DURATION, MAX_FALLOFF, NEGATIVES, STATES, type Constraint } from '../model/rig.ts';
 

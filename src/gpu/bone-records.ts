@@ -1,5 +1,5 @@
 // The `Bone` and `Rig` structs of `shaders/fields.wgsl`.
-import { bonesOf } from '../model/bones.ts';
+import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
 import { NEGATIVES, STATES, type Rig } from '../model/rig.ts';
 import { isRigid } from '../weights/bound-bones.ts';

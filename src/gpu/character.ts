@@ -1,5 +1,5 @@
 import type { Model } from '../model/document.ts';
-import type { Pose } from '../model/pose.ts';
+import type { Pose } from '../model/skeleton/pose.ts';
 import type { Pane } from '../weights/engine-weights.ts';
 import { EngineSkin } from './engine-skin.ts';
 import { stateIn, type Picture } from './frame.ts';

@@ -9,7 +9,7 @@ import type { Resources } from './resources.ts';
 export const SHADOW_SIZE = 96;
 const FORMAT = 'r8unorm';
 
-interface Stage {
+interface ShadowPass {
   readonly pass: GPURenderPassDescriptor;
   /** For reading what the pass drew. */
   readonly result: GPUBindGroup;
@@ -18,8 +18,8 @@ interface Stage {
 /** The floor's grid, and each pane's shadow on it. */
 export class Ground {
   readonly #pipelines: Record<'caster' | 'blur' | 'floor', GPURenderPipeline>;
-  readonly #sharp: Stage;
-  readonly #soft: Stage;
+  readonly #sharp: ShadowPass;
+  readonly #soft: ShadowPass;
 
   constructor(resources: Resources) {
     const { device } = resources;
@@ -53,7 +53,7 @@ export class Ground {
       }),
     };
     const sampler = device.createSampler({ minFilter: 'linear', magFilter: 'linear' });
-    const createStage = (): Stage => {
+    const createPass = (): ShadowPass => {
       const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING;
       const size = [PANES.length * SHADOW_SIZE, SHADOW_SIZE];
       const view = resources.texture({ size, format: FORMAT, usage }).createView();
@@ -62,7 +62,7 @@ export class Ground {
         result: bindGroup(device, shadowLayout, [view, sampler]),
       };
     };
-    [this.#sharp, this.#soft] = [createStage(), createStage()];
+    [this.#sharp, this.#soft] = [createPass(), createPass()];
   }
 
   castShadows(

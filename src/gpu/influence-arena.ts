@@ -1,5 +1,5 @@
 // Influences on the GPU, laid out as `shaders/arena.wgsl` describes.
-import { bonesOf } from '../model/bones.ts';
+import { bonesOf } from '../model/skeleton/bones.ts';
 import { type Document, type Model, partOf } from '../model/document.ts';
 import { PAGE_SIZE } from '../model/weight-map.ts';
 import {

@@ -1,4 +1,4 @@
-import type { Pose } from '../model/pose.ts';
+import type { Pose } from '../model/skeleton/pose.ts';
 import { SLOT_SIZE, writePalette, type PaletteLayout } from '../weights/palette.ts';
 import type { Resources } from './resources.ts';
 

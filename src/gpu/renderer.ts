@@ -1,5 +1,5 @@
 import type { Model } from '../model/document.ts';
-import type { Pose } from '../model/pose.ts';
+import type { Pose } from '../model/skeleton/pose.ts';
 import { PANES } from '../weights/engine-weights.ts';
 import { Character } from './character.ts';
 import { BACKGROUND } from './colors.ts';

@@ -6,7 +6,7 @@ import { rigFromFile } from '../formats/rig-file.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import type { State } from '../model/rig.ts';
-import { skeletonOf } from '../model/skeleton.ts';
+import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { skinMesh } from '../weights/skin.ts';
 import { WeightReader } from '../weights/weight-reader.ts';
 import { stateOf } from './weights.ts';

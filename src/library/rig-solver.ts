@@ -4,13 +4,13 @@ import { Evaluator } from '../evaluate/evaluate.ts';
 import { rigFromFile } from '../formats/rig-file.ts';
 import { tryInverse } from '../math/affine.ts';
 import { toTriple } from '../math/types.ts';
-import { assemble, EMPTY_SCENE } from '../model/assemble.ts';
+import { assemble, EMPTY_SCENE } from '../model/import/assemble.ts';
 import type { Model } from '../model/document.ts';
 import { pathWriter, readPath } from '../model/field-path.ts';
 import { InputError } from '../model/input-error.ts';
-import { LOCAL_SIZE } from '../model/pose.ts';
+import { LOCAL_SIZE } from '../model/skeleton/pose.ts';
 import { PLAIN_MATERIAL } from '../model/scene.ts';
-import { headOf } from '../model/skeleton.ts';
+import { headOf } from '../model/skeleton/skeleton.ts';
 
 /** A joint at rest, in its parent's space. */
 export interface JointInput {

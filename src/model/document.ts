@@ -2,7 +2,7 @@ import type { Box } from '../math/geometry.ts';
 import type { Mat4 } from '../math/types.ts';
 import { DEFAULT_RIG, type Rig } from './rig.ts';
 import type { Scene, ScenePart } from './scene.ts';
-import type { Skeleton } from './skeleton.ts';
+import type { Skeleton } from './skeleton/skeleton.ts';
 import type { WeightMap } from './weight-map.ts';
 
 /** Everything that is saved. Never mutated: an edit returns a new document that shares what it did not touch. */

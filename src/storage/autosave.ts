@@ -7,7 +7,7 @@ import { WorkStore, type Work } from './work-store.ts';
 
 export type AutosaveStatus = { kind: 'kept' | 'writing' } | { kind: 'failed'; cause: string };
 
-export interface Snapshot {
+export interface Pending {
   readonly doc: Document;
   readonly unsaved: boolean;
   readonly place: unknown;
@@ -30,12 +30,12 @@ export class Autosave {
   #slot: Slot | undefined;
   /** Work that has been read back, but that the artist may yet decline to open. */
   #recovered: Slot | undefined;
-  #waiting: Snapshot | undefined;
+  #waiting: Pending | undefined;
   #queue = Promise.resolve();
   #askedToPersist = false;
 
-  keep(snapshot: Snapshot): void {
-    this.#waiting = snapshot;
+  keep(pending: Pending): void {
+    this.#waiting = pending;
     if (this.status.peek().kind === 'kept') this.status.value = { kind: 'writing' };
     this.#queue = this.#queue.then(() => this.#writeWaiting());
   }

@@ -3,7 +3,7 @@ import { boneAt } from '../viewport/bone-overlay.ts';
 import type { Tool } from '../viewport/pointer.ts';
 import type { PanePoint } from '../viewport/viewport.ts';
 import type { ToolContext } from './context.ts';
-import { spotAt } from './surface.ts';
+import { spotAt } from './spot.ts';
 
 export const picksBone = ({ altKey, shiftKey, ctrlKey, metaKey }: PointerEvent): boolean =>
   altKey || (shiftKey && (ctrlKey || metaKey));

@@ -4,9 +4,9 @@ import { BRUSHES, type Brush, type BrushName } from '../brushes/brushes.ts';
 import type { MirrorFrom } from '../edits/operations.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Vec3 } from '../math/types.ts';
-import { bindPosition } from '../model/bind-space.ts';
+import { bindPosition } from '../model/mesh/bind-space.ts';
 import type { Document, Model } from '../model/document.ts';
-import { mirrorPlaneOf, sideOf } from '../model/mirror-plane.ts';
+import { mirrorPlaneOf, sideOf } from '../model/mesh/mirror-plane.ts';
 
 export const RADIUS_LIMITS = { min: 2, max: 300 };
 

@@ -3,15 +3,15 @@ import { batch, signal, type Signal } from '@preact/signals-core';
 import { watch } from '../editor/watch.ts';
 import { Values } from '../edits/rows.ts';
 import type { Cursor } from '../gpu/frame.ts';
-import { INK, type Pen } from '../viewport/pen.ts';
+import { OVERLAY_COLORS, type Pen } from '../viewport/pen.ts';
 import type { Drag, Tool } from '../viewport/pointer.ts';
 import type { PanePoint } from '../viewport/viewport.ts';
 import type { ToolContext } from './context.ts';
-import { brushInk, requireMap, selectionInk } from './inks.ts';
+import { brushTarget, requireMap, selectionTarget } from './stroke-targets.ts';
 import { pickBone, picksBone } from './inspect.ts';
 import type { PaintSettings } from './paint-settings.ts';
-import { Stroke, type Ink } from './stroke.ts';
-import { spotAt } from './surface.ts';
+import { Stroke, type StrokeTarget } from './stroke.ts';
+import { spotAt } from './spot.ts';
 
 export class PaintTool implements Tool {
   readonly #context: ToolContext;
@@ -47,10 +47,10 @@ export class PaintTool implements Tool {
     const tool = this.#settings.tool.value;
     if (picksBone(event) || tool === 'sample') return undefined;
     const inverted = event.ctrlKey || event.metaKey;
-    const begin = (): Ink =>
+    const begin = (): StrokeTarget =>
       tool === 'select'
-        ? selectionInk(this.#context, inverted)
-        : brushInk(this.#context, this.#settings, event.shiftKey ? 'smooth' : tool, inverted);
+        ? selectionTarget(this.#context, inverted)
+        : brushTarget(this.#context, this.#settings, event.shiftKey ? 'smooth' : tool, inverted);
     const stroke = new Stroke(
       this.#context.viewport,
       this.#settings,
@@ -79,7 +79,7 @@ export class PaintTool implements Tool {
     const point = this.#pointer.peek();
     if (point?.pane !== pane || this.#cursor.peek()) return;
     pen.context.arc(point.x, point.y, this.#settings.radius.peek(), 0, 2 * Math.PI);
-    pen.paint({ stroke: INK.light, dashed: true, alpha: 0.6 });
+    pen.paint({ stroke: OVERLAY_COLORS.light, dashed: true, alpha: 0.6 });
   }
 
   async #sample(point: PanePoint): Promise<void> {

@@ -1,6 +1,6 @@
 import { signal, type ReadonlySignal } from '@preact/signals-core';
 import type { Change, HandleLook } from '../constraints/kind.ts';
-import { lengthStep } from '../constraints/rows.ts';
+import { lengthStep } from '../constraints/field-options.ts';
 import { changeConstraint } from '../edits/constraints.ts';
 import type { Edit } from '../edits/edit.ts';
 import { sameHandle, type Handle } from '../edits/handles.ts';
@@ -10,7 +10,7 @@ import { sameOwner } from '../model/keys.ts';
 import { drawGizmo, gizmoParts, partAt, type GizmoMode, type GizmoPart } from '../viewport/gizmo.ts';
 import { followPointer } from '../viewport/handle-drag.ts';
 import { drawGuide, drawHandle, drawMarks, handleAt } from '../viewport/handle-overlay.ts';
-import { INK, type Pen } from '../viewport/pen.ts';
+import { OVERLAY_COLORS, type Pen } from '../viewport/pen.ts';
 import { CLICK_SLOP, type Drag, type Tool } from '../viewport/pointer.ts';
 import type { PanePoint } from '../viewport/viewport.ts';
 import type { ToolContext } from './context.ts';
@@ -123,7 +123,8 @@ export class PoseTool implements Tool {
       for (const guide of guides) drawGuide(pen, guide);
       drawGizmo(pen, shown.parts, under?.part?.id);
       for (const handle of shown.handles) drawHandle(pen, handle, handle === shown.active || handle === lit);
-      if (lit && caption && pane === this.#pointer?.pane) pen.label(lit.position, caption, INK.light);
+      if (lit && caption && pane === this.#pointer?.pane)
+        pen.label(lit.position, caption, OVERLAY_COLORS.light);
     };
   }
 

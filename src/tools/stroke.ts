@@ -6,7 +6,7 @@ import type { PanePoint, Viewport } from '../viewport/viewport.ts';
 import type { PaintSettings } from './paint-settings.ts';
 
 /** What a stroke does with its dabs. */
-export interface Ink {
+export interface StrokeTarget {
   /** Dabs come in order, a few at a time. */
   lay(dabs: readonly Dab[]): void;
   finish(): void;
@@ -28,11 +28,11 @@ export class Stroke implements Drag {
   #state: 'down' | 'ended' | 'cancelled' = 'down';
   #wake: (() => void) | undefined;
 
-  /** `ink` settles once the stroke before this one is done. */
-  constructor(viewport: Viewport, settings: PaintSettings, pane: number, ink: Promise<Ink>) {
+  /** `target` settles once the stroke before this one is done. */
+  constructor(viewport: Viewport, settings: PaintSettings, pane: number, target: Promise<StrokeTarget>) {
     this.#viewport = viewport;
     this.#settings = settings;
-    this.done = ink.then((ready) => this.#run(pane, ready));
+    this.done = target.then((ready) => this.#run(pane, ready));
   }
 
   move({ x, y }: PanePoint, event: PointerEvent): void {
@@ -57,15 +57,15 @@ export class Stroke implements Drag {
     return Math.max(radius.value * (use.value === 'radius' || use.value === 'both' ? pressure : 1), 1);
   }
 
-  async #run(pane: number, ink: Ink): Promise<void> {
+  async #run(pane: number, target: StrokeTarget): Promise<void> {
     try {
       while (this.#state === 'down' || (this.#state === 'ended' && this.#queue.length > 0)) {
-        if (this.#queue.length > 0) ink.lay(await this.#cover(pane, this.#queue.splice(0, MAX_DABS)));
+        if (this.#queue.length > 0) target.lay(await this.#cover(pane, this.#queue.splice(0, MAX_DABS)));
         else await new Promise<void>((resolve) => (this.#wake = resolve));
       }
     } finally {
-      if (this.#state === 'cancelled') ink.cancel();
-      else ink.finish();
+      if (this.#state === 'cancelled') target.cancel();
+      else target.finish();
     }
   }
 

@@ -5,7 +5,7 @@ import { takesRig, type Evaluator, type Moment } from '../evaluate/evaluate.ts';
 import type { Document } from '../model/document.ts';
 import { followPointer } from '../viewport/handle-drag.ts';
 import { drawGuide, drawHandle, drawMarks, handleAt } from '../viewport/handle-overlay.ts';
-import { INK, type Overlay } from '../viewport/pen.ts';
+import { OVERLAY_COLORS, type Overlay } from '../viewport/pen.ts';
 import type { Drag, Tool } from '../viewport/pointer.ts';
 import type { PanePoint, Viewport } from '../viewport/viewport.ts';
 
@@ -48,7 +48,7 @@ export class Handles implements Tool {
       for (const handle of handles) {
         const lit = sameHandle(handle, this.#lit?.handle);
         drawHandle(pen, handle, lit);
-        if (lit && pane === this.#lit!.pane) pen.label(handle.position, handle.name, INK.light);
+        if (lit && pane === this.#lit!.pane) pen.label(handle.position, handle.name, OVERLAY_COLORS.light);
       }
     };
   }

@@ -4,7 +4,7 @@ import type { Opening } from '../formats/share/page.ts';
 import { requestDevice } from '../gpu/device.ts';
 import type { Picture } from '../gpu/frame.ts';
 import { clamp } from '../math/scalar.ts';
-import { emptyDocument } from '../model/assemble.ts';
+import { emptyDocument } from '../model/import/assemble.ts';
 import type { Document } from '../model/document.ts';
 import { messageOf } from '../model/input-error.ts';
 import { EMPTY_MAP } from '../model/weight-map.ts';

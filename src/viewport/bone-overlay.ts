@@ -3,17 +3,17 @@ import { ACCENT, cssColor } from '../gpu/colors.ts';
 import { meanScale } from '../math/affine.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Vec3 } from '../math/types.ts';
-import { bonesOf, posedEnds, type Bone } from '../model/bones.ts';
+import { bonesOf, posedEnds, type Bone } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
-import type { Pose } from '../model/pose.ts';
-import { skeletonOf } from '../model/skeleton.ts';
+import type { Pose } from '../model/skeleton/pose.ts';
+import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import type { Camera } from './camera.ts';
-import { INK, type Pen, type Style } from './pen.ts';
+import { OVERLAY_COLORS, type Pen, type Style } from './pen.ts';
 
 const PLAIN: Style = { fill: '#dfe5f038', stroke: '#eef2fab8' };
 const INACTIVE: Style = { stroke: '#eef2fa60', dashed: true };
 const HALO: Style = { stroke: '#0e0f1299', width: 2.75 };
-const SELECTED: Style = { fill: INK.accent, stroke: INK.dark, alpha: 0.9 };
+const SELECTED: Style = { fill: OVERLAY_COLORS.accent, stroke: OVERLAY_COLORS.dark, alpha: 0.9 };
 /** How far from a bone, in pixels, a click still takes it. */
 const REACH = 7;
 
@@ -55,9 +55,9 @@ export function drawSelectedBone(pen: Pen, doc: Document, pose: Pose, bone: Bone
   if (!bone.range) return;
   const scale = meanScale(pose.world[bone.node]) / (meanScale(skeletonOf(doc).bindWorld[bone.node]) || 1);
   traceCapsule(pen, bone.range[1] * scale);
-  pen.paint({ stroke: INK.accent, dashed: true, width: 1.25 });
+  pen.paint({ stroke: OVERLAY_COLORS.accent, dashed: true, width: 1.25 });
   traceCapsule(pen, bone.range[0] * scale);
-  pen.paint({ stroke: INK.accent, fill: cssColor(ACCENT, 0.13), width: 1.25 });
+  pen.paint({ stroke: OVERLAY_COLORS.accent, fill: cssColor(ACCENT, 0.13), width: 1.25 });
 }
 
 /** The outline of all points within `radius` of the bone that was last projected. */

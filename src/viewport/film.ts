@@ -1,6 +1,6 @@
 import type { Picture } from '../gpu/frame.ts';
 import { paneTitle } from './pane-title.ts';
-import { INK } from './pen.ts';
+import { OVERLAY_COLORS } from './pen.ts';
 
 /** Titles are sized as if the picture were this many pixels high. */
 const DESIGN_HEIGHT = 640;
@@ -30,9 +30,9 @@ export class Film {
     context.font = `500 ${12 * unit}px Inter, system-ui, sans-serif`;
     panes.forEach((pane, i) => {
       const { letter, source, rule } = paneTitle(pane, engine);
-      context.fillStyle = INK.dark;
+      context.fillStyle = OVERLAY_COLORS.dark;
       if (i > 0) context.fillRect(i * width, 0, unit, this.canvas.height);
-      context.fillStyle = INK.light;
+      context.fillStyle = OVERLAY_COLORS.light;
       context.fillText(`${letter}   ${source}, ${rule}`, i * width + 14 * unit, 24 * unit, width - 28 * unit);
     });
   }

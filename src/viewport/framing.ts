@@ -6,8 +6,8 @@ import { boxDiagonal, emptyBox, growBox } from '../math/geometry.ts';
 import { lerp } from '../math/scalar.ts';
 import { toTriple, type Triple, type Vec3 } from '../math/types.ts';
 import type { Document } from '../model/document.ts';
-import type { Pose } from '../model/pose.ts';
-import { skeletonOf } from '../model/skeleton.ts';
+import type { Pose } from '../model/skeleton/pose.ts';
+import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import type { Pane } from '../weights/engine-weights.ts';
 import { Skinner } from '../weights/skin.ts';
 

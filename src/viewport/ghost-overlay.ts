@@ -3,7 +3,7 @@ import type { Edit } from '../edits/edit.ts';
 import { Evaluator, type Moment } from '../evaluate/evaluate.ts';
 import { derived } from '../model/derived.ts';
 import type { Document } from '../model/document.ts';
-import { INK, type Pen } from './pen.ts';
+import { OVERLAY_COLORS, type Pen } from './pen.ts';
 
 /** A line of joints, as they would be after an edit. */
 export interface Ghost {
@@ -18,6 +18,6 @@ export function drawGhost(pen: Pen, ghost: Ghost, doc: Document, { source, time 
   const joints = ghost.nodes
     .filter((node) => node < world.length)
     .map((node) => mat4d.getTranslation(world[node]));
-  pen.line(joints, { stroke: INK.amber, width: 9, alpha: 0.45 });
-  for (const joint of joints) pen.mark(joint, 'circle', 6, { stroke: INK.amber, width: 1.5 });
+  pen.line(joints, { stroke: OVERLAY_COLORS.amber, width: 9, alpha: 0.45 });
+  for (const joint of joints) pen.mark(joint, 'circle', 6, { stroke: OVERLAY_COLORS.amber, width: 1.5 });
 }

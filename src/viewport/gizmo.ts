@@ -4,7 +4,7 @@ import { across, toUnit, turnAbout } from '../math/direction.ts';
 import type { Quat, Vec3 } from '../math/types.ts';
 import { pixelsFrom } from './bone-overlay.ts';
 import type { Camera } from './camera.ts';
-import { INK, type Pen } from './pen.ts';
+import { OVERLAY_COLORS, type Pen } from './pen.ts';
 
 /** In pixels: an arrow's length, a ring's radius, and how near the pointer must come. */
 const ARROW = 64;
@@ -59,7 +59,7 @@ export function gizmoParts(camera: Camera, mode: GizmoMode, centre: Vec3, turn?:
   };
   if (mode === 'rotate')
     return [
-      ring('view', view, RING + 12, INK.light),
+      ring('view', view, RING + 12, OVERLAY_COLORS.light),
       ...axes.map((axis, k) => ring(`ring ${k}`, axis, RING, AXIS_COLORS[k])),
     ];
 
@@ -104,7 +104,7 @@ export function drawGizmo(pen: Pen, parts: readonly GizmoPart[], lit: string | u
       continue;
     }
     const width = id === 'view' ? 1.25 : 2.25;
-    pen.line(points, { stroke: INK.dark, width: width + 2, alpha: 0.5 });
+    pen.line(points, { stroke: OVERLAY_COLORS.dark, width: width + 2, alpha: 0.5 });
     pen.line(points, { stroke: color, width });
     if (kind === 'ring') continue;
     const [from, to] = points.map((point) => pen.camera.project(point));
@@ -119,6 +119,6 @@ export function drawGizmo(pen: Pen, parts: readonly GizmoPart[], lit: string | u
         to[1] + radius * Math.sin(heading + turn),
       );
     pen.context.closePath();
-    pen.paint({ fill: color, stroke: INK.dark, width: 0.75 });
+    pen.paint({ fill: color, stroke: OVERLAY_COLORS.dark, width: 0.75 });
   }
 }

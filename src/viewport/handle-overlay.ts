@@ -3,35 +3,35 @@ import type { Guide, HandleLook } from '../constraints/kind.ts';
 import type { Evaluator } from '../evaluate/evaluate.ts';
 import { boneColor, cssColor } from '../gpu/colors.ts';
 import type { Camera } from './camera.ts';
-import { INK, type Pen, type Shape, type Style } from './pen.ts';
+import { OVERLAY_COLORS, type Pen, type Shape, type Style } from './pen.ts';
 
 /** How far outside a handle, in pixels, a press still takes it. */
 const REACH = 4;
 const FINGER_REACH = 18;
 
 const LOOKS: Record<HandleLook['look'], { shape: Shape; radius: number; color: string; solid?: boolean }> = {
-  goal: { shape: 'circle', radius: 7, color: INK.accent },
-  effector: { shape: 'circle', radius: 6, color: INK.accent },
-  up: { shape: 'diamond', radius: 6, color: INK.amber },
-  control: { shape: 'square', radius: 6, color: INK.amber },
-  knot: { shape: 'square', radius: 4.5, color: INK.light, solid: true },
-  tangent: { shape: 'circle', radius: 3, color: INK.light, solid: true },
-  insert: { shape: 'circle', radius: 4.5, color: INK.accent },
-  slider: { shape: 'diamond', radius: 7, color: INK.accent, solid: true },
-  bone: { shape: 'circle', radius: 3, color: INK.light, solid: true },
+  goal: { shape: 'circle', radius: 7, color: OVERLAY_COLORS.accent },
+  effector: { shape: 'circle', radius: 6, color: OVERLAY_COLORS.accent },
+  up: { shape: 'diamond', radius: 6, color: OVERLAY_COLORS.amber },
+  control: { shape: 'square', radius: 6, color: OVERLAY_COLORS.amber },
+  knot: { shape: 'square', radius: 4.5, color: OVERLAY_COLORS.light, solid: true },
+  tangent: { shape: 'circle', radius: 3, color: OVERLAY_COLORS.light, solid: true },
+  insert: { shape: 'circle', radius: 4.5, color: OVERLAY_COLORS.accent },
+  slider: { shape: 'diamond', radius: 7, color: OVERLAY_COLORS.accent, solid: true },
+  bone: { shape: 'circle', radius: 3, color: OVERLAY_COLORS.light, solid: true },
 };
 
 const TONES: Record<Guide['tone'], { color: string; width: number; alpha: number }> = {
-  accent: { color: INK.accent, width: 1.5, alpha: 1 },
-  plain: { color: INK.light, width: 1, alpha: 0.75 },
-  faint: { color: INK.light, width: 1, alpha: 0.3 },
-  warning: { color: INK.warning, width: 1.5, alpha: 1 },
+  accent: { color: OVERLAY_COLORS.accent, width: 1.5, alpha: 1 },
+  plain: { color: OVERLAY_COLORS.light, width: 1, alpha: 0.75 },
+  faint: { color: OVERLAY_COLORS.light, width: 1, alpha: 0.3 },
+  warning: { color: OVERLAY_COLORS.warning, width: 1.5, alpha: 1 },
 };
 
 const at = vec3d.create();
-const HALO = `${INK.dark}80`;
-const RING_HALO: Style = { stroke: INK.dark, width: 4.5 };
-const RING: Style = { stroke: INK.amber, width: 2.25 };
+const HALO = `${OVERLAY_COLORS.dark}80`;
+const RING_HALO: Style = { stroke: OVERLAY_COLORS.dark, width: 4.5 };
+const RING: Style = { stroke: OVERLAY_COLORS.amber, width: 2.25 };
 const inks: string[] = [];
 /** Reused, since handles are drawn all through playback. */
 const style = { stroke: '', fill: '', width: 1.5, alpha: 0.5 };
@@ -49,8 +49,8 @@ export function drawHandle(pen: Pen, { look, position, colorOf, gauges }: Handle
   const radius = plain + (lit ? 1.5 : 0);
   const color = colorOf === undefined ? own : (inks[colorOf] ??= cssColor(boneColor(colorOf)));
   const isIdle = gauges?.[0] === 0 && !lit;
-  const outline = lit ? '#ffffff' : isIdle ? INK.light : color;
-  pen.mark(position, shape, radius, styled(INK.dark, HALO, solid ? 3 : 4.5, isIdle ? 0.4 : 0.8));
+  const outline = lit ? '#ffffff' : isIdle ? OVERLAY_COLORS.light : color;
+  pen.mark(position, shape, radius, styled(OVERLAY_COLORS.dark, HALO, solid ? 3 : 4.5, isIdle ? 0.4 : 0.8));
   const width = solid || isIdle || look === 'insert' ? 1.25 : 2;
   pen.mark(position, shape, radius, styled(outline, solid ? color : '', width));
   pen.camera.project(position, at);
@@ -86,7 +86,7 @@ export function drawMarks(
 export function drawGuide(pen: Pen, { points, tone, filled, dashed, label }: Guide): void {
   const { color, width, alpha } = TONES[tone];
   if (tone !== 'faint' && !filled)
-    pen.line(points, { stroke: INK.dark, width: width + 2, alpha: 0.45, dashed });
+    pen.line(points, { stroke: OVERLAY_COLORS.dark, width: width + 2, alpha: 0.45, dashed });
   if (filled) pen.line(points, { fill: color, alpha: 0.14 });
   pen.line(points, filled ? { stroke: color, alpha: 0.55 } : { stroke: color, width, alpha, dashed });
   if (label) pen.label(points.at(-1)!, label, color);

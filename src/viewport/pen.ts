@@ -2,10 +2,10 @@ import { vec3d } from 'wgpu-matrix';
 import { ACCENT, cssColor } from '../gpu/colors.ts';
 import type { Picture } from '../gpu/frame.ts';
 import type { Vec3 } from '../math/types.ts';
-import type { Pose } from '../model/pose.ts';
+import type { Pose } from '../model/skeleton/pose.ts';
 import type { Camera } from './camera.ts';
 
-export const INK = {
+export const OVERLAY_COLORS = {
   accent: cssColor(ACCENT),
   light: '#e9ecf2',
   dark: '#0e0f12',
@@ -106,7 +106,7 @@ export class Pen {
     const width = context.measureText(text).width;
     const left = Math.max(x + 12 + width < this.camera.width ? x + 12 : x - 12 - width, 6);
     context.roundRect(left - 4, y - 24, width + 8, 17, 4);
-    this.paint({ fill: INK.dark, alpha: 0.8 });
+    this.paint({ fill: OVERLAY_COLORS.dark, alpha: 0.8 });
     context.globalAlpha = 1;
     context.fillStyle = color;
     context.fillText(text, left, y - 11.5);

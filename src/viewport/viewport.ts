@@ -5,7 +5,7 @@ import { SHADOW_SIZE } from '../gpu/ground.ts';
 import type { Gathered, Hit, Picker, Query } from '../gpu/picker.ts';
 import { type Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
-import type { Pose } from '../model/pose.ts';
+import type { Pose } from '../model/skeleton/pose.ts';
 import { Camera } from './camera.ts';
 import type { Film } from './film.ts';
 import { Framer } from './framer.ts';

@@ -1,4 +1,4 @@
-import { bonesOf } from '../model/bones.ts';
+import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
 import { PAGE_SIZE } from '../model/weight-map.ts';
 import { allSourcesOf, type PageSources } from './influence-page.ts';

@@ -1,4 +1,4 @@
-import { bonesOf, type Bones } from '../model/bones.ts';
+import { bonesOf, type Bones } from '../model/skeleton/bones.ts';
 import { derived } from '../model/derived.ts';
 import { partOf, type Document, type Model } from '../model/document.ts';
 import { PAGE_SIZE, type WeightMap } from '../model/weight-map.ts';

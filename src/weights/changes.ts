@@ -1,5 +1,5 @@
 // What an edit, an undo or a load means for weights, found by comparing references.
-import { bonesOf } from '../model/bones.ts';
+import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
 import { changedPages, EMPTY_MAP } from '../model/weight-map.ts';
 

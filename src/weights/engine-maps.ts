@@ -1,7 +1,7 @@
 import { derived } from '../model/derived.ts';
 import type { Document, Model } from '../model/document.ts';
 import { DEFAULT_RIG, type Rig } from '../model/rig.ts';
-import { skeletonOf } from '../model/skeleton.ts';
+import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { compactPage, PAGE_SIZE, pageCount, type MapPage } from '../model/weight-map.ts';
 import { changedInfluences, settingsChanged } from './changes.ts';
 import { EngineWeights, REST_JOINT, type EngineSettings } from './engine-weights.ts';

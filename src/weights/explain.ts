@@ -2,8 +2,8 @@
 import { figure, percent } from '../model/words.ts';
 import { vec3d } from 'wgpu-matrix';
 import { distanceToSegment } from '../math/geometry.ts';
-import { bindPosition } from '../model/bind-space.ts';
-import type { Bone } from '../model/bones.ts';
+import { bindPosition } from '../model/mesh/bind-space.ts';
+import type { Bone } from '../model/skeleton/bones.ts';
 import { partOf, type Document } from '../model/document.ts';
 import { STATES, type State } from '../model/rig.ts';
 import { isRigid } from './bound-bones.ts';
@@ -19,25 +19,25 @@ const EXCLUSIONS: Record<Exclusion, string> = {
   'faster bones': 'cut by faster bones',
 };
 
-export interface BoneWorking {
+export interface BoneExplanation {
   readonly bone: Bone;
   /** Such as "0.1 / 0.1". */
-  readonly working: string;
+  readonly formula: string;
   readonly weight: number;
 }
 
-export interface StateWorking {
+export interface StateExplanation {
   readonly state: State;
   /** How the divisor, or in state C the total, adds up. */
   readonly sum: string;
-  readonly bones: readonly BoneWorking[];
+  readonly bones: readonly BoneExplanation[];
   readonly notes: readonly string[];
 }
 
 export interface Explanation {
   /** Strongest first. `field` is the one in pane A. */
   readonly inputs: readonly { bone: Bone; value: number; distance: number; field: string }[];
-  readonly states: readonly StateWorking[];
+  readonly states: readonly StateExplanation[];
 }
 
 export function explainVertex(doc: Document, vertex: number): Explanation {
@@ -95,10 +95,10 @@ export function strongestBone(doc: Document, vertex: number, state: State): numb
 const trueField = ({ rig }: Document, { nearest }: Resolution, field: number): string =>
   figure(field, -rig.falloff * Math.log10(nearest));
 
-function explainState(doc: Document, state: State, resolution: Resolution): StateWorking {
+function explainState(doc: Document, state: State, resolution: Resolution): StateExplanation {
   const { influences, divisor } = resolution;
   const show = (field: number): string => trueField(doc, resolution, field);
-  const workingOf = (influence: Influence): string => {
+  const formulaOf = (influence: Influence): string => {
     if (influence.excluded) return EXCLUSIONS[influence.excluded];
     if (influence.state === 'c') return figure(influence.value);
     const fade = influence.fade < 1 ? `${figure(influence.fade)} × ` : '';
@@ -118,7 +118,7 @@ function explainState(doc: Document, state: State, resolution: Resolution): Stat
     sum: terms.length > 1 ? `${terms.join(' + ').replaceAll('+ −', '− ')} = ${result}` : result,
     bones: influences.map((influence) => ({
       bone: influence.bone,
-      working: workingOf(influence),
+      formula: formulaOf(influence),
       weight: influence.weight,
     })),
     notes: notesOn(resolution, total, doc.rig.negatives === 'signed'),

@@ -1,4 +1,4 @@
-import { type Bones, bonesOf } from '../model/bones.ts';
+import { type Bones, bonesOf } from '../model/skeleton/bones.ts';
 import { derived } from '../model/derived.ts';
 import type { Document, Model } from '../model/document.ts';
 import { type MapPage, PAGE_SIZE, pageCount } from '../model/weight-map.ts';

@@ -1,12 +1,12 @@
 // The palette holds one 3×4 matrix, row by row, for each slot. A slot is a bone as one binding sees it.
 import { IDENTITY } from '../math/affine.ts';
 import type { Mat4 } from '../math/types.ts';
-import { inverseBindOf } from '../model/bind-space.ts';
-import { bonesOf } from '../model/bones.ts';
+import { inverseBindOf } from '../model/mesh/bind-space.ts';
+import { bonesOf } from '../model/skeleton/bones.ts';
 import { derived } from '../model/derived.ts';
 import type { Document, Model } from '../model/document.ts';
-import type { Pose } from '../model/pose.ts';
-import { skeletonOf, type Skeleton } from '../model/skeleton.ts';
+import type { Pose } from '../model/skeleton/pose.ts';
+import { skeletonOf, type Skeleton } from '../model/skeleton/skeleton.ts';
 import { boundBones, isRigid } from './bound-bones.ts';
 
 export const SLOT_SIZE = 12;

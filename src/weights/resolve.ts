@@ -2,7 +2,7 @@
 import { distanceToSegment } from '../math/geometry.ts';
 import { smoothstep } from '../math/scalar.ts';
 import type { Vec3 } from '../math/types.ts';
-import type { Bone } from '../model/bones.ts';
+import type { Bone } from '../model/skeleton/bones.ts';
 import type { Rig, State } from '../model/rig.ts';
 
 const MIN_DISTANCE = 1e-9;

@@ -3,7 +3,7 @@ import { vec3d } from 'wgpu-matrix';
 import { lastAtMost } from '../math/scalar.ts';
 import { views, type Vec3 } from '../math/types.ts';
 import { partOf, type Document, type Part } from '../model/document.ts';
-import type { Pose } from '../model/pose.ts';
+import type { Pose } from '../model/skeleton/pose.ts';
 import type { State } from '../model/rig.ts';
 import { isRigid } from './bound-bones.ts';
 import { EngineWeights, type EngineSettings, type Pane } from './engine-weights.ts';

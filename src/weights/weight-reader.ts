@@ -1,7 +1,7 @@
 import { vec3d } from 'wgpu-matrix';
 import { lastAtMost } from '../math/scalar.ts';
-import { bindPosition } from '../model/bind-space.ts';
-import { bonesOf, type Bones } from '../model/bones.ts';
+import { bindPosition } from '../model/mesh/bind-space.ts';
+import { bonesOf, type Bones } from '../model/skeleton/bones.ts';
 import { partOf, type Document } from '../model/document.ts';
 import type { State } from '../model/rig.ts';
 import { PAGE_SIZE, pageOf } from '../model/weight-map.ts';

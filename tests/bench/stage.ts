@@ -1,7 +1,7 @@
 // The page's viewport without its panels.
-import { emptyDocument } from '../../src/model/assemble.ts';
+import { emptyDocument } from '../../src/model/import/assemble.ts';
 import { EMPTY_MAP } from '../../src/model/weight-map.ts';
-import { Loader } from '../../src/storage/load.ts';
+import { Loader } from '../../src/workers/load.ts';
 import { Viewport } from '../../src/viewport/viewport.ts';
 
 export const [WIDTH, HEIGHT] = [640, 480];

@@ -3,7 +3,7 @@ import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import { poseAt } from '../../src/evaluate/evaluate.ts';
 import { rigFromJson } from '../../src/formats/rig-json.ts';
 import { DEGREE } from '../../src/math/scalar.ts';
-import { bonesOf, posedEnds } from '../../src/model/bones.ts';
+import { bonesOf, posedEnds } from '../../src/model/skeleton/bones.ts';
 import { documentOf } from '../support/scenes.ts';
 
 /** With `turn` and `shift`, the whole case is moved rigidly out of the plane z = 0. */

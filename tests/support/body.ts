@@ -3,7 +3,7 @@ import { mat4d, vec3d } from 'wgpu-matrix';
 import { rolesOf } from '../../src/constraints/body/figure.ts';
 import { bodySchema } from '../../src/constraints/body/settings.ts';
 import { poseAt, unposed } from '../../src/evaluate/evaluate.ts';
-import { commonAncestor, isWithin } from '../../src/model/skeleton.ts';
+import { commonAncestor, isWithin } from '../../src/model/skeleton/skeleton.ts';
 import { pointFrom } from './posing.ts';
 
 const PARTS = {

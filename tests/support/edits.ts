@@ -19,7 +19,7 @@ import { assignMap, createMap, deleteMap, lockMap, renameMap } from '../../src/e
 import { flood, limit, mirror, normalize, prune, smooth } from '../../src/edits/operations.ts';
 import { paint } from '../../src/edits/paint.ts';
 import { setBone, setRig } from '../../src/edits/settings.ts';
-import { bonesOf } from '../../src/model/bones.ts';
+import { bonesOf } from '../../src/model/skeleton/bones.ts';
 import { InputError } from '../../src/model/input-error.ts';
 import { random } from './rigs.ts';
 

@@ -1,7 +1,7 @@
 import { validateBytes } from 'gltf-validator';
 import { poseAt } from '../../src/evaluate/evaluate.ts';
 import { toTriple } from '../../src/math/types.ts';
-import { bindPositions } from '../../src/model/bind-space.ts';
+import { bindPositions } from '../../src/model/mesh/bind-space.ts';
 import { skinMesh } from '../../src/weights/skin.ts';
 
 /** The largest difference between two lists of numbers. NaN if either holds one, or if their lengths differ. */

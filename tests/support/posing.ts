@@ -4,8 +4,8 @@ import { constraintHandles } from '../../src/edits/handles.ts';
 import { Evaluator, poseAt } from '../../src/evaluate/evaluate.ts';
 import { rigFromJson } from '../../src/formats/rig-json.ts';
 import { DEGREE } from '../../src/math/scalar.ts';
-import { bonesOf } from '../../src/model/bones.ts';
-import { nodeNamed, skeletonOf } from '../../src/model/skeleton.ts';
+import { bonesOf } from '../../src/model/skeleton/bones.ts';
+import { nodeNamed, skeletonOf } from '../../src/model/skeleton/skeleton.ts';
 import { documentOf } from './scenes.ts';
 
 export const REST = { source: 'default', time: 0 };

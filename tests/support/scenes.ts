@@ -1,7 +1,7 @@
 // Tiny documents, built in code.
 import { mat4d } from 'wgpu-matrix';
 import { compose } from '../../src/math/affine.ts';
-import { assemble } from '../../src/model/assemble.ts';
+import { assemble } from '../../src/model/import/assemble.ts';
 import { DEFAULT_RIG } from '../../src/model/rig.ts';
 import { PLAIN_MATERIAL } from '../../src/model/scene.ts';
 import { mapFromDense, valueAt } from '../../src/model/weight-map.ts';

@@ -7,7 +7,7 @@ import { setKeys } from '../../../src/edits/keys.ts';
 import { addPath } from '../../../src/edits/set-up.ts';
 import { poseAt, type Moment } from '../../../src/evaluate/evaluate.ts';
 import type { Document } from '../../../src/model/document.ts';
-import { nodeNamed, skeletonOf } from '../../../src/model/skeleton.ts';
+import { nodeNamed, skeletonOf } from '../../../src/model/skeleton/skeleton.ts';
 import { TAIL_BONES } from './skeleton.ts';
 
 const AT_REST: Moment = { source: 'default', time: 0 };

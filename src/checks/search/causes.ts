@@ -5,8 +5,8 @@ import { DEGREE } from '../../math/scalar.ts';
 import type { Quat } from '../../math/types.ts';
 import { tryInverse } from '../../math/affine.ts';
 import type { Document } from '../../model/document.ts';
-import type { Pose } from '../../model/pose.ts';
-import { skeletonOf } from '../../model/skeleton.ts';
+import type { Pose } from '../../model/skeleton/pose.ts';
+import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { formatLength, listed, percent } from '../../model/words.ts';
 import {
   byStrength,
@@ -30,7 +30,7 @@ interface Case {
 }
 
 /** The figure, and then its cause. */
-export function describePlace(
+export function describeSpot(
   doc: Document,
   settings: EngineSettings,
   pose: Pose,

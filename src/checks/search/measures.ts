@@ -1,7 +1,7 @@
 // How bad each vertex is in one pose, by four measures.
 import { boxDiagonal } from '../../math/geometry.ts';
 import { partOf, type Document } from '../../model/document.ts';
-import { forEachEdge, seamsOf } from '../../model/seams.ts';
+import { forEachEdge, seamsOf } from '../../model/mesh/seams.ts';
 import { isRigid } from '../../weights/bound-bones.ts';
 import {
   EngineWeights,

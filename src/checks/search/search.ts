@@ -3,11 +3,11 @@ import { Evaluator, type Moment } from '../../evaluate/evaluate.ts';
 import { sampleTimes } from '../../evaluate/sample-times.ts';
 import { describeSweep, EXTREMES, JOINT_TIME } from '../../evaluate/sweep.ts';
 import { boxDiagonal } from '../../math/geometry.ts';
-import { bindPositions } from '../../model/bind-space.ts';
+import { bindPositions } from '../../model/mesh/bind-space.ts';
 import type { Document } from '../../model/document.ts';
 import type { EngineSettings } from '../../weights/engine-weights.ts';
 import { paletteLayout, SLOT_SIZE, writePalette } from '../../weights/palette.ts';
-import { describePlace } from './causes.ts';
+import { describeSpot } from './causes.ts';
 import { Measurer, MEASURES, type Measure } from './measures.ts';
 
 /** Beside every key of every track. */
@@ -22,7 +22,7 @@ export interface SearchSettings extends EngineSettings {
   readonly sweep: boolean;
 }
 
-export interface Place {
+export interface WorstSpot {
   readonly measure: Measure;
   readonly value: number;
   readonly vertex: number;
@@ -59,11 +59,11 @@ interface Worst {
 }
 
 /** By measure, and within each the worst first. `onProgress` gets a fraction after each pose. */
-export function findWorstPlaces(
+export function findWorstSpots(
   doc: Document,
   settings: SearchSettings,
   onProgress?: (fraction: number) => void,
-): Place[] {
+): WorstSpot[] {
   const count = doc.model.vertexCount;
   const [evaluator, measurer, layout] = [new Evaluator(doc), new Measurer(doc, settings), paletteLayout(doc)];
   const palette = new Float64Array(layout.nodes.length * SLOT_SIZE);
@@ -83,19 +83,19 @@ export function findWorstPlaces(
     poses[vertex] = pose;
     others[vertex] = other;
   };
-  const placeAt = (measure: Measure, vertex: number): Place => {
+  const placeAt = (measure: Measure, vertex: number): WorstSpot => {
     const { values, poses, others } = worst[measure];
     const [moment, value] = [moments[poses[vertex]], values[vertex]];
     const place = { measure, value, vertex, other: others[vertex] };
-    const cause = describePlace(doc, settings, evaluator.at(moment.source, moment.time), place);
+    const cause = describeSpot(doc, settings, evaluator.at(moment.source, moment.time), place);
     return { measure, value, vertex, moment, cause, when: describeMoment(doc, moment) };
   };
-  const placesOf = (measure: Measure, count: number): Place[] =>
+  const placesOf = (measure: Measure, count: number): WorstSpot[] =>
     peaks(doc, worst[measure].values, count).map((vertex) => placeAt(measure, vertex));
 
   // The sweep comes last, and tends to outdo the clips.
   const sweepStart = moments.findIndex(({ source }) => source === 'sweep');
-  let inClips: Place[] = [];
+  let inClips: WorstSpot[] = [];
   for (; pose < moments.length; pose++) {
     if (pose === sweepStart) inClips = MEASURES.flatMap((measure) => placesOf(measure, 1));
     writePalette(layout, evaluator.at(moments[pose].source, moments[pose].time), palette);
@@ -111,10 +111,10 @@ export function findWorstPlaces(
 }
 
 /** The worst of `places` that differ from each other, always with the worst that a clip has. */
-function shortlist(places: readonly Place[], inClips: Place | undefined): Place[] {
+function shortlist(places: readonly WorstSpot[], inClips: WorstSpot | undefined): WorstSpot[] {
   // A wide fault has several peaks, and one of them says it all.
-  const storyOf = ({ cause }: Place): string => cause.slice(cause.indexOf(':'));
-  const listed: Place[] = [];
+  const storyOf = ({ cause }: WorstSpot): string => cause.slice(cause.indexOf(':'));
+  const listed: WorstSpot[] = [];
   for (const place of places) {
     const alike = listed.filter(({ when }) => when === place.when);
     const isNew = alike.length < PLACES_PER_POSE && !alike.some((other) => storyOf(other) === storyOf(place));

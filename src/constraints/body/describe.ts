@@ -2,12 +2,12 @@
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import { fromDegrees, toDegrees } from '../../math/rotation.ts';
 import { toTriple, type Triple } from '../../math/types.ts';
-import { asTitle, inWords, SIDES } from '../../model/humanoid.ts';
+import { asTitle, inWords, SIDES } from '../../model/skeleton/roles.ts';
 import type { Value } from '../../model/keys.ts';
-import type { Pose } from '../../model/pose.ts';
+import type { Pose } from '../../model/skeleton/pose.ts';
 import { formatLength } from '../../model/words.ts';
 import type { Change, FieldGroup, FieldSpec, Guide, HandleLook, HandleSpec } from '../kind.ts';
-import { lengthStep } from '../rows.ts';
+import { lengthStep } from '../field-options.ts';
 import { turnOf } from '../space.ts';
 import type { BodyRun } from './run.ts';
 import { EFFECTORS, type EffectorName, type EffectorSettings } from './settings.ts';

@@ -2,7 +2,7 @@
 import { vec3d } from 'wgpu-matrix';
 import { toUnit } from '../../math/direction.ts';
 import type { Document } from '../../model/document.ts';
-import { SIDES, type Role, type RoleNodes, type Side } from '../../model/humanoid.ts';
+import { SIDES, type Role, type RoleNodes, type Side } from '../../model/skeleton/roles.ts';
 import { InputError } from '../../model/input-error.ts';
 import {
   commonAncestor,
@@ -11,8 +11,8 @@ import {
   lineage,
   skeletonOf,
   type Skeleton,
-} from '../../model/skeleton.ts';
-import { recognize } from '../humanoid/recognize.ts';
+} from '../../model/skeleton/skeleton.ts';
+import { recognize } from '../../humanoid/recognize.ts';
 import { Effector } from './effector.ts';
 import { Limb } from './limb.ts';
 import { EFFECTORS, type Body, type EffectorName } from './settings.ts';

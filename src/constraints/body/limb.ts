@@ -5,8 +5,8 @@ import { across, angleAbout, angleBetween, carryAlong, toUnit, turnAbout } from 
 import { partTurn, shortestArc } from '../../math/rotation.ts';
 import { clamp, DEGREE, lerp, smoothstep } from '../../math/scalar.ts';
 import { vectors, type Vec3 } from '../../math/types.ts';
-import { parentWorld, updateWorld, type Pose } from '../../model/pose.ts';
-import { headOf, lineage, type Skeleton } from '../../model/skeleton.ts';
+import { parentWorld, updateWorld, type Pose } from '../../model/skeleton/pose.ts';
+import { headOf, lineage, type Skeleton } from '../../model/skeleton/skeleton.ts';
 import { PosedChain } from '../chain/posed-chain.ts';
 import { turnNode } from '../space.ts';
 import type { Effector } from './effector.ts';

@@ -5,7 +5,7 @@ import { toUnit } from '../../math/direction.ts';
 import { lerp } from '../../math/scalar.ts';
 import { vectors, type Quat, type Vec3 } from '../../math/types.ts';
 import type { Document } from '../../model/document.ts';
-import { parentWorld, updateWorld, type Pose } from '../../model/pose.ts';
+import { parentWorld, updateWorld, type Pose } from '../../model/skeleton/pose.ts';
 import { strengthOf } from '../kind.ts';
 import { turnNode, turnToward } from '../space.ts';
 import type { Effector } from './effector.ts';

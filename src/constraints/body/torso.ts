@@ -4,8 +4,8 @@ import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import { across, toUnit } from '../../math/direction.ts';
 import { DEGREE } from '../../math/scalar.ts';
 import { vectors, type Quat, type Vec3 } from '../../math/types.ts';
-import type { Pose } from '../../model/pose.ts';
-import { isWithin, type Skeleton } from '../../model/skeleton.ts';
+import type { Pose } from '../../model/skeleton/pose.ts';
+import { isWithin, type Skeleton } from '../../model/skeleton/skeleton.ts';
 import { turnNode } from '../space.ts';
 
 /** The most that a group bends from the FK pose, in degrees. Forward and back have the most room between them. */

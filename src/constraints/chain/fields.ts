@@ -2,11 +2,11 @@
 import { mat4d } from 'wgpu-matrix';
 import { pointInto } from '../../math/affine.ts';
 import type { Value } from '../../model/keys.ts';
-import type { Pose } from '../../model/pose.ts';
-import { boneParents, nodeNamed } from '../../model/skeleton.ts';
+import type { Pose } from '../../model/skeleton/pose.ts';
+import { boneParents, nodeNamed } from '../../model/skeleton/skeleton.ts';
 import { formatLength } from '../../model/words.ts';
 import type { Change, CurveSpec, FieldGroup, FieldSpec } from '../kind.ts';
-import { lengthStep, nodeOptions } from '../rows.ts';
+import { lengthStep, nodeOptions } from '../field-options.ts';
 import { spaceOf } from '../space.ts';
 import { axisFor, figureOf, goalHandle, rotationFor, type Figure } from './handles.ts';
 import { ChainRun } from './run.ts';

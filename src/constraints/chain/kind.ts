@@ -1,5 +1,5 @@
-import { reflect, reflectAxis, reflectVector } from '../../model/mirror-plane.ts';
-import { nodeNamed, skeletonOf } from '../../model/skeleton.ts';
+import { reflect, reflectAxis, reflectVector } from '../../model/mesh/mirror-plane.ts';
+import { nodeNamed, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import type { ConstraintKind } from '../kind.ts';
 import { chainGroups } from './fields.ts';
 import { chainGuides, goalHandle, goalMark, planeHandles } from './handles.ts';

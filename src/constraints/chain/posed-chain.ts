@@ -5,8 +5,8 @@ import { determinant, IDENTITY, normalInto } from '../../math/affine.ts';
 import { toUnit } from '../../math/direction.ts';
 import { turnInto } from '../../math/rotation.ts';
 import { vectors, type Mat4, type Quat, type Vec3 } from '../../math/types.ts';
-import { type Locals, parentWorld, placeUnder, type Pose, updateWorld } from '../../model/pose.ts';
-import type { Skeleton } from '../../model/skeleton.ts';
+import { type Locals, parentWorld, placeUnder, type Pose, updateWorld } from '../../model/skeleton/pose.ts';
+import type { Skeleton } from '../../model/skeleton/skeleton.ts';
 import { ChainSolver, type BendCurves, type Plane } from './solver.ts';
 
 export interface ChainLayout {

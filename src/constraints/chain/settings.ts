@@ -1,9 +1,9 @@
 // An IK chain as it is saved. docs/rig-files.md describes each field.
 import * as z from 'zod/mini';
-import { bonesOf } from '../../model/bones.ts';
+import { bonesOf } from '../../model/skeleton/bones.ts';
 import type { Document } from '../../model/document.ts';
 import { InputError } from '../../model/input-error.ts';
-import { lineage, nodeNamed, skeletonOf } from '../../model/skeleton.ts';
+import { lineage, nodeNamed, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { COMMON, fraction, number, orElse, orNull, triple } from '../schema.ts';
 import type { ChainLayout } from './posed-chain.ts';
 

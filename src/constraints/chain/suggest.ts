@@ -3,7 +3,14 @@ import { vec3d } from 'wgpu-matrix';
 import { angleBetween } from '../../math/direction.ts';
 import { DEGREE } from '../../math/scalar.ts';
 import type { Document } from '../../model/document.ts';
-import { boneParents, headOf, lineage, nodeNamed, skeletonOf, type Skeleton } from '../../model/skeleton.ts';
+import {
+  boneParents,
+  headOf,
+  lineage,
+  nodeNamed,
+  skeletonOf,
+  type Skeleton,
+} from '../../model/skeleton/skeleton.ts';
 
 const TWIST = /twist|roll/i;
 const TRUNK = /clavicle|collar|shoulder|pelvis|hips|chest|spine|torso/i;

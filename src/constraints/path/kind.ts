@@ -1,7 +1,7 @@
-import { bonesOf } from '../../model/bones.ts';
+import { bonesOf } from '../../model/skeleton/bones.ts';
 import { InputError } from '../../model/input-error.ts';
-import { reflect, reflectVector } from '../../model/mirror-plane.ts';
-import { nodeNamed, skeletonOf } from '../../model/skeleton.ts';
+import { reflect, reflectVector } from '../../model/mesh/mirror-plane.ts';
+import { nodeNamed, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import type { ConstraintKind } from '../kind.ts';
 import { pathGroups } from './fields.ts';
 import { pathGuides, pathHandles, pathMarks } from './handles.ts';

@@ -1,4 +1,4 @@
-import { assemble } from '../../model/assemble.ts';
+import { assemble } from '../../model/import/assemble.ts';
 import { firstText, type Importer } from '../importer.ts';
 import { unwrapProject } from '../project.ts';
 import { isGlb } from './glb.ts';

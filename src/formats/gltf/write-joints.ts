@@ -1,11 +1,11 @@
 // Adds the nodes and joints that edited weights need, and leaves every transform as it is.
 import type { GLTF } from '@gltf-transform/core';
 import { toTriple } from '../../math/types.ts';
-import { inverseBindOf } from '../../model/bind-space.ts';
+import { inverseBindOf } from '../../model/mesh/bind-space.ts';
 import type { Document } from '../../model/document.ts';
 import { freeName } from '../../model/names.ts';
-import { LOCAL_SIZE } from '../../model/pose.ts';
-import { skeletonOf } from '../../model/skeleton.ts';
+import { LOCAL_SIZE } from '../../model/skeleton/pose.ts';
+import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { REST_JOINT } from '../../weights/engine-weights.ts';
 import { defaultScene, fileParents } from './nodes.ts';
 import type { GlbWriter } from './writer.ts';

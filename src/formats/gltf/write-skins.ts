@@ -1,7 +1,7 @@
 // Bakes one state into a glTF's JOINTS and WEIGHTS. A mesh whose weights come out as they went in is left alone.
 import type { GLTF } from '@gltf-transform/core';
 import { asImported, type Document, type Part } from '../../model/document.ts';
-import { skeletonOf } from '../../model/skeleton.ts';
+import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { isRigid } from '../../weights/bound-bones.ts';
 import {
   EngineWeights,

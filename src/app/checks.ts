@@ -1,0 +1,157 @@
+// The findings and the worst-pose search, kept in step with the document.
+import { computed, signal, type ReadonlySignal } from '@preact/signals';
+import type { Comparison } from '../checks/checks.ts';
+import type { Finding } from '../checks/finding.ts';
+import type { Measure } from '../checks/search/measures.ts';
+import type { WorstSpot } from '../checks/search/search.ts';
+import type { Editor } from '../editor/editor.ts';
+import { watch } from '../editor/watch.ts';
+import type { Document } from '../model/document.ts';
+import { messageOf } from '../model/input-error.ts';
+import { Checker, type Checked } from '../workers/checker.ts';
+import { settingsChanged } from '../weights/changes.ts';
+import type { EngineSettings } from '../weights/engine-weights.ts';
+import type { Messages } from './messages.ts';
+
+/** Checking waits for edits to rest for this many milliseconds. */
+const REST = 250;
+
+/** What an answer was worked out from. */
+interface Basis {
+  readonly doc: Document;
+  readonly engine: EngineSettings;
+}
+
+interface Scan {
+  readonly list: readonly WorstSpot[];
+  /** What the same scan found before the latest edits. */
+  readonly before?: readonly WorstSpot[];
+}
+
+const sameWeights = (a: Document, b: Document): boolean =>
+  a.model === b.model &&
+  a.maps === b.maps &&
+  a.rig.state === b.rig.state &&
+  a.rig.mirror === b.rig.mirror &&
+  !settingsChanged(a, b);
+
+const samePoses = ({ rig: a }: Document, { rig: b }: Document): boolean =>
+  (['pose', 'constraints', 'keys', 'limbs', 'controls'] as const).every((part) => a[part] === b[part]);
+
+export class Checks {
+  /** Undefined until the open model has been checked. */
+  readonly findings: ReadonlySignal<readonly Finding[] | undefined>;
+  /** Whether B equalled C at that check. */
+  readonly normalized: ReadonlySignal<boolean>;
+  /** Whether the findings are of the weights as they are now. */
+  readonly current: ReadonlySignal<boolean>;
+  /** How the last reload changed them. */
+  readonly comparison = signal<Comparison | undefined>(undefined);
+  readonly places: ReadonlySignal<(Scan & { current: boolean }) | undefined>;
+  /** Where a search looks, and which of its rankings is shown. */
+  readonly scope = signal<'both' | 'clips' | 'sweep'>('both');
+  readonly measure = signal<Measure>('engine');
+  /** From 0 to 1, while a search runs. */
+  readonly progress = signal<number | undefined>(undefined);
+
+  readonly #editor: Editor;
+  readonly #engine: ReadonlySignal<EngineSettings>;
+  readonly #messages: Messages;
+  readonly #checked = signal<(Basis & Checked) | undefined>(undefined);
+  readonly #searched = signal<(Basis & Scan & { scope: string }) | undefined>(undefined);
+  #checker: Checker | undefined;
+  #searcher: Checker | undefined;
+  #queue = Promise.resolve();
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(editor: Editor, engine: ReadonlySignal<EngineSettings>, messages: Messages) {
+    [this.#editor, this.#engine, this.#messages] = [editor, engine, messages];
+    const { committed } = editor;
+    const fits = (basis: Basis | undefined): boolean =>
+      basis?.doc.model.parts === committed.value.model.parts;
+    this.findings = computed(() => (fits(this.#checked.value) ? this.#checked.value!.findings : undefined));
+    this.normalized = computed(() => fits(this.#checked.value) && this.#checked.value!.normalized);
+    this.current = computed(() => {
+      const basis = this.#checked.value;
+      return (
+        !!basis &&
+        sameWeights(basis.doc, committed.value) &&
+        basis.engine.maxInfluences === engine.value.maxInfluences
+      );
+    });
+    this.places = computed(() => {
+      const basis = this.#searched.value;
+      return basis && fits(basis)
+        ? {
+            list: basis.list,
+            before: basis.before,
+            current:
+              sameWeights(basis.doc, committed.value) &&
+              samePoses(basis.doc, committed.value) &&
+              basis.engine === engine.value,
+          }
+        : undefined;
+    });
+    watch(
+      () => [committed.value, engine.value],
+      () => {
+        clearTimeout(this.#timer);
+        this.#timer = setTimeout(() => void this.settled(), REST);
+      },
+    );
+    const parts = computed(() => committed.value.model.parts);
+    parts.subscribe(() => {
+      this.cancelSearch();
+      this.comparison.value = undefined;
+    });
+  }
+
+  /** The findings, once those of the present document are in. */
+  async settled(): Promise<readonly Finding[] | undefined> {
+    await (this.#queue = this.#queue.then(() => this.#check()));
+    return this.findings.peek();
+  }
+
+  async search(): Promise<void> {
+    this.cancelSearch();
+    const [basis, scope, last] = [this.#basis(), this.scope.value, this.#searched.value];
+    const isRepeat = this.places.value && last?.scope === scope && last.engine === basis.engine;
+    const before = !isRepeat ? undefined : this.places.value.current ? last.before : last.list;
+    this.progress.value = 0;
+    try {
+      const list = await (this.#searcher = new Checker()).search(
+        basis.doc,
+        { ...basis.engine, clips: scope !== 'sweep', sweep: scope !== 'clips' },
+        (fraction) => (this.progress.value = fraction),
+      );
+      this.#searched.value = { ...basis, scope, list, before };
+      if (list.length > 0 && !list.some(({ measure }) => measure === this.measure.value))
+        this.measure.value = list[0].measure;
+    } catch (error) {
+      this.#messages.fail(`The search stopped: ${messageOf(error)}.`);
+    }
+    this.cancelSearch();
+  }
+
+  cancelSearch(): void {
+    this.#searcher?.stop();
+    this.progress.value = undefined;
+  }
+
+  #basis(): Basis {
+    return { doc: this.#editor.committed.peek(), engine: this.#engine.peek() };
+  }
+
+  async #check(): Promise<void> {
+    const basis = this.#basis();
+    if (this.current.peek() || basis.doc.model.name === '') return;
+    try {
+      const checked = await (this.#checker ??= new Checker()).check(basis.doc, basis.engine);
+      this.#checked.value = { ...basis, ...checked };
+    } catch (error) {
+      this.#checker?.stop();
+      this.#checker = undefined;
+      this.#messages.fail(`The checks stopped: ${messageOf(error)}.`);
+    }
+  }
+}

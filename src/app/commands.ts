@@ -1,0 +1,161 @@
+// Every key that the page answers to. The list of keys is drawn from here.
+import { PAINT_TOOLS } from '../tools/paint-settings.ts';
+import { deleteSelection, resetSelection, frameSelection } from './actions.ts';
+import { FRAMES_PER_SECOND } from '../editor/playhead.ts';
+import { deleteKeys } from '../edits/keys.ts';
+import { VIEWS } from '../gpu/frame.ts';
+import { sameTime } from '../model/keys.ts';
+import { STATES } from '../model/rig.ts';
+import { EMPTY_MAP } from '../model/weight-map.ts';
+import { STATE_NAMES } from '../model/words.ts';
+import { columnAtPlayhead, keySelection, keyTimes } from './keying.ts';
+import type { Workspace } from './workspace.ts';
+
+const CAMERA_STEP = Math.PI / 12;
+const RADIUS_STEP = 1.15;
+
+export interface Command {
+  /** Such as "Ctrl+Shift+Z". Ctrl stands for Command too. */
+  readonly keys: readonly string[];
+  readonly label: string;
+  /** `index` says which of the keys it was. */
+  run(workspace: Workspace, index: number): void;
+}
+
+const command = (keys: string, label: string, run: Command['run']): Command => ({
+  keys: keys.split(' '),
+  label,
+  run,
+});
+
+function stepBack({ pointer, files, editor }: Workspace): void {
+  const { selection } = editor;
+  if (pointer.cancel() || editor.cancelGesture()) return;
+  if (files.progress.value) files.cancelLoading();
+  else if (selection.vertices.value.size > 0) selection.vertices.value = EMPTY_MAP;
+  else selection.clear();
+}
+
+export const COMMANDS: Record<string, readonly Command[]> = {
+  File: [
+    command('Ctrl+O', 'Open', ({ files }) => files.choose()),
+    command('Ctrl+S', 'Save', ({ saving }) => void saving.save()),
+    command('Ctrl+E', 'Export', ({ dialog }) => (dialog.value = 'export')),
+    command('Ctrl+Shift+E', 'Share', ({ dialog }) => (dialog.value = 'share')),
+    command('Ctrl+Z', 'Undo', ({ editor }) => editor.undo()),
+    command('Ctrl+Shift+Z Ctrl+Y', 'Redo', ({ editor }) => editor.redo()),
+    command('Escape', 'Cancel, or deselect', stepBack),
+    command('?', 'This list', ({ dialog }) => (dialog.value = 'keys')),
+  ],
+  View: [
+    command('O P I', 'Pose, Paint, Inspect', ({ display }, i) =>
+      display.enter((['pose', 'paint', 'inspect'] as const)[i]),
+    ),
+    command(
+      STATES.map((state) => STATE_NAMES[state].letter).join(' '),
+      'Show or hide a pane',
+      ({ display }, i) => display.togglePane(STATES[i]),
+    ),
+    command('D', 'All three panes', ({ display }) => (display.panes.value = STATES)),
+    command('E', 'Engine pane', ({ display, editor }) => display.toggleEngine(editor.doc.value.rig.state)),
+    command('Q', 'Checks', ({ display }) => display.showChecks(display.tab.value !== 'checks')),
+    command('V Shift+V', 'Next and previous view', ({ display: { view } }, i) => {
+      view.value = VIEWS.at((VIEWS.indexOf(view.value) + 1 - 2 * i) % VIEWS.length)!;
+    }),
+    command('Z', 'Wireframe', ({ display }) => (display.wireframe.value = !display.wireframe.value)),
+    command('X', 'Skeleton', ({ display }) => (display.skeleton.value = !display.skeleton.value)),
+    command('Shift+F', 'Frame time', ({ display }) => (display.frameTime.value = !display.frameTime.value)),
+    command('T N', 'Left and right panel', ({ display }, i) => {
+      const panel = [display.leftPanel, display.rightPanel][i];
+      panel.value = !panel.value;
+    }),
+    command('F', 'Frame the selection', frameSelection),
+    command('Home', 'Frame the character', ({ viewport }) => viewport.framer.frame()),
+    command('Shift+← Shift+→ Shift+↑ Shift+↓', 'Orbit', ({ viewport }, i) =>
+      viewport.framer.moveCamera((camera) =>
+        camera.turn([-1, 1, 0, 0][i] * CAMERA_STEP, [0, 0, 1, -1][i] * CAMERA_STEP),
+      ),
+    ),
+    command('= -', 'Zoom in and out', ({ viewport }, i) =>
+      viewport.framer.moveCamera((camera) => camera.zoom([0.8, 1.25][i])),
+    ),
+  ],
+  Time: [
+    command('Space', 'Play or pause', ({ editor: { playhead } }) => playhead.play(!playhead.playing.value)),
+    command('← →', 'Step one frame', ({ editor: { playhead } }, i) => {
+      playhead.play(false);
+      playhead.seek(playhead.frameNear(playhead.time.value + (2 * i - 1) / FRAMES_PER_SECOND));
+    }),
+    command('↓ ↑', 'Previous and next key', (workspace, i) => {
+      const { time } = workspace.editor.playhead.settle();
+      const others = keyTimes(workspace).filter((other) => !sameTime(other, time));
+      workspace.editor.playhead.seek(
+        (i === 0 ? others.findLast((other) => other < time) : others.find((other) => other > time)) ?? time,
+      );
+    }),
+    command('K', 'Set a key', keySelection),
+    command('Shift+K', 'Delete the key', (workspace) =>
+      workspace.edit('Delete key', deleteKeys(columnAtPlayhead(workspace))),
+    ),
+  ],
+  Pose: [
+    command('G R', 'Move and rotate', ({ display, tools }, i) => {
+      display.enter('pose');
+      tools.pose.setMode(i === 0 ? 'move' : 'rotate');
+    }),
+    command('L S', 'Local axes, and snapping', ({ tools: { pose } }, i) => {
+      const setting = [pose.local, pose.snap][i];
+      setting.value = !setting.value;
+    }),
+    command('H', 'Next handle', ({ tools }) => tools.pose.selectNext()),
+    command('Shift+R', 'Reset', resetSelection),
+    command('Delete', 'Delete a knot, constraint or control', deleteSelection),
+  ],
+  Paint: [
+    command('1 2 3 4 5 6 7', 'Choose a brush', ({ brush, display }, i) => {
+      brush.tool.value = PAINT_TOOLS[i];
+      display.enter('paint');
+    }),
+    command('[ ]', 'Smaller and larger brush', ({ brush }, i) =>
+      brush.resize(i === 0 ? 1 / RADIUS_STEP : RADIUS_STEP),
+    ),
+    command('M', 'Mirror', ({ brush }) => (brush.mirror.value = !brush.mirror.value)),
+  ],
+};
+
+const KEY_NAMES: Record<string, string> = {
+  ' ': 'Space',
+  ArrowLeft: '←',
+  ArrowRight: '→',
+  ArrowUp: '↑',
+  ArrowDown: '↓',
+  '+': '=',
+  Backspace: 'Delete',
+};
+
+function chordOf(event: KeyboardEvent): string {
+  const key = KEY_NAMES[event.key] ?? (event.key.length === 1 ? event.key.toUpperCase() : event.key);
+  // On many layouts a symbol or digit itself needs Shift or AltGr.
+  const symbol = /^[^A-Z←→↑↓]$/.test(key);
+  const ctrl = (event.ctrlKey || event.metaKey) && !(symbol && event.altKey);
+  return `${ctrl ? 'Ctrl+' : ''}${event.altKey && !symbol ? 'Alt+' : ''}${event.shiftKey && !symbol ? 'Shift+' : ''}${key}`;
+}
+
+/** A control that has the focus keeps the keys that it uses. */
+function belongsToFocus(target: Element, chord: string): boolean {
+  if (document.querySelector('dialog[open]') || target.closest('[popover]')) return true;
+  if (target.matches('input:not([type=checkbox], [type=range])')) return !/^Ctrl\+[OSE]$/.test(chord);
+  if (target.matches('select')) return !chord.startsWith('Ctrl+');
+  if (target.matches('[role=tree], [role=slider]')) return /^((Shift\+)?[←→↑↓]|Home|End|Delete)$/.test(chord);
+  return target.matches('button, summary, input') && chord === 'Space';
+}
+
+export function runCommand(workspace: Workspace, event: KeyboardEvent): void {
+  const chord = chordOf(event);
+  const found = Object.values(COMMANDS)
+    .flat()
+    .find(({ keys }) => keys.includes(chord));
+  if (!found || (event.target instanceof Element && belongsToFocus(event.target, chord))) return;
+  event.preventDefault();
+  found.run(workspace, found.keys.indexOf(chord));
+}

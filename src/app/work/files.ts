@@ -1,0 +1,200 @@
+// Loaded: everything that puts another document in the page.
+import { batch, signal } from '@preact/signals';
+import type { Edit } from '../../edits/edit.ts';
+import type { Document, Model } from '../../model/document.ts';
+import { InputError } from '../../model/input-error.ts';
+import { listed } from '../../model/words.ts';
+import { Loader, type Progress } from '../../workers/load.ts';
+import { urlOrigin, type Origin } from '../../workers/origin.ts';
+import { handledFiles, servedFile } from './watched.ts';
+import type { ToolContext } from '../../tools/context.ts';
+import { BUILT_IN, type Bundled } from '../built-in.ts';
+import { findRigFile, sortFiles, type SortedFiles, type Intent } from './sort-files.ts';
+import type { Saving } from './saving.ts';
+import type { LiveLink } from './live-link.ts';
+import type { Messages } from '../messages.ts';
+import { restoreViewState, type Surroundings } from './view-state.ts';
+import { takeClips } from './take-clips.ts';
+import { byName, type Picked } from './picked-files.ts';
+
+interface Services extends Surroundings, Pick<ToolContext, 'edit'> {
+  readonly messages: Messages;
+  readonly saving: Saving;
+  readonly link: LiveLink;
+}
+
+interface Loaded {
+  readonly doc: Document;
+  readonly place?: unknown;
+  /** Given for recovered work only. */
+  readonly unsaved?: boolean;
+}
+
+type Load = (origin: Origin) => Promise<Document>;
+
+const bundled =
+  ({ url, name }: Bundled, setUp: Edit = (doc) => doc) =>
+  async (load: Load): Promise<Loaded> => ({
+    doc: setUp(await load(urlOrigin(url, location.href, name))),
+  });
+
+export class Files {
+  readonly progress = signal<Progress | null>(null);
+  /** The page's file picker. */
+  readonly input = Object.assign(document.createElement('input'), {
+    type: 'file',
+    multiple: true,
+    hidden: true,
+  });
+
+  readonly #services: Services;
+  readonly #loader = new Loader();
+  #loading = new AbortController();
+  #choosing: 'clips' | undefined;
+
+  constructor(services: Services) {
+    this.#services = services;
+    this.input.addEventListener('change', () => {
+      void this.openFiles({ files: byName([...this.input.files!]) }, this.#choosing);
+      this.#choosing = undefined;
+      this.input.value = '';
+    });
+  }
+
+  /** Opens what the address asks for, or else the work that was left, or else the built-in character. */
+  async start({ searchParams }: URL, openExample: (id: string) => Promise<boolean>): Promise<void> {
+    const [model, example, watch] = ['model', 'example', 'watch'].map((name) => searchParams.get(name));
+    const { editor, saving, link } = this.#services;
+    const { own, latest } = await saving.autosave
+      .findEarlier()
+      .catch(() => ({ own: undefined, latest: undefined }));
+    // A reload keeps its edits, but a tab that is sent to a model opens that model.
+    const reloaded =
+      (performance.getEntriesByType('navigation')[0] as PerformanceNavigationTiming | undefined)?.type !==
+      'navigate';
+    const earlier = (model ?? example) === null ? (own ?? latest) : reloaded && own?.edited ? own : undefined;
+    let opened = earlier !== undefined && (await this.#recover(earlier.id));
+    if (model !== null) {
+      const place = reloaded ? own?.place : undefined;
+      opened ||= await this.#replace(async (load) => ({
+        doc: await load(urlOrigin(model, location.href)),
+        place,
+      }));
+      if (opened && watch === 'changes') link.follow(servedFile(urlOrigin(model, location.href)));
+    } else if (example !== null) opened ||= await openExample(example);
+    if (!opened && !editor.doc.value.model.name && !this.progress.value)
+      await this.#replace(bundled(BUILT_IN), true);
+  }
+
+  /** A rig file goes onto the model that comes with it, or else onto the open one. So does a library of clips. */
+  async openFiles(picked: Picked, intent?: Intent): Promise<void> {
+    const rig = await findRigFile(picked.files);
+    if ((!rig || picked.files.size > 1) && !(await this.#openModels(picked, intent))) return;
+    if (!rig) return;
+    const { readRigFile } = await import('../../formats/rig-file.ts');
+    const { edit, messages } = this.#services;
+    if (edit('Use rig file', (doc) => ({ ...doc, rig: readRigFile(rig.name, rig.bytes, doc.model) })))
+      messages.tell(`The rig is now that of ${rig.name}. Undo brings the old one back.`);
+  }
+
+  /** One of the models that come with the page. Returns whether it opened. */
+  async openBundled(file: Bundled, setUp?: Edit): Promise<boolean> {
+    const opened = await this.#replace(bundled(file, setUp));
+    if (opened) this.#forgetAddress();
+    return opened;
+  }
+
+  async recover(id: string): Promise<void> {
+    if (await this.#recover(id)) this.#forgetAddress();
+  }
+
+  /** Shows the file picker. */
+  choose(as?: 'clips'): void {
+    this.#choosing = as;
+    this.input.click();
+  }
+
+  cancelLoading(): void {
+    this.#loading.abort();
+  }
+
+  /** Whether any of it was taken in. */
+  async #openModels(picked: Picked, intent?: Intent): Promise<boolean> {
+    const { editor, messages, link } = this.#services;
+    let sorted: SortedFiles | undefined;
+    const opened = await this.#replace(async (load, cancelled) => {
+      sorted = await sortFiles(picked, editor.doc.value.model, intent, load, cancelled);
+      return sorted.character;
+    });
+    if (!sorted || (sorted.character && !opened)) return false;
+    const { character, libraries, passedOver, failures } = sorted;
+    if (character) {
+      this.#forgetAddress();
+      const { files, handles = [] } = character.picked;
+      if (handles.length > 0) link.follow(handledFiles(handles, files));
+    }
+    const isGuess = !character && !intent && libraries.some(({ vertexCount }) => vertexCount > 0);
+    const openInstead = (): void => void this.openFiles(picked, 'character');
+    if (libraries.length > 0) await takeClips(this.#services, libraries, isGuess ? openInstead : undefined);
+    if (passedOver.length > 0)
+      messages.tell(`One character opens at a time. Not opened: ${listed(passedOver, 6)}.`);
+    messages.failAll(failures);
+    return true;
+  }
+
+  async #recover(id: string): Promise<boolean> {
+    const { autosave } = this.#services.saving;
+    const opened = await this.#replace(async (load) => {
+      const importSource = async (name: string, file: Blob): Promise<Model> =>
+        (await load({ kind: 'files', files: new Map([[name, file]]) })).model;
+      const found = await autosave.recover(id, importSource);
+      if (!found) throw new InputError("That work is no longer in the browser's storage.");
+      return { doc: found.doc, place: found.work.place, unsaved: found.work.unsaved };
+    });
+    if (!opened) autosave.decline(id);
+    return opened;
+  }
+
+  /** The open document stays until the new one has been read whole, and the artist has let it go. */
+  async #replace(
+    read: (load: Load, cancelled: AbortSignal) => Promise<Loaded | undefined>,
+    keepMessages = false,
+  ): Promise<boolean> {
+    const { editor, messages, saving, link } = this.#services;
+    this.#loading.abort();
+    saving.question.value?.answer('stay');
+    const { signal: cancelled } = (this.#loading = new AbortController());
+    try {
+      this.progress.value = { name: '', step: 'Loaded', fraction: 0 };
+      const load: Load = (origin) =>
+        this.#loader.load(origin, (step) => (this.progress.value = step), cancelled);
+      const found = await read(load, cancelled);
+      this.progress.value = null;
+      if (!found) return false;
+      const { doc, place, unsaved } = found;
+      if (!(await saving.mayLeave(doc.model.name)) || cancelled.aborted) return false;
+      batch(() => {
+        saving.takeCharge(doc.model);
+        editor.open(doc, unsaved);
+        editor.playhead.play(!matchMedia('(prefers-reduced-motion: reduce)').matches);
+        this.#services.display.startOver();
+        restoreViewState(this.#services, place);
+      });
+      if (unsaved === undefined) link.noteOpened(doc);
+      if (!keepMessages) messages.clear();
+      if (unsaved) messages.tell(`Recovered your unsaved work on ${doc.model.name}.`);
+      for (const notice of doc.model.notices) messages.tell(notice);
+      return true;
+    } catch (error) {
+      if (!cancelled.aborted) messages.fail(error);
+      return false;
+    } finally {
+      if (this.#loading.signal === cancelled) this.progress.value = null;
+    }
+  }
+
+  #forgetAddress(): void {
+    this.#services.link.follow(undefined);
+    history.replaceState(null, '', location.pathname);
+  }
+}

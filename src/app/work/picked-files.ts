@@ -1,0 +1,63 @@
+// Files that the artist picks or drops.
+
+export interface Picked {
+  /** By path within the drop. */
+  readonly files: ReadonlyMap<string, File>;
+  /** For those that can be read again when they change. */
+  readonly handles?: readonly FileSystemFileHandle[];
+}
+
+/** The parts of the File System Access API that only some browsers have. */
+declare global {
+  interface DataTransferItem {
+    getAsFileSystemHandle?(): Promise<FileSystemHandle | null>;
+  }
+  interface Window {
+    showOpenFilePicker?(options: { multiple: boolean }): Promise<FileSystemFileHandle[]>;
+  }
+}
+
+export const byName = (files: readonly File[]): Map<string, File> =>
+  new Map(files.map((file) => [file.name, file]));
+
+/** Undefined if the artist cancels. */
+export async function pickWithHandles(): Promise<Picked | undefined> {
+  try {
+    const handles = await window.showOpenFilePicker!({ multiple: true });
+    return { handles, files: byName(await Promise.all(handles.map((handle) => handle.getFile()))) };
+  } catch (error) {
+    if (error instanceof DOMException && error.name === 'AbortError') return undefined;
+    throw error;
+  }
+}
+
+/** With folders walked. Must be called while the drop event is running. */
+export async function droppedFiles({ items }: DataTransfer): Promise<Picked> {
+  const handles = [...items].map(async (item) => item.getAsFileSystemHandle?.().catch(() => null));
+  const files = new Map<string, File>();
+  const visit = async (entry: FileSystemEntry): Promise<void> => {
+    if (entry.isFile) {
+      return void files.set(
+        entry.fullPath.slice(1),
+        await new Promise((...settle) => (entry as FileSystemFileEntry).file(...settle)),
+      );
+    }
+    const reader = (entry as FileSystemDirectoryEntry).createReader();
+    const next = (): Promise<FileSystemEntry[]> => new Promise((...settle) => reader.readEntries(...settle));
+    for (let entries = await next(); entries.length > 0; entries = await next())
+      await Promise.all(entries.map(visit));
+  };
+  await Promise.all(
+    [...items].map(async (item) => {
+      const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+      if (entry?.isDirectory) await visit(entry);
+      else if (file) files.set(file.name, file);
+    }),
+  );
+  return {
+    files,
+    handles: (await Promise.all(handles)).filter(
+      (handle): handle is FileSystemFileHandle => handle?.kind === 'file',
+    ),
+  };
+}

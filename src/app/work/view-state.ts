@@ -1,0 +1,81 @@
+// Where the artist is, apart from the document: what a reload should come back to.
+import { batch } from '@preact/signals';
+import * as z from 'zod/mini';
+import type { Editor } from '../../editor/editor.ts';
+import { same } from '../../edits/settings.ts';
+import { NAMED_SOURCES } from '../../evaluate/evaluate.ts';
+import { VIEWS } from '../../gpu/frame.ts';
+import type { Viewport } from '../../viewport/viewport.ts';
+import { PANES } from '../../weights/engine-weights.ts';
+import { MODES, type Display } from '../display.ts';
+
+export interface Surroundings {
+  readonly editor: Editor;
+  readonly viewport: Viewport;
+  readonly display: Display;
+}
+
+const viewStateSchema = z.object({
+  source: z.union([z.int(), z.enum(NAMED_SOURCES)]),
+  time: z.number(),
+  playing: z.boolean(),
+  bone: z.optional(z.string()),
+  vertex: z.nullish(z.int().check(z.gte(0))),
+  mode: z.enum(MODES),
+  view: z.enum(VIEWS),
+  states: z.array(z.enum(PANES)).check(z.minLength(1)),
+  engine: z.optional(
+    z.object({
+      maxInfluences: z.optional(z.int().check(z.gte(1))),
+      weightBits: z.optional(z.literal([8, 16])),
+      raw: z.boolean(),
+    }),
+  ),
+  skeleton: z.boolean(),
+  orbit: z.optional(
+    z.object({
+      target: z.tuple([z.number(), z.number(), z.number()]),
+      yaw: z.number(),
+      pitch: z.number(),
+      distance: z.number(),
+    }),
+  ),
+});
+
+export function readViewState({ editor, viewport, display }: Surroundings): z.input<typeof viewStateSchema> {
+  const { playhead, selection } = editor;
+  return {
+    source: playhead.source.value,
+    // A running clock is no change worth writing down.
+    time: playhead.playing.value ? playhead.time.peek() : playhead.time.value,
+    playing: playhead.playing.value,
+    bone: selection.bone.value?.name,
+    vertex: selection.vertex.value,
+    mode: display.mode.value,
+    view: display.view.value,
+    states: [...display.panes.value],
+    engine: display.engine.value,
+    skeleton: display.skeleton.value,
+    orbit: viewport.framer.chosenOrbit,
+  };
+}
+
+/** A view that cannot be read is passed over: it holds none of the artist's work. */
+export function restoreViewState({ editor, viewport, display }: Surroundings, stored: unknown): void {
+  const view = viewStateSchema.safeParse(stored).data;
+  if (!view) return;
+  const { playhead, selection, doc } = editor;
+  batch(() => {
+    if (typeof view.source !== 'number' || doc.value.model.clips[view.source]) playhead.choose(view.source);
+    playhead.seek(view.time);
+    playhead.play(view.playing);
+    selection.selectBone(view.bone);
+    if ((view.vertex ?? Infinity) < doc.value.model.vertexCount) selection.vertex.value = view.vertex!;
+    display.mode.value = view.mode;
+    display.view.value = view.view;
+    display.panes.value = view.states;
+    if (view.engine && !same(view.engine, display.engine.value)) display.engine.value = view.engine;
+    display.skeleton.value = view.skeleton;
+    viewport.framer.startOver(view.orbit);
+  });
+}

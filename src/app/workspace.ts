@@ -1,0 +1,166 @@
+// Puts the page's parts together. Components get the result through `useWorkspace`.
+import { computed, signal, type ReadonlySignal, type Signal } from '@preact/signals';
+import type { Edit } from '../edits/edit.ts';
+import { Editor } from '../editor/editor.ts';
+import { watch } from '../editor/watch.ts';
+import type { Evaluator } from '../evaluate/evaluate.ts';
+import type { Cursor, Picture } from '../gpu/frame.ts';
+import { emptyDocument } from '../model/import/assemble.ts';
+import type { Model } from '../model/document.ts';
+import { EMPTY_MAP } from '../model/weight-map.ts';
+import type { ToolContext } from '../tools/context.ts';
+import { inspectTool } from '../tools/inspect.ts';
+import { PaintSettings } from '../tools/paint-settings.ts';
+import { PaintTool } from '../tools/paint.ts';
+import { PoseTool } from '../tools/pose.ts';
+import { drawSelectedBone, drawSkeleton } from '../viewport/bone-overlay.ts';
+import { Camera } from '../viewport/camera.ts';
+import { drawGhost, type Ghost } from '../viewport/ghost-overlay.ts';
+import type { Overlay, Pen } from '../viewport/pen.ts';
+import { PointerRouter } from '../viewport/pointer.ts';
+import { ProbeMarker } from '../viewport/probe-overlay.ts';
+import { Viewport } from '../viewport/viewport.ts';
+import type { EngineSettings } from '../weights/engine-weights.ts';
+import { Checks } from './checks.ts';
+import { Display } from './display.ts';
+import type { Example } from './examples/example.ts';
+import { Files } from './work/files.ts';
+import { Saving } from './work/saving.ts';
+import { LiveLink } from './work/live-link.ts';
+import { Messages } from './messages.ts';
+
+export interface Workspace extends ToolContext {
+  readonly messages: Messages;
+  readonly display: Display;
+  readonly brush: PaintSettings;
+  readonly pointer: PointerRouter;
+  readonly files: Files;
+  readonly saving: Saving;
+  readonly link: LiveLink;
+  readonly checks: Checks;
+  readonly engine: ReadonlySignal<EngineSettings>;
+  /** The furthest that a vertex of the engine pane is from its source, in metres. */
+  readonly engineGap: ReadonlySignal<number>;
+  readonly cameraAxes: ReadonlySignal<Pick<Camera, 'right' | 'up' | 'back'>>;
+  readonly dialog: Signal<'export' | 'share' | 'keys' | undefined>;
+  readonly tools: { readonly pose: PoseTool };
+  /** The example that was last opened, and the model that it is for. */
+  readonly example: Signal<(Example & { model: Model }) | undefined>;
+  readonly ghost: Signal<Ghost | undefined>;
+}
+
+export function createWorkspace(device: GPUDevice): Workspace {
+  const editor = new Editor(emptyDocument());
+  const { selection, playhead } = editor;
+  const [display, messages, brush] = [new Display(), new Messages(), new PaintSettings()];
+  const cursor = signal<Cursor | null>(null);
+  const state = computed(() => editor.doc.value.rig.state);
+  const engine = computed((): EngineSettings => ({ ...display.engine.value, state: state.value }));
+  const engineGap = signal(0);
+  const checks = new Checks(editor, engine, messages);
+  const picture = computed((): Picture => ({
+    doc: editor.doc.value,
+    panes: display.panes.value,
+    engine: engine.value,
+    view: display.view.value,
+    reference: display.reference.value,
+    wireframe: display.wireframe.value,
+    bone: selection.bone.value?.node ?? -1,
+    map: (selection.map.value !== undefined && editor.doc.value.maps.get(selection.map.value)) || EMPTY_MAP,
+    selection: selection.vertices.value,
+    cursor: cursor.value,
+  }));
+
+  const marker = new ProbeMarker();
+  const ghost = signal<Ghost | undefined>(undefined);
+  let drawHandles: ((pen: Pen, pane: number) => void) | undefined;
+  const drawOver: Overlay = (pen, shown, pose, pane) => {
+    const { doc } = shown;
+    if (ghost.value) drawGhost(pen, ghost.value, doc, playhead.moment);
+    if (display.skeleton.value) drawSkeleton(pen, doc, pose);
+    for (const bone of selection.bones.value) drawSelectedBone(pen, doc, pose, bone);
+    if (selection.vertex.value !== null) marker.draw(pen, shown, pose, pane, selection.vertex.value);
+    if (drawHandles) drawHandles(pen, pane);
+    else tools.paint.drawCursor(pen, pane);
+  };
+  const overlay = (evaluated: Evaluator): Overlay => {
+    drawHandles = display.mode.value === 'paint' ? undefined : tools.pose.overlay(evaluated);
+    return drawOver;
+  };
+  const cameraAxes = signal<Workspace['cameraAxes']['value']>(new Camera());
+  const viewport: Viewport = new Viewport(device, {
+    picture: () => picture.value,
+    moment: () => playhead.moment,
+    advance(seconds) {
+      playhead.advance(seconds);
+      return playhead.playing.value;
+    },
+    overlay,
+    report: (message) => messages.fail(message),
+    onCamera() {
+      saving.noteViewState();
+      const { right, up, back } = viewport.camera;
+      cameraAxes.value = { right, up, back };
+    },
+    onEngineGap: (metres) => (engineGap.value = metres),
+  });
+
+  const edit = (label: string, change: Edit): boolean => {
+    try {
+      editor.apply(label, change);
+      return true;
+    } catch (error) {
+      messages.fail(error);
+      return false;
+    }
+  };
+  const context = { editor, viewport, picture, messages, edit, skeletonShown: display.skeleton };
+  const posing = computed(() => display.mode.value === 'pose');
+  const pose = new PoseTool(context, posing, () => display.enter('pose'));
+  const tools = {
+    pose,
+    paint: new PaintTool(context, brush, cursor),
+    inspect: inspectTool(context, pose, () => (display.tab.value = 'details')),
+  };
+  watch(
+    () => display.mode.value,
+    () => {
+      tools.paint.hover(null);
+      viewport.element.style.cursor = '';
+    },
+  );
+  const drawn = [
+    [picture, playhead.source, playhead.playing, display.skeleton, display.mode, ghost],
+    [selection.vertex, selection.bones, selection.owner, selection.handle],
+    [brush.radius, pose.modes.bone, pose.modes.other, pose.local],
+  ].flat();
+  watch(() => drawn.map(({ value }) => value), viewport.redraw);
+  playhead.time.subscribe(viewport.redraw);
+
+  const pointer = new PointerRouter(
+    viewport,
+    () => tools[display.mode.value],
+    () => display.navigation.value,
+  );
+  const services = { editor, viewport, display, messages };
+  const link = new LiveLink({ editor, checks, messages });
+  const saving = new Saving(services, (bytes) => link.noteSaved(bytes));
+  const files = new Files({ ...services, edit, saving, link });
+  return {
+    ...context,
+    display,
+    brush,
+    tools,
+    ghost,
+    pointer,
+    files,
+    saving,
+    link,
+    checks,
+    engine,
+    engineGap,
+    cameraAxes,
+    dialog: signal(),
+    example: signal(),
+  };
+}

@@ -1,0 +1,91 @@
+// Finds arms and legs where names say nothing: as mirrored pairs of branches, in the bind pose.
+import { vec3d } from 'wgpu-matrix';
+import { angleBetween } from '../math/direction.ts';
+import type { Vec3 } from '../math/types.ts';
+import { asImported, type Model } from '../model/document.ts';
+import type { RoleNodes } from '../model/skeleton/roles.ts';
+import { bonePairsOf } from '../model/mesh/mirror-pairs.ts';
+import { boneParents, headOf } from '../model/skeleton/skeleton.ts';
+import { IN_LINE } from '../constraints/chain/suggest.ts';
+import { fleshOf } from './flesh.ts';
+
+/** The two long bones of a limb make up at least this share of it, from the trunk to the tip. */
+const MAIN_SHARE = 0.5;
+
+interface Branch {
+  /** The longest line of bones from the trunk outward. */
+  readonly bones: readonly number[];
+  readonly length: number;
+}
+
+export function limbsByShape(model: Model): RoleNodes {
+  const { skeleton } = model;
+  const { below } = fleshOf(model);
+  const [parents, pairs] = [boneParents(skeleton), bonePairsOf(asImported(model))];
+  const head = (bone: number): Vec3 => headOf(skeleton, bone);
+  const isSided = (bone: number): boolean => pairs[bone] >= 0 && pairs[bone] !== bone;
+
+  const branches = new Map<number, Branch>();
+  for (const bone of skeleton.bones.toReversed()) {
+    const own = branches.get(bone) ?? {
+      bones: [bone],
+      length: vec3d.distance(head(bone), skeleton.tails[bone]),
+    };
+    branches.set(bone, own);
+    const parent = parents[bone];
+    if (parent < 0 || !isSided(bone)) continue;
+    const length = own.length + vec3d.distance(head(parent), head(bone));
+    if (length > (branches.get(parent)?.length ?? 0))
+      branches.set(parent, { bones: [parent, ...own.bones], length });
+  }
+  const limbs = skeleton.bones
+    .filter((bone) => bone < pairs[bone] && !isSided(parents[bone]) && below[bone] > 0)
+    .map((bone) => branches.get(bone)!)
+    .filter(({ bones }) => bones.length >= 3);
+  const lowest = ({ bones }: Branch): number => Math.min(...bones.map((bone) => head(bone)[1]));
+  const [leg, ...others] = limbs.toSorted((a, b) => lowest(a) - lowest(b));
+  const [arm] = others.toSorted((a, b) => below[b.bones[0]] * b.length - below[a.bones[0]] * a.length);
+  if (!arm) return {};
+
+  const [legJoints, armJoints] = [leg, arm].map((branch) => mainJoints(branch, head));
+  const [hip, knee, ankle] = legJoints.map(head);
+  // Toes and knees point forward.
+  const forward = vec3d.add(
+    vec3d.subtract(skeleton.tails[leg.bones.at(-1)!], ankle),
+    vec3d.subtract(knee, vec3d.midpoint(hip, ankle)),
+  );
+  const toLeft = vec3d.cross([0, 1, 0], forward);
+  const sided = (joints: readonly number[], parts: readonly string[]): [string, number][] => {
+    const isLeft = vec3d.dot(vec3d.subtract(head(joints[1]), head(pairs[joints[1]])), toLeft) > 0;
+    return joints.flatMap((bone, i) => [
+      [`left${parts[i]}`, isLeft ? bone : pairs[bone]],
+      [`right${parts[i]}`, isLeft ? pairs[bone] : bone],
+    ]);
+  };
+  return Object.fromEntries([
+    ...sided(legJoints, ['UpperLeg', 'LowerLeg', 'Foot']),
+    ...sided(armJoints, ['UpperArm', 'LowerArm', 'Hand']),
+  ]);
+}
+
+/** The ends of the two longest bones in a row. If those are too short to be the limb, each must be in pieces. */
+function mainJoints({ bones, length }: Branch, head: (bone: number) => Vec3): number[] {
+  const spans = ([a, b, c]: readonly number[]): number[] => [
+    vec3d.distance(head(a), head(b)),
+    vec3d.distance(head(b), head(c)),
+  ];
+  const size = (joints: readonly number[]): number => spans(joints)[0] * spans(joints)[1];
+  const bone = (i: number): Vec3 => vec3d.subtract(head(bones[i + 1]), head(bones[i]));
+  const inLine = (first: number, pieces: number): boolean =>
+    pieces === 1 || angleBetween(bone(first), bone(first + pieces - 1)) < IN_LINE;
+  const best = [1, 2, 3].flatMap((pieces) =>
+    bones
+      .slice(2 * pieces)
+      .flatMap((end, i) =>
+        inLine(i, pieces) && inLine(i + pieces, pieces) ? [[bones[i], bones[i + pieces], end]] : [],
+      )
+      .sort((a, b) => size(b) - size(a))
+      .slice(0, 1),
+  );
+  return best.find((joints) => spans(joints)[0] + spans(joints)[1] >= MAIN_SHARE * length) ?? best[0];
+}

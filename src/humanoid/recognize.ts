@@ -1,0 +1,188 @@
+// Which bone has which role: from the rig, a VRM's own map, names, or shape. Where none fits, it says why.
+import { vec3d } from 'wgpu-matrix';
+import { angleBetween } from '../math/direction.ts';
+import { DEGREE } from '../math/scalar.ts';
+import { derived } from '../model/derived.ts';
+import type { Document, Model } from '../model/document.ts';
+import {
+  inWords,
+  isRequired,
+  ROLES,
+  SIDES,
+  type Humanoid,
+  type Role,
+  type RoleNodes,
+} from '../model/skeleton/roles.ts';
+import {
+  boneParents,
+  commonAncestor,
+  findNode,
+  headOf,
+  isWithin,
+  lineage,
+} from '../model/skeleton/skeleton.ts';
+import { limbsByName, wordsOf } from './by-name.ts';
+import { limbsByShape } from './by-shape.ts';
+import { fleshOf } from './flesh.ts';
+
+/** A back that leans further than this from the line of the legs is not a biped's. */
+const UPRIGHT = 50 * DEGREE;
+/** More of the mesh than this on one bone outside the hips would be left behind. */
+const LEFT_BEHIND = 0.01;
+const LIMB_ROLES = ROLES.filter((role) => isRequired(role) && /^(left|right)/.test(role));
+
+/** Each role hangs from the one before it. */
+const LINES = SIDES.flatMap((side): Role[][] => [
+  ['hips', `${side}Shoulder`, `${side}UpperArm`, `${side}LowerArm`, `${side}Hand`],
+  ['hips', `${side}UpperLeg`, `${side}LowerLeg`, `${side}Foot`, `${side}Toes`],
+]).concat([['hips', 'spine', 'chest', 'upperChest', 'neck', 'head']]);
+
+export interface Recognition {
+  readonly from: 'the rig' | 'its VRM map' | 'bone names' | 'its shape';
+  readonly nodes: RoleNodes;
+  /** Why it cannot be posed as a humanoid, as a sentence. */
+  readonly fault?: string;
+}
+
+export const recognize = (doc: Document): Recognition => withChoices(doc.model, doc.rig.humanoid);
+
+export const namesOf = ({ skeleton }: Model, nodes: RoleNodes): Humanoid =>
+  Object.fromEntries(
+    ROLES.flatMap((role) => (nodes[role] === undefined ? [] : [[role, skeleton.names[nodes[role]]]])),
+  );
+
+/** A map that lacks a required role is a correction, and is laid over what was detected. */
+const withChoices = derived((model: Model, chosen: Humanoid | null): Recognition => {
+  if (!chosen) return detect(model);
+  const given: RoleNodes = Object.fromEntries(
+    Object.entries(chosen).map(([role, name]) => [role, findNode(model.skeleton, name)]),
+  );
+  const nodes = ROLES.every((role) => !isRequired(role) || role in given)
+    ? given
+    : { ...detect(model).nodes, ...given };
+  return { from: 'the rig', nodes, fault: faultIn(model, nodes) };
+});
+
+const detect = derived((model: Model): Recognition => {
+  const { roles = {} } = model;
+  if (!faultIn(model, roles)) return { from: 'its VRM map', nodes: roles };
+  const hasLimbs = (nodes: RoleNodes): boolean => LIMB_ROLES.every((role) => nodes[role] !== undefined);
+  const named = limbsByName(model);
+  const [from, limbs] = hasLimbs(named)
+    ? (['bone names', named] as const)
+    : (['its shape', limbsByShape(model)] as const);
+  if (!hasLimbs(limbs)) {
+    const fault =
+      'No pair of arms and pair of legs was found, by name or by shape. Each limb needs three connected joints.';
+    return { from, nodes: named, fault };
+  }
+  const nodes = withTrunk(model, limbs as Required<RoleNodes>);
+  if (!isUpright(model, nodes))
+    return {
+      from,
+      nodes: {},
+      fault:
+        'Its back is not in line with its legs, so it looks like a quadruped or another creature. Give each limb an IK chain.',
+    };
+  return { from, nodes, fault: faultIn(model, nodes) ?? strayFlesh(model, nodes.hips!) };
+});
+
+/** The rest follows from where the limbs meet. */
+function withTrunk(model: Model, limbs: Required<RoleNodes>): RoleNodes {
+  const { skeleton } = model;
+  const { own } = fleshOf(model);
+  const parents = boneParents(skeleton);
+  const isNamed = (pattern: RegExp) => (bone: number) => pattern.test(wordsOf(skeleton.names[bone]));
+  const bonesFrom = (top: number, bottom: number): number[] =>
+    top < 0
+      ? []
+      : lineage(skeleton, top, bottom)
+          .slice(1)
+          .filter((node) => skeleton.bones.includes(node));
+  const yoke = commonAncestor(skeleton, limbs.leftUpperArm, limbs.rightUpperArm);
+  const crotch = commonAncestor(skeleton, limbs.leftUpperLeg, limbs.rightUpperLeg);
+  const fork = commonAncestor(skeleton, yoke, crotch);
+  if (fork < 0) return limbs;
+  const hips = [fork, parents[fork]].find((bone) => bone >= 0 && isNamed(/pelvis|hip/)(bone)) ?? fork;
+
+  const collars = SIDES.map((side) => bonesFrom(yoke, limbs[`${side}UpperArm`]));
+  const limbTops = [...collars.map(([top]) => top), limbs.leftUpperLeg, limbs.rightUpperLeg];
+  const above = skeleton.bones.filter(
+    (bone) =>
+      bone !== yoke &&
+      isWithin(skeleton, fork, bone) &&
+      !limbTops.some((top) => isWithin(skeleton, top, bone)) &&
+      headOf(skeleton, bone)[1] > headOf(skeleton, yoke)[1],
+  );
+  const [heaviest] = above.toSorted((a, b) => own[b] - own[a]);
+  // One that sits straight on the chest and carries another in the middle is the neck.
+  const onNeck = parents[heaviest] === yoke ? above.filter((bone) => parents[bone] === heaviest) : [];
+  const head = above.find(isNamed(/\bhead\b/)) ?? (onNeck.length === 1 ? onNeck[0] : heaviest);
+  const top = head === undefined ? yoke : commonAncestor(skeleton, yoke, head);
+  const trunk = bonesFrom(hips, top);
+  const upperChest = trunk.length > 2 ? trunk.pop() : undefined;
+  const toes = (foot: number): number | undefined =>
+    skeleton.bones.find((bone) => parents[bone] === foot && own[bone] > 0 && !isNamed(/heel|twist/)(bone));
+  return {
+    ...limbs,
+    hips,
+    spine: trunk[0],
+    chest: trunk.length > 1 ? trunk.at(-1) : undefined,
+    upperChest,
+    neck: head === undefined ? undefined : bonesFrom(top, head).slice(0, -1)[0],
+    head,
+    leftShoulder: collars[0].slice(0, -1)[0],
+    rightShoulder: collars[1].slice(0, -1)[0],
+    leftToes: toes(limbs.leftFoot),
+    rightToes: toes(limbs.rightFoot),
+  };
+}
+
+function isUpright({ skeleton }: Model, nodes: RoleNodes): boolean {
+  if (nodes.hips === undefined) return true;
+  const hips = headOf(skeleton, nodes.hips);
+  const [feet, shoulders] = (['Foot', 'UpperArm'] as const).map((part) =>
+    vec3d.midpoint(headOf(skeleton, nodes[`left${part}`]!), headOf(skeleton, nodes[`right${part}`]!)),
+  );
+  return angleBetween(vec3d.subtract(hips, feet), vec3d.subtract(shoulders, hips)) < UPRIGHT;
+}
+
+/** What keeps these roles from forming one body. */
+function faultIn({ skeleton }: Model, nodes: RoleNodes): string | undefined {
+  const describe = (role: Role): string => `the ${inWords(role)}, "${skeleton.names[nodes[role]!]}"`;
+  for (const line of LINES) {
+    const present = line.filter((role) => nodes[role] !== undefined);
+    for (const [i, role] of present.slice(1).entries()) {
+      const [upper, lower] = [nodes[present[i]]!, nodes[role]!];
+      if (upper === lower || !isWithin(skeleton, upper, lower))
+        return `Its limbs are not connected: ${describe(role)}, does not hang from ${describe(present[i])}.`;
+    }
+  }
+  const missing = ROLES.filter((role) => isRequired(role) && nodes[role] === undefined);
+  if (missing.length > 0) return `It has no bone for: ${missing.map(inWords).join(', ')}.`;
+
+  const tops = LINES.map((line) =>
+    line.slice(1).find((role) => nodes[role] !== undefined && !/spine|chest|neck/i.test(role))!,
+  );
+  for (const role of tops) {
+    const other = tops.find((one) => one !== role && isWithin(skeleton, nodes[one]!, nodes[role]!));
+    if (other) return `Its limbs overlap: ${describe(role)}, is part of ${describe(other)}.`;
+  }
+  return undefined;
+}
+
+/** Some exports keep the deforming spine apart from the bones that carry the limbs. */
+function strayFlesh(model: Model, hips: number): string | undefined {
+  const { skeleton, fileMaps } = model;
+  const { own } = fleshOf(model);
+  const stray = skeleton.bones.find(
+    (bone) =>
+      own[bone] > LEFT_BEHIND &&
+      fileMaps.has(skeleton.names[bone]) &&
+      !isWithin(skeleton, hips, bone) &&
+      /spine|chest|pelvis|hip|neck|head|arm\b|leg\b|thigh/.test(wordsOf(skeleton.names[bone])),
+  );
+  return stray === undefined
+    ? undefined
+    : `Its limbs are not connected to its body: "${skeleton.names[stray]}" moves the skin, but does not hang from "${skeleton.names[hips]}", as they do.`;
+}

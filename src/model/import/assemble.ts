@@ -1,0 +1,178 @@
+import { mat4d, quatd, vec3d } from 'wgpu-matrix';
+import { transformPointAt } from '../../math/affine.ts';
+import { boxDiagonal, emptyBox, growBox, type Box } from '../../math/geometry.ts';
+import { toTriple, type Mat4, type Vec3 } from '../../math/types.ts';
+import { recoverBindPose } from './bind-pose.ts';
+import type { Binding, Document, Part } from '../document.ts';
+import { importMaps } from './import-maps.ts';
+import { uniqueNames } from '../names.ts';
+import { createPose, updateWorld, type Pose } from '../skeleton/pose.ts';
+import { DEFAULT_RIG } from '../rig.ts';
+import type { RawInfluences, Scene, SceneNode } from '../scene.ts';
+import { nearestAbove } from '../skeleton/skeleton.ts';
+import { inferTails } from './tails.ts';
+
+/** Makes a document of what an importer read: names, bind pose, bones with tails, and one raw map a joint. */
+export function assemble(scene: Scene): Document {
+  const { nodes, skins, parts: _, ...carried } = scene;
+  const names = nodeNames(nodes);
+  const defaults = defaultPose(nodes);
+  const { maps, weighted } = importMaps(scene);
+  const bind = recoverBindPose(defaults, skins, weighted);
+  const { parts, bindings } = bindParts(scene, bind.bindings, bind.world);
+
+  const carriers = bindings.map((binding) => binding.carrier).filter((node) => node >= 0);
+  const bones = [...new Set([...maps.keys(), ...carriers])].sort((a, b) => a - b);
+  const { bounds, centres } = measure(scene, parts, bindings);
+  const tails = inferTails({
+    bones,
+    parents: nearestAbove(defaults.parents, new Set(bones)),
+    heads: bind.world.map((matrix) => toTriple(matrix, 12)),
+    centres,
+    modelSize: boxDiagonal(bounds),
+  });
+
+  const fileMaps = new Map(
+    bones.filter((bone) => maps.has(bone)).map((bone) => [names[bone], maps.get(bone)!]),
+  );
+  const morphStarts = new Int32Array(nodes.length + 1);
+  nodes.forEach((node, i) => (morphStarts[i + 1] = morphStarts[i] + node.morphWeights.length));
+  return {
+    model: {
+      ...carried,
+      identity: {},
+      skeleton: {
+        names,
+        parents: defaults.parents,
+        bones,
+        defaultPose: defaults.locals,
+        bindPose: bind.locals,
+        bindWorld: bind.world,
+        tails,
+      },
+      fileNodes: Int32Array.from(nodes, (node) => node.fileIndex),
+      morphWeights: Float64Array.from(nodes.flatMap((node) => node.morphWeights)),
+      morphStarts,
+      bindings,
+      parts,
+      vertexCount: parts.reduce((sum, part) => sum + part.vertexCount, 0),
+      fileMaps,
+      bounds,
+    },
+    maps: fileMaps,
+    rig: DEFAULT_RIG,
+  };
+}
+
+export const EMPTY_SCENE: Scene = {
+  name: '',
+  source: new Uint8Array(),
+  facesBackward: false,
+  nodes: [],
+  skins: [],
+  parts: [],
+  materials: [],
+  images: [],
+  clips: [],
+  notices: [],
+};
+
+/** What there is before anything has been opened. */
+export const emptyDocument = (): Document => assemble(EMPTY_SCENE);
+
+/** Repeats are numbered in file order, which is not the order of the hierarchy. */
+function nodeNames(nodes: readonly SceneNode[]): string[] {
+  const inFileOrder = nodes.toSorted((a, b) => a.fileIndex - b.fileIndex);
+  const unique = uniqueNames(inFileOrder.map((node) => node.name || `node_${node.fileIndex}`));
+  const names = new Map(inFileOrder.map((node, i) => [node, unique[i]]));
+  return nodes.map((node) => names.get(node)!);
+}
+
+function defaultPose(nodes: readonly SceneNode[]): Pose {
+  const pose = createPose(Int32Array.from(nodes, (node) => node.parent));
+  nodes.forEach((node, i) => {
+    pose.translations[i].set(node.translation);
+    quatd.normalize(node.rotation, pose.rotations[i]);
+    pose.scales[i].set(node.scale);
+  });
+  updateWorld(pose);
+  return pose;
+}
+
+/** Numbers the vertices, and gives each node with rigid parts a binding after those of the skins. */
+function bindParts(
+  scene: Scene,
+  skinBindings: readonly Binding[],
+  bindWorld: readonly Mat4[],
+): { parts: Part[]; bindings: Binding[] } {
+  const tracks = scene.clips.flatMap((clip) => clip.tracks).filter((track) => track.path !== 'weights');
+  const moving = new Set([
+    ...scene.skins.flatMap((skin) => skin.joints),
+    ...tracks.map((track) => track.node),
+  ]);
+  const above = nearestAbove(
+    Int32Array.from(scene.nodes, (node) => node.parent),
+    moving,
+  );
+  const bindings = [...skinBindings];
+  const rigid = new Map<number, number>();
+  const rigidBinding = (node: number): number => {
+    if (!rigid.has(node)) {
+      rigid.set(node, bindings.length);
+      const carrier = moving.has(node) || above[node] < 0 ? node : above[node];
+      const anchorOffset = mat4d.identity();
+      const inverseBinds = new Map(carrier === node ? [[node, anchorOffset]] : []);
+      bindings.push({
+        rest: bindWorld[node],
+        anchor: node,
+        anchorOffset,
+        inverseBinds,
+        fileInverseBinds: [],
+        carrier,
+      });
+    }
+    return rigid.get(node)!;
+  };
+
+  let nextVertex = 0;
+  const parts = scene.parts.map(({ influences: _, skin, ...part }): Part => {
+    const [firstVertex, vertexCount] = [nextVertex, part.positions.length / 3];
+    nextVertex += vertexCount;
+    return { ...part, binding: skin >= 0 ? skin : rigidBinding(part.node), firstVertex, vertexCount };
+  });
+  return { parts, bindings };
+}
+
+const NO_INFLUENCES: RawInfluences = { perVertex: 0, joints: new Uint32Array(), weights: new Float32Array() };
+
+/** The box around the undeformed mesh, and the weighted centre of what each bone moves. */
+function measure(
+  scene: Scene,
+  parts: readonly Part[],
+  bindings: readonly Binding[],
+): { bounds: Box; centres: Map<number, Vec3> } {
+  const bounds = emptyBox();
+  // For each node, the sums of x, y and z by weight, and of the weights.
+  const sums = new Float64Array(4 * scene.nodes.length);
+  const point = vec3d.create();
+  const weigh = (node: number, weight: number): void => {
+    sums[4 * node] += weight * point[0];
+    sums[4 * node + 1] += weight * point[1];
+    sums[4 * node + 2] += weight * point[2];
+    sums[4 * node + 3] += weight;
+  };
+  scene.parts.forEach(({ positions, influences, skin }, i) => {
+    const { rest, carrier } = bindings[parts[i].binding];
+    const { perVertex, joints, weights } = (skin >= 0 && influences) || NO_INFLUENCES;
+    const nodeOf = scene.skins[skin]?.joints;
+    for (let vertex = 0; vertex < parts[i].vertexCount; vertex++) {
+      growBox(bounds, transformPointAt(rest, positions, vertex, point));
+      if (carrier >= 0) weigh(carrier, 1);
+      for (let k = vertex * perVertex; k < (vertex + 1) * perVertex; k++)
+        if (weights[k] > 0) weigh(nodeOf[joints[k]], weights[k]);
+    }
+  });
+  const weighing = [...scene.nodes.keys()].filter((node) => sums[4 * node + 3] > 0);
+  const centreOf = (node: number): Vec3 => vec3d.divScalar(toTriple(sums, 4 * node), sums[4 * node + 3]);
+  return { bounds, centres: new Map(weighing.map((node) => [node, centreOf(node)])) };
+}

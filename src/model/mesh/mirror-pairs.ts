@@ -1,0 +1,117 @@
+// Which vertex, bone and map is the mirror image of which.
+import { vec3d } from 'wgpu-matrix';
+import { toUnit } from '../../math/direction.ts';
+import { boxDiagonal } from '../../math/geometry.ts';
+import { buildLists, type Lists } from '../../math/lists.ts';
+import { toTriple } from '../../math/types.ts';
+import { bindPositions } from './bind-space.ts';
+import { bonesOf } from '../skeleton/bones.ts';
+import { derived } from '../derived.ts';
+import { partOf, type Document, type Model } from '../document.ts';
+import { MIRROR_TOLERANCE, mirrorPlaneOf, reflect, reflectVector, vertexTree } from './mirror-plane.ts';
+import { type MirrorPlane } from '../rig.ts';
+import { forEachEdge, seamsOf } from './seams.ts';
+import { boneParents, findNode, headOf, skeletonOf, type Skeleton } from '../skeleton/skeleton.ts';
+
+/** A bone's head may miss its partner's image by this fraction of the model's size. */
+const BONE_TOLERANCE = 0.04;
+/** A side marker: a whole word, the start of a camel-case word, or one letter set apart. */
+const SIDE = /left|right|Left|Right|LEFT|RIGHT|(?<![A-Za-z])[lrLR](?![a-z])|(?<=[a-z])[LR](?![a-z])/g;
+const SIDES = ['left right', 'Left Right', 'LEFT RIGHT', 'l r', 'L R'].map((pair) => pair.split(' '));
+const OTHER_SIDE = new Map(SIDES.flatMap(([a, b]) => [[a, b] as const, [b, a] as const]));
+
+/** The names that `name` might have on the other side: with all its side markers swapped, then with each. */
+export function mirroredNames(name: string): string[] {
+  const swap = (only?: number): string =>
+    name.replace(SIDE, (marker, at: number) => ((only ?? at) === at ? OTHER_SIDE.get(marker)! : marker));
+  const markers = [...name.matchAll(SIDE)];
+  return markers.length === 0 ? [] : [swap(), ...markers.map(({ index }) => swap(index))];
+}
+
+export interface VertexPairs {
+  /** For each vertex, the seam leader at its mirror image, or -1. */
+  readonly sources: Int32Array;
+  /** For each seam leader, the vertices that have it as their source. */
+  readonly images: Lists;
+}
+
+export const vertexPairsOf = (doc: Document): VertexPairs => pairVertices(doc.model, mirrorPlaneOf(doc));
+
+/** For each node, the bone on the other side. One in the middle has itself, and one with no partner -1. */
+export const bonePairsOf = (doc: Document): Int32Array =>
+  pairBones(skeletonOf(doc), mirrorPlaneOf(doc), boxDiagonal(doc.model.bounds));
+
+/** The map of the partner of the bone that uses `name`. Undefined when there is none. */
+export function mirroredMap(doc: Document, name: string): string | undefined {
+  const { byMap, byNode } = bonesOf(doc);
+  const user = byMap.get(name)?.[0];
+  if (user) return byNode.get(bonePairsOf(doc)[user.node])?.map ?? undefined;
+  return mirroredNames(name).find((other) => doc.maps.has(other)) ?? name;
+}
+
+export const pairVertices = derived((model: Model, plane: MirrorPlane): VertexPairs => {
+  const positions = bindPositions(model);
+  const { leaders } = seamsOf(model);
+  const tolerance = MIRROR_TOLERANCE * boxDiagonal(model.bounds);
+  // Among vertices in one place, such as touching lips, the right one has its triangles on the same side.
+  const inward = new Float32Array(positions.length);
+  forEachEdge(model, (from, to, opposite) => {
+    for (let k = 0; k < 3; k++) {
+      inward[3 * leaders[from] + k] +=
+        positions[3 * to + k] + positions[3 * opposite + k] - 2 * positions[3 * from + k];
+    }
+  });
+  const direction = vec3d.create();
+  for (let at = 0; at < inward.length; at += 3) {
+    toUnit(toTriple(inward, at), direction);
+    inward.set(direction, at);
+  }
+  const isSkinned = (vertex: number): boolean => model.bindings[partOf(model, vertex).binding].carrier < 0;
+
+  const [sources, tree] = [new Int32Array(model.vertexCount), vertexTree(model)];
+  const tieBreak = (1e-3 * tolerance) ** 2;
+  leaders.forEach((leader, vertex) => {
+    if (leader !== vertex) return void (sources[vertex] = sources[leader]);
+    const [[x, y, z], skinned] = [reflectVector(plane, toTriple(inward, 3 * vertex)), isSkinned(vertex)];
+    const penalty = (other: number): number => {
+      const at = 3 * leaders[other];
+      const agreement = x * inward[at] + y * inward[at + 1] + z * inward[at + 2];
+      return isSkinned(other) === skinned ? tieBreak * (1 - agreement) : Infinity;
+    };
+    const image = reflect(plane, toTriple(positions, 3 * vertex));
+    sources[vertex] = leaders[tree.nearest(image, tolerance, penalty)] ?? -1;
+  });
+  const images = buildLists(model.vertexCount, (add) =>
+    sources.forEach((source, vertex) => source >= 0 && add(source, vertex)),
+  );
+  return { sources, images };
+});
+
+const pairBones = derived((skeleton: Skeleton, plane: MirrorPlane, size: number): Int32Array => {
+  const { bones, names, tails } = skeleton;
+  const parents = boneParents(skeleton);
+  const pairs = new Int32Array(names.length).fill(-1);
+  const isBone = new Set(bones);
+  for (const bone of bones) {
+    const named = mirroredNames(names[bone]).map((name) => findNode(skeleton, name) ?? -1);
+    pairs[bone] = named.find((node) => isBone.has(node)) ?? -1;
+  }
+  // Parents come first, so a bone can prefer the children of its parent's partner.
+  for (const bone of bones) {
+    if (pairs[bone] >= 0) continue;
+    const [head, tail] = [reflect(plane, headOf(skeleton, bone)), reflect(plane, tails[bone])];
+    const parent = parents[bone] < 0 ? -1 : pairs[parents[bone]];
+    let [best, least] = [-1, Infinity];
+    for (const other of bones) {
+      const miss = vec3d.distance(head, headOf(skeleton, other));
+      if (pairs[other] >= 0 || miss > BONE_TOLERANCE * size) continue;
+      const cost =
+        miss +
+        0.25 * vec3d.distance(tail, tails[other]) +
+        (parents[other] === parent ? 0 : BONE_TOLERANCE * size);
+      if (cost < least) [best, least] = [other, cost];
+    }
+    if (best >= 0) [pairs[bone], pairs[best]] = [best, bone];
+  }
+  return pairs;
+});

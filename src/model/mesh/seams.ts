@@ -1,0 +1,135 @@
+// Files split a vertex wherever its UV, normal or material changes. Its copies, the seam twins, are found here.
+// Sharing a position is not enough, or lips would be fused: twins end an open edge that another one lies along.
+import { vec3d } from 'wgpu-matrix';
+import { determinant } from '../../math/affine.ts';
+import { boxDiagonal } from '../../math/geometry.ts';
+import { buildLists, isListed, type Lists } from '../../math/lists.ts';
+import { PointTree } from '../../math/point-tree.ts';
+import { toTriple, type Vec3 } from '../../math/types.ts';
+import { bindPositions } from './bind-space.ts';
+import { derived } from '../derived.ts';
+import { partOf, type Model } from '../document.ts';
+import { RowReader } from '../rows.ts';
+
+/** Points nearer than this fraction of the model's size are one place. */
+const SAME_PLACE = 1e-5;
+/** The summed difference of file weights above which two vertices were plainly meant to part. */
+const MOSTLY_OTHER_BONES = 1;
+/** The same for faces that turn to each other, as lips do. */
+const ANY_DIFFERENCE = 0.01;
+
+export interface Seams {
+  /** For each vertex, the lowest-numbered of it and its twins. */
+  readonly leaders: Uint32Array;
+  /** For each leader, itself and its twins. */
+  readonly twins: Lists;
+}
+
+interface OpenEdge {
+  readonly ends: [number, number];
+  /** Of its triangle. */
+  readonly normal: Vec3;
+}
+
+/** Visits each side of each triangle, with the corner opposite. */
+export function forEachEdge(model: Model, visit: (from: number, to: number, opposite: number) => void): void {
+  for (const { indices, firstVertex } of model.parts) {
+    for (let i = 0; i < indices.length; i += 3) {
+      const a = firstVertex + indices[i];
+      const b = firstVertex + indices[i + 1];
+      const c = firstVertex + indices[i + 2];
+      visit(a, b, c);
+      visit(b, c, a);
+      visit(c, a, b);
+    }
+  }
+}
+
+export const seamsOf = derived((model: Model): Seams => {
+  const leaders = new Uint32Array(model.vertexCount).map((_, vertex) => vertex);
+  const find = (vertex: number): number => {
+    while (leaders[vertex] !== vertex) vertex = leaders[vertex] = leaders[leaders[vertex]];
+    return vertex;
+  };
+  const mayJoin = joinRule(model);
+  for (const edges of coincidentEdges(model)) {
+    for (const edge of edges) {
+      const agreement = (other: OpenEdge): number =>
+        other === edge ? -2 : vec3d.dot(edge.normal, other.normal);
+      const mate = edges.reduce((best, other) => (agreement(other) > agreement(best) ? other : best));
+      edge.ends.forEach((vertex, i) => {
+        const [a, b] = [find(vertex), find(mate.ends[i])];
+        if (a !== b && mayJoin(vertex, mate.ends[i], agreement(mate) < 0))
+          leaders[Math.max(a, b)] = Math.min(a, b);
+      });
+    }
+  }
+  leaders.forEach((_, vertex) => (leaders[vertex] = find(vertex)));
+  return { leaders, twins: buildLists(leaders.length, (add) => leaders.forEach(add)) };
+});
+
+/** For each leader, the leaders that it shares an edge with, once for each triangle on that edge. */
+export const neighboursOf = derived((model: Model): Lists => {
+  const { leaders } = seamsOf(model);
+  return buildLists(model.vertexCount, (add) =>
+    forEachEdge(model, (from, to) => {
+      add(leaders[from], leaders[to]);
+      add(leaders[to], leaders[from]);
+    }),
+  );
+});
+
+/** Groups of open edges that lie along each other, each with its ends in the same order. */
+function coincidentEdges(model: Model): Iterable<OpenEdge[]> {
+  const positions = bindPositions(model);
+  const onward = buildLists(model.vertexCount, (add) => forEachEdge(model, add));
+  const mirrored = model.bindings.map(({ rest }) => determinant(rest) < 0);
+  const edges: OpenEdge[] = [];
+  forEachEdge(model, (from, to, opposite) => {
+    if (isListed(onward, to, from)) return;
+    const [a, b, c] = [from, to, opposite].map((vertex) => toTriple(positions, 3 * vertex));
+    const normal = vec3d.cross(vec3d.subtract(b, a, b), vec3d.subtract(c, a, c), a);
+    const length = vec3d.length(normal) * (mirrored[partOf(model, from).binding] ? -1 : 1);
+    edges.push({ ends: [from, to], normal: vec3d.divScalar(normal, length || 1, normal) });
+  });
+
+  const places = placesOf(
+    positions,
+    new Set(edges.flatMap(({ ends }) => ends)),
+    SAME_PLACE * boxDiagonal(model.bounds),
+  );
+  const groups = new Map<number, OpenEdge[]>();
+  for (const edge of edges) {
+    const [low, high] = edge.ends.sort((a, b) => places[a] - places[b]);
+    const key = places[low] * model.vertexCount + places[high];
+    if (!groups.get(key)?.push(edge)) groups.set(key, [edge]);
+  }
+  return groups.values();
+}
+
+/** For each of `vertices`, one of them that stands for all those within `radius`. */
+function placesOf(positions: Float32Array, vertices: ReadonlySet<number>, radius: number): Int32Array {
+  const tree = new PointTree(positions, [...vertices]);
+  const places = new Int32Array(positions.length / 3).fill(-1);
+  const placedOnly = (vertex: number): number => (places[vertex] < 0 ? Infinity : 0);
+  for (const vertex of vertices) {
+    const near = tree.nearest(toTriple(positions, 3 * vertex), radius, placedOnly);
+    places[vertex] = near < 0 ? vertex : places[near];
+  }
+  return places;
+}
+
+/** Copies of one vertex have the same weights in a file, so a real difference marks parts that only touch. */
+function joinRule(model: Model): (a: number, b: number, folded: boolean) => boolean {
+  const rows = new RowReader(model.fileMaps);
+  const carrierOf = (vertex: number): number => model.bindings[partOf(model, vertex).binding].carrier;
+  return (a, b, folded) => {
+    if (carrierOf(a) !== carrierOf(b)) return false;
+    const gaps = rows.read(a);
+    const others = rows.read(b);
+    const unweighted = gaps.size === 0 || others.size === 0;
+    for (const [name, value] of others) gaps.set(name, (gaps.get(name) ?? 0) - value);
+    const difference = [...gaps.values()].reduce((sum, gap) => sum + Math.abs(gap), 0);
+    return folded ? difference <= ANY_DIFFERENCE : unweighted || difference <= MOSTLY_OTHER_BONES;
+  };
+}

@@ -1,0 +1,83 @@
+import { useSignal } from '@preact/signals';
+import type { JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
+import type { Exported } from '../../formats/export.ts';
+import { stemOf } from '../../model/names.ts';
+import { paneTitle } from '../../viewport/pane-title.ts';
+import { engineFields } from '../inspector/engine-section.tsx';
+import { bound, toggle } from '../../app/field.ts';
+import { Fields } from '../widgets/fields.tsx';
+import { download } from '../../app/work/download.ts';
+import { Button, Dialog } from '../widgets/widgets.tsx';
+import { useWorkspace } from '../workspace-context.ts';
+
+export function ExportDialog(): JSX.Element {
+  const workspace = useWorkspace();
+  const { editor, engine, dialog, messages } = workspace;
+  const doc = editor.doc.value;
+  const { constraints, pose, keys, limbs } = doc.rig;
+  const isPosed = constraints.length + pose.size + keys.length + limbs.length > 0;
+  const bakeClips = useSignal(true);
+  /** An export that waits for its losses to be accepted. Any change of settings withdraws it. */
+  const lossy = useSignal<Exported | undefined>(undefined);
+  useLayoutEffect(() => void (lossy.value = undefined), [doc, engine.value, bakeClips.value]);
+
+  const close = (): void => (dialog.value = undefined);
+  const run = async (): Promise<void> => {
+    const { exportGlb } = await import('../../formats/export.ts');
+    const settings = {
+      ...engine.value,
+      bakeClips: isPosed && bakeClips.value,
+    };
+    const exported = lossy.value ?? exportGlb(doc, settings);
+    if (exported.losses.length > 0 && !lossy.value) return void (lossy.value = exported);
+    const name = `${stemOf(doc.model.name)}-export.${/\.vrm$/i.test(doc.model.name) ? 'vrm' : 'glb'}`;
+    download(name, exported.bytes);
+    messages.tell(`Exported ${name}, from state ${paneTitle('engine', settings).rule}.`);
+    close();
+  };
+  const saveRig = async (): Promise<void> => {
+    const { writeRigFile } = await import('../../formats/rig-file.ts');
+    download(`${stemOf(doc.model.name)}.rig.json`, writeRigFile(doc.rig));
+    close();
+  };
+  const fail = (error: unknown): void => {
+    close();
+    messages.fail(error);
+  };
+  return (
+    <Dialog title="Export for an engine" onClose={close}>
+      <p>
+        A plain GLB with one state baked into ordinary weights. Everything that you did not change stays as it
+        was.
+      </p>
+      <Fields
+        of={[
+          ...engineFields(workspace),
+          isPosed &&
+            toggle('Bake rig into clips', bound(bakeClips), {
+              hint: 'Constraints, posing and keys become ordinary clip keys',
+            }),
+        ]}
+      />
+      {lossy.value && (
+        <p class="warning" role="alert">
+          glTF cannot hold all of this. {lossy.value.losses.join(' ')}
+        </p>
+      )}
+      <footer>
+        <Button
+          label="Rig file only"
+          hint="Download the rig without mesh or maps, to use on a re-exported model"
+          onClick={() => void saveRig().catch(fail)}
+        />
+        <Button label="Cancel" onClick={close} />
+        <Button
+          label={lossy.value ? 'Accept and export' : 'Export'}
+          primary
+          onClick={() => void run().catch(fail)}
+        />
+      </footer>
+    </Dialog>
+  );
+}

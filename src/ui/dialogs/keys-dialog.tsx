@@ -1,0 +1,57 @@
+import type { JSX } from 'preact';
+import { NAVIGATION, type Navigation } from '../../viewport/navigation.ts';
+import { COMMANDS } from '../../app/commands.ts';
+import { Button, Dialog, Group } from '../widgets/widgets.tsx';
+import { useWorkspace } from '../workspace-context.ts';
+
+const POINTER = [
+  ['Invert the brush', 'Ctrl drag'],
+  ['Smooth', 'Shift drag'],
+  ['Pick the bone under the pointer', 'Alt click, or Ctrl Shift click'],
+  ['Select more bones', 'Shift click'],
+  ['Snap a handle', 'Ctrl drag'],
+  ['Reach a knot under the position handle', 'Ctrl press'],
+];
+
+export function KeysDialog(): JSX.Element {
+  const { dialog, display } = useWorkspace();
+  const { orbit, pan, zoom } = NAVIGATION[display.navigation.value].help;
+  return (
+    <Dialog title="Keys and navigation" onClose={() => (dialog.value = undefined)}>
+      <div class="key-list" tabIndex={0}>
+        <section>
+          <h3>Pointer</h3>
+          <Group label="Navigation preset">
+            {Object.entries(NAVIGATION).map(([name, { label }]) => (
+              <Button
+                label={label}
+                pressed={display.navigation.value === name}
+                onClick={() => (display.navigation.value = name as Navigation)}
+              />
+            ))}
+          </Group>
+          {[['Orbit', orbit], ['Pan', pan], ['Zoom', zoom], ...POINTER].map(([label, how]) => (
+            <p>
+              {label} <span>{how}</span>
+            </p>
+          ))}
+        </section>
+        {Object.entries(COMMANDS).map(([title, commands]) => (
+          <section>
+            <h3>{title}</h3>
+            {commands.map(({ label, keys }) => (
+              <p>
+                {label}
+                <span>
+                  {keys.map((key) => (
+                    <kbd>{key}</kbd>
+                  ))}
+                </span>
+              </p>
+            ))}
+          </section>
+        ))}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,120 @@
+import { useSignal } from '@preact/signals';
+import { Camera, Clapperboard, Globe } from 'lucide';
+import type { JSX } from 'preact';
+import { useEffect, useMemo } from 'preact/hooks';
+import { stemOf } from '../../model/names.ts';
+import { bound, choice } from '../../app/field.ts';
+import { Fields } from '../widgets/fields.tsx';
+import { recordVideo, takePicture, type VideoSettings } from '../../app/recording.ts';
+import { download } from '../../app/work/download.ts';
+import { Button, Dialog } from '../widgets/widgets.tsx';
+import type { Workspace } from '../../app/workspace.ts';
+import { useWorkspace } from '../workspace-context.ts';
+
+const POSTER_HEIGHT = 600;
+const HEIGHTS = [480, 720, 1080, 1440].map((height) => [height, `${height} pixels`] as const);
+
+const dataUrlOf = (blob: Blob): Promise<string> =>
+  new Promise((resolve, reject) => {
+    const reader = Object.assign(new FileReader(), {
+      onerror: reject,
+      onload: () => resolve(reader.result as string),
+    });
+    reader.readAsDataURL(blob);
+  });
+
+async function webPage(workspace: Workspace): Promise<string> {
+  const { editor, viewport, display, engine } = workspace;
+  const [{ chosenOrbit }, { camera }] = [viewport.framer, viewport];
+  const opening = {
+    moment: editor.playhead.moment,
+    playing: editor.playhead.playing.value,
+    panes: display.panes.value,
+    engine: engine.value,
+    camera: chosenOrbit && { ...chosenOrbit, aspect: camera.width / camera.height },
+  };
+  const [poster, { sharedPage }, { default: script }] = await Promise.all([
+    takePicture(workspace, POSTER_HEIGHT, 'image/jpeg').then(dataUrlOf),
+    import('../../formats/share/page.ts'),
+    import('virtual:standalone'),
+  ]);
+  return sharedPage({ doc: editor.doc.value, opening }, script, poster);
+}
+
+export function ShareDialog(): JSX.Element {
+  const workspace = useWorkspace();
+  const { editor, dialog, messages } = workspace;
+  const stem = stemOf(editor.doc.value.model.name);
+  const height = useSignal(1080);
+  const motion = useSignal<VideoSettings['motion']>(editor.playhead.canPlay ? 'clip' : 'turntable');
+  /** From 0 to 1 for a video, and null for work of unknown length. */
+  const progress = useSignal<number | null | undefined>(undefined);
+  const closed = useMemo(() => new AbortController(), []);
+  useEffect(() => () => closed.abort(), []);
+
+  const close = (): void => (dialog.value = undefined);
+  const run = (work: () => Promise<void>) => (): void => {
+    progress.value = null;
+    work()
+      .catch((error: unknown) => messages.fail(error))
+      .finally(() => closed.signal.aborted || close());
+  };
+  const record = async (): Promise<void> => {
+    const settings = { motion: motion.value, height: height.value };
+    const video = await recordVideo(
+      workspace,
+      settings,
+      (fraction) => (progress.value = fraction),
+      closed.signal,
+    );
+    if (video) download(stem + video.extension, video.bytes);
+  };
+  const busy = progress.value !== undefined;
+  return (
+    <Dialog title="Share" onClose={close}>
+      <p>
+        One HTML file with the character and its rig, opening at this camera, pose and panes. Whoever gets it
+        can drag the handles, offline and with nothing installed.
+      </p>
+      <Button
+        label="Download the web page"
+        icon={Globe}
+        worded
+        primary
+        disabled={busy}
+        onClick={run(async () => download(`${stem}.html`, await webPage(workspace)))}
+      />
+      <h3>Pictures</h3>
+      <Fields
+        of={[
+          choice('Height', bound(height), HEIGHTS, { disabled: busy }),
+          choice(
+            'Video of',
+            bound(motion),
+            [
+              ['clip', 'The clip'],
+              ['turntable', 'A turntable'],
+            ],
+            { disabled: busy || !editor.playhead.canPlay },
+          ),
+        ]}
+      />
+      {busy ? (
+        <footer>
+          <progress value={progress.value ?? undefined} aria-label="Rendering" />
+          <Button label="Cancel" onClick={close} />
+        </footer>
+      ) : (
+        <footer>
+          <Button
+            label="Save a PNG"
+            icon={Camera}
+            worded
+            onClick={run(async () => download(`${stem}.png`, await takePicture(workspace, height.value)))}
+          />
+          <Button label="Render a video" icon={Clapperboard} worded onClick={run(record)} />
+        </footer>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,61 @@
+// The probe's arithmetic for one pane.
+import type { JSX } from 'preact';
+import { skeletonOf } from '../../model/skeleton/skeleton.ts';
+import { STATE_NAMES, percent } from '../../model/words.ts';
+import { paneTitle } from '../../viewport/pane-title.ts';
+import { REST_JOINT } from '../../weights/engine-weights.ts';
+import { explainEngine, type StateExplanation } from '../../weights/explain.ts';
+import { useWorkspace } from '../workspace-context.ts';
+
+const SUM_NAMES = { a: 'Fields', b: 'Values', c: 'Total' };
+
+export function StateArithmetic({ state, sum, bones, notes }: StateExplanation): JSX.Element {
+  const { letter } = STATE_NAMES[state];
+  return (
+    <section class="arithmetic" aria-label={`State ${letter}`}>
+      <h3>
+        <b>{letter}</b>
+        <span>
+          {SUM_NAMES[state]}: {sum}
+        </span>
+      </h3>
+      {bones.map(({ bone, formula, weight }) => (
+        <p>
+          <span title={bone.name}>{bone.name}</span>
+          <span>
+            {formula} = <b>{percent(weight)}</b>
+          </span>
+        </p>
+      ))}
+      {notes.map((note) => (
+        <small>{note}</small>
+      ))}
+    </section>
+  );
+}
+
+export function EngineArithmetic({ vertex }: { vertex: number }): JSX.Element {
+  const { editor, engine } = useWorkspace();
+  const doc = editor.doc.value;
+  const { letter, rule } = paneTitle('engine', engine.value);
+  return (
+    <section class="arithmetic" aria-label="Engine weights">
+      <h3>
+        <b>{letter}</b>
+        <span>{rule}</span>
+      </h3>
+      {explainEngine(doc, vertex, engine.value).map(({ joint, source, weight, stored }) => {
+        const name = joint === REST_JOINT ? 'rest' : skeletonOf(doc).names[joint];
+        return (
+          <p>
+            <span title={name}>{name}</span>
+            <span>
+              {percent(source)} → {stored && `${stored} = `}
+              {weight === 0 ? <em>dropped</em> : <b>{percent(weight)}</b>}
+            </span>
+          </p>
+        );
+      })}
+    </section>
+  );
+}

@@ -1,0 +1,118 @@
+import { Trash2 } from 'lucide';
+import type { JSX } from 'preact';
+import { deleteAdded, startingRange } from '../../edits/nodes.ts';
+import { assignMap, lockMap } from '../../edits/maps.ts';
+import { setBone, setRig } from '../../edits/settings.ts';
+import { toTriple } from '../../math/types.ts';
+import { bonesOf, type Bone } from '../../model/skeleton/bones.ts';
+import type { Document } from '../../model/document.ts';
+import type { BoneSettings } from '../../model/rig.ts';
+import { STATE_CHOICES } from '../../app/display.ts';
+import { choice, number, toggle, vector, type Bound, type Field } from '../../app/field.ts';
+import { Fields } from '../widgets/fields.tsx';
+import { addedFields } from './transform-section.tsx';
+import { Button, Section } from '../widgets/widgets.tsx';
+import { useWorkspace } from '../workspace-context.ts';
+
+function weightFields(doc: Document, bone: Bone): (Field | false | null)[] {
+  const { name, range } = bone;
+  const to = <Key extends keyof BoneSettings>(key: Key): Bound<BoneSettings[Key]> => ({
+    value: bone[key],
+    set: (value) => setBone(name, { [key]: value }),
+  });
+  const maps = [...new Set([...(bone.map === null ? [] : [bone.map]), ...doc.maps.keys()])].sort();
+  const mapChoices = maps.map((map) => [map, doc.maps.has(map) ? map : `${map} (empty)`] as const);
+  const usesDistance = (bone.state ?? 'a') === 'a';
+  const [, reach] = startingRange(doc);
+  const limits = { min: 0, step: reach / 50 };
+  return [
+    toggle('Active', to('active')),
+    choice('Map', { value: bone.map, set: (map) => assignMap(name, map) }, [
+      [null, 'No map (distance only)'],
+      ...mapChoices,
+    ]),
+    bone.map !== null &&
+      toggle(
+        'Locked',
+        { value: doc.rig.lockedMaps.includes(bone.map), set: (on) => lockMap(bone.map!, on) },
+        { hint: 'No brush or operation changes a locked map' },
+      ),
+    choice('State', to('state'), [[null, 'Follow the pane'], ...STATE_CHOICES]),
+    usesDistance &&
+      number('Strength', to('strength'), { step: 0.05, hint: 'Multiplies the pull in state A' }),
+    usesDistance &&
+      toggle('Scale by length', to('scaleByLength'), { hint: 'In state A, a longer bone pulls harder' }),
+    usesDistance &&
+      toggle(
+        'Limited range',
+        { value: range !== null, set: (on) => setBone(name, { range: on ? [reach / 2, 2 * reach] : null }) },
+        {
+          hint: 'In state A, the bone overrides others inside the minimum, and does nothing past the maximum',
+        },
+      ),
+    usesDistance &&
+      range &&
+      number(
+        'Minimum (m)',
+        { value: range[0], set: (min) => setBone(name, { range: [min, Math.max(min, range[1])] }) },
+        limits,
+      ),
+    usesDistance &&
+      range &&
+      number(
+        'Maximum (m)',
+        { value: range[1], set: (max) => setBone(name, { range: [Math.min(max, range[0]), max] }) },
+        limits,
+      ),
+    usesDistance &&
+      vector(
+        'Tail',
+        { value: bone.tail, set: (tail) => setBone(name, { tail: toTriple(tail) }) },
+        { step: reach / 20, hint: 'In the bind pose, in metres' },
+      ),
+  ];
+}
+
+export function BoneSection(): JSX.Element | null {
+  const workspace = useWorkspace();
+  const { editor, edit } = workspace;
+  const doc = editor.doc.value;
+  const bone = editor.selection.bone.value;
+  if (!bone) return null;
+  const helper = doc.rig.helpers.find(({ name }) => name === bone.name);
+  const sharers =
+    bone.map === null
+      ? []
+      : bonesOf(doc)
+          .byMap.get(bone.map)!
+          .filter((other) => other.node !== bone.node);
+  return (
+    <Section title={helper ? 'Helper bone' : 'Bone'} detail={bone.name}>
+      <Fields
+        key={bone.name}
+        of={[...weightFields(doc, bone), ...(helper ? addedFields(workspace, helper) : [])]}
+      />
+      {bone.strength < 0 && doc.rig.negatives === 'clamp' && (
+        <p class="note warning">
+          A negative strength does nothing while negatives are clamped.
+          <Button label="Use signed" onClick={() => edit('Negatives', setRig({ negatives: 'signed' }))} />
+        </p>
+      )}
+      {sharers.length > 0 && (
+        <p class="note">
+          Shares its map with {sharers.map(({ name }) => name).join(', ')}. Only state A tells them apart.
+        </p>
+      )}
+      {helper && (
+        <div class="actions">
+          <Button
+            label="Delete helper"
+            icon={Trash2}
+            worded
+            onClick={() => edit('Delete helper bone', deleteAdded(bone.name))}
+          />
+        </div>
+      )}
+    </Section>
+  );
+}

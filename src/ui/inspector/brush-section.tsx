@@ -1,0 +1,110 @@
+import { Equal, LassoSelect, Minus, Pipette, Plus, Waves, X, type IconNode } from 'lucide';
+import type { JSX } from 'preact';
+import { BRUSHES, type Brush } from '../../brushes/brushes.ts';
+import { setRig } from '../../edits/settings.ts';
+import { mirrorPlaneOf } from '../../model/mesh/mirror-plane.ts';
+import type { Document } from '../../model/document.ts';
+import { AXES } from '../../model/rig.ts';
+import { PAINT_TOOLS, RADIUS_LIMITS, type PaintToolName } from '../../tools/paint-settings.ts';
+import { bound, choice, number, toggle, type Field } from '../../app/field.ts';
+import { Fields } from '../widgets/fields.tsx';
+import { Button, Group, Section } from '../widgets/widgets.tsx';
+import { useWorkspace } from '../workspace-context.ts';
+
+const TOOLS: Record<PaintToolName, { label: string; hint: string; icon: IconNode }> = {
+  add: { ...BRUSHES.add, icon: Plus },
+  subtract: { ...BRUSHES.subtract, icon: Minus },
+  replace: { ...BRUSHES.replace, icon: Equal },
+  scale: { ...BRUSHES.scale, icon: X },
+  smooth: { ...BRUSHES.smooth, icon: Waves },
+  sample: { label: 'Sample', hint: 'Click to take a value for Replace.', icon: Pipette },
+  select: {
+    label: 'Select',
+    hint: 'Confines brushes and operations to the vertices you drag over. Ctrl deselects.',
+    icon: LassoSelect,
+  },
+};
+const PRESSURE = [
+  ['strength', 'Strength'],
+  ['radius', 'Radius'],
+  ['both', 'Both'],
+  ['off', 'Off'],
+] as const;
+
+export function mirrorFields(doc: Document): (Field | false)[] {
+  const plane = mirrorPlaneOf(doc);
+  const choices = [
+    [null, doc.rig.mirror ? 'Detect' : `Detected: ${plane.axis.toUpperCase()}`] as const,
+    ...AXES.map((axis) => [axis, axis.toUpperCase()] as const),
+  ];
+  const setAxis = (axis: (typeof AXES)[number] | null) =>
+    setRig({ mirror: axis && { axis, offset: axis === plane.axis ? plane.offset : 0 } });
+  return [
+    choice('Mirror plane', { value: doc.rig.mirror?.axis ?? null, set: setAxis }, choices, {
+      hint: 'The axis that mirroring flips, in the bind pose',
+    }),
+    doc.rig.mirror !== null &&
+      number('Plane at (m)', {
+        value: plane.offset,
+        set: (offset) => setRig({ mirror: { ...plane, offset } }),
+      }),
+  ];
+}
+
+export function BrushSection(): JSX.Element {
+  const { brush, editor } = useWorkspace();
+  const tool = brush.tool.value;
+  const name = tool === 'sample' || tool === 'select' ? undefined : tool;
+  const setting = name && (BRUSHES[name] as Brush).setting;
+  const map = editor.selection.map.value;
+  return (
+    <Section title="Brush" detail={map ?? 'no map chosen'}>
+      <Group label="Brushes">
+        {PAINT_TOOLS.map((key, i) => (
+          <Button
+            label={TOOLS[key].label}
+            icon={TOOLS[key].icon}
+            hint={`${TOOLS[key].label} (${i + 1})`}
+            pressed={tool === key}
+            onClick={() => (brush.tool.value = key)}
+          />
+        ))}
+      </Group>
+      <p class="note">
+        <b>{TOOLS[tool].label}.</b> {TOOLS[tool].hint}
+      </p>
+      <Fields
+        of={[
+          setting &&
+            number(setting.label, bound(brush.settings[name]), { min: setting.min, max: setting.max }),
+          tool !== 'sample' &&
+            number('Radius', bound(brush.radius), {
+              ...RADIUS_LIMITS,
+              whole: true,
+              hint: 'In pixels. [ and ] change it.',
+            }),
+          name && number('Strength', bound(brush.strengths[name]), { min: 0, max: 1 }),
+          name &&
+            number('Falloff', bound(brush.falloff), {
+              min: 0,
+              max: 1,
+              hint: 'How much of the radius is soft',
+            }),
+          name && choice('Pen pressure', bound(brush.pressure), PRESSURE),
+          tool !== 'sample' &&
+            toggle('Paint through', bound(brush.through), { hint: 'Reaches hidden surfaces too' }),
+          name && toggle('Stop at 0 and 1', bound(brush.bounded)),
+          name &&
+            toggle('Auto-normalize', bound(brush.autoNormalize), {
+              hint: 'Unlocked maps give way, so the total stays 1',
+            }),
+          name &&
+            toggle('Mirror', bound(brush.mirror), {
+              hint: "Also paints the partner bone's map on the other side (M)",
+            }),
+          ...(name && brush.mirror.value ? mirrorFields(editor.doc.value) : []),
+        ]}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,237 @@
+// The selected constraint, drawn from what its kind declares.
+import { ArrowDown, ArrowUp, Box, Copy, FlipVertical2, X } from 'lucide';
+import type { JSX } from 'preact';
+import { dependenciesOf, overriddenBy } from '../../constraints/dependencies.ts';
+import type { FieldGroup, FieldSpec } from '../../constraints/kind.ts';
+import { isKeyable, kindOf } from '../../constraints/kinds.ts';
+import {
+  duplicateConstraint,
+  freeConstraintName,
+  keysConstraint,
+  renameConstraint,
+} from '../../edits/constraints.ts';
+import type { Edit } from '../../edits/edit.ts';
+import { mirrorConstraint, mirroredName } from '../../edits/mirror-constraint.ts';
+import { freeNodeName } from '../../edits/nodes.ts';
+import { addControlAt } from '../../edits/set-up.ts';
+import { readPath } from '../../model/field-path.ts';
+import type { Value } from '../../model/keys.ts';
+import type { Constraint } from '../../model/rig.ts';
+import { CurveEditor } from './curve-editor.tsx';
+import { choice, number, text, toggle, vector, type Field } from '../../app/field.ts';
+import { Fields } from '../widgets/fields.tsx';
+import { keyButton } from '../../app/keying.ts';
+import { Button, Section } from '../widgets/widgets.tsx';
+import type { Workspace } from '../../app/workspace.ts';
+import { useWorkspace } from '../workspace-context.ts';
+
+const COMMON: FieldSpec[] = [
+  { type: 'toggle', label: 'On', path: 'enabled' },
+  { type: 'number', label: 'Blend', path: 'blend', min: 0, max: 1 },
+];
+
+/** `live` holds the values of the moment. */
+export function fieldFor(workspace: Workspace, live: Constraint, spec: FieldSpec): Field {
+  const { name } = live;
+  const { label, path = '', redefines } = spec;
+  const value = structuredClone(spec.value === undefined ? readPath(live, path) : spec.value) as Value;
+  const set = (to: Value): Edit =>
+    workspace.tools.pose.editFor(name, spec.change?.(to as never) ?? { set: { [path]: to } });
+  const disabled = workspace.editor.doc.value.rig.keys.some(
+    (track) => keysConstraint(track, name) && redefines?.test(track.field),
+  );
+  const more = {
+    disabled,
+    hint: disabled ? 'Changing this would change what its keys mean. Delete them first.' : spec.hint,
+    key: isKeyable(live, path)
+      ? keyButton(workspace, { owner: 'constraint', name, field: path }, value)
+      : undefined,
+  };
+  switch (spec.type) {
+    case 'number': {
+      const { min, max, step = 0.01, percent } = spec;
+      const unit = percent ? 100 : 1;
+      return number(
+        label,
+        { value: unit * (value as number), set: (to) => set(to / unit) },
+        { ...more, min, max, step: unit * step },
+      );
+    }
+    case 'vector':
+      return vector(label, { value: value as number[], set }, { ...more, step: spec.step });
+    case 'toggle':
+      return toggle(label, { value: value as boolean, set }, more);
+    case 'choice':
+      return choice(label, { value, set }, spec.options, more);
+  }
+}
+
+export function ConstraintSection({ name }: { name: string }): JSX.Element {
+  const workspace = useWorkspace();
+  const { editor, edit, viewport, tools } = workspace;
+  const { selection, playhead } = editor;
+  const doc = editor.doc.value;
+  const { pose, constraints } = viewport.evaluated;
+  const at = constraints.findIndex(({ live }) => live.name === name);
+  if (at < 0) {
+    return (
+      <Section title="Constraint" detail={name}>
+        <p class="note">Constraints do not act on the bind pose. Choose a clip, or the default pose.</p>
+      </Section>
+    );
+  }
+  const { live, solver } = constraints[at];
+  const late = dependenciesOf(doc)[at].find(({ on }) => on > at);
+  const handle = tools.pose.active;
+  const becomes = (label: string, wanted: string, make: (name: string, other: string) => Edit): undefined => {
+    const other = make === renameConstraint ? wanted : freeConstraintName(doc, wanted);
+    if (edit(label, make(name, other))) selection.selectConstraint(other);
+  };
+  const attach = (): void => {
+    const { label, position, spec } = handle!;
+    const control = freeNodeName(doc, `${name} ${label.toLowerCase()}`);
+    const follow = workspace.tools.pose.editFor(name, spec!.attach!(control));
+    if (
+      edit('Add control', (before) => follow(addControlAt(control, null, position, playhead.moment)(before)))
+    )
+      selection.selectBone(control);
+  };
+  const isKeyed = doc.rig.keys.some(
+    (track) => keysConstraint(track, name) && track.field in (handle?.keyed ?? {}),
+  );
+  return (
+    <>
+      <Section title={kindOf(live).label} detail={name}>
+        <Fields
+          key={name}
+          of={[
+            text('Name', { value: name, set: (to) => becomes('Rename constraint', to, renameConstraint) }),
+            ...COMMON.map((spec) => fieldFor(workspace, live, spec)),
+          ]}
+        />
+        {late && (
+          <p class="note warning">
+            "{constraints[late.on].live.name}" moves {late.through} after this is solved. Put it earlier in
+            the list.
+          </p>
+        )}
+        {live.enabled &&
+          live.blend === 1 &&
+          overriddenBy(doc, at).map((other) => (
+            <p class="note warning">
+              "{other}" moves the same bones, and this overrides it.
+              <Button
+                label={`Switch off ${other}`}
+                onClick={() => tools.pose.change('Switch off', other, { set: { enabled: false } })}
+              />
+            </p>
+          ))}
+        <div class="actions">
+          <Button
+            label="Duplicate"
+            icon={Copy}
+            worded
+            onClick={() => becomes('Duplicate constraint', name, duplicateConstraint)}
+          />
+          {kindOf(live).mirror && (
+            <Button
+              label="Mirror"
+              icon={FlipVertical2}
+              worded
+              hint="Add the same on the other side"
+              onClick={() => becomes('Mirror constraint', mirroredName(name), mirrorConstraint)}
+            />
+          )}
+          {handle?.spec?.attach && (
+            <Button
+              label="To control"
+              icon={Box}
+              worded
+              hint={`Hand the ${handle.label.toLowerCase()} over to a new control object`}
+              disabled={isKeyed}
+              onClick={attach}
+            />
+          )}
+        </div>
+      </Section>
+      {solver.groups(pose, selection.handle.value).map((group) => (
+        <GroupSection key={`${name} ${group.title}`} live={live} group={group} />
+      ))}
+    </>
+  );
+}
+
+function GroupSection({ live, group }: { live: Constraint; group: FieldGroup }): JSX.Element {
+  const workspace = useWorkspace();
+  const { title, closed, notes = [], warnings = [], fields = [], actions = [], curves = [], bones } = group;
+  return (
+    <Section title={title} closed={closed}>
+      {fields.length > 0 && <Fields of={fields.map((spec) => spec && fieldFor(workspace, live, spec))} />}
+      {curves.length > 0 && (
+        <CurveEditor curves={curves} editFor={(change) => workspace.tools.pose.editFor(live.name, change)} />
+      )}
+      {bones && <BoneOrder name={live.name} bones={bones} />}
+      {warnings.map((warning) => warning && <p class="note warning">{warning}</p>)}
+      {notes.map((note) => note && <p class="note">{note}</p>)}
+      <div class="actions">
+        {actions.map(
+          (action) =>
+            action && (
+              <Button
+                label={action.label}
+                hint={action.hint}
+                onClick={() => workspace.tools.pose.change(action.label, live.name, action.change)}
+              />
+            ),
+        )}
+      </div>
+    </Section>
+  );
+}
+
+function BoneOrder({ name, bones }: { name: string; bones: NonNullable<FieldGroup['bones']> }): JSX.Element {
+  const { editor, tools } = useWorkspace();
+  const { names } = bones;
+  const selected = editor.selection.bones.value.map((bone) => bone.name);
+  const use = (next: readonly string[]): void => tools.pose.change('Change bones', name, bones.change(next));
+  const swap = (i: number): void => use(names.toSpliced(i, 2, names[i + 1], names[i]));
+  const hint = 'Select bones, then this constraint in the Rig list';
+  return (
+    <>
+      <ol class="list" aria-label="Bones in order">
+        {names.map((bone, i) => (
+          <li key={bone} class="row">
+            <span class="name">{bone}</span>
+            <Button label={`${bone} earlier`} icon={ArrowUp} disabled={i === 0} onClick={() => swap(i - 1)} />
+            <Button
+              label={`${bone} later`}
+              icon={ArrowDown}
+              disabled={i === names.length - 1}
+              onClick={() => swap(i)}
+            />
+            <Button
+              label={`Remove ${bone}`}
+              icon={X}
+              disabled={names.length === 1}
+              onClick={() => use(names.toSpliced(i, 1))}
+            />
+          </li>
+        ))}
+      </ol>
+      <div class="actions">
+        <Button
+          label="Use selected"
+          hint={hint}
+          disabled={selected.length === 0}
+          onClick={() => use(selected)}
+        />
+        <Button
+          label="Add selected"
+          hint={hint}
+          disabled={selected.every((bone) => names.includes(bone))}
+          onClick={() => use([...new Set([...names, ...selected])])}
+        />
+      </div>
+    </>
+  );
+}

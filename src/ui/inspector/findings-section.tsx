@@ -1,0 +1,111 @@
+import { batch, useSignal } from '@preact/signals';
+import { CircleAlert, FileText, Info, TriangleAlert, Wrench } from 'lucide';
+import type { JSX } from 'preact';
+import { CHECKS, fixFor, titleOf } from '../../checks/checks.ts';
+import type { Finding } from '../../checks/finding.ts';
+import { countOf, writeReport } from '../../checks/report.ts';
+import { stemOf } from '../../model/names.ts';
+import { mapOfOnes } from '../../model/weight-map.ts';
+import { counted, listed } from '../../model/words.ts';
+import { BUILT_IN } from '../../app/built-in.ts';
+import { download } from '../../app/work/download.ts';
+import { Button, Icon, Section } from '../widgets/widgets.tsx';
+import { useWorkspace } from '../workspace-context.ts';
+
+const ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };
+
+/** Such as "1 error, 2 warnings". Notes are left out, so that a clean character is quiet. */
+export function summarize(findings: readonly Finding[]): string {
+  const parts = (['error', 'warning'] as const).flatMap((kind) => {
+    const count = countOf(findings, kind);
+    return count > 0 ? [counted(count, kind)] : [];
+  });
+  return parts.join(', ') || 'No faults';
+}
+
+export function FindingsSection(): JSX.Element {
+  const { checks, editor } = useWorkspace();
+  const { name } = editor.committed.value.model;
+  const chosen = useSignal<string | undefined>(undefined);
+  const [findings, comparison] = [checks.findings.value, checks.comparison.value];
+  return (
+    <Section title="Findings" detail={findings && checks.current.value ? summarize(findings) : 'Checking…'}>
+      {findings?.length === 0 && <p class="note">Every check passes.</p>}
+      {name === BUILT_IN.name && (
+        <p class="note">Rusty comes with faults on purpose. They are why the panes differ.</p>
+      )}
+      <ul class="results">
+        {findings?.map((finding) => (
+          <FindingRow
+            key={titleOf(finding)}
+            finding={finding}
+            open={chosen.value === titleOf(finding)}
+            onChoose={() => (chosen.value = titleOf(finding))}
+          />
+        ))}
+      </ul>
+      {findings && findings.length > 0 && (
+        <div class="actions">
+          <Button
+            label="Save a report"
+            icon={FileText}
+            worded
+            hint="The findings as a text file, to send on"
+            disabled={!checks.current.value}
+            onClick={() => download(`${stemOf(name)}-findings.txt`, `${writeReport(name, findings)}\n`)}
+          />
+        </div>
+      )}
+      {comparison && comparison.fixed.length > 0 && (
+        <p class="note">Fixed by the last export: {listed(comparison.fixed)}.</p>
+      )}
+    </Section>
+  );
+}
+
+function FindingRow({
+  finding,
+  open,
+  onChoose,
+}: {
+  finding: Finding;
+  open: boolean;
+  onChoose: () => void;
+}): JSX.Element {
+  const { editor, viewport, checks, engine, edit, messages } = useWorkspace();
+  const { selection } = editor;
+  const { check, severity, count, message, vertices, bones } = finding;
+  const { fix } = CHECKS[check];
+  const show = (): void => {
+    onChoose();
+    batch(() => {
+      selection.vertices.value = mapOfOnes(vertices);
+      selection.vertex.value = vertices[vertices.length >> 1] ?? null;
+      if (bones.length > 0) selection.selectBones(bones);
+    });
+    if (vertices.length > 0) viewport.framer.face(vertices);
+    else viewport.framer.frame();
+  };
+  const repair = (): void => {
+    const before = editor.doc.value;
+    if (!edit(fix!.label, fixFor(finding, engine.value)!)) return;
+    if (editor.doc.value !== before) selection.clearVertices();
+    else messages.tell('That changed nothing. A locked map, or a bone without one, may be in the way.');
+  };
+  return (
+    <li class={severity}>
+      <button type="button" aria-expanded={open} title={message} onClick={show}>
+        <Icon of={ICONS[severity]} />
+        <span>{titleOf(finding)}</span>
+        {checks.comparison.value?.added.includes(titleOf(finding)) && <span class="badge">new</span>}
+        <small>{count.toLocaleString('en')}</small>
+      </button>
+      {open && <p class="note">{message}</p>}
+      {open && fix && (
+        <div class="actions">
+          <Button label={fix.label} icon={Wrench} worded disabled={!checks.current.value} onClick={repair} />
+        </div>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,85 @@
+// What was recognized as a humanoid, what that offers, and how to correct it.
+import type { JSX } from 'preact';
+import { recognize } from '../../humanoid/recognize.ts';
+import {
+  addLimbChains,
+  assignRole,
+  humanoidOf,
+  setHumanoid,
+  swapSides,
+  bodyOf,
+  withBody,
+} from '../../edits/humanoid.ts';
+import { asTitle, ROLES } from '../../model/skeleton/roles.ts';
+import { choice } from '../../app/field.ts';
+import { Fields } from '../widgets/fields.tsx';
+import { KIND_ICONS } from '../outliner/rig-list.tsx';
+import { Button, Section } from '../widgets/widgets.tsx';
+import { useWorkspace } from '../workspace-context.ts';
+
+export function HumanoidSection(): JSX.Element {
+  const { editor, edit, messages } = useWorkspace();
+  const doc = editor.committed.value;
+  const { from, fault } = recognize(doc);
+  const switchOn = (): void => {
+    editor.playhead.rigged();
+    if (edit('Add full body', withBody)) editor.selection.selectConstraint(bodyOf(editor.doc.value)!.name);
+  };
+  const addChains = (): void => {
+    editor.playhead.rigged();
+    if (edit('Add arm and leg IK', addLimbChains) && editor.doc.value === doc)
+      messages.tell('Each arm and leg already has a chain.');
+  };
+  return (
+    <Section title="Humanoid" detail={fault ? undefined : `from ${from}`}>
+      {fault && <p class="note">This is not recognized as a humanoid. {fault}</p>}
+      <div class="actions pairs">
+        <Button
+          label="Full body"
+          icon={KIND_ICONS.body}
+          worded
+          hint="Reach and Pull: drag a wrist, and the body follows"
+          disabled={Boolean(fault)}
+          onClick={switchOn}
+        />
+        <Button
+          label="Arm and leg IK"
+          icon={KIND_ICONS.chain}
+          worded
+          disabled={Boolean(fault)}
+          onClick={addChains}
+        />
+      </div>
+    </Section>
+  );
+}
+
+export function MappingSection(): JSX.Element {
+  const { editor, edit } = useWorkspace();
+  const doc = editor.doc.value;
+  const { names, bones } = doc.model.skeleton;
+  const humanoid = humanoidOf(doc);
+  const options = [...new Set([...bones.map((bone) => names[bone]), ...Object.values(humanoid)])].map(
+    (name) => [name, name] as const,
+  );
+  return (
+    <Section title="Humanoid mapping" closed>
+      <Fields
+        of={ROLES.map((role) =>
+          choice(asTitle(role), { value: humanoid[role], set: (bone) => assignRole(role, bone) }, [
+            [undefined, 'None'],
+            ...options,
+          ]),
+        )}
+      />
+      <div class="actions">
+        <Button label="Swap left and right" onClick={() => edit('Swap sides', swapSides)} />
+        <Button
+          label="Detect again"
+          disabled={!doc.rig.humanoid}
+          onClick={() => edit('Detect humanoid', setHumanoid(null))}
+        />
+      </div>
+    </Section>
+  );
+}

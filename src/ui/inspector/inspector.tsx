@@ -1,0 +1,96 @@
+import type { JSX } from 'preact';
+import { BoneSection } from './bone-section.tsx';
+import { BrushSection } from './brush-section.tsx';
+import { ConstraintSection } from './constraint-section.tsx';
+import { EngineSection } from './engine-section.tsx';
+import { ExampleCard } from '../shell/examples-menu.tsx';
+import { FindingsSection } from './findings-section.tsx';
+import { HumanoidSection, MappingSection } from './humanoid-section.tsx';
+import { LimbSection } from './limb-section.tsx';
+import { OperationsSection } from './operations-section.tsx';
+import { Probe } from './probe.tsx';
+import { RigSection } from './rig-section.tsx';
+import { SearchSection } from './search-section.tsx';
+import { AddSection, TransformSection } from './transform-section.tsx';
+import { Button, Group, Section } from '../widgets/widgets.tsx';
+import { useWorkspace } from '../workspace-context.ts';
+
+/** Only what applies to the mode and the selection. */
+export function Inspector(): JSX.Element {
+  const { display, editor } = useWorkspace();
+  const mode = display.mode.value;
+  const checking = display.tab.value === 'checks';
+  const { notices } = editor.committed.value.model;
+  return (
+    <aside class={mode === 'pose' && !checking ? 'inspector posing' : 'inspector'} aria-label="Inspector">
+      <ExampleCard />
+      <Group label="Inspector tabs">
+        <Button label="Details" pressed={!checking} onClick={() => display.showChecks(false)} />
+        <Button
+          label="Checks"
+          hint="Findings, the engine and the worst poses (Q)"
+          pressed={checking}
+          onClick={() => display.showChecks(true)}
+        />
+      </Group>
+      {/* Each set of sections starts at its top. */}
+      <div class="sections" key={checking || mode}>
+        {checking ? <CheckSections /> : mode === 'pose' ? <PoseSections /> : <WeightSections />}
+        {notices.length > 0 && (
+          <Section title="About this file" closed>
+            {notices.map((notice) => (
+              <p class="note">{notice}</p>
+            ))}
+          </Section>
+        )}
+      </div>
+    </aside>
+  );
+}
+
+const CheckSections = (): JSX.Element => (
+  <>
+    <FindingsSection />
+    <EngineSection />
+    <SearchSection />
+  </>
+);
+
+function PoseSections(): JSX.Element {
+  const { selection, playhead } = useWorkspace().editor;
+  const [owner, bone, source] = [selection.owner.value, selection.bone.value, playhead.source.value];
+  if (owner?.owner === 'constraint') {
+    return (
+      <>
+        <ConstraintSection name={owner.name} />
+        {selection.constraint.value?.kind === 'body' && <MappingSection />}
+      </>
+    );
+  }
+  return (
+    <>
+      {owner && <TransformSection name={owner.name} />}
+      {(bone || !owner) && <AddSection />}
+      {(bone || !owner) && <HumanoidSection />}
+      {!owner && <MappingSection />}
+      {bone && typeof source === 'number' && (
+        <LimbSection key={`${source} ${bone.name}`} end={bone} clip={source} />
+      )}
+      {source === 'bind' && <BoneSection />}
+    </>
+  );
+}
+
+function WeightSections(): JSX.Element {
+  const { display, editor } = useWorkspace();
+  const painting = display.mode.value === 'paint';
+  return (
+    <>
+      {painting && <BrushSection />}
+      {painting && <OperationsSection />}
+      {(!painting || editor.selection.vertex.value !== null) && <Probe />}
+      <BoneSection />
+      <RigSection />
+    </>
+  );
+}

@@ -1,0 +1,146 @@
+import { figure } from '../../model/words.ts';
+import { batch } from '@preact/signals';
+import { GraduationCap } from 'lucide';
+import type { JSX } from 'preact';
+import lessons from '../../../assets/lessons.json';
+import { setValue } from '../../edits/operations.ts';
+import type { Bone } from '../../model/skeleton/bones.ts';
+import { partOf } from '../../model/document.ts';
+import { skeletonOf } from '../../model/skeleton/skeleton.ts';
+import { isRigid } from '../../weights/bound-bones.ts';
+import { explainVertex } from '../../weights/explain.ts';
+import { BUILT_IN } from '../../app/built-in.ts';
+import { Swatch } from '../stage/legend.tsx';
+import { Button, Section } from '../widgets/widgets.tsx';
+import { EngineArithmetic, StateArithmetic } from './arithmetic.tsx';
+import { useWorkspace } from '../workspace-context.ts';
+
+export function Probe(): JSX.Element {
+  const { editor } = useWorkspace();
+  const vertex = editor.selection.vertex.value;
+  return (
+    <Section title="Probe" detail={vertex === null ? undefined : `vertex ${vertex}`}>
+      {vertex === null ? <Invitation /> : <Reading vertex={vertex} />}
+    </Section>
+  );
+}
+
+function Invitation(): JSX.Element {
+  const { selection, committed } = useWorkspace().editor;
+  const { name, vertexCount } = committed.value.model;
+  const show = (vertex: number, bone: string): void =>
+    batch(() => {
+      selection.vertex.value = vertex;
+      selection.selectBone(bone);
+    });
+  return (
+    <>
+      <p class="note">Click the character to see how each pane works out the weights of a vertex.</p>
+      {name === BUILT_IN.name && lessons.every(({ vertex }) => vertex < vertexCount) && (
+        <div class="lessons">
+          <h3>Why these panes differ</h3>
+          {lessons.map(({ title, vertex, bone }) => (
+            <Button label={title} icon={GraduationCap} worded onClick={() => show(vertex, bone)} />
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
+
+function Reading({ vertex }: { vertex: number }): JSX.Element {
+  const { editor, display } = useWorkspace();
+  const doc = editor.doc.value;
+  const { binding } = partOf(doc.model, vertex);
+  const { inputs, states } = explainVertex(doc, vertex);
+  const selected = editor.selection.bone.value;
+  const unlisted =
+    typeof selected?.map === 'string' && !inputs.some(({ bone }) => bone.node === selected?.node);
+  return (
+    <div class="probe">
+      {isRigid(doc, binding) && (
+        <p class="note">
+          This part is rigid: it rides on {skeletonOf(doc).names[doc.model.bindings[binding].carrier]} in
+          every state. Painting it binds it.
+        </p>
+      )}
+      {!isRigid(doc, binding) && inputs.length === 0 && (
+        <p class="note">No bone weighs this vertex, so it stays at rest.</p>
+      )}
+      {(inputs.length > 0 || unlisted) && (
+        <table aria-label="Map values">
+          <tr>
+            <th>Bone</th>
+            <th>Map</th>
+            <th title="From the vertex to the bone, in the bind pose">Distance</th>
+            <th title="In state A: map × strength / distance ^ falloff">Field</th>
+          </tr>
+          {inputs.map(({ bone, value, distance, field }) => (
+            <tr key={bone.node}>
+              <BoneCell bone={bone} />
+              <ValueCell bone={bone} vertex={vertex} value={value} />
+              <td>{figure(distance)} m</td>
+              <td>{field}</td>
+            </tr>
+          ))}
+          {unlisted && (
+            <tr>
+              <BoneCell bone={selected} />
+              <ValueCell bone={selected} vertex={vertex} value={0} />
+            </tr>
+          )}
+        </table>
+      )}
+      {inputs.length > 0 && display.panes.value.includes('engine') && <EngineArithmetic vertex={vertex} />}
+      {inputs.length > 0 && states.map((explanation) => <StateArithmetic {...explanation} />)}
+    </div>
+  );
+}
+
+function BoneCell({ bone }: { bone: Bone }): JSX.Element {
+  const { selection } = useWorkspace().editor;
+  return (
+    <th scope="row">
+      <button
+        type="button"
+        title={bone.name}
+        aria-current={selection.bone.value?.node === bone.node}
+        onClick={() => selection.selectBone(bone.name)}
+      >
+        <Swatch node={bone.node} />
+        <span>{bone.name}</span>
+      </button>
+    </th>
+  );
+}
+
+function ValueCell({
+  bone: { map, name },
+  vertex,
+  value,
+}: {
+  bone: Bone;
+  vertex: number;
+  value: number;
+}): JSX.Element {
+  const { edit, messages } = useWorkspace();
+  const shown = String(Number(value.toPrecision(4)));
+  if (map === null) return <td title="No map, which counts as 1">none</td>;
+  const type = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
+    const typed = Number(input.value.replace(',', '.').replace('−', '-').trim() || NaN);
+    if (!Number.isFinite(typed)) messages.tell(`"${input.value}" is not a number.`);
+    if (!Number.isFinite(typed) || !edit('Type a value', setValue(map, vertex, typed))) input.value = shown;
+    input.blur();
+  };
+  return (
+    <td>
+      <input
+        key={`${vertex} ${shown}`}
+        aria-label={`Map value of ${name}`}
+        inputMode="decimal"
+        defaultValue={shown}
+        onChange={type}
+      />
+    </td>
+  );
+}

@@ -1,0 +1,122 @@
+import { batch } from '@preact/signals';
+import { ScanSearch } from 'lucide';
+import type { JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { MEASURES, type Measure } from '../../checks/search/measures.ts';
+import type { WorstSpot } from '../../checks/search/search.ts';
+import { strongestBone } from '../../weights/explain.ts';
+import { skeletonOf } from '../../model/skeleton/skeleton.ts';
+import { bound, choice } from '../../app/field.ts';
+import { Fields } from '../widgets/fields.tsx';
+import { Button, Group, Section } from '../widgets/widgets.tsx';
+import { useWorkspace } from '../workspace-context.ts';
+
+const NAMES: Record<Measure, { label: string; hint: string; none: string }> = {
+  engine: {
+    label: 'Engine',
+    hint: 'How far the export is from its source',
+    none: 'The export matches its source in every pose.',
+  },
+  seam: { label: 'Seams', hint: 'How far a seam opens', none: 'No seam opens.' },
+  stretch: { label: 'Stretch', hint: 'How much an edge lengthens', none: 'No edge grows by half.' },
+  collapse: {
+    label: 'Collapse',
+    hint: 'How much volume blending loses',
+    none: 'No place loses 40% of its volume.',
+  },
+};
+
+export function SearchSection(): JSX.Element {
+  const { checks } = useWorkspace();
+  const { scope, measure } = checks;
+  const [places, progress] = [checks.places.value, checks.progress.value];
+  const shown = places?.list.filter((place) => place.measure === measure.value);
+  const before = places?.before?.find((place) => place.measure === measure.value);
+  const list = useRef<HTMLUListElement>(null);
+  useEffect(() => {
+    if (places) list.current!.scrollIntoView({ block: 'nearest' });
+  }, [places?.list]);
+  return (
+    <Section title="Worst poses" detail={places && !places.current ? 'Out of date' : undefined}>
+      <Fields
+        of={[
+          choice('Look in', bound(scope), [
+            ['both', 'Clips and sweep'],
+            ['clips', 'Clips'],
+            ['sweep', 'Range of motion'],
+          ]),
+        ]}
+      />
+      <div class="actions">
+        {progress === undefined ? (
+          <Button
+            label={places ? 'Scan again' : 'Find the worst poses'}
+            icon={ScanSearch}
+            worded
+            onClick={() => void checks.search()}
+          />
+        ) : (
+          <>
+            <progress value={progress} aria-label="Scanning" />
+            <Button label="Cancel the scan" onClick={() => checks.cancelSearch()} />
+          </>
+        )}
+      </div>
+      {shown && (
+        <Group label="Rank by">
+          {MEASURES.map((name) => (
+            <Button
+              label={NAMES[name].label}
+              hint={NAMES[name].hint}
+              pressed={measure.value === name}
+              onClick={() => (measure.value = name)}
+            />
+          ))}
+        </Group>
+      )}
+      {shown?.length === 0 && <p class="note">{NAMES[measure.value].none}</p>}
+      {before && <p class="note">The worst before your edits: {before.cause.split(':')[0].toLowerCase()}.</p>}
+      <ul ref={list} class="results places">
+        {shown?.map((place) => (
+          <WorstSpotItem place={place} />
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+function WorstSpotItem({ place }: { place: WorstSpot }): JSX.Element {
+  const { editor, display, viewport } = useWorkspace();
+  const { playhead, selection } = editor;
+  const { measure, moment, vertex, cause, when } = place;
+  const doc = editor.committed.value;
+  const { state } = doc.rig;
+  const bone = skeletonOf(doc).names[strongestBone(doc, vertex, state) ?? -1];
+  const go = (): void => {
+    batch(() => {
+      playhead.play(false);
+      playhead.choose(
+        typeof moment.source !== 'number' || doc.model.clips[moment.source] ? moment.source : 'default',
+      );
+      playhead.seek(moment.time);
+      selection.clearVertices();
+      selection.selectBone(bone);
+      selection.vertex.value = vertex;
+      if (measure === 'engine') display.panes.value = [state, 'engine'];
+      else if (!display.panes.value.includes(state)) display.togglePane(state);
+    });
+    viewport.framer.face([vertex]);
+  };
+  return (
+    <li>
+      <button
+        type="button"
+        aria-current={selection.vertex.value === vertex && playhead.source.value === moment.source}
+        onClick={go}
+      >
+        <span>{cause}</span>
+        <small>{bone ? `On ${bone} · ${when}` : when}</small>
+      </button>
+    </li>
+  );
+}

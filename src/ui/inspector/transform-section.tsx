@@ -1,0 +1,164 @@
+// Posing a bone or control by numbers, and what can be added to it.
+import { Box } from 'lucide';
+import type { JSX } from 'preact';
+import { lengthStep } from '../../constraints/field-options.ts';
+import { freeConstraintName } from '../../edits/constraints.ts';
+import type { Edit } from '../../edits/edit.ts';
+import { fieldValue, setFields } from '../../edits/keys.ts';
+import { addedNode, freeNodeName, placeAdded, renameAdded, reparentAdded } from '../../edits/nodes.ts';
+import { addChain, addControlAt, addOrientation, addPath } from '../../edits/set-up.ts';
+import { takesRig, type Moment } from '../../evaluate/evaluate.ts';
+import { toTriple, type Triple } from '../../math/types.ts';
+import { posedEnds } from '../../model/skeleton/bones.ts';
+import type { AddedNode } from '../../model/rig.ts';
+import { nodeNamed, skeletonOf } from '../../model/skeleton/skeleton.ts';
+import { counted } from '../../model/words.ts';
+import { choice, text, vector, type Field } from '../../app/field.ts';
+import { Fields } from '../widgets/fields.tsx';
+import { keyButton } from '../../app/keying.ts';
+import { KIND_ICONS } from '../outliner/rig-list.tsx';
+import { Button, Section } from '../widgets/widgets.tsx';
+import type { Workspace } from '../../app/workspace.ts';
+import { useWorkspace } from '../workspace-context.ts';
+
+/** The name, place and parent of a helper or control. */
+export function addedFields({ editor, edit }: Workspace, { name, parent, head }: AddedNode): Field[] {
+  const doc = editor.doc.value;
+  const skeleton = skeletonOf(doc);
+  const own = nodeNamed(skeleton, name);
+  const parents = skeleton.names.filter(
+    (other, node) => node < own && (skeleton.bones.includes(node) || addedNode(doc.rig, other)),
+  );
+  const rename = (to: string): undefined => {
+    if (edit('Rename', renameAdded(name, to))) editor.selection.selectBone(to);
+  };
+  return [
+    text('Name', { value: name, set: rename }),
+    choice('Parent', { value: parent, set: (to) => reparentAdded(name, to) }, [
+      [null, 'The world'],
+      ...parents.map((other) => [other, other] as const),
+    ]),
+    vector(
+      'Head',
+      { value: head, set: (to) => placeAdded(name, toTriple(to)) },
+      { step: lengthStep(doc), hint: 'In the bind pose, in metres' },
+    ),
+  ];
+}
+
+export function TransformSection({ name }: { name: string }): JSX.Element {
+  const workspace = useWorkspace();
+  const { editor } = workspace;
+  const { playhead } = editor;
+  const doc = editor.doc.value;
+  const control = doc.rig.controls.find((one) => one.name === name);
+  const owner = { owner: 'bone', name } as const;
+  const part = (label: string, field: string, step: number, hint: string): Field => {
+    const value = fieldValue(doc, playhead.moment, { ...owner, field }) as Triple;
+    const set = (to: readonly number[]): Edit =>
+      setFields(owner, { [field]: to }, playhead.momentFor(owner, [field]));
+    return vector(
+      label,
+      { value, set },
+      { step, hint, key: keyButton(workspace, { ...owner, field }, value) },
+    );
+  };
+  return (
+    <Section title={control ? 'Control' : 'Pose'} detail={name}>
+      {!takesRig(playhead.source.value) ? (
+        <p class="note">
+          The bind pose and the sweep take no posing. In the bind pose, dragging places tails, helpers and
+          controls.
+        </p>
+      ) : (
+        <Fields
+          key={name}
+          of={[
+            part(
+              'Move',
+              'translation',
+              lengthStep(doc),
+              "Metres along the parent's axes, on top of the clip",
+            ),
+            part('Rotate', 'rotation', 1, 'Degrees about its own X, Y and Z, on top of the clip'),
+            part('Scale', 'scale', 0.05, 'Along its own axes'),
+          ]}
+        />
+      )}
+      {control && <Fields key={`${name} place`} of={addedFields(workspace, control)} />}
+    </Section>
+  );
+}
+
+export function AddSection(): JSX.Element {
+  const { editor, edit, viewport } = useWorkspace();
+  const { selection, playhead } = editor;
+  const names = selection.bones.value.map(({ name }) => name);
+  const last = names.at(-1);
+  const add = (label: string, wanted: string, make: (name: string, moment: Moment) => Edit): boolean => {
+    const name = freeConstraintName(editor.doc.value, wanted);
+    const done = edit(`Add ${label}`, make(name, playhead.rigged()));
+    if (done) selection.selectConstraint(name);
+    return done;
+  };
+  /** At the tail of the bone, where it is clear of the bone's own gizmo. */
+  const control = (name: string, parent: string | null): Edit => {
+    const [head, tail]: Triple[] = [[0, 0, 0], toTriple(viewport.camera.orbit.target)];
+    if (selection.bone.value) posedEnds(viewport.pose, selection.bone.value, head, tail);
+    return addControlAt(name, parent, tail, playhead.moment);
+  };
+  const controlName = (): string =>
+    freeNodeName(editor.doc.value, last === undefined ? 'control' : `${last} control`);
+  const addControl = (): void => {
+    const name = controlName();
+    if (edit('Add control', control(name, last ?? null))) selection.selectBone(name);
+  };
+  const orient = (): void => {
+    const target = controlName();
+    const make =
+      (name: string, moment: Moment): Edit =>
+      (doc) =>
+        addOrientation(name, last!, target, moment)(control(target, null)(doc));
+    if (add('orientation', `${last} orientation`, make)) selection.selectBone(target);
+  };
+  return (
+    <Section title="Add" detail={names.length > 1 ? counted(names.length, 'bone') : undefined}>
+      {last === undefined && (
+        <p class="note">Click a bone to pose it, or to add IK to it. Shift-click selects more.</p>
+      )}
+      <div class="actions pairs">
+        <Button
+          label="IK chain"
+          icon={KIND_ICONS.chain}
+          worded
+          hint="From the top of the limb to the selected bone, or between two selected bones"
+          disabled={last === undefined}
+          onClick={() => add('IK chain', `${last} IK`, (name) => addChain(name, names))}
+        />
+        <Button
+          label="Path"
+          icon={KIND_ICONS.path}
+          worded
+          hint="Through the selected bones in order, or from one bone down"
+          disabled={last === undefined}
+          onClick={() => add('path', `${names[0]} path`, (name, moment) => addPath(name, names, moment))}
+        />
+        <Button
+          label="Orientation"
+          icon={KIND_ICONS.orientation}
+          worded
+          hint="Turns the bone with a new control"
+          disabled={last === undefined}
+          onClick={orient}
+        />
+        <Button
+          label="Control"
+          icon={Box}
+          worded
+          hint="An object for constraints to follow, parented to the selected bone"
+          onClick={addControl}
+        />
+      </div>
+    </Section>
+  );
+}

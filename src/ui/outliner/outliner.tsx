@@ -1,0 +1,45 @@
+import { useSignal } from '@preact/signals';
+import { Search } from 'lucide';
+import type { JSX } from 'preact';
+import { BoneTree } from './bone-tree.tsx';
+import { MapList } from './map-list.tsx';
+import { RigList } from './rig-list.tsx';
+import { Button, Group, Icon } from '../widgets/widgets.tsx';
+import { useWorkspace } from '../workspace-context.ts';
+
+const TABS = { Bones: BoneTree, Maps: MapList };
+
+export interface ListProps {
+  /** Whether a name passes the search. Undefined when nothing is being searched for. */
+  readonly matches?: (name: string) => boolean;
+}
+
+export function Outliner(): JSX.Element {
+  const tab = useSignal<keyof typeof TABS>('Bones');
+  const search = useSignal('');
+  const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+  const matches =
+    words.length > 0 ? (name: string) => words.every((word) => name.toLowerCase().includes(word)) : undefined;
+  const List = TABS[tab.value];
+  return (
+    <nav class="outliner" aria-label="Outliner">
+      <Group label="Lists">
+        {(Object.keys(TABS) as (keyof typeof TABS)[]).map((name) => (
+          <Button label={name} pressed={tab.value === name} onClick={() => (tab.value = name)} />
+        ))}
+      </Group>
+      <label class="search">
+        <Icon of={Search} />
+        <input
+          type="search"
+          placeholder="Search"
+          aria-label="Search"
+          value={search.value}
+          onInput={({ currentTarget }) => (search.value = currentTarget.value)}
+        />
+      </label>
+      <List matches={matches} />
+      {useWorkspace().display.mode.value === 'pose' && <RigList matches={matches} />}
+    </nav>
+  );
+}

@@ -1,0 +1,74 @@
+import { useSignal, useSignalEffect } from '@preact/signals';
+import type { JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
+import { runCommand } from '../../app/commands.ts';
+import { ExportDialog } from '../dialogs/export-dialog.tsx';
+import { Inspector } from '../inspector/inspector.tsx';
+import { KeysDialog } from '../dialogs/keys-dialog.tsx';
+import { LeaveDialog } from '../dialogs/leave-dialog.tsx';
+import { Outliner } from '../outliner/outliner.tsx';
+import { ReloadDialog } from '../dialogs/reload-dialog.tsx';
+import { ShareDialog } from '../dialogs/share-dialog.tsx';
+import { Stage } from '../stage/stage.tsx';
+import { Timeline } from '../timeline/timeline.tsx';
+import { TopBar } from './top-bar.tsx';
+import { droppedFiles } from '../../app/work/picked-files.ts';
+import { Mount } from '../widgets/widgets.tsx';
+import type { Workspace } from '../../app/workspace.ts';
+import { WorkspaceContext } from '../workspace-context.ts';
+
+export function App({ workspace }: { workspace: Workspace }): JSX.Element {
+  const { editor, display, files, saving, link, dialog, messages } = workspace;
+  const dragging = useSignal(false);
+  useLayoutEffect(() => {
+    // Captured, because lil-gui keeps key events to itself.
+    const onKey = (event: KeyboardEvent): void => runCommand(workspace, event);
+    addEventListener('keydown', onKey, true);
+    return () => removeEventListener('keydown', onKey, true);
+  }, [workspace]);
+  useSignalEffect(() => {
+    const { name } = editor.committed.value.model;
+    document.title = name ? `${name} · Sinew` : 'Sinew';
+  });
+
+  const onDragOver = (event: DragEvent): void => {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    dragging.value = true;
+  };
+  const onDrop = (event: DragEvent): void => {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    dragging.value = false;
+    droppedFiles(event.dataTransfer)
+      .then((dropped) => files.openFiles(dropped))
+      .catch((error: unknown) => messages.fail(error));
+  };
+  return (
+    <WorkspaceContext.Provider value={workspace}>
+      <div
+        class="app"
+        onDragOver={onDragOver}
+        onDragLeave={(event) => (dragging.value &&= event.relatedTarget !== null)}
+        onDrop={onDrop}
+      >
+        <TopBar />
+        {display.leftPanel.value && <Outliner />}
+        <Stage />
+        {display.rightPanel.value && <Inspector />}
+        <Timeline />
+        {dragging.value && (
+          <div class="drop-hint">
+            Drop a glTF, GLB, VRM or FBX model or its folder, a file of clips, or a rig file
+          </div>
+        )}
+        {dialog.value === 'export' && <ExportDialog />}
+        {dialog.value === 'share' && <ShareDialog />}
+        {dialog.value === 'keys' && <KeysDialog />}
+        {saving.question.value && <LeaveDialog question={saving.question.value} />}
+        {link.question.value && <ReloadDialog question={link.question.value} />}
+        <Mount element={files.input} class="hidden" />
+      </div>
+    </WorkspaceContext.Provider>
+  );
+}

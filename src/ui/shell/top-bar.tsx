@@ -1,0 +1,136 @@
+import {
+  Brush,
+  CircleHelp,
+  Move3d,
+  PanelLeft,
+  PanelRight,
+  Redo2,
+  Save,
+  ScanSearch,
+  Share2,
+  Undo2,
+  Upload,
+} from 'lucide';
+import type { JSX } from 'preact';
+import iconUrl from '../../../assets/icon.svg';
+import { STATES } from '../../model/rig.ts';
+import { STATE_NAMES } from '../../model/words.ts';
+import { MODES, STATE_CHOICES } from '../../app/display.ts';
+import { ExamplesMenu } from './examples-menu.tsx';
+import { OpenMenu } from './open-menu.tsx';
+import { Button, Group } from '../widgets/widgets.tsx';
+import { useWorkspace } from '../workspace-context.ts';
+
+const MODE_BUTTONS = {
+  pose: { label: 'Pose', icon: Move3d, hint: 'Move bones and handles (O)' },
+  paint: { label: 'Paint', icon: Brush, hint: 'Paint weight maps (P)' },
+  inspect: { label: 'Inspect', icon: ScanSearch, hint: 'Click a vertex to see its weights (I)' },
+};
+
+export function TopBar(): JSX.Element {
+  const { editor, display, saving, dialog } = useWorkspace();
+  const { undo, redo } = editor.steps;
+  const shown = display.panes.value;
+  const all = STATES.every((state) => shown.includes(state));
+  const { leftPanel, rightPanel } = display;
+  return (
+    <header class="top-bar">
+      <div class="cluster">
+        <h1>
+          <img src={iconUrl} alt="" /> Sinew
+        </h1>
+        <OpenMenu />
+        <ExamplesMenu />
+        <Button
+          label="Save"
+          icon={Save}
+          worded
+          hint="Save the project as one .glb (Ctrl+S)"
+          onClick={() => void saving.save()}
+        />
+        <Button
+          label="Export"
+          icon={Upload}
+          worded
+          hint="Export a plain .glb for an engine (Ctrl+E)"
+          onClick={() => (dialog.value = 'export')}
+        />
+        <Button
+          label="Share"
+          icon={Share2}
+          worded
+          hint="A web page, a picture or a video (Ctrl+Shift+E)"
+          onClick={() => (dialog.value = 'share')}
+        />
+        <hr />
+        <Button
+          label="Undo"
+          icon={Undo2}
+          hint={`Undo ${undo ?? ''} (Ctrl+Z)`}
+          disabled={!undo}
+          onClick={() => editor.undo()}
+        />
+        <Button
+          label="Redo"
+          icon={Redo2}
+          hint={`Redo ${redo ?? ''} (Ctrl+Shift+Z)`}
+          disabled={!redo}
+          onClick={() => editor.redo()}
+        />
+      </div>
+      <Group label="Mode">
+        {MODES.map((mode) => (
+          <Button
+            {...MODE_BUTTONS[mode]}
+            worded
+            pressed={display.mode.value === mode}
+            onClick={() => display.enter(mode)}
+          />
+        ))}
+      </Group>
+      <div class="cluster end">
+        <Group label="Panes">
+          {STATE_CHOICES.map(([state, hint]) => (
+            <Button
+              label={STATE_NAMES[state].letter}
+              hint={hint}
+              pressed={!all && shown.includes(state)}
+              onClick={() => display.togglePane(state)}
+            />
+          ))}
+          <Button
+            label="All"
+            hint="All three states (D)"
+            pressed={all}
+            onClick={() => (display.panes.value = STATES)}
+          />
+          <Button
+            label="Engine"
+            hint="What Export will give, beside its source (E)"
+            pressed={shown.includes('engine')}
+            onClick={() => display.toggleEngine(editor.doc.value.rig.state)}
+          />
+        </Group>
+        <hr />
+        <Button
+          label="Left panel"
+          icon={PanelLeft}
+          hint="Left panel (T)"
+          onClick={() => (leftPanel.value = !leftPanel.value)}
+        />
+        <Button
+          label="Right panel"
+          icon={PanelRight}
+          hint="Right panel (N)"
+          onClick={() => (rightPanel.value = !rightPanel.value)}
+        />
+        <Button
+          label="Keys and navigation"
+          icon={CircleHelp}
+          hint="Keys and navigation (?)"
+          onClick={() => (dialog.value = 'keys')}
+        />
+      </div>
+    </header>
+  );
+}

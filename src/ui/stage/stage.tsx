@@ -1,0 +1,152 @@
+// The panes, and what floats over them.
+import { frameSelection } from '../../app/actions.ts';
+import { useComputed } from '@preact/signals';
+import { Bone, Focus, Gauge, Grid3x3, X } from 'lucide';
+import type { JSX } from 'preact';
+import { VIEWS, type View } from '../../gpu/frame.ts';
+import { formatLength, STATE_NAMES } from '../../model/words.ts';
+import { paneTitle } from '../../viewport/pane-title.ts';
+import { Compass } from './compass.tsx';
+import { FrameTime } from './frame-time.tsx';
+import { Hint } from './hint.tsx';
+import { Legend } from './legend.tsx';
+import { PoseBar } from './pose-bar.tsx';
+import { SelectionNote } from './selection-note.tsx';
+import { Button, Group, Mount } from '../widgets/widgets.tsx';
+import { useWorkspace } from '../workspace-context.ts';
+
+const VIEW_BUTTONS: Record<View, { label: string; hint: string }> = {
+  shaded: { label: 'Shaded', hint: 'The character in its own materials' },
+  map: { label: 'Map', hint: "The selected bone's raw map, which is the same in every pane" },
+  weight: { label: 'Weight', hint: "The selected bone's effective weight in each pane" },
+  bones: { label: 'All bones', hint: 'Every bone in its own colour' },
+  total: { label: 'Total', hint: 'The sum of all weights' },
+  distance: { label: 'Distance', hint: 'How far each vertex is from its place in another state' },
+};
+
+export function Stage(): JSX.Element {
+  const workspace = useWorkspace();
+  const { viewport, display } = workspace;
+  const { view, wireframe, skeleton, frameTime } = display;
+  return (
+    <main class={`stage ${display.mode.value}`}>
+      <Mount element={viewport.element} class="viewport-host" />
+      <PaneTitles />
+      {display.mode.value === 'pose' && <PoseBar />}
+      <div class="stage-foot">
+        {frameTime.value && <FrameTime />}
+        <Hint />
+        <SelectionNote />
+        <Legend />
+        <div class="floating">
+          <Group label="View">
+            {VIEWS.map((name) => (
+              <Button
+                {...VIEW_BUTTONS[name]}
+                pressed={view.value === name}
+                onClick={() => (view.value = name)}
+              />
+            ))}
+          </Group>
+          <hr />
+          <Button
+            label="Wireframe"
+            icon={Grid3x3}
+            hint="Wireframe (Z)"
+            pressed={wireframe.value}
+            onClick={() => (wireframe.value = !wireframe.value)}
+          />
+          <Button
+            label="Skeleton"
+            icon={Bone}
+            hint="Skeleton (X)"
+            pressed={skeleton.value}
+            onClick={() => (skeleton.value = !skeleton.value)}
+          />
+          <Button
+            label="Frame time"
+            icon={Gauge}
+            hint="Frame time (Shift+F)"
+            pressed={frameTime.value}
+            onClick={() => (frameTime.value = !frameTime.value)}
+          />
+          <Button
+            label="Frame"
+            icon={Focus}
+            hint="Frame the selection (F). Home frames the character."
+            onClick={() => frameSelection(workspace)}
+          />
+        </div>
+      </div>
+      <Compass />
+      <Toasts />
+    </main>
+  );
+}
+
+function PaneTitles(): JSX.Element {
+  const { checks, display, engine, engineGap } = useWorkspace();
+  const gap = useComputed(() =>
+    engineGap.value < 1e-5 ? 'No distance' : <b>Up to {formatLength(engineGap.value)}</b>,
+  );
+  return (
+    <div class="panes">
+      {display.panes.value.map((pane) => {
+        const { letter, source, rule } = paneTitle(pane, engine.value);
+        return (
+          <div class="pane" key={pane} data-state={pane}>
+            <h2>
+              <b>{letter}</b>
+              <span>
+                {source} <small>{rule}</small>
+              </span>
+            </h2>
+            {pane === 'c' && checks.normalized.value && <p>Same as B: the weights sum to 1</p>}
+            {pane === 'engine' && (
+              <p>
+                {gap} from {STATE_NAMES[engine.value.state].letter} in this pose
+              </p>
+            )}
+          </div>
+        );
+      })}
+    </div>
+  );
+}
+
+function Toasts(): JSX.Element {
+  const { messages, files } = useWorkspace();
+  const progress = files.progress.value;
+  return (
+    <div class="toasts" aria-live="polite">
+      {progress && (
+        <div class="toast loading">
+          <p>
+            {progress.name ? `${progress.name}: ${progress.step.toLowerCase()}` : progress.step}…
+            <progress value={progress.fraction} aria-label="Opening" />
+          </p>
+          <Button label="Cancel" onClick={() => files.cancelLoading()} />
+        </div>
+      )}
+      {messages.shown.value.map((message) => (
+        <div
+          class={message.isError ? 'toast error' : 'toast'}
+          role={message.isError ? 'alert' : 'status'}
+          key={message.text}
+        >
+          <p>{message.text}</p>
+          {message.action && (
+            <Button
+              label={message.action.label}
+              onClick={() => {
+                messages.dismiss(message);
+                message.action!.run();
+              }}
+            />
+          )}
+          <Button label="Dismiss" icon={X} onClick={() => messages.dismiss(message)} />
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,120 @@
+import { useComputed } from '@preact/signals';
+import { Pause, Play } from 'lucide';
+import type { JSX } from 'preact';
+import { useRef } from 'preact/hooks';
+import { Status } from './status.tsx';
+import { setRig } from '../../edits/settings.ts';
+import { NAMED_SOURCES, type Span } from '../../evaluate/evaluate.ts';
+import { describeSweep } from '../../evaluate/sweep.ts';
+import { clamp, lerp } from '../../math/scalar.ts';
+import { MAX_DURATION } from '../../model/rig.ts';
+import { KeyControls, KeyMarks } from './key-marks.tsx';
+import { Button } from '../widgets/widgets.tsx';
+import { useWorkspace } from '../workspace-context.ts';
+
+export function Timeline(): JSX.Element {
+  const { editor, display, edit } = useWorkspace();
+  const { playhead } = editor;
+  const { start, end } = playhead.span;
+  const playing = playhead.playing.value;
+  const clock = useComputed(() => playhead.time.value.toFixed(2));
+  const choose = ({ currentTarget: select }: { currentTarget: HTMLSelectElement }): void =>
+    playhead.choose(NAMED_SOURCES.find((name) => name === select.value) ?? Number(select.value));
+  const setLength = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
+    const duration = clamp(Number(input.value) || end, 0.1, MAX_DURATION);
+    input.value = duration.toFixed(2);
+    edit('Length', setRig({ duration }));
+    playhead.seek(playhead.time.value);
+  };
+  return (
+    <footer class="timeline">
+      <select aria-label="Clip" value={String(playhead.source.value)} onChange={choose}>
+        <option value="bind">Bind pose</option>
+        <option value="default">Default pose</option>
+        <option value="sweep" title="Each joint in turn. With a bone selected, it repeats that one.">
+          Range of motion
+        </option>
+        {editor.committed.value.model.clips.map(({ name }, i) => (
+          <option value={String(i)}>{name}</option>
+        ))}
+      </select>
+      <Button
+        label={playing ? 'Pause' : 'Play'}
+        icon={playing ? Pause : Play}
+        hint="Play or pause (Space)"
+        disabled={!playing && !playhead.canPlay}
+        onClick={() => playhead.play(!playing)}
+      />
+      <Ruler start={start} end={end} />
+      <span class="clock">
+        <b>{clock}</b> /{' '}
+        {playhead.source.value === 'default' ? (
+          <input
+            aria-label="Length in seconds"
+            inputMode="decimal"
+            value={end.toFixed(2)}
+            onChange={setLength}
+          />
+        ) : (
+          end.toFixed(2)
+        )}{' '}
+        s
+      </span>
+      {display.mode.value === 'pose' && <KeyControls />}
+      <Status />
+    </footer>
+  );
+}
+
+/** Round times, about ten of them. */
+function ticksBetween(start: number, end: number): number[] {
+  if (end <= start) return [];
+  const rough = (end - start) / 10;
+  const unit = 10 ** Math.floor(Math.log10(rough));
+  const step = unit * [1, 2, 5, 10].find((factor) => factor * unit >= rough)!;
+  const first = Math.ceil(start / step);
+  return Array.from({ length: Math.ceil(end / step - 0.3) - first }, (_, i) =>
+    Number(((first + i) * step).toPrecision(6)),
+  );
+}
+
+const leftOf = (time: number, { start, end }: Span): string =>
+  `left: ${(100 * (time - start)) / (end - start || 1)}%`;
+
+function Ruler({ start, end }: Span): JSX.Element {
+  const { editor, display } = useWorkspace();
+  const { playhead } = editor;
+  const ruler = useRef<HTMLDivElement>(null);
+  const left = (time: number): string => leftOf(time, { start, end });
+  const needle = useComputed(() => leftOf(playhead.time.value, playhead.span));
+  const swept = useComputed(() => describeSweep(editor.doc.value.model.skeleton, playhead.time.value));
+  const timeAt = (clientX: number): number => {
+    const box = ruler.current!.getBoundingClientRect();
+    return playhead.frameNear(lerp(start, end, (clientX - box.left) / box.width));
+  };
+  const scrub = ({ type, pointerId, clientX }: PointerEvent): void => {
+    if (type === 'pointerdown') ruler.current!.setPointerCapture(pointerId);
+    if (!ruler.current!.hasPointerCapture(pointerId)) return;
+    playhead.play(false);
+    playhead.seek(timeAt(clientX));
+  };
+  return (
+    <div
+      ref={ruler}
+      class="ruler"
+      role="group"
+      aria-label="Timeline"
+      onPointerDown={scrub}
+      onPointerMove={scrub}
+    >
+      {ticksBetween(start, end).map((time) => (
+        <span class="tick" style={left(time)}>
+          {time}
+        </span>
+      ))}
+      {playhead.source.value === 'sweep' && <span class="sweep">{swept}</span>}
+      {end > start && <i class="needle" style={needle} />}
+      {display.mode.value === 'pose' && <KeyMarks left={left} timeAt={timeAt} />}
+    </div>
+  );
+}
