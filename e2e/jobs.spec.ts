@@ -129,8 +129,8 @@ test('review a delivery: read the findings, pose, paint a lone 10%, and come bac
   const next = new Playground(await context.newPage(), app.url);
   await next.start('arm.fbx');
   await expect(next.page.locator('.arithmetic')).toHaveText(reading);
-  const { model, rig } = await next.saved();
-  expect([model.images.length, model.clips.map(({ name }) => name), rig.constraints[0].name]).toEqual([
+  const { model, clips, rig } = await next.saved();
+  expect([model.images.length, clips.map(({ name }) => name), rig.constraints[0].name]).toEqual([
     1,
     ['Bend'],
     'lower IK',

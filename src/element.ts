@@ -40,7 +40,7 @@ export class SinewViewer extends HTMLElement {
 
   /** The names of the character's clips. Empty until `load`. */
   get clips(): string[] {
-    return this.#viewer.doc.model.clips.map(({ name }) => name);
+    return this.#viewer.doc.clips.map(({ name }) => name);
   }
 
   /** Seconds, in the clip's own time. */
@@ -128,10 +128,10 @@ export class SinewViewer extends HTMLElement {
     return states.length > 0 ? states : [rig.state];
   }
 
-  #source({ model }: Document): PoseSource {
+  #source(doc: Document): PoseSource {
     const clip = this.getAttribute('clip');
     try {
-      return clip ? findClip(model, clip) : clip === null ? firstMoment(model).source : 'default';
+      return clip ? findClip(doc, clip) : clip === null ? firstMoment(doc).source : 'default';
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       this.#viewer.fail(error.message);

@@ -216,7 +216,7 @@ describe('a mutated file ends in success or in our own error', () => {
 
   async function use(bytes) {
     const doc = await open(bytes);
-    for (const source of ['bind', 'default', ...doc.model.clips.keys()]) posed(doc, 'a', source, 0.5);
+    for (const source of ['bind', 'default', ...doc.clips.keys()]) posed(doc, 'a', source, 0.5);
     exportGlb(doc, { state: 'a', bakeClips: true });
     await open(saveProject(doc)).catch((error) => expect.unreachable(error.message));
   }
@@ -249,7 +249,7 @@ describe('a mutated file ends in success or in our own error', () => {
     const doc = addBody('body')(await openPath(BUILT_IN_PATH));
     const json = JSON.parse(writeRigFile({ ...doc.rig, bones: new Map(), keys: doc.rig.keys.slice(0, 1) }));
     const opened = await survivors(700, (next) => {
-      const rig = readRigFile('a.rig.json', text(JSON.stringify(mutateJson(json, next))), doc.model);
+      const rig = readRigFile('a.rig.json', text(JSON.stringify(mutateJson(json, next))), doc);
       expect(matrices({ ...doc, rig }, { source: 0, time: 0.3 }).every(Number.isFinite)).toBe(true);
     });
     expect([opened > 20, opened < 680]).toEqual([true, true]);

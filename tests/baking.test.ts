@@ -67,7 +67,7 @@ test('a step stays a step, and a rig that does nothing leaves the clips alone', 
   const plain = await open(limbGlb());
   const keys = [0, 1].map((y) => ({ time: 0.51 * y, value: [0, y, 0], ease: 'step' }));
   const doc = rigged(plain, {
-    keys: [{ clip: plain.model.clips[0].name, owner: 'bone', name: 'upper', field: 'translation', keys }],
+    keys: [{ clip: plain.clips[0].name, owner: 'bone', name: 'upper', field: 'translation', keys }],
   });
   const baked = await open(bake(doc).bytes);
   expect([0.508, 0.51].map((time) => heads(baked, ['upper'], at(time))[0][1])).toEqual(

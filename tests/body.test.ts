@@ -22,11 +22,11 @@ const REAL = [
 /** Under a bone that a clip squashes, a child's length changes as it turns, and the rules hold only to within that. */
 async function openUnscaled(path) {
   const doc = await openPath(path);
-  const clips = doc.model.clips.map((clip) => ({
+  const clips = doc.clips.map((clip) => ({
     ...clip,
     tracks: clip.tracks.filter((track) => track.path !== 'scale'),
   }));
-  return { ...doc, model: { ...doc.model, clips } };
+  return { ...doc, clips };
 }
 
 const CHARACTERS = await Promise.all(

@@ -23,7 +23,7 @@ describe.runIf(hasShared)('the corpus', () => {
       const { diagonal, poses } = JSON.parse(readFileSync(truthPath(path), 'utf8'));
       expect(Math.abs(Math.log2(boxDiagonal(doc.model.bounds) / diagonal))).toBeLessThan(1);
 
-      const known = await validatorErrors(doc.model.source);
+      const known = await validatorErrors(doc.source);
       // A limit that no file reaches makes the export write every weight anew.
       for (const settings of [{ state: 'b' }, { state: 'b', maxInfluences: 99 }]) {
         const { bytes } = exportGlb(doc, settings);
@@ -33,7 +33,7 @@ describe.runIf(hasShared)('the corpus', () => {
       }
 
       const { bytes } = exportGlb(doc, { state: 'a' });
-      const source = doc.model.clips.length > 0 ? 0 : 'default';
+      const source = doc.clips.length > 0 ? 0 : 'default';
       expect(known).toEqual(expect.arrayContaining(await validatorErrors(bytes)));
       expect(gap(posed(await open(bytes), 'b', source, 0.3), posed(doc, 'a', source, 0.3))).toBeLessThan(
         1e-4 * diagonal,
@@ -49,7 +49,7 @@ describe.runIf(hasShared)('the corpus', () => {
 
   test('Godette keeps her VRM data', async () => {
     const doc = await openPath(corpusPath('Godette.vrm'));
-    const [before, after] = [doc.model.source, exportGlb(doc, { state: 'a' }).bytes].map(
+    const [before, after] = [doc.source, exportGlb(doc, { state: 'a' }).bytes].map(
       (bytes) => splitGlb(bytes).json,
     );
     expect(after.extensions.VRM).toEqual(before.extensions.VRM);

@@ -91,7 +91,7 @@ test('after any edits, save then open is the identity, and the file is valid glT
     const saved = saveProject(doc);
     const reopened = await open(saved);
     expect(contents(reopened)).toEqual(contents(doc));
-    expect(Buffer.compare(reopened.model.source, limb.model.source)).toBe(0);
+    expect(Buffer.compare(reopened.source, limb.source)).toBe(0);
     expect(posed(reopened, 'a').every(Number.isFinite)).toBe(true);
     expect(await validatorErrors(saved)).toEqual([]);
   });

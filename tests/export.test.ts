@@ -47,7 +47,7 @@ const manyBones = (count, weights) =>
   );
 
 test('an untouched file is exported as it came', () => {
-  expect(exportGlb(limb, { state: 'b' })).toEqual({ bytes: limb.model.source, losses: [] });
+  expect(exportGlb(limb, { state: 'b' })).toEqual({ bytes: limb.source, losses: [] });
 });
 
 test('painting changes weights and nothing else, unknown extensions and extras included', async () => {
@@ -59,7 +59,7 @@ test('painting changes weights and nothing else, unknown extensions and extras i
     });
   const source = await open(limbGlb({ change }));
   const [before, after] = [
-    source.model.source,
+    source.source,
     exportGlb(paint('lower', BRUSHES.add, new Map([[30, 0.5]]))(source), { state: 'b' }).bytes,
   ].map(splitGlb);
   const rest = ({ accessors, bufferViews, buffers, meshes, ...others }) => [

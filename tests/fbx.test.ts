@@ -40,7 +40,7 @@ describe.each([
       [0, 0, 0, 1.5],
       [0, 0, 0.25, 0.25],
     ]);
-    expect(doc.model).toMatchObject({ clips: [{ name: 'Bend', start: 0, end: 1 }], notices: [] });
+    expect(doc).toMatchObject({ clips: [{ name: 'Bend', start: 0, end: 1 }], model: { notices: [] } });
     expect(corners(doc, 'b', 0, 1)).toEqual(
       near([
         [0, 0, 0],
@@ -105,7 +105,7 @@ describe.each([
     for (const { model } of [beside, await arm({ texture: { path, bytes: PNG } })])
       expect([
         Buffer.from(model.images[0].bytes).equals(PNG),
-        Array.from(model.parts[0].uvs).sort((a, b) => a - b),
+        Array.from(model.parts[0].primitives[0].uvs).sort((a, b) => a - b),
       ]).toEqual([true, [0, 0, 0, 0, 1, 1, 1, 1]]);
     expect((await arm({ texture: { path } })).model.notices).toEqual([
       expect.stringContaining('"skin é.png" was not found'),
@@ -130,19 +130,18 @@ describe('clips from another file', () => {
   test('are added by bone name across formats and units, with what did not match, and save and export', async () => {
     const character = await open(limbGlb({ change: (json) => delete json.animations }));
     const library = await open(binaryFbx(armRecords({ name: 'rig:Upper' })), 'moves.fbx');
-    const { model, unmatched, undriven } = borrowClips(character.model, library.model);
-    expect([model.clips.map(({ name }) => name), unmatched, undriven]).toEqual([['Bend'], [], ['hand']]);
-    const doc = { ...character, model };
+    const { doc, unmatched, undriven } = borrowClips(character, library);
+    expect([doc.clips.map(({ name }) => name), unmatched, undriven]).toEqual([['Bend'], [], ['hand']]);
     for (const one of [doc, await open(saveProject(doc)), await open(exportGlb(doc, { state: 'b' }).bytes)])
       expect(heads(one, ['hand'], { source: 0, time: 1 })).toEqual(near([[-1, 1, 0]]));
-    expect(await validatorErrors(model.source)).toEqual([]);
+    expect(await validatorErrors(doc.source)).toEqual([]);
 
     const renamed = await open(limbGlb({ change: (json) => (json.nodes[2].name = 'shin') }));
-    expect(borrowClips(renamed.model, library.model)).toMatchObject({
+    expect(borrowClips(renamed, library)).toMatchObject({
       unmatched: ['lower'],
-      model: { clips: [{ name: 'Bend' }, { name: 'Bend#2' }] },
+      doc: { clips: [{ name: 'Bend' }, { name: 'Bend#2' }] },
     });
-    expect(() => borrowClips(library.model, character.model)).toThrow('has no clips');
+    expect(() => borrowClips(library, character)).toThrow('has no clips');
   });
 
   test.runIf(hasShared)(
@@ -152,13 +151,13 @@ describe('clips from another file', () => {
         ['Mage.fbx', 'Rig_Medium_MovementBasic.fbx', 'Knight.glb'].map((name) => openPath(corpusPath(name))),
       );
       expect([
-        isClipLibrary(mage.model, library.model),
-        isClipLibrary(knight.model, library.model),
-        isClipLibrary(mage.model, knight.model),
+        isClipLibrary(mage, library),
+        isClipLibrary(knight, library),
+        isClipLibrary(mage, knight),
       ]).toEqual([true, false, false]);
-      const doc = { ...mage, model: borrowClips(mage.model, library.model).model };
+      const doc = borrowClips(mage, library).doc;
       const [bones, moment] = [['head', 'hand.l', 'toes.r'], { source: 5, time: 0.3 }];
-      expect([doc.model.clips.length, heads(doc, bones, moment)]).toEqual([
+      expect([doc.clips.length, heads(doc, bones, moment)]).toEqual([
         11,
         near(heads(library, bones, moment)),
       ]);

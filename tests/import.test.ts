@@ -107,7 +107,7 @@ test('rotations slerp the short way, in a clip that starts before 0', async () =
   const doc = await open(
     triangleGlb(1, [[0, 1]], (store) => clipOf(store, 'rotation', 'VEC4', rows, 'LINEAR', [-1, 3])),
   );
-  expect(doc.model.clips[0]).toMatchObject({ start: -1, end: 3 });
+  expect(doc.clips[0]).toMatchObject({ start: -1, end: 3 });
   expect(gap(posed(doc, 'b', 0, 0).slice(3, 5), [Math.sqrt(0.75), 0.5])).toBeLessThan(1e-6);
 });
 
@@ -153,7 +153,7 @@ describe('side files', () => {
     const doc = await openFile('a.gltf', gltf('my%20data\\a.bin'), {
       readSide: async (path) => (path === 'my data/a.bin' ? bin : undefined),
     });
-    expect(posed(await open(doc.model.source))).toEqual(posed(await open(limbGlb())));
+    expect(posed(await open(doc.source))).toEqual(posed(await open(limbGlb())));
   });
 
   test('are asked for by name', () =>

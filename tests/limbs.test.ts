@@ -83,7 +83,7 @@ test.runIf(hasShared)("Knight's walking leg is a true hinge", async () => {
   const doc = await openPath(corpusPath('Knight.glb'));
   const { bytes, atKeys } = fitLimb(
     doc,
-    doc.model.clips.findIndex(({ name }) => name === 'Walking_A'),
+    doc.clips.findIndex(({ name }) => name === 'Walking_A'),
     'upperleg.l',
     'foot.l',
   );

@@ -3,12 +3,13 @@ import { openPath } from '../src/cli/files.ts';
 import { readRigFile, rigFileJsonSchema, writeRigFile } from '../src/formats/rig-file.ts';
 import { BUILT_IN_PATH } from './support/shared.ts';
 
-const { model, rig } = await openPath(BUILT_IN_PATH);
+const mascot = await openPath(BUILT_IN_PATH);
+const { rig } = mascot;
 const read = (json) =>
   readRigFile(
     'my.rig.json',
     new TextEncoder().encode(typeof json === 'string' ? json : JSON.stringify({ version: 1, ...json })),
-    model,
+    mascot,
   );
 const chain = (more) => ({ constraints: [{ kind: 'chain', root: 'upperArm.L', end: 'hand.L', ...more }] });
 const track = (more) => ({

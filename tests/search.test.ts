@@ -91,7 +91,7 @@ test.each([BUILT_IN_PATH, ...(hasShared ? [corpusPath('CesiumMan-8-influences.gl
     const opened = await openPath(path);
     const doc = {
       ...opened,
-      model: { ...opened.model, clips: opened.model.clips.slice(0, 1) },
+      clips: opened.clips.slice(0, 1),
       rig: { ...opened.rig, constraints: [], keys: [] },
     };
     const settings = { state: 'b', maxInfluences: 4, weightBits: 8 };
@@ -114,7 +114,7 @@ test.each([
 ])("the engine pane's maps are those of the export, before and after an edit: %o", async (choices) => {
   const settings = { state: 'c', ...choices };
   const before = await open(limbGlb());
-  const maps = new EngineMaps(before.model);
+  const maps = new EngineMaps(before);
   for (const doc of [before, setValue('upper', 40, 0.37)(before)]) {
     expect(maps.sync(doc, settings)).toBe(true);
     const exported = await open(exportGlb(doc, settings).bytes);

@@ -16,7 +16,7 @@ const write = (name: string, contents: Uint8Array | string): Promise<void> =>
 
 async function writeMascot(): Promise<void> {
   const { name, glb, maps, boneMaps, tails, lessons } = await buildMascot();
-  const { model, rig } = await openFile(`${name}.glb`, glb);
+  const plain = await openFile(`${name}.glb`, glb);
   const bones = new Map(
     Object.entries(tails).map(([bone, tail]): [string, Partial<BoneSettings>] => [
       bone,
@@ -24,7 +24,10 @@ async function writeMascot(): Promise<void> {
     ]),
   );
   const taught = new Map([...maps].map(([map, values]) => [map, mapFromDense(values)]));
-  await write(`${name}.glb`, saveProject(addHandles({ model, maps: taught, rig: { ...rig, bones } })));
+  await write(
+    `${name}.glb`,
+    saveProject(addHandles({ ...plain, maps: taught, rig: { ...plain.rig, bones } })),
+  );
   await write('lessons.json', `${JSON.stringify(lessons, null, 2)}\n`);
 }
 
@@ -32,5 +35,5 @@ await writeMascot();
 for (const [name, { model, rig }] of Object.entries({ Tread: tread(), Rope: rope() })) {
   const doc = await openFile(name, await writeGlb(name, model.bones, model.surface, model.weights, []));
   const bones = Object.fromEntries(model.bones.map((bone) => [bone.name, { tail: bone.tail }]));
-  await write(`${name}.glb`, saveProject({ ...doc, rig: rigFromJson({ ...rig, bones }, doc.model) }));
+  await write(`${name}.glb`, saveProject({ ...doc, rig: rigFromJson({ ...rig, bones }, doc) }));
 }

@@ -6,7 +6,7 @@ import { limbGlb, open } from '../../tests/support/gltf.ts';
 export async function riggedLimb(shape) {
   const doc = await open(limbGlb(shape));
   const chain = { kind: 'chain', name: 'Arm', root: 'upper', end: 'hand', goal: [0.3, 1.8, 0] };
-  return saveProject({ ...doc, rig: rigFromFile({ version: 1, constraints: [chain] }, doc.model) });
+  return saveProject({ ...doc, rig: rigFromFile({ version: 1, constraints: [chain] }, doc) });
 }
 
 /** Page coordinates of the middle of whatever a viewer has drawn over its first pane in a handle's colour. */

@@ -35,8 +35,11 @@ const sameWeights = (a: Document, b: Document): boolean =>
   a.rig.mirror === b.rig.mirror &&
   !settingsChanged(a, b);
 
-const samePoses = ({ rig: a }: Document, { rig: b }: Document): boolean =>
-  (['pose', 'constraints', 'keys', 'limbs', 'controls'] as const).every((part) => a[part] === b[part]);
+const samePoses = (a: Document, b: Document): boolean =>
+  a.clips === b.clips &&
+  (['pose', 'constraints', 'keys', 'limbs', 'controls'] as const).every(
+    (part) => a.rig[part] === b.rig[part],
+  );
 
 export class Checks {
   /** Undefined until the open model has been checked. */
@@ -67,8 +70,7 @@ export class Checks {
   constructor(editor: Editor, engine: ReadonlySignal<EngineSettings>, messages: Messages) {
     [this.#editor, this.#engine, this.#messages] = [editor, engine, messages];
     const { committed } = editor;
-    const fits = (basis: Basis | undefined): boolean =>
-      basis?.doc.model.parts === committed.value.model.parts;
+    const fits = (basis: Basis | undefined): boolean => basis?.doc.model === committed.value.model;
     this.findings = computed(() => (fits(this.#checked.value) ? this.#checked.value!.findings : undefined));
     this.normalized = computed(() => fits(this.#checked.value) && this.#checked.value!.normalized);
     this.current = computed(() => {
@@ -99,8 +101,8 @@ export class Checks {
         this.#timer = setTimeout(() => void this.settled(), REST);
       },
     );
-    const parts = computed(() => committed.value.model.parts);
-    parts.subscribe(() => {
+    const model = computed(() => committed.value.model);
+    model.subscribe(() => {
       this.cancelSearch();
       this.comparison.value = undefined;
     });

@@ -50,7 +50,7 @@ export function keySelection({ editor, tools, edit, messages }: Workspace): void
 
 /** The tracks that the timeline shows and edits: the selection's on this clip, or with nothing selected, all of them. */
 export function shownTracks({ editor }: Workspace): KeyColumn['includes'] {
-  const clip = clipName(editor.doc.value.model, editor.playhead.source.value);
+  const clip = clipName(editor.doc.value, editor.playhead.source.value);
   const owner = editor.selection.owner.value;
   const keyable = takesRig(editor.playhead.source.value);
   return (track) => keyable && track.clip === clip && (!owner || sameOwner(track, owner));

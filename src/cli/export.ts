@@ -54,6 +54,6 @@ async function webPage(doc: Document, engine: EngineSettings): Promise<string> {
   const { default: script } = await import('virtual:standalone');
   const { state, maxInfluences, weightBits, raw } = engine;
   const panes: Pane[] = maxInfluences || weightBits || raw ? [state, 'engine'] : [state];
-  const moment = firstMoment(doc.model);
+  const moment = firstMoment(doc);
   return sharedPage({ doc, opening: { moment, playing: true, panes, engine } }, script);
 }

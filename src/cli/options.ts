@@ -43,9 +43,7 @@ export const rigOption = (): Option =>
 export async function openModel(path: string, rigPath?: string): Promise<Document> {
   const doc = await openPath(path);
   for (const notice of doc.model.notices) printError(`Note: ${notice}`);
-  return rigPath === undefined
-    ? doc
-    : { ...doc, rig: readRigFile(rigPath, await readInput(rigPath), doc.model) };
+  return rigPath === undefined ? doc : { ...doc, rig: readRigFile(rigPath, await readInput(rigPath), doc) };
 }
 
 /** Names from a file must not reach the terminal as control codes. */

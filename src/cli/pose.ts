@@ -30,7 +30,7 @@ export const poseCommand = (): Command =>
 async function pose(file: string, options: PoseOptions): Promise<void> {
   const kind = outputKind(options.out, ['.obj', '.json']);
   const doc = await openModel(file, options.rig);
-  const posed = poseAt(doc, momentOf(doc.model, options));
+  const posed = poseAt(doc, momentOf(doc, options));
   if (kind === '.obj') {
     return writeWhole(options.out, objLines(doc.model, skinMesh(doc, posed, options.state ?? doc.rig.state)));
   }

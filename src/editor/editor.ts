@@ -71,7 +71,7 @@ export class Editor {
       this.#saved.value = unsaved ? undefined : doc;
       this.#show(doc);
       this.selection.clear();
-      this.playhead.choose(firstMoment(doc.model).source);
+      this.playhead.choose(firstMoment(doc).source);
     });
   }
 
@@ -134,10 +134,10 @@ export class Editor {
 
   #show(doc: Document): void {
     batch(() => {
-      const before = this.#committed.peek().model;
+      const before = this.#committed.peek();
       this.#doc.value = this.#committed.value = doc;
-      if (before.parts !== doc.model.parts) this.selection.clearVertices();
-      if (before !== doc.model) this.playhead.followClip(before);
+      if (before.model !== doc.model) this.selection.clearVertices();
+      if (before.clips !== doc.clips) this.playhead.followClip(before.clips);
       this.#steps.value = { undo: this.#history.undoable?.label, redo: this.#history.redoable?.label };
     });
   }

@@ -1,10 +1,14 @@
 import type { Document } from '../model/document.ts';
+import { bonesOf } from '../model/skeleton/bones.ts';
+import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { changedPages, EMPTY_MAP } from '../model/weight-map.ts';
 
 const HISTORY_BYTES = 256 * 2 ** 20;
 /** Rough costs of what a step holds besides values: its rig, and each entry of a copied table. */
 const STEP_OVERHEAD = 2048;
 const ENTRY_OVERHEAD = 48;
+/** The same for each node, when a step has bones or a skeleton of its own. Those stay cached while it is kept. */
+const NODE_OVERHEAD = 1024;
 
 export interface Step {
   readonly label: string;
@@ -49,7 +53,8 @@ export class History {
 
 /** What the two documents do not share. */
 function bytesBetween(before: Document, after: Document): number {
-  let bytes = STEP_OVERHEAD + (before.model === after.model ? 0 : after.model.source.byteLength);
+  let bytes = STEP_OVERHEAD + (before.source === after.source ? 0 : after.source.byteLength);
+  if (bonesOf(before) !== bonesOf(after)) bytes += NODE_OVERHEAD * skeletonOf(after).names.length;
   if (before.maps === after.maps) return bytes;
   for (const name of new Set([...before.maps.keys(), ...after.maps.keys()])) {
     const [old, next] = [before, after].map(({ maps }) => maps.get(name) ?? EMPTY_MAP);

@@ -4,7 +4,7 @@ import { canMove, spanOf, takesRig, type Moment, type PoseSource, type Span } fr
 import { JOINT_TIME } from '../evaluate/sweep.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Bone } from '../model/skeleton/bones.ts';
-import { type Document, type Model } from '../model/document.ts';
+import type { Document } from '../model/document.ts';
 import type { Owner } from '../model/keys.ts';
 
 export const FRAMES_PER_SECOND = 30;
@@ -45,12 +45,12 @@ export class Playhead {
     });
   }
 
-  /** After the model has changed, stays with the clip of the same name, or else in the same place in the list. */
-  followClip(before: Model): void {
+  /** After the clips have changed, stays with the clip of the same name, or else in the same place in the list. */
+  followClip(before: Document['clips']): void {
     const { source, time } = this.moment;
     if (typeof source !== 'number') return;
-    const { clips } = this.#doc.value.model;
-    const named = clips.findIndex(({ name }) => name === before.clips[source]?.name);
+    const { clips } = this.#doc.value;
+    const named = clips.findIndex(({ name }) => name === before[source]?.name);
     this.choose(named >= 0 ? named : clips[source] ? source : 'default');
     this.seek(time);
   }

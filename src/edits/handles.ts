@@ -48,7 +48,7 @@ export const rigHandles = (evaluated: Evaluator, moment: Moment): Handle[] =>
 export const keyHandle =
   (handle: Handle, moment: Moment): Edit =>
   (doc) => {
-    const clip = clipName(doc.model, moment.source);
+    const clip = clipName(doc, moment.source);
     const animated = doc.rig.keys
       .filter((track) => track.clip === clip && sameOwner(track, handle))
       .map((track) => [track.field, fieldValue(doc, moment, track)]);

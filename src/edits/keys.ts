@@ -11,7 +11,7 @@ import type { Edit } from './edit.ts';
 import { same, setRig } from './settings.ts';
 
 export const trackAt = (doc: Document, { source }: Moment, target: Target): KeyTrack | undefined =>
-  findTrack(doc.rig.keys, clipName(doc.model, source), target);
+  findTrack(doc.rig.keys, clipName(doc, source), target);
 
 /** With its keys, if it has any on the moment's clip. */
 export function fieldValue(doc: Document, moment: Moment, target: Target): Value {
@@ -64,7 +64,7 @@ export const setKeys =
       const before = old?.keys.findLast(({ time }) => time < moment.time || sameTime(time, moment.time));
       const key = { time: moment.time, value: structuredClone(value), ease: before?.ease ?? 'smooth' };
       const track = {
-        clip: clipName(doc.model, moment.source),
+        clip: clipName(doc, moment.source),
         owner,
         name,
         field,

@@ -31,7 +31,7 @@ export function fitLimb(doc: Document, clip: number, root: string, end: string):
   const skeleton = skeletonOf(doc);
   const joints = lineage(skeleton, nodeNamed(skeleton, root), nodeNamed(skeleton, end));
   const nodes = joints.slice(0, -1);
-  const { name, tracks } = doc.model.clips[clip];
+  const { name, tracks } = doc.clips[clip];
   const replaced = tracks.filter(({ node, path }) => path === 'rotation' && nodes.includes(node));
   const times = [...new Set(replaced.flatMap((track) => Array.from(track.times)))].sort((a, b) => a - b);
   if (times.length === 0)

@@ -59,7 +59,7 @@ function hingeFromClips(doc: Document, chain: Chain): Triple | null {
   const bind = evaluator.at('bind', 0);
   const first = parts.nodes[0];
   const rest = quatd.clone(bind.rotations[first]);
-  doc.model.clips.slice(0, BEND_SEARCH).forEach(({ start, end }, clip) => {
+  doc.clips.slice(0, BEND_SEARCH).forEach(({ start, end }, clip) => {
     for (let i = 0; i < BEND_SEARCH; i++) {
       // With the first bone put back at rest, what is left of the pose is the bend.
       const pose = evaluator.at(clip, lerp(start, end, i / BEND_SEARCH));

@@ -33,7 +33,7 @@ export interface BakedClip {
 
 /** Clips that the rig does not change are left out. A loss is a sentence for the artist. */
 export function bakeClips(doc: Document): { clips: BakedClip[]; losses: string[] } {
-  const { clips } = doc.model;
+  const { clips } = doc;
   const [rigged, plain] = [new Evaluator(doc), new Evaluator(unposed(doc))];
   const unsheared = new Unsheared(doc, rigged.pose);
   const nodeCount = rigged.pose.parents.length - doc.rig.controls.length;

@@ -1,5 +1,5 @@
 import { sampleClip } from '../animation/sample.ts';
-import type { Document, Model } from '../model/document.ts';
+import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { createPose, updateWorld, type Pose } from '../model/skeleton/pose.ts';
 import { skeletonOf, type Skeleton } from '../model/skeleton/skeleton.ts';
@@ -27,18 +27,18 @@ export interface Span {
 }
 
 /** The name that keys know a source by. */
-export const clipName = (model: Model, source: PoseSource): string | null =>
-  typeof source === 'number' ? (model.clips[source]?.name ?? null) : null;
+export const clipName = ({ clips }: Document, source: PoseSource): string | null =>
+  typeof source === 'number' ? (clips[source]?.name ?? null) : null;
 
-export const spanOf = ({ model, rig }: Document, source: PoseSource): Span =>
-  (typeof source === 'number' && model.clips[source]) || {
+export const spanOf = ({ model, clips, rig }: Document, source: PoseSource): Span =>
+  (typeof source === 'number' && clips[source]) || {
     start: 0,
     end:
       source === 'default' ? rig.duration : source === 'sweep' ? JOINT_TIME * model.skeleton.bones.length : 0,
   };
 
 /** A clip's name wins over an index that reads the same. */
-export function findClip({ clips, name: file }: Model, clip: string | number): number {
+export function findClip({ clips, model: { name: file } }: Document, clip: string | number): number {
   const named = clips.findIndex(({ name }) => name === clip);
   const index = named < 0 && /^\d+$/.test(String(clip)) ? Number(clip) : named;
   if (clips[index]) return index;
@@ -49,16 +49,15 @@ export function findClip({ clips, name: file }: Model, clip: string | number): n
 }
 
 /** Without a clip, the default pose. Without a time, the start. */
-export function momentOf(model: Model, { clip, time }: { clip?: string | number; time?: number }): Moment {
-  const source = clip === undefined ? 'default' : findClip(model, clip);
-  return { source, time: time ?? (source === 'default' ? 0 : model.clips[source].start) };
+export function momentOf(doc: Document, { clip, time }: { clip?: string | number; time?: number }): Moment {
+  const source = clip === undefined ? 'default' : findClip(doc, clip);
+  return { source, time: time ?? (source === 'default' ? 0 : doc.clips[source].start) };
 }
 
 /** Where a model opens: at the start of its first clip, or else in the default pose. */
-export const firstMoment = (model: Model): Moment =>
-  momentOf(model, model.clips.length > 0 ? { clip: 0 } : {});
+export const firstMoment = (doc: Document): Moment => momentOf(doc, doc.clips.length > 0 ? { clip: 0 } : {});
 
-/** Does once, for a model and rig, whatever a frame would otherwise look up or allocate. */
+/** Does once, for a skeleton, its clips and a rig, whatever a frame would otherwise look up or allocate. */
 export class Evaluator {
   readonly doc: Document;
   /** As of the last call to `at`. */
@@ -77,12 +76,12 @@ export class Evaluator {
   /** Fills and returns `pose`. The result depends on nothing but the arguments. `locals` stand in for the default pose. */
   at(source: PoseSource, time: number, locals?: Float64Array): Pose {
     const { pose } = this;
-    const { model } = this.doc;
+    const { model, clips } = this.doc;
     pose.locals.set(takesRig(source) ? this.#skeleton.defaultPose : this.#skeleton.bindPose);
     if (locals) pose.locals.set(locals);
     pose.morphWeights.set(model.morphWeights);
     pose.sheared.fill(0);
-    if (typeof source === 'number') sampleClip(model.clips[source], time, model.morphStarts, pose);
+    if (typeof source === 'number') sampleClip(clips[source], time, model.morphStarts, pose);
     else if (source === 'sweep') applySweep(model.skeleton, time, pose);
     const layer = this.#layerFor(source);
     layer.poseBones(pose, time);
@@ -95,7 +94,7 @@ export class Evaluator {
   #layerFor(source: PoseSource): RigLayer {
     if (!this.#layers.has(source)) {
       const doc = takesRig(source) ? this.doc : unposed(this.doc);
-      this.#layers.set(source, new RigLayer(doc, clipName(doc.model, source)));
+      this.#layers.set(source, new RigLayer(doc, clipName(doc, source)));
     }
     return this.#layers.get(source)!;
   }

@@ -7,7 +7,7 @@ const INSTANT = 2.5e-4;
 /** Every key's own time, so that no corner is cut, and an even grid between them. */
 export function sampleTimes(doc: Document, source: number | 'default', framesPerSecond: number): number[] {
   const { start, end } = spanOf(doc, source);
-  const tracks = doc.rig.keys.filter(({ clip }) => clip === clipName(doc.model, source));
+  const tracks = doc.rig.keys.filter(({ clip }) => clip === clipName(doc, source));
   if (source === 'default' && tracks.length === 0) return [start];
   const withStep = (time: number, steps: boolean): number[] => (steps ? [time - 2 * INSTANT, time] : [time]);
   const own = tracks.flatMap(({ keys }) =>
@@ -15,7 +15,7 @@ export function sampleTimes(doc: Document, source: number | 'default', framesPer
       withStep(time, keys[i - 1]?.ease === 'step' || !(typeof value === 'number' || Array.isArray(value))),
     ),
   );
-  const clipTracks = source === 'default' ? [] : doc.model.clips[source].tracks;
+  const clipTracks = source === 'default' ? [] : doc.clips[source].tracks;
   const ofClip = clipTracks.flatMap(({ times, interpolation }) =>
     Array.from(times).flatMap((time) => withStep(time, interpolation === 'step')),
   );

@@ -20,7 +20,7 @@ export interface Exported {
 
 /** A plain GLB for an engine, with one state baked into ordinary weights. */
 export function exportGlb(doc: Document, settings: ExportSettings): Exported {
-  const writer = new GlbWriter(splitGlb(doc.model.source));
+  const writer = new GlbWriter(splitGlb(doc.source));
   const joints = new JointWriter(writer, doc);
   const losses = describeLoss(writeSkins(writer, joints, doc, settings));
   if (settings.bakeClips) {

@@ -27,7 +27,7 @@ const projectSchema = z.strictObject({
 });
 
 export function saveProject(doc: Document): Uint8Array {
-  const source = splitGlb(doc.model.source);
+  const source = splitGlb(doc.source);
   const writer = new GlbWriter(source);
   const { json } = writer;
   writeSkins(writer, new JointWriter(writer, doc), doc, { state: doc.rig.state });
@@ -72,12 +72,13 @@ export function unwrapProject(bytes: Uint8Array): Unwrapped {
     source: joinGlb(revertChanges(plain, project.source.changes), [
       glb.bin.subarray(0, project.source.byteLength),
     ]),
-    restore({ model }) {
+    restore(doc) {
+      const { model } = doc;
       if (model.vertexCount !== project.vertexCount) throw mismatch();
       const maps = new Map(
         project.maps.map(({ name, bufferView }) => [name, decodeMap(glb, bufferView, model)]),
       );
-      return { model, maps, rig: rigFromJson(project.rig, model) };
+      return { ...doc, maps, rig: rigFromJson(project.rig, doc) };
     },
   };
 }

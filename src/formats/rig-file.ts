@@ -1,6 +1,6 @@
 // A rig by itself, without mesh or maps. docs/rig-files.md describes it.
 import * as z from 'zod/mini';
-import type { Model } from '../model/document.ts';
+import type { Document } from '../model/document.ts';
 import { readPath } from '../model/field-path.ts';
 import { InputError, messageOf } from '../model/input-error.ts';
 import { DEFAULT_RIG, type Rig } from '../model/rig.ts';
@@ -28,16 +28,16 @@ export function writeRigFile(rig: Rig): string {
 }
 
 /** Throws an `InputError` that names the file and the fault. */
-export function readRigFile(name: string, bytes: Uint8Array, model: Model): Rig {
+export function readRigFile(name: string, bytes: Uint8Array, doc: Document): Rig {
   try {
-    return rigFromFile(readJson(bytes), model);
+    return rigFromFile(readJson(bytes), doc);
   } catch (error) {
     throw new InputError(`Cannot use ${name}: ${messageOf(error)}`);
   }
 }
 
 /** From the parsed contents of a rig file. */
-export function rigFromFile(json: unknown, model: Model): Rig {
+export function rigFromFile(json: unknown, doc: Document): Rig {
   const version = readPath(json, 'version');
   if (typeof version === 'number' && version > VERSION)
     throw new InputError(
@@ -45,7 +45,7 @@ export function rigFromFile(json: unknown, model: Model): Rig {
     );
   parseWith(z.object(HEADER), json, 'the rig');
   const { $schema: _, version: __, ...fields } = json as Record<string, unknown>;
-  return rigFromJson(fields, model);
+  return rigFromJson(fields, doc);
 }
 
 function readJson(bytes: Uint8Array): unknown {

@@ -2,7 +2,7 @@
 import type * as z from 'zod/mini';
 import { checkConstraints } from '../constraints/dependencies.ts';
 import { isKeyable, kindOf } from '../constraints/kinds.ts';
-import type { Document, Model } from '../model/document.ts';
+import type { Document } from '../model/document.ts';
 import { readPath, withPath } from '../model/field-path.ts';
 import { InputError } from '../model/input-error.ts';
 import { findTrack, type KeyTrack } from '../model/keys.ts';
@@ -18,7 +18,8 @@ export const rigToJson = (rig: Rig): object => ({
   pose: Object.fromEntries(rig.pose),
 });
 
-export function rigFromJson(json: unknown, model: Model): Rig {
+/** `target` is the document that the rig is meant for. */
+export function rigFromJson(json: unknown, target: Document): Rig {
   const parsed = parseWith(rigSchema, json, 'the rig');
   // Read again from the input, because a parsed record drops a bone that is named "__proto__".
   const byBone = <Schema extends z.ZodMiniType>(
@@ -38,7 +39,7 @@ export function rigFromJson(json: unknown, model: Model): Rig {
     pose: byBone('pose', offsetSchema),
     constraints: named(parsed.constraints ?? []),
   };
-  const doc = { model, maps: new Map(), rig };
+  const doc = { ...target, maps: new Map(), rig };
   checkNames(doc);
   checkConstraints(doc);
   for (const track of rig.keys) checkTrack(doc, track);
@@ -70,7 +71,7 @@ function checkNames(doc: Document): void {
     throw new InputError(`the rig names the bone "${bone}", which this model does not have.`);
 
   const stray = [...keys, ...limbs].find(
-    ({ clip }) => clip !== null && !doc.model.clips.some(({ name }) => name === clip),
+    ({ clip }) => clip !== null && !doc.clips.some(({ name }) => name === clip),
   );
   if (stray) throw new InputError(`the rig names the clip "${stray.clip}", which this model does not have.`);
 }

@@ -1,6 +1,7 @@
 import gapShader from '../../shaders/gap.wgsl?raw';
 import vertexShader from '../../shaders/vertex.wgsl?raw';
 import type { Document, Model } from '../model/document.ts';
+import { emptyDocument } from '../model/import/assemble.ts';
 import { EngineMaps } from '../weights/engine-maps.ts';
 import type { EngineSettings } from '../weights/engine-weights.ts';
 import { defineKernel } from './kernel.ts';
@@ -28,7 +29,7 @@ export class EngineSkin {
   /** `onGap` gets the furthest that any vertex is from its source. */
   constructor(device: GPUDevice, model: Model, onGap: (metres: number) => void) {
     this.#resources = new Resources(device);
-    this.#maps = new EngineMaps(model);
+    this.#maps = new EngineMaps({ ...emptyDocument(), model });
     this.#largest = this.#resources.buffer('largest gap', GPUBufferUsage.STORAGE, 4);
     this.#onGap = onGap;
     this.skin = new GpuSkin(device, this.#maps.doc.model, { states: ['c'] });

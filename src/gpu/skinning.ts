@@ -18,7 +18,7 @@ import { defineKernel, WORKGROUP_SIZE } from './kernel.ts';
 import { Morphs } from './morphs.ts';
 import { PaletteTexture } from './palette-texture.ts';
 import { Resources } from './resources.ts';
-import { bindPoints, storedVertices, uploadVertices, VERTEX_BYTES } from './vertices.ts';
+import { bindPoints, storedVertices, VERTEX_BYTES, VertexUploader } from './vertices.ts';
 
 const SHARED_SOURCES = [arenaShader, fieldsShader];
 const SHARED_BINDINGS = ['uniform', 'read', 'uniform', 'read'] as const;
@@ -93,8 +93,9 @@ export class GpuSkin {
       rig: resources.buffer('rig', UNIFORM, 16),
       question: resources.buffer('question', UNIFORM, 16),
     };
-    uploadVertices(resources, this.#backlog, model, storedVertices, this.#fixed.vertices);
-    uploadVertices(resources, this.#backlog, model, bindPoints, this.#fixed.bindPoints);
+    const uploader = new VertexUploader(resources, this.#backlog, model);
+    uploader.uploadAll(storedVertices, this.#fixed.vertices);
+    uploader.uploadAll(bindPoints, this.#fixed.bindPoints);
     this.#morphs = new Morphs(resources, this.#backlog, model, this.#fixed.vertices);
   }
 

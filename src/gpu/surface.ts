@@ -1,44 +1,25 @@
-import { determinant } from '../math/affine.ts';
 import type { Model } from '../model/document.ts';
 import type { Material } from '../model/scene.ts';
 import { Backlog } from './backlog.ts';
+import { planDraws, type Draw } from './draws.ts';
 import { bindGroup } from './kernel.ts';
-import {
-  BLENDED,
-  CUT_OUT,
-  DOUBLE_SIDED,
-  materialLayout,
-  MIRRORED,
-  surfacePipeline,
-  TEXTURED,
-  wirePipeline,
-} from './pipelines.ts';
+import { materialLayout, surfacePipeline, wirePipeline } from './pipelines.ts';
 import { Resources } from './resources.ts';
 import { thinForShadow } from './silhouette.ts';
 import { decodeImage, uploadImage, whiteTexture } from './textures.ts';
-import { surfaceAttributes, uploadVertices, VERTEX_BYTES } from './vertices.ts';
+import { surfaceAttributes, VERTEX_BYTES, VertexUploader } from './vertices.ts';
 
 /** Blended surfaces write depth, so what is all but invisible must not be drawn. */
 const BLEND_CUTOFF = 0.02;
 /** With more triangles than this, the shadow is cast by fewer. */
 const DENSE = 100_000;
 const INDICES_PER_UPLOAD = 2 ** 17;
-const ALPHA_STYLES = { opaque: 0, mask: CUT_OUT, blend: CUT_OUT | BLENDED };
-
-/** One part's range of the index buffer. */
-export interface Draw {
-  readonly first: number;
-  readonly count: number;
-  readonly material: number;
-  readonly style: number;
-}
 
 /** One model's triangles and materials on the GPU. */
 export class Surface {
   /** All parts' triangles, with vertices numbered as in the maps. Both fill up as `sync` is called. */
   readonly triangles: Uint32Array;
   readonly indices: GPUBuffer;
-  /** Opaque parts first. */
   readonly draws: readonly Draw[];
 
   readonly #resources: Resources;
@@ -56,30 +37,14 @@ export class Surface {
     const { INDEX, STORAGE, VERTEX } = GPUBufferUsage;
     this.#model = model;
     this.triangles = new Uint32Array(model.parts.reduce((sum, part) => sum + part.indices.length, 0));
-    let next = 0;
-    const draws = model.parts.map(({ indices, firstVertex, material, binding }): Draw => {
-      const first = next;
-      next += indices.length;
-      this.#backlog.addEach(indices.length, INDICES_PER_UPLOAD, (from, end) => {
-        const stretch = this.triangles.subarray(first + from, first + end);
-        for (let i = 0; i < stretch.length; i++) stretch[i] = firstVertex + indices[from + i];
-        resources.write(this.indices, 4 * (first + from), stretch);
-      });
-      const { doubleSided, alphaMode, texture } = model.materials[material];
-      const mirrored = determinant(model.bindings[binding].rest) < 0;
-      const style =
-        (mirrored ? MIRRORED : 0) |
-        (doubleSided ? DOUBLE_SIDED : 0) |
-        (texture ? TEXTURED : 0) |
-        ALPHA_STYLES[alphaMode];
-      return { first, count: indices.length, material, style };
-    });
-    this.draws = draws
-      .filter(({ count }) => count > 0)
-      .sort((a, b) => (a.style & BLENDED) - (b.style & BLENDED));
     this.indices = resources.buffer('triangles', INDEX | STORAGE | VERTEX, this.triangles.byteLength);
-    this.#attributes = resources.buffer('colours', VERTEX, VERTEX_BYTES * model.vertexCount);
-    uploadVertices(resources, this.#backlog, model, surfaceAttributes, this.#attributes);
+    this.#uploadTriangles();
+    const { draws, runs, recordCount } = planDraws(model);
+    this.draws = draws;
+    this.#attributes = resources.buffer('colours', VERTEX, VERTEX_BYTES * recordCount);
+    const uploader = new VertexUploader(resources, this.#backlog, model);
+    for (const run of runs)
+      uploader.uploadPart(run.part, surfaceAttributes(run), this.#attributes, run.firstRecord);
     this.#casters = { buffer: this.indices, count: this.triangles.length };
     if (this.triangles.length > 3 * DENSE) {
       thinForShadow(model, this.#backlog, (thinned) => {
@@ -118,10 +83,10 @@ export class Surface {
 
   /** The caller sets the scene, and all vertex buffers but the second. `pane` is a place in `PANES`. */
   draw(pass: GPURenderPassEncoder, pane: number, look: number): void {
-    pass.setVertexBuffer(1, this.#attributes);
     pass.setIndexBuffer(this.indices, 'uint32');
     for (let i = 0; i < this.draws.length; i++) {
-      const { first, count, material, style } = this.draws[i];
+      const { first, count, material, style, recordShift } = this.draws[i];
+      pass.setVertexBuffer(1, this.#attributes, VERTEX_BYTES * recordShift);
       pass.setPipeline(surfacePipeline(this.#resources.device, style | look));
       pass.setBindGroup(1, this.#materials[material]);
       pass.drawIndexed(count, 1, first, 0, pane);
@@ -145,6 +110,19 @@ export class Surface {
   destroy(): void {
     this.#destroyed = true;
     this.#resources.destroy();
+  }
+
+  #uploadTriangles(): void {
+    let next = 0;
+    for (const { indices, firstVertex } of this.#model.parts) {
+      const partStart = next;
+      next += indices.length;
+      this.#backlog.addEach(indices.length, INDICES_PER_UPLOAD, (from, end) => {
+        const stretch = this.triangles.subarray(partStart + from, partStart + end);
+        for (let i = 0; i < stretch.length; i++) stretch[i] = firstVertex + indices[from + i];
+        this.#resources.write(this.indices, 4 * (partStart + from), stretch);
+      });
+    }
   }
 
   #bindMaterial(material: Material, texture: GPUTextureView): GPUBindGroup {

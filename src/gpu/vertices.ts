@@ -3,6 +3,7 @@ import { vec3d } from 'wgpu-matrix';
 import { transformPointAt } from '../math/affine.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Model, Part } from '../model/document.ts';
+import type { Primitive } from '../model/scene.ts';
 import { restSlot } from '../weights/palette.ts';
 import type { Backlog } from './backlog.ts';
 import type { Resources } from './resources.ts';
@@ -20,22 +21,27 @@ const point = vec3d.create();
 /** Writes the records of a part's vertices, from `first` up to `end`, to the start of `floats`. */
 type Packer = (part: Part, first: number, end: number, model: Model) => void;
 
-/** Fills `buffer` with a record for each vertex, as the backlog gets to it. */
-export function uploadVertices(
-  resources: Resources,
-  backlog: Backlog,
-  model: Model,
-  pack: Packer,
-  buffer: GPUBuffer,
-): void {
-  for (const part of model.parts) {
-    backlog.addEach(part.vertexCount, STRETCH, (first, end) => {
-      pack(part, first, end, model);
-      resources.write(
-        buffer,
-        VERTEX_BYTES * (part.firstVertex + first),
-        words.subarray(0, 4 * (end - first)),
-      );
+/** Fills buffers with a record for each vertex, as the backlog gets to it. */
+export class VertexUploader {
+  readonly #resources: Resources;
+  readonly #backlog: Backlog;
+  readonly #model: Model;
+
+  constructor(resources: Resources, backlog: Backlog, model: Model) {
+    this.#resources = resources;
+    this.#backlog = backlog;
+    this.#model = model;
+  }
+
+  uploadAll(pack: Packer, buffer: GPUBuffer): void {
+    for (const part of this.#model.parts) this.uploadPart(part, pack, buffer, part.firstVertex);
+  }
+
+  /** The part's first vertex goes to record `start`. */
+  uploadPart(part: Part, pack: Packer, buffer: GPUBuffer, start: number): void {
+    this.#backlog.addEach(part.vertexCount, STRETCH, (first, end) => {
+      pack(part, first, end, this.#model);
+      this.#resources.write(buffer, VERTEX_BYTES * (start + first), words.subarray(0, 4 * (end - first)));
     });
   }
 }
@@ -68,11 +74,13 @@ export const bindPoints: Packer = ({ positions, binding }, first, end, { binding
 };
 
 /** Two floats of texture coordinates, then a colour in 16 bits a channel, which dark linear colours need. */
-export const surfaceAttributes: Packer = ({ uvs, colors }, first, end) => {
-  for (let i = first, to = 0; i < end; i++, to += 4) {
-    floats[to] = uvs ? uvs[2 * i] : 0;
-    floats[to + 1] = uvs ? uvs[2 * i + 1] : 0;
-    words[to + 2] = words[to + 3] = 0xffffffff;
-    for (let k = 0; colors && k < 4; k++) shorts[2 * to + 4 + k] = clamp(colors[4 * i + k], 0, 1) * 65535;
-  }
-};
+export const surfaceAttributes =
+  ({ uvs, colors }: Pick<Primitive, 'uvs' | 'colors'>): Packer =>
+  (_, first, end) => {
+    for (let i = first, to = 0; i < end; i++, to += 4) {
+      floats[to] = uvs ? uvs[2 * i] : 0;
+      floats[to + 1] = uvs ? uvs[2 * i + 1] : 0;
+      words[to + 2] = words[to + 3] = 0xffffffff;
+      for (let k = 0; colors && k < 4; k++) shorts[2 * to + 4 + k] = clamp(colors[4 * i + k], 0, 1) * 65535;
+    }
+  };

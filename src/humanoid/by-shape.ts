@@ -2,9 +2,9 @@
 import { vec3d } from 'wgpu-matrix';
 import { angleBetween } from '../math/direction.ts';
 import type { Vec3 } from '../math/types.ts';
-import { asImported, type Model } from '../model/document.ts';
+import { type Model } from '../model/document.ts';
 import type { RoleNodes } from '../model/skeleton/roles.ts';
-import { bonePairsOf } from '../model/mesh/mirror-pairs.ts';
+import { fileBonePairsOf } from '../model/mesh/mirror-pairs.ts';
 import { boneParents, headOf } from '../model/skeleton/skeleton.ts';
 import { IN_LINE } from '../constraints/chain/suggest.ts';
 import { fleshOf } from './flesh.ts';
@@ -21,7 +21,7 @@ interface Branch {
 export function limbsByShape(model: Model): RoleNodes {
   const { skeleton } = model;
   const { below } = fleshOf(model);
-  const [parents, pairs] = [boneParents(skeleton), bonePairsOf(asImported(model))];
+  const [parents, pairs] = [boneParents(skeleton), fileBonePairsOf(model)];
   const head = (bone: number): Vec3 => headOf(skeleton, bone);
   const isSided = (bone: number): boolean => pairs[bone] >= 0 && pairs[bone] !== bone;
 

@@ -52,21 +52,21 @@ export async function readCharacter(
   { name = 'the model', readSide, rig }: ReadOptions = {},
 ): Promise<Character> {
   const opened = await openFile(name, bytes, { readSide });
-  const doc: Document = rig === undefined ? opened : { ...opened, rig: rigFromFile(rig, opened.model) };
+  const doc: Document = rig === undefined ? opened : { ...opened, rig: rigFromFile(rig, opened) };
   const { model } = doc;
   const { bones, names } = skeletonOf(doc);
   const reader = new WeightReader(doc);
   return {
     bones: bones.map((bone) => names[bone]),
-    clips: model.clips.map(({ name: clip, start, end }) => ({ name: clip, start, end })),
+    clips: doc.clips.map(({ name: clip, start, end }) => ({ name: clip, start, end })),
     vertexCount: model.vertexCount,
     notices: model.notices,
     pose(options = {}) {
-      const { world } = poseAt(doc, momentOf(model, options));
+      const { world } = poseAt(doc, momentOf(doc, options));
       return new Map(bones.map((bone) => [names[bone], world[bone].slice()]));
     },
     skin: (options = {}) =>
-      skinMesh(doc, poseAt(doc, momentOf(model, options)), stateOf(options.state ?? doc.rig.state)),
+      skinMesh(doc, poseAt(doc, momentOf(doc, options)), stateOf(options.state ?? doc.rig.state)),
     weights(vertex, state = doc.rig.state) {
       if (!(Number.isInteger(vertex) && vertex >= 0 && vertex < model.vertexCount))
         throw new InputError(`There is no vertex ${vertex}: ${model.name} has ${model.vertexCount}.`);

@@ -5,7 +5,7 @@ import { rigFromFile } from '../formats/rig-file.ts';
 import { tryInverse } from '../math/affine.ts';
 import { toTriple } from '../math/types.ts';
 import { assemble, EMPTY_SCENE } from '../model/import/assemble.ts';
-import type { Model } from '../model/document.ts';
+import type { Document } from '../model/document.ts';
 import { pathWriter, readPath } from '../model/field-path.ts';
 import { InputError } from '../model/input-error.ts';
 import { LOCAL_SIZE } from '../model/skeleton/pose.ts';
@@ -36,9 +36,9 @@ export class RigSolver {
 
   /** `rig` is the parsed contents of a rig file. Throws an `InputError` if it does not fit the joints. */
   constructor(joints: readonly JointInput[], rig: unknown) {
-    const model = modelOf(joints);
-    this.#evaluator = new Evaluator({ model, maps: model.fileMaps, rig: rigFromFile(rig, model) });
-    this.input = model.skeleton.defaultPose.slice();
+    const doc = documentOf(joints);
+    this.#evaluator = new Evaluator({ ...doc, rig: rigFromFile(rig, doc) });
+    this.input = doc.model.skeleton.defaultPose.slice();
     this.locals = this.#evaluator.pose.locals.subarray(0, joints.length * LOCAL_SIZE);
     this.world = this.#evaluator.pose.world.slice(0, joints.length);
     this.solve();
@@ -67,7 +67,7 @@ export class RigSolver {
 }
 
 /** The joints stand in for a mesh, which gives the model its size. */
-function modelOf(joints: readonly JointInput[]): Model {
+function documentOf(joints: readonly JointInput[]): Document {
   const nodes = joints.map(
     (
       { name, parent = -1, translation = [0, 0, 0], rotation = [0, 0, 0, 1], scale = [1, 1, 1] },
@@ -91,13 +91,10 @@ function modelOf(joints: readonly JointInput[]): Model {
   const inverseBinds = skeleton.bindWorld.map((world) => tryInverse(world) ?? mat4d.identity());
   const part = {
     node: 0,
-    filePrimitive: 0,
     skin: 0,
-    material: 0,
     positions: Float32Array.from(all.flatMap((node) => headOf(skeleton, node))),
     normals: null,
-    uvs: null,
-    colors: null,
+    primitives: [{ filePrimitive: 0, material: 0, firstIndex: 0, indexCount: 0, uvs: null, colors: null }],
     indices: new Uint32Array(),
     morphs: [],
     influences: {
@@ -113,5 +110,5 @@ function modelOf(joints: readonly JointInput[]): Model {
     parts: [part],
     materials: [PLAIN_MATERIAL],
   };
-  return assemble({ ...EMPTY_SCENE, ...scene }).model;
+  return assemble({ ...EMPTY_SCENE, ...scene });
 }

@@ -4,7 +4,7 @@ import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import { poseAt } from '../evaluate/evaluate.ts';
 import { IDENTITY, meanScale, tryInverse } from '../math/affine.ts';
 import { rotationOf } from '../math/rotation.ts';
-import { asImported, type Model } from '../model/document.ts';
+import { asImported, type Document, type Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { freeName } from '../model/names.ts';
 import { localOf, parentWorld, LOCAL_PATHS } from '../model/skeleton/pose.ts';
@@ -19,7 +19,7 @@ const LIBRARY_MATCH = 0.8;
 const CHANCE_MATCHES = 2;
 
 export interface Borrowed {
-  readonly model: Model;
+  readonly doc: Document;
   /** Names: of what the clips move and the character lacks, and of its bones that the other file lacks. */
   readonly unmatched: readonly string[];
   readonly undriven: readonly string[];
@@ -41,23 +41,27 @@ function matchBones(to: Model, from: Model): Map<number, number> {
 }
 
 /** Whether a file that came together with a character is meant as clips for it. */
-export function hasClipsFor(character: Model, other: Model): boolean {
-  const matches = other.clips.length > 0 ? matchBones(character, other).size : 0;
-  if (matches === 0 || other.vertexCount === 0) return matches > 0;
+export function hasClipsFor(character: Document, other: Document): boolean {
+  const matches = other.clips.length > 0 ? matchBones(character.model, other.model).size : 0;
+  if (matches === 0 || other.model.vertexCount === 0) return matches > 0;
   const wantsClips = character.clips.every(({ borrowed }) => borrowed);
-  return wantsClips && matches > CHANCE_MATCHES && matches >= LIBRARY_MATCH * other.skeleton.bones.length;
+  return (
+    wantsClips && matches > CHANCE_MATCHES && matches >= LIBRARY_MATCH * other.model.skeleton.bones.length
+  );
 }
 
 /** The same for a file that comes later. With the open character's own mesh, it is a new version of that. */
-export const isClipLibrary = (open: Model, other: Model): boolean =>
-  hasClipsFor(open, other) && (other.vertexCount === 0 || other.vertexCount !== open.vertexCount);
+export const isClipLibrary = (open: Document, other: Document): boolean =>
+  hasClipsFor(open, other) &&
+  (other.model.vertexCount === 0 || other.model.vertexCount !== open.model.vertexCount);
 
-export function borrowClips(to: Model, from: Model): Borrowed {
+export function borrowClips(character: Document, library: Document): Borrowed {
+  const [to, from] = [character.model, library.model];
   const matches = matchBones(to, from);
-  if (from.clips.length === 0) throw new InputError(`${from.name} has no clips.`);
+  if (library.clips.length === 0) throw new InputError(`${from.name} has no clips.`);
   if (matches.size === 0) throw new InputError(`No bone of ${from.name} has the name of one in ${to.name}.`);
-  const [source, target] = [from, to].map((model) =>
-    poseAt(asImported(model), { source: 'default', time: 0 }),
+  const [source, target] = [library, character].map((doc) =>
+    poseAt(asImported(doc), { source: 'default', time: 0 }),
   );
   const [driven, parents] = [new Set(matches.values()), boneParents(to.skeleton)];
 
@@ -84,8 +88,8 @@ export function borrowClips(to: Model, from: Model): Borrowed {
     return { ...track, node: bone, path, values: carried };
   };
 
-  const names = new Set(to.clips.map(({ name }) => name));
-  const clips = from.clips.map((clip): Clip => {
+  const names = new Set(character.clips.map(({ name }) => name));
+  const clips = library.clips.map((clip): Clip => {
     // What a clip leaves alone is as its own file has it, which need not be as the character does.
     const tracks = [...matches.keys()].flatMap((node) =>
       LOCAL_PATHS.map((path, k): Track => {
@@ -109,15 +113,15 @@ export function borrowClips(to: Model, from: Model): Borrowed {
     return { name, start: clip.start, end, tracks, borrowed: true };
   });
 
-  const writer = new GlbWriter(splitGlb(to.source));
+  const writer = new GlbWriter(splitGlb(character.source));
   writeClips(
     writer,
     clips.map((clip) => ({ ...clip, clip: null })),
     [...to.fileNodes],
   );
-  const moved = new Set(from.clips.flatMap(({ tracks }) => tracks.map(({ node }) => node)));
+  const moved = new Set(library.clips.flatMap(({ tracks }) => tracks.map(({ node }) => node)));
   return {
-    model: { ...to, source: writer.finish(), clips: [...to.clips, ...clips] },
+    doc: { ...character, source: writer.finish(), clips: [...character.clips, ...clips] },
     unmatched: [...moved].filter((node) => !matches.has(node)).map((node) => from.skeleton.names[node]),
     undriven: to.skeleton.bones.filter((bone) => !driven.has(bone)).map((bone) => to.skeleton.names[bone]),
   };

@@ -1,6 +1,6 @@
 // Puts a newer export of the open model under the artist's work.
 import { underNewNames } from './carry-over.ts';
-import type { Document, Model } from '../model/document.ts';
+import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import type { Rig } from '../model/rig.ts';
 import { EMPTY_MAP } from '../model/weight-map.ts';
@@ -17,38 +17,35 @@ export interface Reloaded {
 /** `opened` is `current` as it came from the file. A rig that has not been touched since gives way to the new file's. */
 export function reload(current: Document, opened: Document, incoming: Document): Reloaded {
   const dropped: string[] = [];
-  const model = withAddedClips(
-    { ...incoming.model, identity: current.model.identity },
-    current.model,
-    dropped,
-  );
-  const rig = current.rig === opened.rig ? incoming.rig : fitRig(current.rig, model, dropped);
+  const model = { ...incoming.model, identity: current.model.identity };
+  const fresh = withAddedClips({ ...incoming, model }, current, dropped);
+  const rig = current.rig === opened.rig ? incoming.rig : fitRig(current.rig, fresh, dropped);
   const maps = new Map(underNewNames(incoming.maps, current));
   for (const name of current.maps.keys())
     if (!opened.maps.has(name) && !maps.has(name)) maps.set(name, EMPTY_MAP);
-  return { doc: { model, maps, rig }, dropped };
+  return { doc: { ...fresh, maps, rig }, dropped };
 }
 
-function withAddedClips(model: Model, old: Model, dropped: string[]): Model {
+function withAddedClips(doc: Document, old: Document, dropped: string[]): Document {
   const clips = old.clips.filter(
-    ({ borrowed, name }) => borrowed && !model.clips.some((own) => own.name === name),
+    ({ borrowed, name }) => borrowed && !doc.clips.some((own) => own.name === name),
   );
   try {
-    return clips.length === 0 ? model : borrowClips(model, { ...old, clips }).model;
+    return clips.length === 0 ? doc : borrowClips(doc, { ...old, clips }).doc;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     dropped.push(...clips.map(({ name }) => `the clip ${name}`));
-    return model;
+    return doc;
   }
 }
 
 /** Takes the rig's entries one at a time, each after those that it may need. */
-function fitRig(whole: Rig, model: Model, dropped: string[]): Rig {
-  if (fits(whole, model)) return whole;
+function fitRig(whole: Rig, doc: Document, dropped: string[]): Rig {
+  if (fits(whole, doc)) return whole;
   const lists = { helpers: [], controls: [], constraints: [], keys: [], limbs: [] };
   let rig: Rig = { ...whole, ...lists, bones: new Map(), pose: new Map(), humanoid: null };
   const add = (name: string, change: Partial<Rig>): void => {
-    if (fits({ ...rig, ...change }, model)) rig = { ...rig, ...change };
+    if (fits({ ...rig, ...change }, doc)) rig = { ...rig, ...change };
     else if (!dropped.includes(name)) dropped.push(name);
   };
   for (const list of ['helpers', 'controls'] as const)
@@ -64,9 +61,9 @@ function fitRig(whole: Rig, model: Model, dropped: string[]): Rig {
   return rig;
 }
 
-function fits(rig: Rig, model: Model): boolean {
+function fits(rig: Rig, doc: Document): boolean {
   try {
-    rigFromJson(rigToJson(rig), model);
+    rigFromJson(rigToJson(rig), doc);
     return true;
   } catch (error) {
     if (error instanceof InputError) return false;

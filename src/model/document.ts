@@ -1,20 +1,36 @@
 import type { Box } from '../math/geometry.ts';
 import type { Mat4 } from '../math/types.ts';
 import { DEFAULT_RIG, type Rig } from './rig.ts';
-import type { Scene, ScenePart } from './scene.ts';
+import type { Clip, Scene, ScenePart } from './scene.ts';
 import type { Skeleton } from './skeleton/skeleton.ts';
 import type { WeightMap } from './weight-map.ts';
 
 /** Everything that is saved. Never mutated: an edit returns a new document that shares what it did not touch. */
 export interface Document {
   readonly model: Model;
+  /** The file's own, and then those that were added from other files. */
+  readonly clips: readonly Clip[];
+  /** The file as one self-contained GLB, with those clips. Saving and exporting change only what they must in it. */
+  readonly source: Uint8Array;
   /** By name. A name that a bone uses but that is not here stands for an empty map. */
   readonly maps: ReadonlyMap<string, WeightMap>;
   readonly rig: Rig;
+  /** By name. */
+  readonly attachments: ReadonlyMap<string, Attachment>;
 }
 
-/** The imported character. No edit changes it, but for adding clips from another file, and reloading. */
-export interface Model extends Omit<Scene, 'nodes' | 'skins' | 'parts'> {
+/** An optional addition to a project. Projects and autosaves keep it whole, whether or not anything here uses it. */
+export interface Attachment {
+  /** Anything that JSON can hold. */
+  readonly data: unknown;
+  readonly buffers: readonly Uint8Array[];
+}
+
+/**
+ * The imported geometry, skeleton and materials. No edit changes it, so whatever is worked out from it, such as
+ * seams and GPU buffers, lasts until the file is reloaded.
+ */
+export interface Model extends Omit<Scene, 'nodes' | 'skins' | 'parts' | 'clips' | 'source'> {
   /** Shared by all versions of one opened character. */
   readonly identity: object;
   /** The file's nodes alone. `skeletonOf` adds the rig's. */
@@ -26,6 +42,8 @@ export interface Model extends Omit<Scene, 'nodes' | 'skins' | 'parts'> {
   /** Node `i` owns the morph weights from `morphStarts[i]` up to `morphStarts[i + 1]`. */
   readonly morphStarts: Int32Array;
   readonly bindings: readonly Binding[];
+  readonly meshes: readonly Mesh[];
+  /** Those of all meshes, in order. */
   readonly parts: readonly Part[];
   /** Maps number the vertices of all parts in one sequence. */
   readonly vertexCount: number;
@@ -33,6 +51,12 @@ export interface Model extends Omit<Scene, 'nodes' | 'skins' | 'parts'> {
   readonly fileMaps: Document['maps'];
   /** Around the undeformed mesh, in world space. */
   readonly bounds: Box;
+}
+
+/** All that one node draws. The node gives it its name. */
+export interface Mesh {
+  readonly node: number;
+  readonly parts: readonly Part[];
 }
 
 export interface Part extends Omit<ScenePart, 'influences' | 'skin'> {
@@ -57,11 +81,15 @@ export interface Binding {
   readonly carrier: number;
 }
 
-/** True also when one has clips that the other lacks, or is a reload of it. */
+/** True also when one is a reload of the other. */
 export const sameCharacter = (a: Model | undefined, b: Model): boolean => a?.identity === b.identity;
 
-/** The document before any edit. */
-export const asImported = (model: Model): Document => ({ model, maps: model.fileMaps, rig: DEFAULT_RIG });
+/** With the file's own weights, and no rig. */
+export const asImported = (doc: Document): Document => ({
+  ...doc,
+  maps: doc.model.fileMaps,
+  rig: DEFAULT_RIG,
+});
 
 /** The part that holds `vertex`. */
 export function partOf(model: Model, vertex: number): Part {

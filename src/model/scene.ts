@@ -40,25 +40,35 @@ export interface RawInfluences {
   readonly weights: Float32Array;
 }
 
-/** One run of triangles with one material, as placed by one node. Instances of a mesh may share arrays. */
-export interface ScenePart {
-  readonly node: number;
+/** Some of a part's triangles, with one material. */
+export interface Primitive {
   /** Which of the node's primitives this is in the file. */
   readonly filePrimitive: number;
+  readonly material: number;
+  /** Its range of the part's `indices`. */
+  readonly firstIndex: number;
+  readonly indexCount: number;
+  /** For each of the part's vertices, where the material's texture is read, with any texture transform applied. */
+  readonly uvs: Float32Array | null;
+  /** For each of the part's vertices, linear RGBA. */
+  readonly colors: Float32Array | null;
+}
+
+/** Vertices that the file stores once, as one node places them, and all the triangles that use them. */
+export interface ScenePart {
+  readonly node: number;
   /** An index into the skins, or -1 for a part that rides rigidly on its node. */
   readonly skin: number;
-  readonly material: number;
+  /** Instances of a mesh may share this array, and the others. */
   readonly positions: Float32Array;
   /** Null for flat shading. */
   readonly normals: Float32Array | null;
-  /** Where the material's texture is read, with any texture transform applied. */
-  readonly uvs: Float32Array | null;
-  /** Linear RGBA. */
-  readonly colors: Float32Array | null;
-  /** A triangle list. */
-  readonly indices: Uint32Array;
   readonly morphs: readonly Morph[];
   readonly influences: RawInfluences | null;
+  /** A triangle list. */
+  readonly indices: Uint32Array;
+  /** At least one. */
+  readonly primitives: readonly Primitive[];
 }
 
 export type Wrap = 'repeat' | 'mirror-repeat' | 'clamp-to-edge';
@@ -113,11 +123,12 @@ export interface Clip {
 export interface Scene {
   /** The file's name. */
   readonly name: string;
-  /** The file as one self-contained GLB. Saving and exporting change only what they must in it. */
+  /** The file as one self-contained GLB. */
   readonly source: Uint8Array;
   /** Depth first. */
   readonly nodes: readonly SceneNode[];
   readonly skins: readonly Skin[];
+  /** In the order of their nodes. */
   readonly parts: readonly ScenePart[];
   readonly materials: readonly Material[];
   readonly images: readonly Image[];

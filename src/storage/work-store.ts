@@ -1,7 +1,7 @@
 // Autosaves in IndexedDB. docs/project-format.md describes the stores.
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
 import { rigFromJson, rigToJson } from '../formats/rig-json.ts';
-import type { Document, Model } from '../model/document.ts';
+import type { Document } from '../model/document.ts';
 import { changedPages, EMPTY_MAP, type MapPage } from '../model/weight-map.ts';
 
 const VERSION = 1;
@@ -60,8 +60,8 @@ export class WorkStore {
         requests.push(pages.delete(keysUnder(work.id)));
         stored = undefined;
       }
-      const { source } = doc.model;
-      if (stored?.model.source !== source) {
+      const { source } = doc;
+      if (stored?.source !== source) {
         await sources.delete(keysUnder(work.id));
         // Copies, since a view would take the whole of its buffer along.
         for (let piece = 0; piece * PIECE_BYTES < source.length; piece++)
@@ -91,7 +91,7 @@ export class WorkStore {
   /** `importSource` turns the stored bytes back into a model. */
   async read(
     id: string,
-    importSource: (name: string, file: Blob) => Promise<Model>,
+    importSource: (name: string, file: Blob) => Promise<Document>,
   ): Promise<{ work: Work; doc: Document } | undefined> {
     const transaction = (await this.#open()).transaction(STORES);
     const [work, pieces, keys, pages] = await Promise.all([
@@ -101,14 +101,15 @@ export class WorkStore {
       transaction.objectStore('pages').getAll(keysUnder(id)),
     ]);
     if (!work || pieces.length === 0) return undefined;
-    const model = await importSource(work.name, new Blob(pieces as BlobPart[]));
+    const imported = await importSource(work.name, new Blob(pieces as BlobPart[]));
+    const { model } = imported;
     const maps = new Map(work.maps.map((name) => [name, new Map(model.fileMaps.get(name))]));
     keys.forEach(([, name, number], i) => {
       const page = pages[i];
       if (page) maps.get(name)?.set(number, page);
       else maps.get(name)?.delete(number);
     });
-    return { work, doc: { model, maps, rig: rigFromJson(work.rig, model) } };
+    return { work, doc: { ...imported, maps, rig: rigFromJson(work.rig, imported) } };
   }
 
   async remove(id: string): Promise<void> {

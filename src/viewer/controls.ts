@@ -64,7 +64,7 @@ export class Controls {
     const viewer = this.#viewer;
     const hasOwnMove = canMove(viewer.doc, 'default');
     this.#clips.replaceChildren(
-      ...viewer.doc.model.clips.map(({ name }, i) => create('option', { value: String(i) }, name)),
+      ...viewer.doc.clips.map(({ name }, i) => create('option', { value: String(i) }, name)),
       create('option', { value: 'default' }, hasOwnMove ? 'Keyed pose' : 'Default pose'),
     );
     const paneButton = (pane: Pane): HTMLButtonElement => {

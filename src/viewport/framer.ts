@@ -2,7 +2,7 @@ import { firstMoment, poseAt, type Moment, type PoseSource } from '../evaluate/e
 import type { Picture } from '../gpu/frame.ts';
 import { boxDiagonal } from '../math/geometry.ts';
 import type { Vec3 } from '../math/types.ts';
-import { asImported, sameCharacter, type Model } from '../model/document.ts';
+import { asImported, sameCharacter, type Document, type Model } from '../model/document.ts';
 import type { Camera, Orbit } from './camera.ts';
 import { FollowingFloor, meanNormal, samplePoints } from './framing.ts';
 
@@ -94,12 +94,13 @@ export class Framer {
   }
 
   /** Call it at the start of each frame. For a new character it places the floor, and leaves the framing to `update`. */
-  meet(model: Model): void {
+  meet(doc: Document): void {
+    const { model } = doc;
     if (sameCharacter(this.#model, model)) return;
     this.#model = model;
     // As imported, and in state B, so that neither an edit nor a faulty weight moves the floor.
-    const imported = asImported(model);
-    const first = firstMoment(model);
+    const imported = asImported(doc);
+    const first = firstMoment(doc);
     this.floor.place(imported, poseAt(imported, first), samplePoints(imported, first, ['b'], true));
     this.#camera.orbit.yaw = START_YAW + (model.facesBackward ? Math.PI : 0);
     this.#camera.orbit.pitch = START_PITCH;

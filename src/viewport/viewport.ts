@@ -117,7 +117,11 @@ export class Viewport {
   /** Holds the pose on show, until the next call overwrites it. */
   get evaluated(): Evaluator {
     const { doc } = this.#client.picture();
-    if (this.#evaluator?.doc.rig !== doc.rig || this.#evaluator.doc.model !== doc.model)
+    if (
+      this.#evaluator?.doc.rig !== doc.rig ||
+      this.#evaluator.doc.model !== doc.model ||
+      this.#evaluator.doc.clips !== doc.clips
+    )
       this.#evaluator = new Evaluator(doc);
     const { source, time } = this.#client.moment();
     this.#evaluator.at(source, time);
@@ -188,7 +192,7 @@ export class Viewport {
     const { framer, camera } = this;
     if (!renderer) return true;
     const deadline = performance.now() + UPLOAD_TIME;
-    framer.meet(doc.model);
+    framer.meet(doc);
     if (!renderer.prepare(picture, deadline)) return false;
     this.#fitCanvases(panes.length);
     framer.update(this.#size.width / panes.length, this.#size.height, this.#client.moment().source);

@@ -1,16 +1,20 @@
 import { bonesOf, type Bones } from '../model/skeleton/bones.ts';
 import { derived } from '../model/derived.ts';
-import { partOf, type Document, type Model } from '../model/document.ts';
+import { partOf, type Binding, type Document, type Model } from '../model/document.ts';
 import { PAGE_SIZE, type WeightMap } from '../model/weight-map.ts';
 import { lastAtMost } from '../math/scalar.ts';
 
 /** For each binding, the bones whose maps have a value on any of its vertices, in node order. */
-export const boundBones = (doc: Document): readonly (readonly number[])[] =>
-  findBoundBones(doc.model, doc.maps, bonesOf(doc));
+export type BoundBones = readonly (readonly number[])[];
+
+export const boundBones = (doc: Document): BoundBones => findBoundBones(doc.model, doc.maps, bonesOf(doc));
 
 /** A rigid part stays rigid, out of reach even of bones without a map, until something is painted on it. */
+export const staysRigid = ({ carrier }: Binding, bound: readonly number[]): boolean =>
+  carrier >= 0 && bound.length === 0;
+
 export const isRigid = (doc: Document, binding: number): boolean =>
-  doc.model.bindings[binding].carrier >= 0 && boundBones(doc)[binding].length === 0;
+  staysRigid(doc.model.bindings[binding], boundBones(doc)[binding]);
 
 const findBoundBones = derived((model: Model, maps: Document['maps'], bones: Bones): number[][] => {
   const bound = model.bindings.map((): number[] => []);

@@ -1,5 +1,5 @@
 import { derived } from '../model/derived.ts';
-import type { Document, Model } from '../model/document.ts';
+import type { Document } from '../model/document.ts';
 import { DEFAULT_RIG, type Rig } from '../model/rig.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { compactPage, PAGE_SIZE, pageCount, type MapPage } from '../model/weight-map.ts';
@@ -22,9 +22,15 @@ export class EngineMaps {
   #source: { doc: Document; settings: EngineSettings } | undefined;
   readonly #stale = new Set<number>();
 
-  constructor(model: Model) {
+  constructor(doc: Document) {
+    const { model } = doc;
     // A copy, since derived results are kept one for each model and would otherwise push each other out.
-    this.doc = { model: { ...model, skeleton: { ...model.skeleton } }, maps: new Map(), rig: DEFAULT_RIG };
+    this.doc = {
+      ...doc,
+      model: { ...model, skeleton: { ...model.skeleton } },
+      maps: new Map(),
+      rig: DEFAULT_RIG,
+    };
   }
 
   /** Brings pages into line with `source`: one, and then more while `hasTime`. Returns whether none is left. */

@@ -1,6 +1,5 @@
-import { type Bones, bonesOf } from '../model/skeleton/bones.ts';
-import { derived } from '../model/derived.ts';
-import type { Document, Model } from '../model/document.ts';
+import { bonesOf } from '../model/skeleton/bones.ts';
+import type { Document } from '../model/document.ts';
 import { type MapPage, PAGE_SIZE, pageCount } from '../model/weight-map.ts';
 
 /** One page of all maps, turned to list bones by vertex. A shared map appears once for each of its bones. */
@@ -25,17 +24,14 @@ export function sourcesOf(doc: Document, number: number): PageSources {
 }
 
 /** `sourcesOf` every page, in far less time than asking for each. */
-export const allSourcesOf = (doc: Document): readonly PageSources[] =>
-  sortByPage(doc.model, doc.maps, bonesOf(doc));
-
-const sortByPage = derived((model: Model, maps: Document['maps'], { all }: Bones): PageSources[] => {
-  const pages = Array.from({ length: pageCount(model.vertexCount) }, (): [number, MapPage][] => []);
-  for (const { node, map } of all)
-    if (map !== null) maps.get(map)?.forEach((page, number) => pages[number].push([node, page]));
+export function allSourcesOf(doc: Document): readonly PageSources[] {
+  const pages = Array.from({ length: pageCount(doc.model.vertexCount) }, (): [number, MapPage][] => []);
+  for (const { node, map } of bonesOf(doc).all)
+    if (map !== null) doc.maps.get(map)?.forEach((page, number) => pages[number].push([node, page]));
   return pages;
-});
+}
 
-/** From place 1, how many entries each vertex has. */
+/** How many entries each vertex has. The count for the vertex at offset `i` is at `i + 1`. */
 function countEntries(sources: PageSources): Uint32Array {
   const counts = new Uint32Array(PAGE_SIZE + 1);
   for (const [, { offsets }] of sources) for (let i = 0; i < offsets.length; i++) counts[offsets[i] + 1]++;

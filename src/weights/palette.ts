@@ -2,12 +2,12 @@
 import { IDENTITY } from '../math/affine.ts';
 import type { Mat4 } from '../math/types.ts';
 import { inverseBindOf } from '../model/mesh/bind-space.ts';
-import { bonesOf } from '../model/skeleton/bones.ts';
+import { bonesOf, type Bones } from '../model/skeleton/bones.ts';
 import { derived } from '../model/derived.ts';
 import type { Document, Model } from '../model/document.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
 import { skeletonOf, type Skeleton } from '../model/skeleton/skeleton.ts';
-import { boundBones, isRigid } from './bound-bones.ts';
+import { boundBones, staysRigid, type BoundBones } from './bound-bones.ts';
 
 export const SLOT_SIZE = 12;
 
@@ -32,16 +32,20 @@ export interface PaletteLayout {
 }
 
 /** The same object for as long as no slot changes. Painting with a skin's own joints never changes one. */
-export function paletteLayout(doc: Document): PaletteLayout {
-  const { model } = doc;
-  const added = boundBones(doc).map((bones, i) =>
-    bones.filter((bone) => !model.bindings[i].inverseBinds.has(bone)),
-  );
-  const mapless = bonesOf(doc).mapless.map((bone) => bone.node);
-  const reached = model.bindings.map((_, i) => (isRigid(doc, i) ? [] : mapless));
-  // As text, so that equal lists count as the same argument.
-  return layOut(model, skeletonOf(doc), JSON.stringify(added), JSON.stringify(reached));
-}
+export const paletteLayout = (doc: Document): PaletteLayout =>
+  layoutFor(doc.model, skeletonOf(doc), bonesOf(doc), boundBones(doc));
+
+const layoutFor = derived(
+  (model: Model, skeleton: Skeleton, bones: Bones, bound: BoundBones): PaletteLayout => {
+    const added = model.bindings.map(({ inverseBinds }, i) =>
+      bound[i].filter((bone) => !inverseBinds.has(bone)),
+    );
+    const mapless = bones.mapless.map((bone) => bone.node);
+    const reached = model.bindings.map((binding, i) => (staysRigid(binding, bound[i]) ? [] : mapless));
+    // As text, so that equal lists count as the same argument.
+    return layOut(model, skeleton, JSON.stringify(added), JSON.stringify(reached));
+  },
+);
 
 const layOut = derived((model: Model, skeleton: Skeleton, added: string, mapless: string): PaletteLayout => {
   const nodes = [-1, ...model.bindings.map((binding) => binding.anchor)];

@@ -27,6 +27,7 @@ export class WeightReader {
   readonly #point = vec3d.create();
   #pageNumber = -1;
   #sources: PageSources = [];
+  #allSources: readonly PageSources[] | undefined;
   #pagesRead = 0;
   #reads = 0;
   #page: InfluencePage | undefined;
@@ -55,7 +56,7 @@ export class WeightReader {
       this.#pageNumber = pageOf(vertex);
       this.#sources =
         ++this.#pagesRead > FEW
-          ? allSourcesOf(this.#doc)[this.#pageNumber]
+          ? (this.#allSources ??= allSourcesOf(this.#doc))[this.#pageNumber]
           : sourcesOf(this.#doc, this.#pageNumber);
       this.#page = undefined;
       this.#reads = 0;

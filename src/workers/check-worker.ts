@@ -54,8 +54,8 @@ function shareTopology(doc: Document): void {
   }
 }
 
-function run({ job, rig }: Extract<ToChecker, { job: unknown }>): void {
-  const doc = { model, maps, rig };
+function run({ job, rig, clips }: Extract<ToChecker, { job: unknown }>): void {
+  const doc = { model, clips, maps, rig, source: new Uint8Array(), attachments: new Map() };
   if ('check' in job) {
     if (isNew) shareTopology(doc);
     isNew = false;

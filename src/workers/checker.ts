@@ -18,7 +18,7 @@ export type ToChecker =
   | { model: Model; indexCounts: number[] }
   | { part: number; array: 'positions' | 'indices'; at: number; values: ArrayLike<number> }
   | { of: 'fileMaps' | 'maps'; name: string; pages: [number: number, page: MapPage | undefined][] }
-  | { job: Job; rig: Rig; names: string[] };
+  | { job: Job; rig: Rig; clips: Document['clips']; names: string[] };
 
 export type FromChecker =
   | { progress: number }
@@ -34,7 +34,7 @@ const STRETCH = 2 ** 18;
 /** Without what no check reads, or what follows in pieces. */
 const bare = (model: Model): Model => ({
   ...model,
-  source: new Uint8Array(),
+  meshes: [],
   images: [],
   fileMaps: new Map(),
   parts: model.parts.map((part) => ({
@@ -42,8 +42,7 @@ const bare = (model: Model): Model => ({
     positions: new Float32Array(),
     indices: new Uint32Array(),
     normals: null,
-    uvs: null,
-    colors: null,
+    primitives: [],
     morphs: [],
   })),
 });
@@ -89,7 +88,7 @@ export class Checker {
   }
 
   async #send(doc: Document, job: Job): Promise<void> {
-    const { model, maps, rig } = doc;
+    const { model, clips, maps, rig } = doc;
     const before = this.#sent?.model === model ? this.#sent.maps : undefined;
     this.#sent = doc;
     this.#rested = performance.now();
@@ -98,7 +97,7 @@ export class Checker {
       await this.#sendMaps('fileMaps', new Map(), model.fileMaps);
     }
     await this.#sendMaps('maps', before ?? model.fileMaps, maps);
-    await this.#post({ job, rig, names: [...maps.keys()] });
+    await this.#post({ job, rig, clips, names: [...maps.keys()] });
   }
 
   async #sendModel(model: Model): Promise<void> {

@@ -26,14 +26,14 @@ async function load(origin: Origin): Promise<void> {
   send(await openFile(name, bytes, { readSide, onProgress, dracoWasmUrl }));
 }
 
-function send({ model: { fileMaps, ...model }, maps, rig }: Document): void {
+function send({ model: { fileMaps, ...model }, maps, ...rest }: Document): void {
   const sent = [...new Set([...fileMaps.values(), ...maps.values()])];
   const placesOf = (named: Document['maps']): MapPlaces =>
     [...named].map(([name, map]) => [name, sent.indexOf(map)]);
   for (const map of sent) post({ map });
   post(
-    { model, rig, fileMaps: placesOf(fileMaps), maps: maps === fileMaps ? undefined : placesOf(maps) },
-    buffersIn(model),
+    { model, rest, fileMaps: placesOf(fileMaps), maps: maps === fileMaps ? undefined : placesOf(maps) },
+    buffersIn([model, rest]),
   );
 }
 

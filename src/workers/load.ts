@@ -1,6 +1,5 @@
 import type { Document, Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
-import type { Rig } from '../model/rig.ts';
 import type { WeightMap } from '../model/weight-map.ts';
 import type { Origin } from './origin.ts';
 
@@ -17,7 +16,12 @@ export type MapPlaces = [name: string, place: number][];
 export type WorkerMessage =
   | { progress: Progress }
   | { map: WeightMap }
-  | { model: Omit<Model, 'fileMaps'>; rig: Rig; fileMaps: MapPlaces; maps: MapPlaces | undefined }
+  | {
+      model: Omit<Model, 'fileMaps'>;
+      rest: Omit<Document, 'model' | 'maps'>;
+      fileMaps: MapPlaces;
+      maps: MapPlaces | undefined;
+    }
   | { error: string };
 
 /** After a larger file the worker is let go, and the memory that it took with it. */
@@ -38,7 +42,7 @@ export class Loader {
     this.#idle = undefined;
     try {
       const doc = await ask(worker, origin, onProgress, signal);
-      if (this.#idle || doc.model.source.length > KEEP_BELOW) worker.terminate();
+      if (this.#idle || doc.source.length > KEEP_BELOW) worker.terminate();
       else this.#idle = worker;
       return doc;
     } catch (error) {
@@ -68,7 +72,7 @@ function ask(
         resolve({
           model: { ...data.model, fileMaps },
           maps: data.maps ? mapsAt(data.maps) : fileMaps,
-          rig: data.rig,
+          ...data.rest,
         });
       }
     };

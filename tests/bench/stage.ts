@@ -22,7 +22,7 @@ export class Stage {
     this.picture = { ...shown, doc: emptyDocument(), map: EMPTY_MAP, selection: EMPTY_MAP };
     this.viewport = new Viewport(device, {
       picture: () => this.picture,
-      moment: () => ({ source: this.picture.doc.model.clips.length > 0 ? 0 : 'default', time: 0 }),
+      moment: () => ({ source: this.picture.doc.clips.length > 0 ? 0 : 'default', time: 0 }),
       advance: () => false,
       overlay: () => () => {},
       report(message) {

@@ -15,11 +15,11 @@ export function runPathCase(pathCase, turn = [0, 0, 0, 1], shift = [0, 0, 0]) {
     translation: [x, y, 0],
     rotation: quatd.fromAxisAngle([0, 0, 1], rotation * DEGREE),
   }));
-  const { model, maps } = documentOf({
+  const plain = documentOf({
     nodes: [{ name: 'stage', rotation: turn, translation: shift }, ...nodes],
     skins: [{ joints: nodes.map((_, i) => i + 1) }],
   });
-  const { bindWorld } = model.skeleton;
+  const { bindWorld } = plain.model.skeleton;
   const point = (at, node = 0) => Array.from(vec3d.transformMat4([at[0], at[1], 0], bindWorld[node]));
   const byBone = (entry) => Object.fromEntries(bones.map((bone, i) => [`bone ${i}`, entry(bone, i + 1)]));
   const offset = (handle, at) => Array.from(vec3d.subtract(point(handle), point(at)));
@@ -42,10 +42,10 @@ export function runPathCase(pathCase, turn = [0, 0, 0, 1], shift = [0, 0, 0]) {
         },
       ],
     },
-    model,
+    plain,
   );
 
-  const doc = { model, maps, rig };
+  const doc = { ...plain, rig };
   const pose = poseAt(doc, { source: 'default', time: 0 });
   for (const [i, bone] of constrained.entries()) {
     const ends = { head: vec3d.create(), tip: vec3d.create() };

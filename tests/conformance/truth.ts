@@ -4,8 +4,8 @@ import { skinMesh } from '../../src/weights/skin.ts';
 
 /** How one pose of a truth file is missed, as a sentence, or undefined if it is met. */
 export function comparePose(doc, { clip, time, min, max, points }, tolerance) {
-  const named = typeof clip === 'string' ? doc.model.clips.findIndex(({ name }) => name === clip) : clip;
-  if (named !== null && !doc.model.clips[named]) return `there is no clip ${clip}`;
+  const named = typeof clip === 'string' ? doc.clips.findIndex(({ name }) => name === clip) : clip;
+  if (named !== null && !doc.clips[named]) return `there is no clip ${clip}`;
   const { positions } = skinMesh(doc, poseAt(doc, { source: named ?? 'default', time: time ?? 0 }), 'b');
 
   const box = emptyBox();

@@ -19,7 +19,8 @@ export class Puppet {
   /** In a pose that `next` chooses: the default one, or a moment of a clip. */
   constructor(opened, next) {
     this.doc = unposed(opened);
-    const { clips, skeleton, bounds } = opened.model;
+    const { clips, model } = opened;
+    const { skeleton, bounds } = model;
     const source =
       clips.length > 0 && next() < 0.6 ? Math.floor(next() * Math.min(clips.length, 4)) : 'default';
     this.moment = { source, time: next() };

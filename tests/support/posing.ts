@@ -16,7 +16,7 @@ export const directionFrom = (next) => Array.from(vec3d.normalize(pointFrom(next
 
 export const turnFrom = (next) => Array.from(quatd.fromAxisAngle(directionFrom(next), 2 * Math.PI * next()));
 
-export const rigged = (doc, json) => ({ ...doc, rig: rigFromJson(json, doc.model) });
+export const rigged = (doc, json) => ({ ...doc, rig: rigFromJson(json, doc) });
 
 /** Joints `j0`, `j1`, ... at `joints`, which are in the space of a node `base`. Each has the axes that `turnOf` gives it. */
 export function chainDocument(joints, { base = {}, turnOf = () => [0, 0, 0, 1], clips = [] } = {}) {

@@ -6,6 +6,8 @@ import { DEFAULT_RIG } from '../../src/model/rig.ts';
 import { PLAIN_MATERIAL } from '../../src/model/scene.ts';
 import { mapFromDense, valueAt } from '../../src/model/weight-map.ts';
 
+const stripOf = (positions) => positions.slice(2).flatMap((_, i) => [i, i + 1, i + 2]);
+
 /** Fills in a scene. Skins without inverse binds are bound in the default pose. */
 function sceneOf({ nodes, skins = [], parts = [], ...rest }) {
   const fullNodes = nodes.map((node, fileIndex) => ({
@@ -31,16 +33,15 @@ function sceneOf({ nodes, skins = [], parts = [], ...rest }) {
       inverseBinds: skin.joints.map((node) => mat4d.inverse(world[node])),
       ...skin,
     })),
-    parts: parts.map(({ positions, normals, indices, influences, ...part }) => ({
+    parts: parts.map(({ positions, normals, indices = stripOf(positions), influences, ...part }) => ({
       node: 0,
-      filePrimitive: 0,
       skin: influences ? 0 : -1,
-      material: 0,
       positions: Float32Array.from(positions.flat()),
       normals: normals ? Float32Array.from(normals.flat()) : null,
-      uvs: null,
-      colors: null,
-      indices: Uint32Array.from(indices ?? positions.slice(2).flatMap((_, i) => [i, i + 1, i + 2])),
+      primitives: [
+        { filePrimitive: 0, material: 0, firstIndex: 0, indexCount: indices.length, uvs: null, colors: null },
+      ],
+      indices: Uint32Array.from(indices),
       morphs: [],
       influences: influences ? packInfluences(influences) : null,
       ...part,

@@ -21,7 +21,7 @@ export function addHandles(plain: Document): Document {
   const knotsAt = (moment: Moment): object[] =>
     knotsThrough(jointsIn(plain, poseAt(plain, moment), TAIL_BONES, hips), KNOT_JOINTS);
   doc = changeConstraint('Tail', { set: { 'paths.0.knots': knotsAt(AT_REST) } }, AT_REST)(doc);
-  plain.model.clips.forEach(({ end }, source) => {
+  plain.clips.forEach(({ end }, source) => {
     for (let step = 0; step <= WAG_STEPS; step++) {
       const time = step === WAG_STEPS ? end : Math.round((30 * end * step) / WAG_STEPS) / 30;
       const fields = knotsAt({ source, time: step === WAG_STEPS ? 0 : time }).flatMap((knot, i) =>

@@ -1,7 +1,7 @@
 // Loaded: everything that puts another document in the page.
 import { batch, signal } from '@preact/signals';
 import type { Edit } from '../../edits/edit.ts';
-import type { Document, Model } from '../../model/document.ts';
+import type { Document } from '../../model/document.ts';
 import { InputError } from '../../model/input-error.ts';
 import { listed } from '../../model/words.ts';
 import { Loader, type Progress } from '../../workers/load.ts';
@@ -93,7 +93,7 @@ export class Files {
     if (!rig) return;
     const { readRigFile } = await import('../../formats/rig-file.ts');
     const { edit, messages } = this.#services;
-    if (edit('Use rig file', (doc) => ({ ...doc, rig: readRigFile(rig.name, rig.bytes, doc.model) })))
+    if (edit('Use rig file', (doc) => ({ ...doc, rig: readRigFile(rig.name, rig.bytes, doc) })))
       messages.tell(`The rig is now that of ${rig.name}. Undo brings the old one back.`);
   }
 
@@ -123,7 +123,7 @@ export class Files {
     const { editor, messages, link } = this.#services;
     let sorted: SortedFiles | undefined;
     const opened = await this.#replace(async (load, cancelled) => {
-      sorted = await sortFiles(picked, editor.doc.value.model, intent, load, cancelled);
+      sorted = await sortFiles(picked, editor.doc.value, intent, load, cancelled);
       return sorted.character;
     });
     if (!sorted || (sorted.character && !opened)) return false;
@@ -133,7 +133,7 @@ export class Files {
       const { files, handles = [] } = character.picked;
       if (handles.length > 0) link.follow(handledFiles(handles, files));
     }
-    const isGuess = !character && !intent && libraries.some(({ vertexCount }) => vertexCount > 0);
+    const isGuess = !character && !intent && libraries.some(({ model }) => model.vertexCount > 0);
     const openInstead = (): void => void this.openFiles(picked, 'character');
     if (libraries.length > 0) await takeClips(this.#services, libraries, isGuess ? openInstead : undefined);
     if (passedOver.length > 0)
@@ -145,8 +145,8 @@ export class Files {
   async #recover(id: string): Promise<boolean> {
     const { autosave } = this.#services.saving;
     const opened = await this.#replace(async (load) => {
-      const importSource = async (name: string, file: Blob): Promise<Model> =>
-        (await load({ kind: 'files', files: new Map([[name, file]]) })).model;
+      const importSource = (name: string, file: Blob): Promise<Document> =>
+        load({ kind: 'files', files: new Map([[name, file]]) });
       const found = await autosave.recover(id, importSource);
       if (!found) throw new InputError("That work is no longer in the browser's storage.");
       return { doc: found.doc, place: found.work.place, unsaved: found.work.unsaved };

@@ -29,7 +29,7 @@ export class LiveLink {
   readonly #loader = new Loader();
   readonly #services: { editor: Editor; checks: Checks; messages: Messages };
   /** Each version of the model as its file had it, which tells what the artist has changed since. */
-  readonly #opened = new WeakMap<Model['parts'], Document>();
+  readonly #opened = new WeakMap<Model, Document>();
   #watched: Watched | undefined;
   #unwatch: (() => void) | undefined;
   #attempt = new AbortController();
@@ -49,7 +49,7 @@ export class LiveLink {
   }
 
   noteOpened(doc: Document): void {
-    this.#opened.set(doc.model.parts, doc);
+    this.#opened.set(doc.model, doc);
   }
 
   /** A watched file that turns into these bytes has been written by our own Save. */
@@ -92,7 +92,7 @@ export class LiveLink {
     const [{ reload }, before] = await Promise.all([import('../../merge/reload.ts'), checks.settled()]);
     if (interrupted.aborted) return;
     const current = editor.doc.value;
-    const opened = this.#opened.get(current.model.parts) ?? asImported(current.model);
+    const opened = this.#opened.get(current.model) ?? asImported(current);
     const { doc: plain, dropped } = reload(current, opened, incoming);
     const painted = paintedVertices(current, opened.maps);
     const carried = painted.length > 0 ? carryOver(current, painted, plain) : undefined;
@@ -110,7 +110,7 @@ export class LiveLink {
     this.noteOpened(incoming);
     batch(() => {
       editor.apply('Reload', () => doc);
-      if (choice === 'replace' && doc.rig === incoming.rig && doc.model.clips === incoming.model.clips)
+      if (choice === 'replace' && doc.rig === incoming.rig && doc.clips === incoming.clips)
         editor.markSaved(doc);
     });
     messages.clear();

@@ -1,6 +1,6 @@
 // Sorts what was dropped together into a character, its clip libraries, its rig file, and the rest.
 import { MAX_FILE_BYTES } from '../../formats/importer.ts';
-import type { Document, Model } from '../../model/document.ts';
+import type { Document } from '../../model/document.ts';
 import { MODEL_EXTENSION, type Origin } from '../../workers/origin.ts';
 import type { Picked } from './picked-files.ts';
 
@@ -20,7 +20,7 @@ interface Read {
 export interface SortedFiles {
   /** Undefined if all of it is meant for the character that is open. */
   readonly character?: Read;
-  readonly libraries: readonly Model[];
+  readonly libraries: readonly Document[];
   /** The models that are neither. */
   readonly passedOver: readonly string[];
   readonly failures: readonly unknown[];
@@ -33,12 +33,12 @@ const without = ({ files, handles = [] }: Picked, paths: readonly string[]): Pic
 });
 
 /** A character has a skin, and where clips come in files of their own it has none. */
-const likelihood = ({ doc: { model } }: Read): number =>
-  (model.vertexCount > 0 ? 4 : 0) + (model.fileMaps.size > 0 ? 2 : 0) + (model.clips.length === 0 ? 1 : 0);
+const likelihood = ({ doc: { model, clips } }: Read): number =>
+  (model.vertexCount > 0 ? 4 : 0) + (model.fileMaps.size > 0 ? 2 : 0) + (clips.length === 0 ? 1 : 0);
 
 export async function sortFiles(
   picked: Picked,
-  open: Model,
+  open: Document,
   intent: Intent | undefined,
   load: (origin: Origin) => Promise<Document>,
   cancelled: AbortSignal,
@@ -64,13 +64,13 @@ export async function sortFiles(
   if (read.length === 0) throw failures[0];
 
   const { hasClipsFor, isClipLibrary } = await import('../../merge/borrow-clips.ts');
-  const [models, unread] = [read.map(({ doc }) => doc.model), paths.slice(MOST_READ)];
-  if (intent === 'clips' || (!intent && models.every((model) => isClipLibrary(open, model))))
-    return { libraries: models, passedOver: unread, failures };
+  const [docs, unread] = [read.map(({ doc }) => doc), paths.slice(MOST_READ)];
+  if (intent === 'clips' || (!intent && docs.every((doc) => isClipLibrary(open, doc))))
+    return { libraries: docs, passedOver: unread, failures };
   const character = read.reduce((best, one) => (likelihood(one) > likelihood(best) ? one : best));
-  const others = models.filter((model) => model !== character.doc.model);
-  const libraries = others.filter((model) => hasClipsFor(character.doc.model, model));
-  const passedOver = others.filter((model) => !libraries.includes(model)).map(({ name }) => name);
+  const others = docs.filter((doc) => doc !== character.doc);
+  const libraries = others.filter((doc) => hasClipsFor(character.doc, doc));
+  const passedOver = others.filter((doc) => !libraries.includes(doc)).map(({ model }) => model.name);
   return { character, libraries, passedOver: [...passedOver, ...unread], failures };
 }
 

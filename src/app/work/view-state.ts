@@ -66,7 +66,7 @@ export function restoreViewState({ editor, viewport, display }: Surroundings, st
   if (!view) return;
   const { playhead, selection, doc } = editor;
   batch(() => {
-    if (typeof view.source !== 'number' || doc.value.model.clips[view.source]) playhead.choose(view.source);
+    if (typeof view.source !== 'number' || doc.value.clips[view.source]) playhead.choose(view.source);
     playhead.seek(view.time);
     playhead.play(view.playing);
     selection.selectBone(view.bone);

@@ -34,7 +34,7 @@ export interface WorstSpot {
 }
 
 function momentsOf(doc: Document, { clips, sweep }: SearchSettings): Moment[] {
-  const sources = clips ? [...doc.model.clips.keys(), 'default' as const] : [];
+  const sources = clips ? [...doc.clips.keys(), 'default' as const] : [];
   const joints = sweep ? [...doc.model.skeleton.bones.keys()] : [];
   return [
     ...sources.flatMap((source) =>
@@ -46,9 +46,9 @@ function momentsOf(doc: Document, { clips, sweep }: SearchSettings): Moment[] {
   ];
 }
 
-function describeMoment({ model }: Document, { source, time }: Moment): string {
+function describeMoment({ model, clips }: Document, { source, time }: Moment): string {
   if (source === 'sweep') return describeSweep(model.skeleton, time);
-  return `${typeof source === 'number' ? model.clips[source].name : 'Default pose'} at ${time.toFixed(2)} s`;
+  return `${typeof source === 'number' ? clips[source].name : 'Default pose'} at ${time.toFixed(2)} s`;
 }
 
 /** For each vertex under one measure: its worst value, the pose that had it, and the other vertex involved. */

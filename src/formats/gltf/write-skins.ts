@@ -37,7 +37,7 @@ export function writeSkins(
 ): Loss {
   const { model } = doc;
   const engine = new EngineWeights(doc, settings);
-  const file = new WeightReader(asImported(model));
+  const file = new WeightReader(asImported(doc));
   // The raw weights of an FBX need not be valid in glTF even where they are nearly normalized.
   const writesAll =
     settings.maxInfluences || settings.weightBits || settings.raw || writer.json.asset.generator === FROM_FBX;
@@ -53,12 +53,12 @@ export function writeSkins(
     for (const { part, influences } of changed) {
       const node = writer.json.nodes![model.fileNodes[part.node]];
       node.skin = skin;
-      const primitive = ownMesh(writer, node).primitives[part.filePrimitive];
-      dropInfluences(primitive);
-      Object.assign(
-        primitive.attributes,
-        influences.write(writer, (joint) => positions.get(joint)!, settings.weightBits),
-      );
+      const mesh = ownMesh(writer, node);
+      const attributes = influences.write(writer, (joint) => positions.get(joint)!, settings.weightBits);
+      for (const { filePrimitive } of part.primitives) {
+        dropInfluences(mesh.primitives[filePrimitive]);
+        Object.assign(mesh.primitives[filePrimitive].attributes, attributes);
+      }
     }
   });
   return engine.loss;

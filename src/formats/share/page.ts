@@ -29,8 +29,9 @@ const asText = (text: string): string => text.replace(/[<>&"]/g, (mark) => `&#${
 /** `script` is the built viewer. `poster` is a data URL, for browsers without WebGPU. */
 export async function sharedPage({ doc, opening }: Shared, script: string, poster?: string): Promise<string> {
   // A viewer needs neither the source file nor the weights as they were before painting.
-  const model = { ...doc.model, source: new Uint8Array(), fileMaps: new Map() };
-  const data = await pack({ doc: { ...doc, model }, opening });
+  const model = { ...doc.model, fileMaps: new Map() };
+  const bare: Document = { ...doc, model, source: new Uint8Array(), attachments: new Map() };
+  const data = await pack({ doc: bare, opening });
   const name = asText(stemOf(doc.model.name));
   return `<!doctype html>
 <html lang="en">

@@ -3,7 +3,7 @@ import { transformPointAt } from '../../math/affine.ts';
 import { boxDiagonal, emptyBox, growBox, type Box } from '../../math/geometry.ts';
 import { toTriple, type Mat4, type Vec3 } from '../../math/types.ts';
 import { recoverBindPose } from './bind-pose.ts';
-import type { Binding, Document, Part } from '../document.ts';
+import type { Binding, Document, Mesh, Part } from '../document.ts';
 import { importMaps } from './import-maps.ts';
 import { uniqueNames } from '../names.ts';
 import { createPose, updateWorld, type Pose } from '../skeleton/pose.ts';
@@ -14,7 +14,7 @@ import { inferTails } from './tails.ts';
 
 /** Makes a document of what an importer read: names, bind pose, bones with tails, and one raw map a joint. */
 export function assemble(scene: Scene): Document {
-  const { nodes, skins, parts: _, ...carried } = scene;
+  const { nodes, skins, parts: _, clips, source, ...carried } = scene;
   const names = nodeNames(nodes);
   const defaults = defaultPose(nodes);
   const { maps, weighted } = importMaps(scene);
@@ -54,13 +54,17 @@ export function assemble(scene: Scene): Document {
       morphWeights: Float64Array.from(nodes.flatMap((node) => node.morphWeights)),
       morphStarts,
       bindings,
+      meshes: meshesOf(parts),
       parts,
       vertexCount: parts.reduce((sum, part) => sum + part.vertexCount, 0),
       fileMaps,
       bounds,
     },
+    clips,
+    source,
     maps: fileMaps,
     rig: DEFAULT_RIG,
+    attachments: new Map(),
   };
 }
 
@@ -143,9 +147,22 @@ function bindParts(
   return { parts, bindings };
 }
 
+function meshesOf(parts: readonly Part[]): Mesh[] {
+  const meshes: { node: number; parts: Part[] }[] = [];
+  for (const part of parts) {
+    if (meshes.at(-1)?.node !== part.node) meshes.push({ node: part.node, parts: [] });
+    meshes.at(-1)!.parts.push(part);
+  }
+  return meshes;
+}
+
 const NO_INFLUENCES: RawInfluences = { perVertex: 0, joints: new Uint32Array(), weights: new Float32Array() };
 
-/** The box around the undeformed mesh, and the weighted centre of what each bone moves. */
+/**
+ * The box around the undeformed mesh, and the weighted centre of what each bone moves. A vertex counts toward a
+ * centre once for each primitive of its part. That must not change: centres place the tails of leaf bones, and so
+ * decide how saved work deforms in state A.
+ */
 function measure(
   scene: Scene,
   parts: readonly Part[],
@@ -161,15 +178,15 @@ function measure(
     sums[4 * node + 2] += weight * point[2];
     sums[4 * node + 3] += weight;
   };
-  scene.parts.forEach(({ positions, influences, skin }, i) => {
+  scene.parts.forEach(({ positions, influences, skin, primitives }, i) => {
     const { rest, carrier } = bindings[parts[i].binding];
     const { perVertex, joints, weights } = (skin >= 0 && influences) || NO_INFLUENCES;
     const nodeOf = scene.skins[skin]?.joints;
     for (let vertex = 0; vertex < parts[i].vertexCount; vertex++) {
       growBox(bounds, transformPointAt(rest, positions, vertex, point));
-      if (carrier >= 0) weigh(carrier, 1);
+      if (carrier >= 0) weigh(carrier, primitives.length);
       for (let k = vertex * perVertex; k < (vertex + 1) * perVertex; k++)
-        if (weights[k] > 0) weigh(nodeOf[joints[k]], weights[k]);
+        if (weights[k] > 0) weigh(nodeOf[joints[k]], primitives.length * weights[k]);
     }
   });
   const weighing = [...scene.nodes.keys()].filter((node) => sums[4 * node + 3] > 0);

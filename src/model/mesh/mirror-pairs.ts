@@ -8,7 +8,14 @@ import { bindPositions } from './bind-space.ts';
 import { bonesOf } from '../skeleton/bones.ts';
 import { derived } from '../derived.ts';
 import { partOf, type Document, type Model } from '../document.ts';
-import { MIRROR_TOLERANCE, mirrorPlaneOf, reflect, reflectVector, vertexTree } from './mirror-plane.ts';
+import {
+  detectPlane,
+  MIRROR_TOLERANCE,
+  mirrorPlaneOf,
+  reflect,
+  reflectVector,
+  vertexTree,
+} from './mirror-plane.ts';
 import { type MirrorPlane } from '../rig.ts';
 import { forEachEdge, seamsOf } from './seams.ts';
 import { boneParents, findNode, headOf, skeletonOf, type Skeleton } from '../skeleton/skeleton.ts';
@@ -35,11 +42,18 @@ export interface VertexPairs {
   readonly images: Lists;
 }
 
-export const vertexPairsOf = (doc: Document): VertexPairs => pairVertices(doc.model, mirrorPlaneOf(doc));
+export function vertexPairsOf(doc: Document): VertexPairs {
+  const { axis, offset } = mirrorPlaneOf(doc);
+  return pairVertices(doc.model, axis, offset);
+}
 
 /** For each node, the bone on the other side. One in the middle has itself, and one with no partner -1. */
 export const bonePairsOf = (doc: Document): Int32Array =>
   pairBones(skeletonOf(doc), mirrorPlaneOf(doc), boxDiagonal(doc.model.bounds));
+
+/** The same for the file's own bones, across the plane that is detected. */
+export const fileBonePairsOf = (model: Model): Int32Array =>
+  pairBones(model.skeleton, detectPlane(model), boxDiagonal(model.bounds));
 
 /** The map of the partner of the bone that uses `name`. Undefined when there is none. */
 export function mirroredMap(doc: Document, name: string): string | undefined {
@@ -49,43 +63,47 @@ export function mirroredMap(doc: Document, name: string): string | undefined {
   return mirroredNames(name).find((other) => doc.maps.has(other)) ?? name;
 }
 
-export const pairVertices = derived((model: Model, plane: MirrorPlane): VertexPairs => {
-  const positions = bindPositions(model);
-  const { leaders } = seamsOf(model);
-  const tolerance = MIRROR_TOLERANCE * boxDiagonal(model.bounds);
-  // Among vertices in one place, such as touching lips, the right one has its triangles on the same side.
-  const inward = new Float32Array(positions.length);
-  forEachEdge(model, (from, to, opposite) => {
-    for (let k = 0; k < 3; k++) {
-      inward[3 * leaders[from] + k] +=
-        positions[3 * to + k] + positions[3 * opposite + k] - 2 * positions[3 * from + k];
+/** It takes the plane by value, so that history does not keep the pairs of every plane that was tried. */
+export const pairVertices = derived(
+  (model: Model, axis: MirrorPlane['axis'], offset: number): VertexPairs => {
+    const plane = { axis, offset };
+    const positions = bindPositions(model);
+    const { leaders } = seamsOf(model);
+    const tolerance = MIRROR_TOLERANCE * boxDiagonal(model.bounds);
+    // Among vertices in one place, such as touching lips, the right one has its triangles on the same side.
+    const inward = new Float32Array(positions.length);
+    forEachEdge(model, (from, to, opposite) => {
+      for (let k = 0; k < 3; k++) {
+        inward[3 * leaders[from] + k] +=
+          positions[3 * to + k] + positions[3 * opposite + k] - 2 * positions[3 * from + k];
+      }
+    });
+    const direction = vec3d.create();
+    for (let at = 0; at < inward.length; at += 3) {
+      toUnit(toTriple(inward, at), direction);
+      inward.set(direction, at);
     }
-  });
-  const direction = vec3d.create();
-  for (let at = 0; at < inward.length; at += 3) {
-    toUnit(toTriple(inward, at), direction);
-    inward.set(direction, at);
-  }
-  const isSkinned = (vertex: number): boolean => model.bindings[partOf(model, vertex).binding].carrier < 0;
+    const isSkinned = (vertex: number): boolean => model.bindings[partOf(model, vertex).binding].carrier < 0;
 
-  const [sources, tree] = [new Int32Array(model.vertexCount), vertexTree(model)];
-  const tieBreak = (1e-3 * tolerance) ** 2;
-  leaders.forEach((leader, vertex) => {
-    if (leader !== vertex) return void (sources[vertex] = sources[leader]);
-    const [[x, y, z], skinned] = [reflectVector(plane, toTriple(inward, 3 * vertex)), isSkinned(vertex)];
-    const penalty = (other: number): number => {
-      const at = 3 * leaders[other];
-      const agreement = x * inward[at] + y * inward[at + 1] + z * inward[at + 2];
-      return isSkinned(other) === skinned ? tieBreak * (1 - agreement) : Infinity;
-    };
-    const image = reflect(plane, toTriple(positions, 3 * vertex));
-    sources[vertex] = leaders[tree.nearest(image, tolerance, penalty)] ?? -1;
-  });
-  const images = buildLists(model.vertexCount, (add) =>
-    sources.forEach((source, vertex) => source >= 0 && add(source, vertex)),
-  );
-  return { sources, images };
-});
+    const [sources, tree] = [new Int32Array(model.vertexCount), vertexTree(model)];
+    const tieBreak = (1e-3 * tolerance) ** 2;
+    leaders.forEach((leader, vertex) => {
+      if (leader !== vertex) return void (sources[vertex] = sources[leader]);
+      const [[x, y, z], skinned] = [reflectVector(plane, toTriple(inward, 3 * vertex)), isSkinned(vertex)];
+      const penalty = (other: number): number => {
+        const at = 3 * leaders[other];
+        const agreement = x * inward[at] + y * inward[at + 1] + z * inward[at + 2];
+        return isSkinned(other) === skinned ? tieBreak * (1 - agreement) : Infinity;
+      };
+      const image = reflect(plane, toTriple(positions, 3 * vertex));
+      sources[vertex] = leaders[tree.nearest(image, tolerance, penalty)] ?? -1;
+    });
+    const images = buildLists(model.vertexCount, (add) =>
+      sources.forEach((source, vertex) => source >= 0 && add(source, vertex)),
+    );
+    return { sources, images };
+  },
+);
 
 const pairBones = derived((skeleton: Skeleton, plane: MirrorPlane, size: number): Int32Array => {
   const { bones, names, tails } = skeleton;

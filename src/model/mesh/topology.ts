@@ -18,10 +18,11 @@ export function* topologyOf(doc: Document): Generator<TopologyPiece> {
   yield { detected: detectPlane(doc.model), pairs: vertexPairsOf(doc) };
 }
 
-/** `doc` must be a copy of the one that the piece is of. */
+/** Caches a piece for `doc`. The worker must have made the piece from its copy of that same document. */
 export function adoptTopology(doc: Document, piece: TopologyPiece): void {
   if ('seams' in piece) return seamsOf.adopt(piece.seams, doc.model);
   if ('neighbours' in piece) return neighboursOf.adopt(piece.neighbours, doc.model);
   detectPlane.adopt(piece.detected, doc.model);
-  pairVertices.adopt(piece.pairs, doc.model, mirrorPlaneOf(doc));
+  const { axis, offset } = mirrorPlaneOf(doc);
+  pairVertices.adopt(piece.pairs, doc.model, axis, offset);
 }

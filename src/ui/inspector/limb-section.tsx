@@ -23,7 +23,7 @@ export function LimbSection({ end, clip }: { end: Bone; clip: number }): JSX.Ele
   const skeleton = skeletonOf(doc);
   const { names, parents } = skeleton;
   const applied = doc.rig.limbs.find(
-    (limb) => limb.clip === doc.model.clips[clip].name && limb.names.at(-1) === names[parents[end.node]],
+    (limb) => limb.clip === doc.clips[clip].name && limb.names.at(-1) === names[parents[end.node]],
   );
   const root = useSignal(applied?.names[0] ?? suggestRoot(doc, end.name));
   const tolerance = useSignal(2);

@@ -96,7 +96,7 @@ function WorstSpotItem({ place }: { place: WorstSpot }): JSX.Element {
     batch(() => {
       playhead.play(false);
       playhead.choose(
-        typeof moment.source !== 'number' || doc.model.clips[moment.source] ? moment.source : 'default',
+        typeof moment.source !== 'number' || doc.clips[moment.source] ? moment.source : 'default',
       );
       playhead.seek(moment.time);
       selection.clearVertices();

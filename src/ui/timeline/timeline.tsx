@@ -34,7 +34,7 @@ export function Timeline(): JSX.Element {
         <option value="sweep" title="Each joint in turn. With a bone selected, it repeats that one.">
           Range of motion
         </option>
-        {editor.committed.value.model.clips.map(({ name }, i) => (
+        {editor.committed.value.clips.map(({ name }, i) => (
           <option value={String(i)}>{name}</option>
         ))}
       </select>

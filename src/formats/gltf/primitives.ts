@@ -1,0 +1,107 @@
+// What a primitive draws from its vertices: its triangles, and the coordinates and colours that its material reads.
+import type { GLTF } from '@gltf-transform/core';
+import { memoized } from '../../model/memoized.ts';
+import type { Primitive } from '../../model/scene.ts';
+import type { Accessors } from './accessors.ts';
+import type { Gltf } from './glb.ts';
+import { damaged, entry, extensionOf } from './lookup.ts';
+import { baseColorOf } from './materials.ts';
+import { accessorKey } from './vertices.ts';
+
+export const TRIANGLES = 4;
+const STRIP = 5;
+const FAN = 6;
+
+export interface Drawing extends Pick<Primitive, 'material' | 'uvs' | 'colors'> {
+  /** A triangle list. */
+  readonly indices: Uint32Array;
+}
+
+interface TextureTransform {
+  offset?: number[];
+  rotation?: number;
+  scale?: number[];
+  texCoord?: number;
+}
+
+/** Primitives that read the same attribute in the same way get the same array. */
+export class PrimitiveReader {
+  readonly #json: Gltf;
+  readonly #accessors: Accessors;
+  readonly #drawings = new Map<GLTF.IMeshPrimitive, Drawing>();
+  readonly #arrays = new Map<string, Float32Array>();
+
+  constructor(json: Gltf, accessors: Accessors) {
+    this.#json = json;
+    this.#accessors = accessors;
+  }
+
+  /** `label` names the mesh in an error. */
+  read(primitive: GLTF.IMeshPrimitive, label: string): Drawing {
+    const count = this.#accessors.count(primitive.attributes.POSITION);
+    return memoized(this.#drawings, primitive, () => ({
+      material: primitive.material ?? this.#json.materials?.length ?? 0,
+      uvs: this.#readUvs(primitive, count, label),
+      colors: this.#readColors(primitive, count, label),
+      indices: readTriangles(this.#accessors, primitive, count, label),
+    }));
+  }
+
+  #readUvs({ attributes, material }: GLTF.IMeshPrimitive, count: number, label: string): Float32Array | null {
+    if (material === undefined) return null;
+    const { texture } = baseColorOf(entry(this.#json.materials, material, 'material'));
+    if (!texture) return null;
+    const transform = extensionOf<TextureTransform>(texture, 'KHR_texture_transform');
+    const name = `TEXCOORD_${transform?.texCoord ?? texture.texCoord ?? 0}`;
+    if (attributes[name] === undefined) return null;
+    const key = JSON.stringify(['uvs', accessorKey(this.#json, attributes[name]), count, transform]);
+    return memoized(this.#arrays, key, () => {
+      const uvs = this.#accessors.floats(attributes[name], `${name} of ${label}`, 2 * count);
+      return transform ? transformUvs(uvs, transform) : uvs;
+    });
+  }
+
+  #readColors({ attributes }: GLTF.IMeshPrimitive, count: number, label: string): Float32Array | null {
+    const accessor = attributes.COLOR_0;
+    if (accessor === undefined) return null;
+    const key = JSON.stringify(['colors', accessorKey(this.#json, accessor), count]);
+    return memoized(this.#arrays, key, () => {
+      const channels = this.#accessors.elementSize(accessor);
+      const colors = this.#accessors.floats(accessor, `COLOR_0 of ${label}`, channels * count);
+      return channels === 3 ? withAlpha(colors) : colors;
+    });
+  }
+}
+
+function readTriangles(
+  accessors: Accessors,
+  primitive: GLTF.IMeshPrimitive,
+  count: number,
+  label: string,
+): Uint32Array {
+  const { indices, mode = TRIANGLES } = primitive;
+  const order =
+    indices === undefined ? new Uint32Array(count).map((_, i) => i) : new Uint32Array(accessors.raw(indices));
+  for (let i = 0; i < order.length; i++) {
+    if (order[i] >= count) throw damaged(`${label} uses vertex index ${order[i]}, but has ${count} vertices`);
+  }
+  if (mode !== STRIP && mode !== FAN) return order.subarray(0, order.length - (order.length % 3));
+  const triangles = new Uint32Array(3 * Math.max(order.length - 2, 0));
+  for (let i = 0; i < order.length - 2; i++) {
+    const corners = mode === FAN ? [i + 1, i + 2, 0] : [i, i + 1 + (i % 2), i + 2 - (i % 2)];
+    corners.forEach((corner, k) => (triangles[3 * i + k] = order[corner]));
+  }
+  return triangles;
+}
+
+function transformUvs(uvs: Float32Array, transform: TextureTransform): Float32Array {
+  const { offset = [0, 0], rotation = 0, scale = [1, 1] } = transform;
+  const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+  return uvs.map((_, i) => {
+    const [u, v] = [uvs[i & ~1] * scale[0], uvs[i | 1] * scale[1]];
+    return i % 2 === 0 ? offset[0] + cos * u + sin * v : offset[1] - sin * u + cos * v;
+  });
+}
+
+const withAlpha = (rgb: Float32Array): Float32Array =>
+  new Float32Array((rgb.length / 3) * 4).map((_, i) => (i % 4 === 3 ? 1 : rgb[3 * (i >> 2) + (i % 4)]));
