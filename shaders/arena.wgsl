@@ -5,7 +5,7 @@
 const PAGE_SIZE = 1024u;
 const SLOTS = 0u;
 const VALUES = PAGE_SIZE;
-// One plane for each pane: A, B and C.
+// One plane for each state: A, B and C.
 const WEIGHTS = 2 * PAGE_SIZE;
 const LAYER = 5 * PAGE_SIZE;
 
@@ -23,7 +23,7 @@ struct BindPoint {
 }
 
 // A vertex's entries in the arena: from `first`, one every `LAYER`, up to `end`. When any bone has no map, a
-// further layer at `end` holds the vertex's `Normalizer` for each pane in place of weights.
+// further layer at `end` holds the vertex's `Normalizer` for each state in place of weights.
 struct Entries {
   vertex: u32,
   first: u32,
@@ -39,6 +39,6 @@ fn entriesOf(page: u32, offset: u32) -> Entries {
   return Entries(batch.firstVertex + page * PAGE_SIZE + offset, first, first + layers.y * LAYER);
 }
 
-fn planeOf(pane: u32) -> u32 {
-  return WEIGHTS + pane * PAGE_SIZE;
+fn planeOf(state: u32) -> u32 {
+  return WEIGHTS + state * PAGE_SIZE;
 }

@@ -3,8 +3,8 @@
 @group(1) @binding(0) var shadows: texture_2d<f32>;
 @group(1) @binding(1) var linear: sampler;
 
-// The panes' shadows lie side by side in one texture.
-const PANES = 4.0;
+// The panes' shadows lie side by side in one texture, from the left as the panes do.
+const MAX_PANES = 4.0;
 // How far the floor reaches, in shadow radii.
 const REACH = 3.0;
 
@@ -67,7 +67,7 @@ fn floorFragment(in: Varyings) -> @location(0) vec4f {
   let reach = length(in.offset.xz);
   let light = (0.05 + 0.05 * gridLines(cell) + 0.07 * gridLines(cell / 5.0)) * smoothstep(0.0, REACH, REACH - reach);
   let uv = 0.5 + 0.5 * in.offset.xz;
-  let shadow = textureSampleLevel(shadows, linear, vec2f((uv.x + f32(in.pane)) / PANES, uv.y), 0.0).r;
+  let shadow = textureSampleLevel(shadows, linear, vec2f((uv.x + f32(in.pane)) / MAX_PANES, uv.y), 0.0).r;
   let dark = 0.75 * shadow * saturate(8.0 * (1.0 - reach));
   return vec4f(vec3f(0.9, 0.95, 1.0) * light * (1.0 - dark), dark);
 }

@@ -1,4 +1,4 @@
-// What the weight views show: for each vertex, one reading for each pane.
+// What the weight views show: for each vertex, one reading for each state.
 
 const ONE_BONE = 0u;
 const TOTAL = 1u;
@@ -22,16 +22,16 @@ fn share(slot: u32, weight: f32) -> vec4f {
   return vec4f(select(0.0, weight, question.kind == TOTAL || bones[slot].node == question.node));
 }
 
-fn read(entries: Entries, pane: u32) -> u32 {
+fn read(entries: Entries, state: u32) -> u32 {
   let rest = bindPoints[entries.vertex].restSlot;
   var sum = share(rest, f32(bones[rest].node >= 0));
   for (var at = entries.first; at < entries.end && arena[at + SLOTS].x != 0; at += LAYER) {
     for (var i = 0; i < 4; i++) {
-      sum += share(arena[at + SLOTS][i], bitcast<f32>(arena[at + planeOf(pane)][i]));
+      sum += share(arena[at + SLOTS][i], bitcast<f32>(arena[at + planeOf(state)][i]));
     }
   }
   for (var slot = bones[rest].maplessFirst; slot < bones[rest].maplessEnd; slot++) {
-    sum += share(slot, maplessWeight(slot, entries, pane));
+    sum += share(slot, maplessWeight(slot, entries, state));
   }
   // Weight that is left at rest darkens the colour.
   return select(bitcast<u32>(sum.w), pack4x8unorm(sum / max(sum.w, 1.0)), question.kind == COLORS);

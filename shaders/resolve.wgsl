@@ -1,4 +1,4 @@
-// Map values and bone settings to weights in the visible panes, for the pages that changed.
+// Map values and bone settings to weights in the visible states, for the pages that changed.
 
 override A: bool;
 override B: bool;
@@ -30,7 +30,7 @@ fn reachOf(entries: Entries) -> Reach {
   return Reach(entries, point.position, mapped, first, mapped + bones[point.restSlot].maplessEnd - first);
 }
 
-fn fieldAt(reach: Reach, index: u32, pane: u32) -> Field {
+fn fieldAt(reach: Reach, index: u32, state: u32) -> Field {
   var slot = reach.maplessFirst + index - reach.mapped;
   var value = 1.0;
   if (index < reach.mapped) {
@@ -38,14 +38,14 @@ fn fieldAt(reach: Reach, index: u32, pane: u32) -> Field {
     slot = arena[at + SLOTS][index & 3];
     value = bitcast<f32>(arena[at + VALUES][index & 3]);
   }
-  return startField(slot, value, pane, reach.point);
+  return startField(slot, value, state, reach.point);
 }
 
 // The fifth largest field, or 0 if taking that away would leave none.
-fn fasterCut(reach: Reach, pane: u32, normalizer: Normalizer) -> f32 {
+fn fasterCut(reach: Reach, state: u32, normalizer: Normalizer) -> f32 {
   var largest = array<f32, 5>();
   for (var i = 0u; i < reach.count; i++) {
-    var size = abs(finishField(fieldAt(reach, i, pane), normalizer));
+    var size = abs(finishField(fieldAt(reach, i, state), normalizer));
     for (var rank = 0; rank < 5; rank++) {
       let displaced = min(size, largest[rank]);
       largest[rank] = max(size, largest[rank]);
@@ -55,15 +55,15 @@ fn fasterCut(reach: Reach, pane: u32, normalizer: Normalizer) -> f32 {
   return select(largest[4], 0.0, largest[4] == largest[0]);
 }
 
-fn normalizerOf(reach: Reach, pane: u32) -> Normalizer {
+fn normalizerOf(reach: Reach, state: u32) -> Normalizer {
   var normalizer = Normalizer(FAR, 0.0, 0.0, false);
-  if (PLAIN && pane == STATE_C) {
+  if (PLAIN && state == STATE_C) {
     return normalizer;
   }
   // Without state A, every field's distance is 1.
-  if (!PLAIN || pane == STATE_A) {
+  if (!PLAIN || state == STATE_A) {
     for (var i = 0u; i < reach.count; i++) {
-      let field = fieldAt(reach, i, pane);
+      let field = fieldAt(reach, i, state);
       if (field.size != 0.0) {
         normalizer.nearest = min(normalizer.nearest, field.distance);
         normalizer.innerOnly |= field.inner;
@@ -74,13 +74,13 @@ fn normalizerOf(reach: Reach, pane: u32) -> Normalizer {
     normalizer.nearest = 1.0;
   }
   if (!PLAIN && rig.fasterBones != 0 && reach.count >= 5) {
-    normalizer.cut = fasterCut(reach, pane, normalizer);
+    normalizer.cut = fasterCut(reach, state, normalizer);
   }
 
   var sum = 0.0;
   var size = 0.0;
   for (var i = 0u; i < reach.count; i++) {
-    let field = finishField(fieldAt(reach, i, pane), normalizer);
+    let field = finishField(fieldAt(reach, i, state), normalizer);
     sum += field;
     size += abs(field);
   }
@@ -89,18 +89,18 @@ fn normalizerOf(reach: Reach, pane: u32) -> Normalizer {
   return normalizer;
 }
 
-fn resolve(reach: Reach, pane: u32) {
+fn resolve(reach: Reach, state: u32) {
   let entries = reach.entries;
-  let normalizer = normalizerOf(reach, pane);
+  let normalizer = normalizerOf(reach, state);
   // Empty slots get a weight of 0, which skinning relies on.
   for (var at = entries.first; at < entries.end; at += LAYER) {
-    arena[at + planeOf(pane)] = vec4u();
+    arena[at + planeOf(state)] = vec4u();
   }
   for (var i = 0u; i < reach.mapped; i++) {
-    arena[entries.first + (i >> 2) * LAYER + planeOf(pane)][i & 3] = bitcast<u32>(weightOf(fieldAt(reach, i, pane), normalizer));
+    arena[entries.first + (i >> 2) * LAYER + planeOf(state)][i & 3] = bitcast<u32>(weightOf(fieldAt(reach, i, state), normalizer));
   }
   if (MAPLESS) {
-    arena[entries.end + planeOf(pane)] = packNormalizer(normalizer);
+    arena[entries.end + planeOf(state)] = packNormalizer(normalizer);
   }
 }
 

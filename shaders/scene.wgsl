@@ -1,4 +1,4 @@
-// What every drawing pass knows. `src/gpu/frame.ts` writes it. A draw's instance index is its pane.
+// What every drawing pass knows. `src/gpu/frame.ts` writes it.
 
 struct Scene {
   viewProjection: mat4x4f,

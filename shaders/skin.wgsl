@@ -1,4 +1,4 @@
-// Linear-blend skinning for all visible panes at once: each palette matrix is fetched one time and blended up
+// Linear-blend skinning for all visible states at once: each palette matrix is fetched one time and blended up
 // to three times. `src/weights/skin.ts` is the CPU's twin of this file.
 
 override A: bool;
@@ -20,9 +20,9 @@ const ROW_BITS = 7u;
 @group(0) @binding(5) var palette: texture_2d<f32>;
 @group(0) @binding(6) var nearest: sampler;
 @group(0) @binding(7) var<storage> vertices: array<Vertex>;
-@group(0) @binding(8) var<storage, read_write> paneA: array<Vertex>;
-@group(0) @binding(9) var<storage, read_write> paneB: array<Vertex>;
-@group(0) @binding(10) var<storage, read_write> paneC: array<Vertex>;
+@group(0) @binding(8) var<storage, read_write> skinnedA: array<Vertex>;
+@group(0) @binding(9) var<storage, read_write> skinnedB: array<Vertex>;
+@group(0) @binding(10) var<storage, read_write> skinnedC: array<Vertex>;
 
 // Sampled and not loaded, since a load is wrapped in bounds checks that cost more than the fetch.
 fn matrixAt(slot: u32, texel: vec2f) -> mat3x4f {
@@ -34,7 +34,7 @@ fn matrixAt(slot: u32, texel: vec2f) -> mat3x4f {
   );
 }
 
-// Each pane's sum of weighted matrices, and of the weights.
+// Each state's sum of weighted matrices, and of the weights.
 struct Blends {
   a: mat3x4f,
   b: mat3x4f,
@@ -42,7 +42,7 @@ struct Blends {
   totals: vec3f,
 }
 
-// `weights` holds one for each pane.
+// `weights` holds one for each state.
 fn plus(sum: Blends, matrix: mat3x4f, weights: vec3f) -> Blends {
   return Blends(sum.a + matrix * weights.x, sum.b + matrix * weights.y, sum.c + matrix * weights.z, sum.totals + weights);
 }
@@ -117,7 +117,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let stored = vertices[entries.vertex];
   let position = vec4f(stored.position, 1.0);
   let normal = unpackNormal(stored.normal);
-  if (A) { paneA[entries.vertex] = transform(blends.a, position, normal); }
-  if (B) { paneB[entries.vertex] = transform(blends.b, position, normal); }
-  if (C) { paneC[entries.vertex] = transform(blends.c, position, normal); }
+  if (A) { skinnedA[entries.vertex] = transform(blends.a, position, normal); }
+  if (B) { skinnedB[entries.vertex] = transform(blends.b, position, normal); }
+  if (C) { skinnedC[entries.vertex] = transform(blends.c, position, normal); }
 }

@@ -27,7 +27,8 @@ struct Material {
 @group(1) @binding(2) var baseSampler: sampler;
 
 struct Attributes {
-  @builtin(instance_index) pane: u32,
+  // Which word of `readings` is this pane's.
+  @builtin(instance_index) lane: u32,
   @location(0) position: vec3f,
   @location(1) normal: u32,
   @location(2) uv: vec2f,
@@ -67,8 +68,7 @@ fn litVertex(in: Attributes) -> Varyings {
 
 @vertex
 fn viewVertex(in: Attributes) -> Varyings {
-  // The engine pane is the state C of buffers of its own.
-  let reading = in.readings[min(in.pane, 2)];
+  let reading = in.readings[in.lane];
   var color = in.color;
   var value = bitcast<f32>(reading);
   if (scene.view == MAP) {

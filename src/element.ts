@@ -5,6 +5,7 @@ import { openFile } from './formats/open.ts';
 import type { Document } from './model/document.ts';
 import { InputError, messageOf } from './model/input-error.ts';
 import { STATES, type State } from './model/rig.ts';
+import { plainSkinning, type Skinning } from './weights/pane.ts';
 import { urlOrigin } from './workers/origin.ts';
 import { readUrl } from './workers/read.ts';
 import { Viewer } from './viewer/viewer.ts';
@@ -85,7 +86,7 @@ export class SinewViewer extends HTMLElement {
     else if (name === 'controls') viewer.showControls(value !== null);
     else if (name === 'poster') viewer.setPoster(value);
     else if (name === 'autoplay') viewer.play(value !== null);
-    else if (this.#loaded && name === 'states') viewer.offerPanes(this.#states(viewer.doc));
+    else if (this.#loaded && name === 'states') viewer.offerPanes(this.#panes(viewer.doc));
     else if (this.#loaded) viewer.choose(this.#source(viewer.doc));
   }
 
@@ -106,16 +107,15 @@ export class SinewViewer extends HTMLElement {
     const { name, bytes, readSide } = await readUrl(origin.url, origin.name, () => undefined);
     const doc = await openFile(name, bytes, { readSide, dracoWasmUrl });
     if (src !== this.#asked) return;
-    const { state } = doc.rig;
     const moment = { source: 'default', time: 0 } as const;
-    this.#viewer.open(doc, { moment, playing: this.#viewer.playing, panes: [state], engine: { state } });
-    this.#viewer.offerPanes(this.#states(doc));
+    this.#viewer.open(doc, { moment, playing: this.#viewer.playing, panes: [plainSkinning(doc.rig.state)] });
+    this.#viewer.offerPanes(this.#panes(doc));
     this.#viewer.choose(this.#source(doc));
     this.#loaded = true;
     this.dispatchEvent(new Event('load'));
   }
 
-  #states({ rig }: Document): State[] {
+  #panes({ rig }: Document): Skinning[] {
     const words = this.getAttribute('states')
       ?.toLowerCase()
       .match(/[^\s,]+/g) ?? [rig.state];
@@ -125,7 +125,7 @@ export class SinewViewer extends HTMLElement {
     const unknown = words.find((word) => !states.some((state) => state === word));
     if (unknown !== undefined)
       this.#viewer.fail(`There is no state "${unknown}". The states are a, b and c.`);
-    return states.length > 0 ? states : [rig.state];
+    return (states.length > 0 ? states : [rig.state]).map(plainSkinning);
   }
 
   #source(doc: Document): PoseSource {

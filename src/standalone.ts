@@ -16,9 +16,10 @@ try {
     viewer.start(),
   ]);
   const { doc, opening } = shared as Shared;
-  const { panes, engine } = opening;
+  const { panes } = opening;
   const narrow = host.clientWidth / panes.length < NARROW_PANE;
-  const first = narrow ? [panes.includes(engine.state) ? engine.state : panes[0]] : panes;
+  const exported = panes.find(({ state, engine }) => state === doc.rig.state && !engine);
+  const first = narrow ? [exported ?? panes[0]] : panes;
   viewer.open({ ...doc, model: { ...doc.model, fileMaps: doc.maps } }, { ...opening, panes: first });
   viewer.offerPanes(panes);
   viewer.showPanes(first);

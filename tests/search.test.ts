@@ -9,6 +9,7 @@ import { sampleTimes } from '../src/evaluate/sample-times.ts';
 import { exportGlb } from '../src/formats/export.ts';
 import { withValues } from '../src/model/weight-map.ts';
 import { EngineMaps } from '../src/weights/engine-maps.ts';
+import { engineSkinning, plainSkinning } from '../src/weights/pane.ts';
 import { skinMesh, Skinner } from '../src/weights/skin.ts';
 import { limbGlb, open, turnAbout } from './support/gltf.ts';
 import { scarecrow } from './support/scarecrow.ts';
@@ -128,8 +129,12 @@ test.each([
 test('raw weights pull what is missing toward the origin, and exporting them is a loss', async () => {
   const doc = setValue('lower', 300, 0.75)(await open(limbGlb()));
   const settings = { state: 'c', raw: true };
-  const skinner = new Skinner(doc, poseAt(doc, { source: 0, time: 1 }), settings);
-  const whole = vec3d.scale(skinner.skin(300, 'b'), 0.75);
-  expect(vec3d.distance(skinner.skin(300, 'engine'), whole)).toBeLessThan(1e-6);
+  const placeIn = (skinning) => {
+    const skinner = new Skinner({ ...skinning, doc });
+    skinner.setPose(poseAt(doc, { source: 0, time: 1 }));
+    return skinner.skin(300);
+  };
+  const whole = vec3d.scale(placeIn(plainSkinning('b')), 0.75);
+  expect(vec3d.distance(placeIn(engineSkinning(settings)), whole)).toBeLessThan(1e-6);
   expect(exportGlb(doc, settings).losses).toEqual([expect.stringMatching(/1 vertex has raw weights.*0\.75/)]);
 });

@@ -8,8 +8,10 @@ import { openFile } from '../../src/formats/open.ts';
 import { requestDevice } from '../../src/gpu/device.ts';
 import { readBuffer } from '../../src/gpu/resources.ts';
 import { GpuSkin } from '../../src/gpu/skinning.ts';
+import { StoredVertices } from '../../src/gpu/stored-vertices.ts';
 import { boxDiagonal } from '../../src/math/geometry.ts';
 import { STATES } from '../../src/model/rig.ts';
+import { plainPane } from '../../src/weights/pane.ts';
 import { skinMesh, Skinner } from '../../src/weights/skin.ts';
 import { compareWeights } from '../../tests/conformance/weights.ts';
 import { anyEdit } from '../../tests/support/edits.ts';
@@ -19,6 +21,8 @@ import { randomRig } from '../../tests/support/rigs.ts';
 import { weightCaseDocument, withRig } from '../../tests/support/scenes.ts';
 
 const opening = requestDevice();
+
+const skinFor = async ({ model }, options) => new GpuSkin(new StoredVertices(await opening, model), options);
 
 async function run(encode) {
   const device = await opening;
@@ -56,7 +60,7 @@ async function measure(skin, doc, states = 0b111) {
 }
 
 async function measureAll(docs, { maxBytes, states } = {}) {
-  const skin = new GpuSkin(await opening, docs[0].model, { maxBytes });
+  const skin = await skinFor(docs[0], { maxBytes });
   const results = [];
   for (const doc of docs) results.push(await measure(skin, doc, states));
   skin.destroy();
@@ -99,14 +103,15 @@ export async function ofDistanceAlone(size) {
   const doc = withRig(imported, {
     bones: Object.fromEntries([...imported.maps.keys()].map((name) => [name, { map: null, state: 'a' }])),
   });
-  const [pose, skin] = [poseAt(doc, { source: 0, time: 0.4 }), new GpuSkin(await opening, doc.model)];
+  const [pose, skin] = [poseAt(doc, { source: 0, time: 0.4 }), await skinFor(doc)];
   skin.sync(doc);
   await run((pass) => skin.skin(pass, pose, 0b001));
   const floats = new Float32Array(await readBuffer(await opening, skin.vertices('a')));
-  const twin = new Skinner(doc, pose);
+  const twin = new Skinner(plainPane(doc, 'a'));
+  twin.setPose(pose);
   let worst = 0;
   for (let vertex = 0; vertex < size.vertices; vertex += 97)
-    worst = Math.max(worst, vec3d.distance(twin.skin(vertex, 'a'), floats.subarray(4 * vertex)));
+    worst = Math.max(worst, vec3d.distance(twin.skin(vertex), floats.subarray(4 * vertex)));
   return worst / boxDiagonal(doc.model.bounds);
 }
 
@@ -115,7 +120,7 @@ export async function ofWeightCases(cases) {
   const failures = [];
   for (const weightCase of cases) {
     const doc = weightCaseDocument(weightCase);
-    const skin = new GpuSkin(await opening, doc.model);
+    const skin = await skinFor(doc);
     skin.sync(doc);
     const readings = [];
     for (const bone of weightCase.bones.keys()) {

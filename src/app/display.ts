@@ -4,7 +4,7 @@ import { STATES, type State } from '../model/rig.ts';
 import { STATE_NAMES } from '../model/words.ts';
 import { readSetting, writeSetting } from '../storage/settings.ts';
 import { NAVIGATION, type Navigation } from '../viewport/navigation.ts';
-import { PANES, type EngineSettings, type Pane } from '../weights/engine-weights.ts';
+import type { EngineRules } from '../weights/engine-weights.ts';
 
 export const MODES = ['pose', 'paint', 'inspect'] as const;
 export type Mode = (typeof MODES)[number];
@@ -14,7 +14,11 @@ export const STATE_CHOICES = STATES.map((state): [State, string] => {
   return [state, `${letter}: ${source.toLowerCase()}, ${rule}`];
 });
 
-type Engine = Omit<EngineSettings, 'state' | 'raw'> & { readonly raw: boolean };
+/** The panes that the top bar offers, in the order that they are shown. Autosaves store these names. */
+export const PANE_CHOICES = [...STATES, 'engine'] as const;
+export type PaneChoice = (typeof PANE_CHOICES)[number];
+
+type Engine = EngineRules & { readonly raw: boolean };
 
 const EXACT: Engine = { raw: false };
 /** What the engine pane starts with, unless the artist has already chosen. */
@@ -23,7 +27,7 @@ const TYPICAL: Engine = { maxInfluences: 4, weightBits: 8, raw: false };
 /** How the document is being looked at. */
 export class Display {
   readonly mode = signal<Mode>('inspect');
-  readonly panes = signal<readonly Pane[]>(STATES);
+  readonly panes = signal<readonly PaneChoice[]>(STATES);
   /** For the engine pane, the search and Export. The rig says which state they start from. */
   readonly engine = signal<Engine>(EXACT);
   readonly tab = signal<'details' | 'checks'>('details');
@@ -68,7 +72,7 @@ export class Display {
   /** From all three states, it picks one. Otherwise it adds or removes one, and the last pane cannot go. */
   togglePane(state: State): void {
     const shown = this.panes.value;
-    const next = PANES.filter((other) => shown.includes(other) !== (other === state));
+    const next = PANE_CHOICES.filter((other) => shown.includes(other) !== (other === state));
     const isAll = STATES.every((other) => shown.includes(other));
     this.panes.value = isAll || next.length === 0 ? [state, ...shown.slice(STATES.length)] : next;
   }
@@ -76,8 +80,10 @@ export class Display {
   /** From all three states, only its `source` stays beside it. */
   toggleEngine(source: State): void {
     const states = this.panes.value.filter((pane) => pane !== 'engine');
-    if (states.length < this.panes.value.length)
-      return void (this.panes.value = states.length > 0 ? states : [source]);
+    if (states.length < this.panes.value.length) {
+      this.panes.value = states.length > 0 ? states : [source];
+      return;
+    }
     batch(() => {
       if (this.engine.value === EXACT) this.engine.value = TYPICAL;
       this.panes.value = [...(states.length === STATES.length ? [source] : states), 'engine'];

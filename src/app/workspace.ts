@@ -7,7 +7,6 @@ import type { Evaluator } from '../evaluate/evaluate.ts';
 import type { Cursor, Picture } from '../gpu/frame.ts';
 import { emptyDocument } from '../model/import/assemble.ts';
 import type { Model } from '../model/document.ts';
-import { EMPTY_MAP } from '../model/weight-map.ts';
 import type { ToolContext } from '../tools/context.ts';
 import { inspectTool } from '../tools/inspect.ts';
 import { PaintSettings } from '../tools/paint-settings.ts';
@@ -21,6 +20,7 @@ import { PointerRouter } from '../viewport/pointer.ts';
 import { ProbeMarker } from '../viewport/probe-overlay.ts';
 import { Viewport } from '../viewport/viewport.ts';
 import type { EngineSettings } from '../weights/engine-weights.ts';
+import { engineSkinning, plainPane, plainSkinning, type Skinning } from '../weights/pane.ts';
 import { Checks } from './checks.ts';
 import { Display } from './display.ts';
 import type { Example } from './examples/example.ts';
@@ -39,8 +39,10 @@ export interface Workspace extends ToolContext {
   readonly link: LiveLink;
   readonly checks: Checks;
   readonly engine: ReadonlySignal<EngineSettings>;
-  /** The furthest that a vertex of the engine pane is from its source, in metres. */
-  readonly engineGap: ReadonlySignal<number>;
+  /** How each pane skins the document, from the left. */
+  readonly skinnings: ReadonlySignal<readonly Skinning[]>;
+  /** By pane, the furthest that its engine's rules move a vertex, in metres, once that has been measured. */
+  readonly engineGaps: ReadonlySignal<ReadonlyMap<number, number>>;
   readonly cameraAxes: ReadonlySignal<Pick<Camera, 'right' | 'up' | 'back'>>;
   readonly dialog: Signal<'export' | 'share' | 'keys' | undefined>;
   readonly tools: { readonly pose: PoseTool };
@@ -52,21 +54,29 @@ export interface Workspace extends ToolContext {
 export function createWorkspace(device: GPUDevice): Workspace {
   const editor = new Editor(emptyDocument());
   const { selection, playhead } = editor;
-  const [display, messages, brush] = [new Display(), new Messages(), new PaintSettings()];
+  const display = new Display();
+  const messages = new Messages();
+  const brush = new PaintSettings();
   const cursor = signal<Cursor | null>(null);
   const state = computed(() => editor.doc.value.rig.state);
   const engine = computed((): EngineSettings => ({ ...display.engine.value, state: state.value }));
-  const engineGap = signal(0);
+  const skinnings = computed(() =>
+    display.panes.value.map((choice) =>
+      choice === 'engine' ? engineSkinning(engine.value) : plainSkinning(choice),
+    ),
+  );
+  const panes = computed(() => skinnings.value.map((skinning) => ({ ...skinning, doc: editor.doc.value })));
+  const engineGaps = signal<ReadonlyMap<number, number>>(new Map());
+  skinnings.subscribe(() => (engineGaps.value = new Map()));
   const checks = new Checks(editor, engine, messages);
   const picture = computed((): Picture => ({
     doc: editor.doc.value,
-    panes: display.panes.value,
-    engine: engine.value,
+    panes: panes.value,
     view: display.view.value,
-    reference: display.reference.value,
+    reference: plainPane(editor.doc.value, display.reference.value),
     wireframe: display.wireframe.value,
     bone: selection.bone.value?.node ?? -1,
-    map: (selection.map.value !== undefined && editor.doc.value.maps.get(selection.map.value)) || EMPTY_MAP,
+    map: selection.map.value,
     selection: selection.vertices.value,
     cursor: cursor.value,
   }));
@@ -75,11 +85,11 @@ export function createWorkspace(device: GPUDevice): Workspace {
   const ghost = signal<Ghost | undefined>(undefined);
   let drawHandles: ((pen: Pen, pane: number) => void) | undefined;
   const drawOver: Overlay = (pen, shown, pose, pane) => {
-    const { doc } = shown;
+    const { doc } = shown.panes[pane];
     if (ghost.value) drawGhost(pen, ghost.value, doc, playhead.moment);
     if (display.skeleton.value) drawSkeleton(pen, doc, pose);
     for (const bone of selection.bones.value) drawSelectedBone(pen, doc, pose, bone);
-    if (selection.vertex.value !== null) marker.draw(pen, shown, pose, pane, selection.vertex.value);
+    if (selection.vertex.value !== null) marker.draw(pen, shown.panes[pane], pose, selection.vertex.value);
     if (drawHandles) drawHandles(pen, pane);
     else tools.paint.drawCursor(pen, pane);
   };
@@ -102,7 +112,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
       const { right, up, back } = viewport.camera;
       cameraAxes.value = { right, up, back };
     },
-    onEngineGap: (metres) => (engineGap.value = metres),
+    onEngineGap: (pane, metres) => (engineGaps.value = new Map(engineGaps.peek()).set(pane, metres)),
   });
 
   const edit = (label: string, change: Edit): boolean => {
@@ -158,7 +168,8 @@ export function createWorkspace(device: GPUDevice): Workspace {
     link,
     checks,
     engine,
-    engineGap,
+    skinnings,
+    engineGaps,
     cameraAxes,
     dialog: signal(),
     example: signal(),

@@ -4,7 +4,8 @@ import { exportGlb } from '../formats/export.ts';
 import { sharedPage } from '../formats/share/page.ts';
 import type { Document } from '../model/document.ts';
 import type { State } from '../model/rig.ts';
-import type { EngineSettings, Pane } from '../weights/engine-weights.ts';
+import type { EngineSettings } from '../weights/engine-weights.ts';
+import { engineSkinning, plainSkinning } from '../weights/pane.ts';
 import { writeWhole } from './files.ts';
 import { openModel, outputKind, printError, rigOption, stateOption, wholeNumber } from './options.ts';
 
@@ -53,7 +54,8 @@ async function exportFile(file: string, options: ExportOptions): Promise<void> {
 async function webPage(doc: Document, engine: EngineSettings): Promise<string> {
   const { default: script } = await import('virtual:standalone');
   const { state, maxInfluences, weightBits, raw } = engine;
-  const panes: Pane[] = maxInfluences || weightBits || raw ? [state, 'engine'] : [state];
+  const panes = [plainSkinning(state)];
+  if (maxInfluences || weightBits || raw) panes.push(engineSkinning(engine));
   const moment = firstMoment(doc);
-  return sharedPage({ doc, opening: { moment, playing: true, panes, engine } }, script);
+  return sharedPage({ doc, opening: { moment, playing: true, panes } }, script);
 }

@@ -7,7 +7,9 @@ import { restSlot, type PaletteLayout } from '../weights/palette.ts';
 import { boneColor } from './colors.ts';
 
 const WORDS = 16;
-const [FOLLOWS_PANE, INACTIVE] = [3, 4];
+// What a bone's state may be, besides 0 to 2 for A to C.
+const FOLLOWS_PANE = 3;
+const INACTIVE = 4;
 
 const packColor = (node: number): number =>
   boneColor(node).reduce((packed, channel, i) => packed | (Math.round(255 * channel) << (8 * i)), 0);

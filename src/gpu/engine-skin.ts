@@ -1,12 +1,12 @@
 import gapShader from '../../shaders/gap.wgsl?raw';
 import vertexShader from '../../shaders/vertex.wgsl?raw';
-import type { Document, Model } from '../model/document.ts';
-import { emptyDocument } from '../model/import/assemble.ts';
+import type { Document } from '../model/document.ts';
 import { EngineMaps } from '../weights/engine-maps.ts';
 import type { EngineSettings } from '../weights/engine-weights.ts';
 import { defineKernel } from './kernel.ts';
 import { readBack, Resources } from './resources.ts';
 import { GpuSkin } from './skinning.ts';
+import type { StoredVertices } from './stored-vertices.ts';
 import { VERTEX_BYTES } from './vertices.ts';
 
 /** The least time between two readings of the gap, in milliseconds. */
@@ -14,25 +14,22 @@ const GAP_INTERVAL = 200;
 
 const gapKernel = defineKernel([vertexShader, gapShader], ['read', 'read', 'write']);
 
-/** The engine pane. Its weights come from the code that Export runs, and are skinned as a state C of their own. */
+/** What an engine makes of a document. Its weights come from the code that Export runs, and are skinned as a state C of their own. */
 export class EngineSkin {
   readonly skin: GpuSkin;
 
   readonly #resources: Resources;
   readonly #maps: EngineMaps;
   readonly #largest: GPUBuffer;
-  readonly #onGap: (metres: number) => void;
-  /** The skinning to measure against, while the last reading is out of date. */
-  #unmeasured: GPUBuffer | undefined;
+  /** While the last reading is out of date: the vertices to measure against, and who gets the result. */
+  #request: { source: GPUBuffer; onGap: (metres: number) => void } | undefined;
   #measuring = false;
 
-  /** `onGap` gets the furthest that any vertex is from its source. */
-  constructor(device: GPUDevice, model: Model, onGap: (metres: number) => void) {
-    this.#resources = new Resources(device);
-    this.#maps = new EngineMaps({ ...emptyDocument(), model });
+  constructor(stored: StoredVertices, doc: Document) {
+    this.#resources = new Resources(stored.device);
+    this.#maps = new EngineMaps(doc);
     this.#largest = this.#resources.buffer('largest gap', GPUBufferUsage.STORAGE, 4);
-    this.#onGap = onGap;
-    this.skin = new GpuSkin(device, this.#maps.doc.model, { states: ['c'] });
+    this.skin = new GpuSkin(stored, { states: ['c'] });
   }
 
   /** Returns whether all of the weights have arrived. */
@@ -41,14 +38,17 @@ export class EngineSkin {
     return complete && this.skin.sync(this.#maps.doc, deadline, settings.raw);
   }
 
-  /** Call it after submitting a frame. A reading that a lost device drops is made again by the next one's pane. */
-  measure(source: GPUBuffer): void {
-    this.#unmeasured = source;
+  /**
+   * Tells `onGap` the furthest that any vertex is from its place in `source`. Call it after submitting a frame.
+   * A reading that a lost device drops is made again after the first frame of the next device.
+   */
+  measure(source: GPUBuffer, onGap: (metres: number) => void): void {
+    this.#request = { source, onGap };
     if (!this.#measuring) this.#keepMeasuring().catch(() => undefined);
   }
 
   destroy(): void {
-    this.#unmeasured = undefined;
+    this.#request = undefined;
     this.skin.destroy();
     this.#resources.destroy();
   }
@@ -56,8 +56,9 @@ export class EngineSkin {
   async #keepMeasuring(): Promise<void> {
     const { device } = this.#resources;
     this.#measuring = true;
-    for (let source = this.#unmeasured; source; source = this.#unmeasured) {
-      this.#unmeasured = undefined;
+    while (this.#request) {
+      const { source, onGap } = this.#request;
+      this.#request = undefined;
       const group = gapKernel(device).bind([source, this.skin.vertices('c'), this.#largest]);
       const groups = Math.ceil(source.size / VERTEX_BYTES / 256);
       const bytes = await readBack(device, 4, (encoder, staging) => {
@@ -69,7 +70,7 @@ export class EngineSkin {
         pass.end();
         encoder.copyBufferToBuffer(this.#largest, 0, staging, 0, 4);
       });
-      this.#onGap(new Float32Array(bytes)[0]);
+      onGap(new Float32Array(bytes)[0]);
       await new Promise((resolve) => setTimeout(resolve, GAP_INTERVAL));
     }
     this.#measuring = false;

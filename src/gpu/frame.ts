@@ -2,9 +2,9 @@
 import { boxDiagonal } from '../math/geometry.ts';
 import type { Mat4, Vec3 } from '../math/types.ts';
 import type { Document, Model } from '../model/document.ts';
-import type { State } from '../model/rig.ts';
-import type { WeightMap } from '../model/weight-map.ts';
-import type { EngineSettings, Pane } from '../weights/engine-weights.ts';
+import type { Pose } from '../model/skeleton/pose.ts';
+import { EMPTY_MAP, type WeightMap } from '../model/weight-map.ts';
+import type { Pane } from '../weights/pane.ts';
 import { ACCENT, RAMP, ZERO_COLOR } from './colors.ts';
 
 /** Numbered as the constants in `shaders/surface.wgsl`. */
@@ -18,27 +18,42 @@ export interface Cursor {
   readonly core: number;
 }
 
+/** As `MAX_PANES` in `shaders/ground.wgsl`. */
+export const MAX_PANES = 4;
+
 export interface Picture {
+  /** The document that is being worked on. The camera, the floor and the handles follow it. */
   readonly doc: Document;
-  /** From the left. */
+  /** From the left, and at most `MAX_PANES`. */
   readonly panes: readonly Pane[];
-  /** For the engine pane. The same object for as long as nothing in it changes. */
-  readonly engine: EngineSettings;
   readonly view: View;
-  /** What the distance view measures from. The engine pane is always measured from its own state. */
-  readonly reference: State;
+  /** What the distance view measures from. A pane with an engine is always measured from its own state. */
+  readonly reference: Pane;
   readonly wireframe: boolean;
   /** The selected bone, or -1. */
   readonly bone: number;
-  /** What the map view shows. */
-  readonly map: WeightMap;
-  /** Non-zero on selected vertices. */
+  /** The name of the map that the map view shows. */
+  readonly map: string | undefined;
+  /** Non-zero on the selected vertices of `doc`. */
   readonly selection: WeightMap;
   readonly cursor: Cursor | null;
 }
 
-/** The state whose weights a pane starts from. */
-export const stateIn = ({ engine }: Picture, pane: Pane): State => (pane === 'engine' ? engine.state : pane);
+/** Some panes in their own materials, with nothing selected. */
+export const plainPicture = (doc: Document, panes: readonly Pane[]): Picture => ({
+  doc,
+  panes,
+  view: 'shaded',
+  reference: panes[0],
+  wireframe: false,
+  bone: -1,
+  map: undefined,
+  selection: EMPTY_MAP,
+  cursor: null,
+});
+
+/** Gives the pose on show for any document of a picture. */
+export type PoseOf = (doc: Document) => Pose;
 
 /** The camera, in world space, as one pane sees it. */
 export interface Lens {

@@ -1,9 +1,9 @@
 import groundShader from '../../shaders/ground.wgsl?raw';
-import { PANES, type Pane } from '../weights/engine-weights.ts';
-import type { Character } from './character.ts';
+import { MAX_PANES } from './frame.ts';
 import { bindGroup, groupLayout } from './kernel.ts';
 import { canvasTarget, depthTest, drawingLayout, drawingModule, POSITIONS, SAMPLES } from './pipelines.ts';
 import type { Resources } from './resources.ts';
+import type { PaneBuffers } from './version.ts';
 
 /** The side of one pane's shadow, in texels. */
 export const SHADOW_SIZE = 96;
@@ -55,7 +55,7 @@ export class Ground {
     const sampler = device.createSampler({ minFilter: 'linear', magFilter: 'linear' });
     const createPass = (): ShadowPass => {
       const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING;
-      const size = [PANES.length * SHADOW_SIZE, SHADOW_SIZE];
+      const size = [MAX_PANES * SHADOW_SIZE, SHADOW_SIZE];
       const view = resources.texture({ size, format: FORMAT, usage }).createView();
       return {
         pass: { colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }] },
@@ -65,19 +65,14 @@ export class Ground {
     [this.#sharp, this.#soft] = [createPass(), createPass()];
   }
 
-  castShadows(
-    encoder: GPUCommandEncoder,
-    scene: GPUBindGroup,
-    character: Character,
-    panes: readonly Pane[],
-  ): void {
+  castShadows(encoder: GPUCommandEncoder, scene: GPUBindGroup, panes: readonly PaneBuffers[]): void {
     const cast = encoder.beginRenderPass(this.#sharp.pass);
     cast.setPipeline(this.#pipelines.caster);
     cast.setBindGroup(0, scene);
     for (let i = 0; i < panes.length; i++) {
-      cast.setViewport(PANES.indexOf(panes[i]) * SHADOW_SIZE, 0, SHADOW_SIZE, SHADOW_SIZE, 0, 1);
-      cast.setVertexBuffer(0, character.vertices(panes[i]));
-      character.surface.drawCasters(cast);
+      cast.setViewport(i * SHADOW_SIZE, 0, SHADOW_SIZE, SHADOW_SIZE, 0, 1);
+      cast.setVertexBuffer(0, panes[i].vertices);
+      panes[i].surface.drawCasters(cast);
     }
     cast.end();
 
@@ -89,6 +84,7 @@ export class Ground {
     blur.end();
   }
 
+  /** Panes count from the left. */
   draw(pass: GPURenderPassEncoder, pane: number): void {
     pass.setPipeline(this.#pipelines.floor);
     pass.setBindGroup(1, this.#soft.result);

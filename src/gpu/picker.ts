@@ -5,8 +5,6 @@ import sceneShader from '../../shaders/scene.wgsl?raw';
 import vertexShader from '../../shaders/vertex.wgsl?raw';
 import { toTriple, type Triple } from '../math/types.ts';
 import { derived } from '../model/derived.ts';
-import type { Pane } from '../weights/engine-weights.ts';
-import type { Character } from './character.ts';
 import type { Lens } from './frame.ts';
 import { bindGroup, defineKernel, groupLayout } from './kernel.ts';
 import {
@@ -22,6 +20,7 @@ import {
   vertexBuffer,
 } from './pipelines.ts';
 import { readBack, readBuffer, Resources } from './resources.ts';
+import type { PaneBuffers } from './version.ts';
 import { VERTEX_BYTES } from './vertices.ts';
 
 /** The most dabs that one `gather` takes. Their index shares a word with the vertex, from this bit up. */
@@ -49,7 +48,8 @@ export interface Query {
 export type Gathered = Map<number, number>;
 
 interface Sources {
-  readonly character: Character;
+  /** Panes count from the left. */
+  readonly buffersOf: (pane: number) => PaneBuffers;
   readonly scene: GPUBindGroup;
   readonly sceneBuffer: GPUBuffer;
 }
@@ -75,7 +75,7 @@ export class Picker {
   readonly #sources: Sources;
   #textures: Record<'picture' | 'depth', GPUTexture> | undefined;
   /** The pane that the picture shows, while it is current. */
-  #drawn: Pane | undefined;
+  #drawn: number | undefined;
 
   constructor(device: GPUDevice, sources: Sources) {
     this.#resources = new Resources(device);
@@ -87,7 +87,8 @@ export class Picker {
   }
 
   /** `x` and `y` are in the pane's CSS pixels. */
-  async pick(pane: Pane, lens: Lens, x: number, y: number): Promise<Hit | null> {
+  async pick(pane: number, lens: Lens, x: number, y: number): Promise<Hit | null> {
+    const { triangles } = this.#sources.buffersOf(pane).surface;
     const texture = this.#picture(pane, lens);
     if (!(x >= 0 && y >= 0 && x < texture.width && y < texture.height)) return null;
     const texel = await readBack(this.#resources.device, 16, (encoder, buffer) =>
@@ -95,35 +96,33 @@ export class Picker {
     );
     const triangle = new Uint32Array(texel)[3] - 1;
     if (triangle < 0) return null;
-    const corners = toTriple(this.#sources.character.surface.triangles, 3 * triangle);
+    const corners = toTriple(triangles, 3 * triangle);
     return { position: toTriple(new Float32Array(texel)), corners };
   }
 
   /** One result for each dab. */
-  async gather(pane: Pane, lens: Lens, query: Query): Promise<Gathered[]> {
+  async gather(pane: number, lens: Lens, query: Query): Promise<Gathered[]> {
     const entries = await this.#run(pane, lens, query);
     if (!entries) {
-      const [half, { dabs }] = [query.dabs.length >> 1, query];
+      const { dabs } = query;
+      const half = dabs.length >> 1;
       const first = await this.gather(pane, lens, { ...query, dabs: dabs.slice(0, half) });
       return [...first, ...(await this.gather(pane, lens, { ...query, dabs: dabs.slice(half) }))];
     }
     const gathered = query.dabs.map((): Gathered => new Map());
-    const [words, floats] = [new Uint32Array(entries), new Float32Array(entries)];
+    const words = new Uint32Array(entries);
+    const floats = new Float32Array(entries);
     for (let i = 0; i < words.length; i += 2) {
       gathered[words[i] >>> DAB_SHIFT].set(words[i] & (2 ** DAB_SHIFT - 1), floats[i + 1]);
     }
     return gathered;
   }
 
-  destroy(): void {
-    this.#resources.destroy();
-  }
-
   /** Undefined if the dabs hold more entries than there is room for, which a single one never does. */
-  async #run(pane: Pane, lens: Lens, { through, dabs }: Query): Promise<ArrayBuffer | undefined> {
+  async #run(pane: number, lens: Lens, { through, dabs }: Query): Promise<ArrayBuffer | undefined> {
     const { device } = this.#resources;
-    const { character, sceneBuffer } = this.#sources;
-    const vertices = character.vertices(pane);
+    const { sceneBuffer } = this.#sources;
+    const { vertices, surface } = this.#sources.buffersOf(pane);
     const vertexCount = vertices.size / VERTEX_BYTES;
     const values = new Float32Array(4 + 4 * MAX_DABS);
     new Uint32Array(values.buffer).set([Number(through), dabs.length]);
@@ -140,14 +139,7 @@ export class Picker {
         pass.setPipeline(gatherKernel(device).pipeline());
         pass.setBindGroup(
           0,
-          gatherKernel(device).bind([
-            sceneBuffer,
-            uniforms,
-            vertices,
-            character.surface.indices,
-            found,
-            picture,
-          ]),
+          gatherKernel(device).bind([sceneBuffer, uniforms, vertices, surface.indices, found, picture]),
         );
         pass.dispatchWorkgroups(Math.ceil(vertexCount / 256));
         pass.end();
@@ -161,7 +153,7 @@ export class Picker {
     }
   }
 
-  #picture(pane: Pane, lens: Lens): GPUTexture {
+  #picture(pane: number, lens: Lens): GPUTexture {
     const size = [Math.max(Math.round(lens.width), 1), Math.max(Math.round(lens.height), 1)];
     if (this.#textures?.picture.width !== size[0] || this.#textures.picture.height !== size[1]) {
       this.#resources.free(this.#textures?.picture);
@@ -182,16 +174,17 @@ export class Picker {
     this.#drawn = pane;
 
     const { device } = this.#resources;
-    const { character, scene } = this.#sources;
+    const { scene } = this.#sources;
+    const { vertices, surface } = this.#sources.buffersOf(pane);
     const encoder = device.createCommandEncoder();
     const pass = encoder.beginRenderPass({
       colorAttachments: [{ view: picture.createView(), loadOp: 'clear', storeOp: 'store' }],
       depthStencilAttachment: depthAttachment(depth.createView()),
     });
     pass.setBindGroup(0, scene);
-    pass.setBindGroup(1, bindGroup(device, verticesLayout(device), [character.vertices(pane)]));
-    pass.setVertexBuffer(0, character.surface.indices);
-    for (const { first, count, style } of character.surface.draws) {
+    pass.setBindGroup(1, bindGroup(device, verticesLayout(device), [vertices]));
+    pass.setVertexBuffer(0, surface.indices);
+    for (const { first, count, style } of surface.draws) {
       pass.setPipeline(pickPipeline(device, style & (MIRRORED | DOUBLE_SIDED)));
       pass.draw(count, 1, first);
     }

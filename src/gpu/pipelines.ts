@@ -55,8 +55,15 @@ export const materialLayout = derived((device: GPUDevice) =>
 export const drawingLayout = (device: GPUDevice, ...others: GPUBindGroupLayout[]): GPUPipelineLayout =>
   device.createPipelineLayout({ bindGroupLayouts: [sceneLayout(device), ...others] });
 
-/** How a part is drawn, as bits. The picture decides the last two: its own materials, and a selection or cursor. */
-export const [MIRRORED, DOUBLE_SIDED, BLENDED, CUT_OUT, TEXTURED, LIT, MARKED] = [1, 2, 4, 8, 16, 32, 64];
+// How a primitive is drawn, as bits. Its material and its node decide these.
+export const MIRRORED = 1 << 0;
+export const DOUBLE_SIDED = 1 << 1;
+export const BLENDED = 1 << 2;
+export const CUT_OUT = 1 << 3;
+export const TEXTURED = 1 << 4;
+// The picture decides these: whether it shows materials, and whether it has a selection or a cursor.
+export const LIT = 1 << 5;
+export const MARKED = 1 << 6;
 
 export const facing = (style: number): GPUPrimitiveState => ({
   frontFace: style & MIRRORED ? 'cw' : 'ccw',

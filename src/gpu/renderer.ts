@@ -1,31 +1,21 @@
-import type { Model } from '../model/document.ts';
-import type { Pose } from '../model/skeleton/pose.ts';
-import { PANES } from '../weights/engine-weights.ts';
-import { Character } from './character.ts';
 import { BACKGROUND } from './colors.ts';
 import type { Stamps } from './frame-timer.ts';
-import { createSceneUniforms, writeSceneUniforms, type Floor, type Lens, type Picture } from './frame.ts';
+import {
+  createSceneUniforms,
+  writeSceneUniforms,
+  type Floor,
+  type Lens,
+  type Picture,
+  type PoseOf,
+} from './frame.ts';
 import { Ground } from './ground.ts';
 import { bindGroup } from './kernel.ts';
+import { GpuPanes, type PanesClient, type ShownPane } from './panes.ts';
 import { Picker } from './picker.ts';
 import { DEPTH_FORMAT, depthAttachment, LIT, MARKED, SAMPLES, sceneLayout } from './pipelines.ts';
 import { Resources } from './resources.ts';
 
-export interface RendererClient {
-  /** There is more to show than the last frame had, such as a texture. */
-  redraw(): void;
-  /** A sentence for the artist. */
-  report(message: string): void;
-  /** The furthest that a vertex of the engine pane is from its source, in metres. */
-  onEngineGap?(metres: number): void;
-}
-
-interface Shown {
-  readonly character: Character;
-  readonly picker: Picker;
-}
-
-interface Target {
+interface Attachments {
   readonly color: GPUTexture;
   readonly depth: GPUTexture;
   readonly attachment: GPURenderPassColorAttachment;
@@ -35,22 +25,27 @@ interface Target {
 /** Draws pictures with one device. It holds nothing that a new one could not derive from the next picture. */
 export class Renderer {
   readonly #resources: Resources;
-  readonly #client: RendererClient;
   readonly #uniforms = createSceneUniforms();
   readonly #sceneBuffer: GPUBuffer;
   readonly #scene: GPUBindGroup;
   readonly #ground: Ground;
-  #shown: Shown | undefined;
-  /** Whether the model on show has been drawn yet. */
-  #drawn = false;
-  #target: Target | undefined;
+  readonly #panes: GpuPanes;
+  readonly #picker: Picker;
+  /** The panes of the last frame, for as long as their buffers hold what it showed. */
+  #drawn: readonly ShownPane[] | undefined;
+  #target: Attachments | undefined;
 
-  constructor(device: GPUDevice, client: RendererClient) {
+  constructor(device: GPUDevice, client: PanesClient) {
     this.#resources = new Resources(device);
-    this.#client = client;
     this.#sceneBuffer = this.#resources.buffer('scene', GPUBufferUsage.UNIFORM, this.#uniforms);
     this.#scene = bindGroup(device, sceneLayout(device), [this.#sceneBuffer]);
     this.#ground = new Ground(this.#resources);
+    this.#panes = new GpuPanes(device, client);
+    this.#picker = new Picker(device, {
+      scene: this.#scene,
+      sceneBuffer: this.#sceneBuffer,
+      buffersOf: (pane) => this.#drawn![pane] ?? this.#drawn![0],
+    });
   }
 
   get device(): GPUDevice {
@@ -59,74 +54,66 @@ export class Renderer {
 
   /** Answers questions about the last picture drawn. */
   get picker(): Picker | undefined {
-    return this.#drawn ? this.#shown?.picker : undefined;
+    return this.#drawn && this.#picker;
   }
 
   /** Uploads what a picture needs, until `deadline` by `performance.now()`. Returns whether it can now be drawn. */
   prepare(picture: Picture, deadline: number): boolean {
-    return this.#show(picture.doc.model).character.sync(picture, deadline);
+    try {
+      return this.#panes.sync(picture, deadline);
+    } finally {
+      const { shown } = this.#panes;
+      if (this.#drawn !== shown && this.#drawn?.some(({ vertices }, i) => vertices !== shown[i]?.vertices))
+        this.#drawn = undefined;
+    }
   }
 
   /** The picture must have been prepared. */
-  draw(canvas: GPUTexture, picture: Picture, pose: Pose, lens: Lens, floor: Floor, stamps?: Stamps): void {
+  draw(
+    canvas: GPUTexture,
+    picture: Picture,
+    poseOf: PoseOf,
+    lens: Lens,
+    floor: Floor,
+    stamps?: Stamps,
+  ): void {
     const { device } = this.#resources;
-    const { character, picker } = this.#shown!;
-    this.#drawn = true;
+    this.#drawn = this.#panes.shown;
     writeSceneUniforms(picture, lens, floor, this.#uniforms);
     this.#resources.write(this.#sceneBuffer, 0, this.#uniforms);
-    picker.invalidate();
+    this.#picker.invalidate();
 
     const encoder = device.createCommandEncoder();
     const compute = encoder.beginComputePass(stamps && { timestampWrites: stamps.skin });
-    character.skin(compute, picture, pose);
+    this.#panes.skin(compute, picture, poseOf);
     compute.end();
-    this.#ground.castShadows(encoder, this.#scene, character, picture.panes);
+    this.#ground.castShadows(encoder, this.#scene, this.#panes.shown);
     const descriptor = this.#passFor(canvas);
     descriptor.timestampWrites = stamps?.draw;
-    this.#drawPanes(encoder.beginRenderPass(descriptor), canvas, character, picture);
+    this.#drawPanes(encoder.beginRenderPass(descriptor), canvas, picture);
     device.queue.submit([encoder.finish()]);
-    character.measureEngine(picture);
+    this.#panes.measureEngines();
   }
 
-  #drawPanes(pass: GPURenderPassEncoder, canvas: GPUTexture, character: Character, picture: Picture): void {
-    const { panes, engine, reference } = picture;
-    const width = canvas.width / panes.length;
+  #drawPanes(pass: GPURenderPassEncoder, canvas: GPUTexture, picture: Picture): void {
+    const { shown } = this.#panes;
+    const width = canvas.width / shown.length;
     const marked = picture.cursor !== null || picture.selection.size > 0;
     const look = (picture.view === 'shaded' ? LIT : 0) | (marked ? MARKED : 0);
     pass.setBindGroup(0, this.#scene);
-    pass.setVertexBuffer(3, character.marks.buffer);
-    for (let i = 0; i < panes.length; i++) {
-      const pane = panes[i];
+    for (let i = 0; i < shown.length; i++) {
+      const { surface, vertices, readings, lane, marks, reference } = shown[i];
       pass.setViewport(i * width, 0, width, canvas.height, 0, 1);
-      pass.setVertexBuffer(0, character.vertices(pane));
-      pass.setVertexBuffer(2, character.readings(pane));
-      pass.setVertexBuffer(4, character.vertices(pane === 'engine' ? engine.state : reference));
+      pass.setVertexBuffer(0, vertices);
+      pass.setVertexBuffer(2, readings);
+      pass.setVertexBuffer(3, marks);
+      pass.setVertexBuffer(4, reference);
       // The floor goes first and writes no depth, so whatever sinks below it stays in sight.
-      this.#ground.draw(pass, PANES.indexOf(pane));
-      character.surface.draw(pass, PANES.indexOf(pane), look);
-      if (picture.wireframe) character.surface.drawWireframe(pass);
+      this.#ground.draw(pass, i);
+      surface.draw(pass, lane, look);
+      if (picture.wireframe) surface.drawWireframe(pass);
     }
     pass.end();
-  }
-
-  #show(model: Model): Shown {
-    if (this.#shown?.character.model === model) return this.#shown;
-    this.#shown?.character.destroy();
-    this.#shown?.picker.destroy();
-    this.#shown = undefined;
-    this.#drawn = false;
-
-    const [{ device }, client] = [this.#resources, this.#client];
-    const character = new Character(device, model, (metres) => client.onEngineGap?.(metres));
-    const picker = new Picker(device, { character, scene: this.#scene, sceneBuffer: this.#sceneBuffer });
-    if (model.images.length > 0) {
-      void character.surface.loadTextures().then((failed) => {
-        for (const name of failed)
-          client.report(`The texture "${name}" could not be decoded, so its surfaces are plain.`);
-        client.redraw();
-      });
-    }
-    return (this.#shown = { character, picker });
   }
 
   #passFor(canvas: GPUTexture): GPURenderPassDescriptor {

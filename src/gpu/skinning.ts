@@ -5,7 +5,7 @@ import resolveShader from '../../shaders/resolve.wgsl?raw';
 import skinShader from '../../shaders/skin.wgsl?raw';
 import vertexShader from '../../shaders/vertex.wgsl?raw';
 import { bonesOf } from '../model/skeleton/bones.ts';
-import type { Document, Model } from '../model/document.ts';
+import type { Document } from '../model/document.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
 import { STATES, type State } from '../model/rig.ts';
 import { PAGE_SIZE } from '../model/weight-map.ts';
@@ -15,10 +15,10 @@ import { Backlog } from './backlog.ts';
 import { boneRecords, rigRecord } from './bone-records.ts';
 import { InfluenceArena, type Batch } from './influence-arena.ts';
 import { defineKernel, WORKGROUP_SIZE } from './kernel.ts';
-import { Morphs } from './morphs.ts';
 import { PaletteTexture } from './palette-texture.ts';
 import { Resources } from './resources.ts';
-import { bindPoints, storedVertices, VERTEX_BYTES, VertexUploader } from './vertices.ts';
+import type { StoredVertices } from './stored-vertices.ts';
+import { VERTEX_BYTES } from './vertices.ts';
 
 const SHARED_SOURCES = [arenaShader, fieldsShader];
 const SHARED_BINDINGS = ['uniform', 'read', 'uniform', 'read'] as const;
@@ -36,8 +36,14 @@ const skinKernel = defineKernel(
   [...SHARED_BINDINGS, 'read', 'floatTexture', 'nearestSampler', 'read', 'write', 'write', 'write'],
   ['A', 'B', 'C', 'MAPLESS', 'DEEP', 'RAW'],
 );
-/** The kernels' switches, as bits after those of the states. */
-const [MAPLESS, PLAIN, DEEP, RAW] = [8, 16, 16, 32];
+// Each kernel's switches as bits, in the order of its list above. The first three bits are the states.
+const RESOLVE_MAPLESS = 1 << 3;
+const RESOLVE_PLAIN = 1 << 4;
+
+const SKIN_MAPLESS = 1 << 3;
+const SKIN_DEEP = 1 << 4;
+const SKIN_RAW = 1 << 5;
+
 const GROUPS_PER_PAGE = PAGE_SIZE / WORKGROUP_SIZE;
 
 /** What `readings` should hold: one bone's weight, by its node, or the total, or the bones' colours. */
@@ -50,7 +56,7 @@ export const stateBit = (state: State): number => 1 << STATES.indexOf(state);
 const isPlain = (doc: Document): boolean =>
   !doc.rig.fasterBones && bonesOf(doc).all.every(({ active, state, range }) => active && !state && !range);
 
-/** One model's weights and skinned vertices on the GPU. */
+/** One document's weights and skinned vertices on the GPU. It skins any of the three states in one dispatch. */
 export class GpuSkin {
   /** Four words for each vertex, the first three of which answer the last `Question` for A, B and C. */
   readonly readings: GPUBuffer;
@@ -58,9 +64,9 @@ export class GpuSkin {
   readonly #resources: Resources;
   readonly #backlog = new Backlog();
   readonly #maxBytes: number;
-  readonly #panes: readonly GPUBuffer[];
-  readonly #fixed: Record<'vertices' | 'bindPoints' | 'rig' | 'question', GPUBuffer>;
-  readonly #morphs: Morphs;
+  readonly #skinned: readonly GPUBuffer[];
+  readonly #uniforms: Record<'rig' | 'question', GPUBuffer>;
+  readonly #stored: StoredVertices;
   #doc: Document | undefined;
   #layout!: PaletteLayout;
   #arena: InfluenceArena | undefined;
@@ -73,35 +79,30 @@ export class GpuSkin {
 
   /** `states` are those that may be skinned, and `maxBytes` is the size of the largest binding. */
   constructor(
-    device: GPUDevice,
-    model: Model,
+    stored: StoredVertices,
     {
       states = STATES,
-      maxBytes = device.limits.maxStorageBufferBindingSize,
+      maxBytes = stored.device.limits.maxStorageBufferBindingSize,
     }: { states?: readonly State[]; maxBytes?: number } = {},
   ) {
-    const resources = (this.#resources = new Resources(device));
+    const resources = new Resources(stored.device);
     const { STORAGE, UNIFORM, VERTEX } = GPUBufferUsage;
     const perVertex = (label: string, needed = true): GPUBuffer =>
-      resources.buffer(label, STORAGE | VERTEX, needed ? VERTEX_BYTES * model.vertexCount : 0);
+      resources.buffer(label, STORAGE | VERTEX, needed ? VERTEX_BYTES * stored.model.vertexCount : 0);
+    this.#resources = resources;
+    this.#stored = stored;
     this.#maxBytes = maxBytes;
-    this.#panes = STATES.map((state) => perVertex('skinned vertices', states.includes(state)));
+    this.#skinned = STATES.map((state) => perVertex('skinned vertices', states.includes(state)));
     this.readings = perVertex('weight readings');
-    this.#fixed = {
-      vertices: perVertex('vertices'),
-      bindPoints: perVertex('bind positions'),
+    this.#uniforms = {
       rig: resources.buffer('rig', UNIFORM, 16),
       question: resources.buffer('question', UNIFORM, 16),
     };
-    const uploader = new VertexUploader(resources, this.#backlog, model);
-    uploader.uploadAll(storedVertices, this.#fixed.vertices);
-    uploader.uploadAll(bindPoints, this.#fixed.bindPoints);
-    this.#morphs = new Morphs(resources, this.#backlog, model, this.#fixed.vertices);
   }
 
   /** A `Vertex` of `shaders/vertex.wgsl` for each vertex. */
   vertices(state: State): GPUBuffer {
-    return this.#panes[STATES.indexOf(state)];
+    return this.#skinned[STATES.indexOf(state)];
   }
 
   /**
@@ -111,15 +112,18 @@ export class GpuSkin {
    */
   sync(doc: Document, deadline = Infinity, raw = false): boolean {
     this.#raw = raw;
-    if (!this.#backlog.work(deadline)) return false;
+    if (!this.#stored.sync(deadline) || !this.#backlog.work(deadline)) return false;
     if (doc !== this.#doc) this.#follow(doc);
     return this.#backlog.work(deadline);
   }
 
   #follow(doc: Document): void {
-    const [before, oldLayout, oldArena] = [this.#doc, this.#layout, this.#arena];
+    const before = this.#doc;
+    const oldLayout = this.#layout;
+    const oldArena = this.#arena;
     const layout = paletteLayout(doc);
-    [this.#doc, this.#layout] = [doc, layout];
+    this.#doc = doc;
+    this.#layout = layout;
     const mapless = bonesOf(doc).mapless.length > 0;
     const reusable = before && oldLayout.numbering === layout.numbering && oldArena?.mapless === mapless;
     const pages = reusable ? changedInfluences(before, doc) : 'all';
@@ -133,7 +137,7 @@ export class GpuSkin {
     // Painting a rigid part changes its rest slot's record and nothing else in the rig.
     this.#resources.write(this.#slots!.bones, 0, boneRecords(doc, layout));
     if (!before || layout !== oldLayout || settingsChanged(before, doc)) {
-      this.#resources.write(this.#fixed.rig, 0, rigRecord(doc.rig));
+      this.#resources.write(this.#uniforms.rig, 0, rigRecord(doc.rig));
       this.#resolved = 0;
     }
   }
@@ -142,11 +146,11 @@ export class GpuSkin {
   skin(pass: GPUComputePassEncoder, pose: Pose, states: number, question?: Question): void {
     const { mapless, deep } = this.#arena!;
     this.resolve(pass, states);
-    this.#morphs.encode(pass, pose.morphWeights);
+    this.#stored.morphs.encode(pass, pose.morphWeights);
     this.#slots!.palette.upload(this.#layout, pose);
     pass.setPipeline(
       skinKernel(this.#resources.device).pipeline(
-        states | (mapless ? MAPLESS : 0) | (deep ? DEEP : 0) | (this.#raw ? RAW : 0),
+        states | (mapless ? SKIN_MAPLESS : 0) | (deep ? SKIN_DEEP : 0) | (this.#raw ? SKIN_RAW : 0),
       ),
     );
     this.#dispatchAll(pass, 'skin');
@@ -159,7 +163,8 @@ export class GpuSkin {
     for (let i = 0; i < this.#groups.length; i++) {
       const { batch, resolve } = this.#groups[i];
       if (batch.dirty.size === 0) continue;
-      const switches = (this.#arena!.mapless ? MAPLESS : 0) | (isPlain(this.#doc!) ? PLAIN : 0);
+      const switches =
+        (this.#arena!.mapless ? RESOLVE_MAPLESS : 0) | (isPlain(this.#doc!) ? RESOLVE_PLAIN : 0);
       this.#resources.write(batch.dirtyList, 0, Uint32Array.from(batch.dirty));
       pass.setPipeline(resolveKernel(this.#resources.device).pipeline(states | switches));
       pass.setBindGroup(0, resolve);
@@ -180,7 +185,7 @@ export class GpuSkin {
     if (question === this.#answered) return;
     this.#answered = question;
     const words = typeof question === 'number' ? [0, question] : [question === 'total' ? 1 : 2, 0];
-    this.#resources.write(this.#fixed.question, 0, Int32Array.from(words));
+    this.#resources.write(this.#uniforms.question, 0, Int32Array.from(words));
     pass.setPipeline(inspectKernel(this.#resources.device).pipeline());
     this.#dispatchAll(pass, 'inspect');
   }
@@ -205,7 +210,8 @@ export class GpuSkin {
 
   #bind(): void {
     const { device } = this.#resources;
-    const { vertices, bindPoints, rig, question } = this.#fixed;
+    const { vertices, bindPoints } = this.#stored;
+    const { rig, question } = this.#uniforms;
     const { palette, bones } = this.#slots!;
     this.#groups = this.#arena!.batches.map((batch) => {
       const shared = [batch.table, bindPoints, rig, bones, batch.arena];
@@ -217,7 +223,7 @@ export class GpuSkin {
           palette.texture.createView(),
           device.createSampler(),
           vertices,
-          ...this.#panes,
+          ...this.#skinned,
         ]),
         inspect: inspectKernel(device).bind([...shared, question, this.readings]),
       };

@@ -81,15 +81,15 @@ export class Surface {
     return images.filter((_, i) => !bitmaps[i]).map(({ name }) => name);
   }
 
-  /** The caller sets the scene, and all vertex buffers but the second. `pane` is a place in `PANES`. */
-  draw(pass: GPURenderPassEncoder, pane: number, look: number): void {
+  /** The caller sets the scene, and all vertex buffers but the second. `lane` says which word of each reading to show. */
+  draw(pass: GPURenderPassEncoder, lane: number, look: number): void {
     pass.setIndexBuffer(this.indices, 'uint32');
     for (let i = 0; i < this.draws.length; i++) {
       const { first, count, material, style, recordShift } = this.draws[i];
       pass.setVertexBuffer(1, this.#attributes, VERTEX_BYTES * recordShift);
       pass.setPipeline(surfacePipeline(this.#resources.device, style | look));
       pass.setBindGroup(1, this.#materials[material]);
-      pass.drawIndexed(count, 1, first, 0, pane);
+      pass.drawIndexed(count, 1, first, 0, lane);
     }
   }
 

@@ -1,5 +1,5 @@
 import { vec3d } from 'wgpu-matrix';
-import { stateIn, type Picture } from '../gpu/frame.ts';
+import type { Picture } from '../gpu/frame.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import type { PanePoint, Viewport } from '../viewport/viewport.ts';
 import { strongestBone } from '../weights/explain.ts';
@@ -17,13 +17,14 @@ export async function spotAt(
   picture: Picture,
   point: PanePoint,
 ): Promise<Spot | undefined> {
-  const { doc, engine, panes } = picture;
-  const pane = panes[point.pane];
+  const pane = picture.panes[point.pane];
+  const { doc, state } = pane;
+  const skinner = new Skinner(pane);
   // Taken before the wait, so that a playing clip has not moved on.
-  const skinner = new Skinner(doc, viewport.pose, engine);
+  skinner.setPose(viewport.poseOf(doc));
   const hit = await viewport.pick(point);
   if (!hit) return undefined;
-  const gaps = hit.corners.map((corner) => vec3d.distance(skinner.skin(corner, pane), hit.position));
+  const gaps = hit.corners.map((corner) => vec3d.distance(skinner.skin(corner), hit.position));
   const vertex = hit.corners[gaps.indexOf(Math.min(...gaps))];
-  return { vertex, bone: skeletonOf(doc).names[strongestBone(doc, vertex, stateIn(picture, pane)) ?? -1] };
+  return { vertex, bone: skeletonOf(doc).names[strongestBone(doc, vertex, state) ?? -1] };
 }

@@ -1,18 +1,18 @@
 import { Pause, Play, RotateCcw, type IconNode } from 'lucide';
 import { canMove, spanOf, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
 import type { Document } from '../model/document.ts';
-import type { EngineSettings, Pane } from '../weights/engine-weights.ts';
 import { paneTitle } from '../viewport/pane-title.ts';
+import type { Skinning } from '../weights/pane.ts';
 
 export interface Controlled {
   readonly doc: Document;
   readonly moment: Moment;
   readonly playing: boolean;
-  readonly panes: readonly Pane[];
+  readonly panes: readonly Skinning[];
   play(playing: boolean): void;
   choose(source: PoseSource): void;
   seek(time: number): void;
-  showPanes(panes: readonly Pane[]): void;
+  showPanes(panes: readonly Skinning[]): void;
   reset(): void;
 }
 
@@ -46,7 +46,7 @@ export class Controls {
   readonly #play = create('button', { onclick: () => this.#viewer.play(!this.#viewer.playing) });
   readonly #clips = create('select', { ariaLabel: 'Clip' });
   readonly #time = create('input', { type: 'range', step: 'any', ariaLabel: 'Time' });
-  #paneButtons = new Map<Pane, HTMLButtonElement>();
+  #paneButtons = new Map<Skinning, HTMLButtonElement>();
 
   constructor(viewer: Controlled) {
     this.#viewer = viewer;
@@ -60,15 +60,15 @@ export class Controls {
   }
 
   /** With more than one of `panes`, each gets a button that shows it alone, or all of them again. */
-  fill(panes: readonly Pane[], engine: EngineSettings): void {
+  fill(panes: readonly Skinning[]): void {
     const viewer = this.#viewer;
     const hasOwnMove = canMove(viewer.doc, 'default');
     this.#clips.replaceChildren(
       ...viewer.doc.clips.map(({ name }, i) => create('option', { value: String(i) }, name)),
       create('option', { value: 'default' }, hasOwnMove ? 'Keyed pose' : 'Default pose'),
     );
-    const paneButton = (pane: Pane): HTMLButtonElement => {
-      const { letter, source, rule } = paneTitle(pane, engine);
+    const paneButton = (pane: Skinning): HTMLButtonElement => {
+      const { letter, source, rule } = paneTitle(pane);
       const onclick = (): void =>
         viewer.showPanes(viewer.panes.length === 1 && viewer.panes[0] === pane ? panes : [pane]);
       return create('button', { title: `${source}, ${rule}`, onclick }, letter);

@@ -2,16 +2,15 @@
 import { canMove, spanOf, takesRig, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
 import type { Opening } from '../formats/share/page.ts';
 import { requestDevice } from '../gpu/device.ts';
-import type { Picture } from '../gpu/frame.ts';
+import { plainPicture, type Picture } from '../gpu/frame.ts';
 import { clamp } from '../math/scalar.ts';
 import { emptyDocument } from '../model/import/assemble.ts';
 import type { Document } from '../model/document.ts';
 import { messageOf } from '../model/input-error.ts';
-import { EMPTY_MAP } from '../model/weight-map.ts';
 import { paneTitle } from '../viewport/pane-title.ts';
 import { PointerRouter } from '../viewport/pointer.ts';
 import { Viewport } from '../viewport/viewport.ts';
-import type { Pane } from '../weights/engine-weights.ts';
+import { plainSkinning, type Skinning } from '../weights/pane.ts';
 import { Controls, create } from './controls.ts';
 import { Handles } from './handles.ts';
 import css from './viewer.css?inline';
@@ -25,6 +24,12 @@ export interface ViewerClient {
   onError?(message: string): void;
 }
 
+const pictureOf = (doc: Document, panes: readonly Skinning[]): Picture =>
+  plainPicture(
+    doc,
+    panes.map((skinning) => ({ ...skinning, doc })),
+  );
+
 export class Viewer {
   moment: Moment = { source: 'default', time: 0 };
   playing = false;
@@ -37,18 +42,8 @@ export class Viewer {
   readonly #hint = create('p', { className: 'notice hint', hidden: true });
   readonly #controls = new Controls(this);
   #opened: { doc: Document; opening: Opening } | undefined;
-  #picture: Picture = {
-    doc: emptyDocument(),
-    panes: ['b'],
-    engine: { state: 'b' },
-    view: 'shaded',
-    reference: 'b',
-    wireframe: false,
-    bone: -1,
-    map: EMPTY_MAP,
-    selection: EMPTY_MAP,
-    cursor: null,
-  };
+  #panes: readonly Skinning[] = [plainSkinning('b')];
+  #picture = pictureOf(emptyDocument(), this.#panes);
   #viewport: Viewport | undefined;
   #starting: AbortController | undefined;
   #onScreen = true;
@@ -69,8 +64,8 @@ export class Viewer {
     return this.#picture.doc;
   }
 
-  get panes(): readonly Pane[] {
-    return this.#picture.panes;
+  get panes(): readonly Skinning[] {
+    return this.#panes;
   }
 
   /** Off screen it draws nothing, and its clock stands still. */
@@ -116,8 +111,9 @@ export class Viewer {
 
   open(doc: Document, opening: Opening): void {
     this.#opened = { doc, opening };
-    this.#picture = { ...this.#picture, doc, panes: opening.panes, engine: opening.engine };
-    [this.moment, this.playing] = [opening.moment, opening.playing];
+    this.#picture = pictureOf(doc, opening.panes);
+    this.moment = opening.moment;
+    this.playing = opening.playing;
     this.#notice.hidden ||= !this.#lacksGpu;
     this.offerPanes(opening.panes);
     this.#placeCamera();
@@ -142,20 +138,21 @@ export class Viewer {
   }
 
   change(doc: Document, done: boolean): void {
-    this.#picture = { ...this.#picture, doc };
+    this.#picture = pictureOf(doc, this.#panes);
     this.#viewport?.redraw();
     if (done) this.#client.onChange?.();
   }
 
   /** Shows them all, and lets the controls choose among them. */
-  offerPanes(panes: readonly Pane[]): void {
-    this.#controls.fill(panes, this.#picture.engine);
+  offerPanes(panes: readonly Skinning[]): void {
+    this.#controls.fill(panes);
     this.showPanes(panes);
   }
 
-  showPanes(panes: readonly Pane[]): void {
-    this.#picture = { ...this.#picture, panes };
-    const titles = panes.map((pane) => paneTitle(pane, this.#picture.engine));
+  showPanes(panes: readonly Skinning[]): void {
+    this.#panes = panes;
+    this.#picture = pictureOf(this.doc, panes);
+    const titles = panes.map(paneTitle);
     this.#titles.replaceChildren(
       ...(panes.length > 1 ? titles : []).map(({ letter, source, rule }) =>
         create('p', {}, create('b', {}, letter), create('span', {}, `${source} `, create('small', {}, rule))),

@@ -19,7 +19,7 @@ export class Film {
     this.#gpu = new OffscreenCanvas(width, height).getContext('webgpu')!;
   }
 
-  expose(device: GPUDevice, { panes, engine }: Picture, draw: (target: GPUTexture) => void): void {
+  expose(device: GPUDevice, { panes }: Picture, draw: (target: GPUTexture) => void): void {
     const context = this.#context;
     this.#gpu.configure({ device, format: navigator.gpu.getPreferredCanvasFormat(), alphaMode: 'opaque' });
     draw(this.#gpu.getCurrentTexture());
@@ -29,7 +29,7 @@ export class Film {
     const width = this.canvas.width / panes.length;
     context.font = `500 ${12 * unit}px Inter, system-ui, sans-serif`;
     panes.forEach((pane, i) => {
-      const { letter, source, rule } = paneTitle(pane, engine);
+      const { letter, source, rule } = paneTitle(pane);
       context.fillStyle = OVERLAY_COLORS.dark;
       if (i > 0) context.fillRect(i * width, 0, unit, this.canvas.height);
       context.fillStyle = OVERLAY_COLORS.light;

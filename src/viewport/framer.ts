@@ -3,6 +3,7 @@ import type { Picture } from '../gpu/frame.ts';
 import { boxDiagonal } from '../math/geometry.ts';
 import type { Vec3 } from '../math/types.ts';
 import { asImported, sameCharacter, type Document, type Model } from '../model/document.ts';
+import type { State } from '../model/rig.ts';
 import type { Camera, Orbit } from './camera.ts';
 import { FollowingFloor, meanNormal, samplePoints } from './framing.ts';
 
@@ -19,6 +20,14 @@ export interface Framed {
   onCamera(): void;
 }
 
+const statesOf = ({ panes }: Picture): State[] => panes.map(({ state }) => state);
+
+function showsStates({ panes }: Picture, states: readonly State[] | undefined): boolean {
+  if (panes.length !== states?.length) return false;
+  for (let i = 0; i < panes.length; i++) if (panes[i].state !== states[i]) return false;
+  return true;
+}
+
 /** Aims the camera: at a new character, at what the artist asks for, and again when the panes change shape. */
 export class Framer {
   readonly floor = new FollowingFloor();
@@ -30,18 +39,20 @@ export class Framer {
   #framed: readonly Vec3[] | undefined;
   #framedShare = LEAST_FRAMED;
   /** What was framed without being asked for. While the camera stays on it, each new clip or set of panes is framed in turn. */
-  #automatic: { source?: PoseSource; panes?: Picture['panes']; points: readonly Vec3[] } | undefined;
+  #automatic: { source?: PoseSource; states?: readonly State[]; points: readonly Vec3[] } | undefined;
   #nextOrbit: Orbit | undefined;
 
   constructor(camera: Camera, scene: Framed) {
-    [this.#camera, this.#scene] = [camera, scene];
+    this.#camera = camera;
+    this.#scene = scene;
   }
 
   /** Call it before drawing, with the size of a pane. */
   update(width: number, height: number, source: PoseSource): void {
     const reshaped = this.#camera.width !== width || this.#camera.height !== height;
     this.#camera.update(width, height);
-    const isNew = this.#automatic?.source !== source || this.#automatic.panes !== this.#scene.picture().panes;
+    const isNew =
+      this.#automatic?.source !== source || !showsStates(this.#scene.picture(), this.#automatic.states);
     if (isNew && this.#isAutomatic()) this.#frameSource();
     else if (reshaped && this.#framed) this.framePoints(this.#framed, this.#framedShare);
   }
@@ -74,16 +85,20 @@ export class Framer {
 
   /** Fits some vertices, or the whole character, into each pane. */
   frame(vertices?: ArrayLike<number>): void {
-    const { doc, panes } = this.#scene.picture();
-    this.framePoints(samplePoints(doc, this.#scene.moment(), panes, this.#scene.isPlaying(), vertices));
+    const picture = this.#scene.picture();
+    this.framePoints(
+      samplePoints(picture.doc, this.#scene.moment(), statesOf(picture), this.#scene.isPlaying(), vertices),
+    );
   }
 
   /** Turns to the side that some vertices face, and frames them with enough around them to tell where they are. */
   face(vertices: ArrayLike<number>): void {
-    const [{ doc, panes }, moment] = [this.#scene.picture(), this.#scene.moment()];
+    const { doc } = this.#scene.picture();
+    const states = statesOf(this.#scene.picture());
+    const moment = this.#scene.moment();
     const normal = meanNormal(doc, poseAt(doc, moment), vertices);
     if (normal) this.#camera.lookFrom(normal);
-    this.framePoints(samplePoints(doc, moment, panes, false, vertices), LEAST_FACED);
+    this.framePoints(samplePoints(doc, moment, states, false, vertices), LEAST_FACED);
   }
 
   framePoints(points: readonly Vec3[], share = LEAST_FRAMED): void {
@@ -111,8 +126,10 @@ export class Framer {
   }
 
   #frameSource(): void {
-    const [{ doc, panes }, moment] = [this.#scene.picture(), this.#scene.moment()];
-    this.#automatic = { source: moment.source, panes, points: samplePoints(doc, moment, panes, true) };
+    const { doc } = this.#scene.picture();
+    const states = statesOf(this.#scene.picture());
+    const moment = this.#scene.moment();
+    this.#automatic = { source: moment.source, states, points: samplePoints(doc, moment, states, true) };
     this.framePoints(this.#automatic.points);
   }
 

@@ -6,9 +6,10 @@ import { boxDiagonal, emptyBox, growBox } from '../math/geometry.ts';
 import { lerp } from '../math/scalar.ts';
 import { toTriple, type Triple, type Vec3 } from '../math/types.ts';
 import type { Document } from '../model/document.ts';
+import type { State } from '../model/rig.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
-import type { Pane } from '../weights/engine-weights.ts';
+import { plainPane } from '../weights/pane.ts';
 import { Skinner } from '../weights/skin.ts';
 
 const SAMPLES = 3200;
@@ -22,7 +23,7 @@ const STANDING = 0.08;
 export function samplePoints(
   doc: Document,
   moment: Moment,
-  panes: readonly Pane[],
+  states: readonly State[],
   sweep: boolean,
   vertices?: ArrayLike<number>,
 ): Triple[] {
@@ -34,15 +35,16 @@ export function samplePoints(
   const total = vertices?.length ?? doc.model.vertexCount;
   if (total === 0)
     return evaluator.at(moment.source, moment.time).world.map((matrix) => toTriple(matrix, 12));
-  const skinner = new Skinner(doc, evaluator.pose);
+  const skinners = states.map((state) => new Skinner(plainPane(doc, state)));
   // Each moment takes other vertices.
   const count = Math.min(total, Math.ceil(SAMPLES / times.length));
   const points: Triple[] = [];
   times.forEach((time, turn) => {
-    skinner.setPose(evaluator.at(moment.source, time));
+    const pose = evaluator.at(moment.source, time);
+    for (const skinner of skinners) skinner.setPose(pose);
     for (let i = 0; i < count; i++) {
       const index = Math.floor(((i + turn / times.length) * total) / count);
-      points.push(toTriple(skinner.skin(vertices?.[index] ?? index, panes[i % panes.length])));
+      points.push(toTriple(skinners[i % skinners.length].skin(vertices?.[index] ?? index)));
     }
   });
   return points;
@@ -50,10 +52,12 @@ export function samplePoints(
 
 /** The way that some posed vertices face. Undefined where they have no normals, or face all ways. */
 export function meanNormal(doc: Document, pose: Pose, vertices: ArrayLike<number>): Vec3 | undefined {
-  const [skinner, sum] = [new Skinner(doc, pose), vec3d.create()];
+  const skinner = new Skinner(plainPane(doc, doc.rig.state));
+  skinner.setPose(pose);
+  const sum = vec3d.create();
   const count = Math.min(vertices.length, SAMPLES);
   for (let i = 0; i < count; i++) {
-    skinner.skin(vertices[Math.floor((i * vertices.length) / count)], doc.rig.state);
+    skinner.skin(vertices[Math.floor((i * vertices.length) / count)]);
     vec3d.addScaled(sum, skinner.normal, 1 / count, sum);
   }
   return vec3d.length(sum) > ONE_SIDED ? vec3d.normalize(sum) : undefined;

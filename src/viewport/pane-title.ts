@@ -1,12 +1,10 @@
 import { STATE_NAMES } from '../model/words.ts';
-import type { EngineSettings, Pane } from '../weights/engine-weights.ts';
+import type { Skinning } from '../weights/pane.ts';
 
-/** The engine pane's rule is such as "B, 4 influences, 8 bits". */
-export function paneTitle(
-  pane: Pane,
-  { state, maxInfluences, weightBits, raw }: EngineSettings,
-): (typeof STATE_NAMES)['a'] {
-  if (pane !== 'engine') return STATE_NAMES[pane];
+/** With an engine, the rule is such as "B, 4 influences, 8 bits". */
+export function paneTitle({ state, engine }: Skinning): (typeof STATE_NAMES)['a'] {
+  if (!engine) return STATE_NAMES[state];
+  const { maxInfluences, weightBits, raw } = engine;
   const parts = [
     STATE_NAMES[state].letter,
     maxInfluences && `${maxInfluences} influences`,

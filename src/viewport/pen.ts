@@ -1,6 +1,6 @@
 import { vec3d } from 'wgpu-matrix';
 import { ACCENT, cssColor } from '../gpu/colors.ts';
-import type { Picture } from '../gpu/frame.ts';
+import type { Picture, PoseOf } from '../gpu/frame.ts';
 import type { Vec3 } from '../math/types.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
 import type { Camera } from './camera.ts';
@@ -42,7 +42,7 @@ export class Pen {
     this.camera = camera;
   }
 
-  drawAll(overlay: Overlay, picture: Picture, pose: Pose): void {
+  drawAll(overlay: Overlay, picture: Picture, poseOf: PoseOf): void {
     const { context, canvas, camera } = this;
     context.clearRect(0, 0, canvas.width, canvas.height);
     for (let pane = 0; pane < picture.panes.length; pane++) {
@@ -54,7 +54,7 @@ export class Pen {
       context.clip();
       context.lineJoin = context.lineCap = 'round';
       context.beginPath();
-      overlay(this, picture, pose, pane);
+      overlay(this, picture, poseOf(picture.panes[pane].doc), pane);
       context.restore();
     }
   }

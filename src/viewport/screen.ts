@@ -1,5 +1,6 @@
 import { requestDevice } from '../gpu/device.ts';
-import { Renderer, type RendererClient } from '../gpu/renderer.ts';
+import type { PanesClient } from '../gpu/panes.ts';
+import { Renderer } from '../gpu/renderer.ts';
 import { messageOf } from '../model/input-error.ts';
 
 /** Milliseconds before each try at a new device. A driver that has just reset may need a while. */
@@ -11,10 +12,10 @@ export class Screen {
   /** Undefined between a loss and the recovery. */
   renderer: Renderer | undefined;
 
-  readonly #client: RendererClient;
+  readonly #client: PanesClient;
   #destroyed = false;
 
-  constructor(canvas: HTMLCanvasElement, device: GPUDevice, client: RendererClient) {
+  constructor(canvas: HTMLCanvasElement, device: GPUDevice, client: PanesClient) {
     this.context = canvas.getContext('webgpu')!;
     this.#client = client;
     this.#adopt(device);

@@ -1,15 +1,16 @@
-import { Evaluator, type Moment } from '../evaluate/evaluate.ts';
+import type { Evaluator, Moment } from '../evaluate/evaluate.ts';
 import { FrameTimer, type FrameTimes } from '../gpu/frame-timer.ts';
 import type { Picture } from '../gpu/frame.ts';
 import { SHADOW_SIZE } from '../gpu/ground.ts';
 import type { Gathered, Hit, Picker, Query } from '../gpu/picker.ts';
-import { type Model } from '../model/document.ts';
+import type { Document, Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
 import { Camera } from './camera.ts';
 import type { Film } from './film.ts';
 import { Framer } from './framer.ts';
 import { Pen, type Overlay } from './pen.ts';
+import { Poses } from './poses.ts';
 import { Screen } from './screen.ts';
 
 /** A longer gap between frames is a pause, not time that has passed, in seconds. */
@@ -30,7 +31,8 @@ export interface ViewportClient {
   /** A sentence for the artist. */
   report(message: string): void;
   onCamera?(): void;
-  onEngineGap?(metres: number): void;
+  /** The furthest that an engine's rules move a vertex of that pane, in metres. */
+  onEngineGap?(pane: number, metres: number): void;
 }
 
 /** A place in one pane, in its CSS pixels. */
@@ -55,7 +57,7 @@ export class Viewport {
     this.redraw();
   });
   #suspended = false;
-  #evaluator: Evaluator | undefined;
+  readonly #poses = new Poses();
   /** A model that the GPU has refused. */
   #refused: Model | undefined;
   #size = { width: 0, height: 0 };
@@ -78,7 +80,7 @@ export class Viewport {
     this.#screen = new Screen(this.#canvas, device, {
       redraw: () => this.redraw(),
       report: (message) => client.report(message),
-      onEngineGap: (metres) => client.onEngineGap?.(metres),
+      onEngineGap: (pane, metres) => client.onEngineGap?.(pane, metres),
     });
     this.element.className = 'viewport';
     this.element.append(this.#canvas, this.#pen.canvas);
@@ -99,37 +101,35 @@ export class Viewport {
   }
 
   /** Draws a moment onto `film`, with the camera turned by some radians. The panes stay as they are. */
-  shoot(film: Film, { source, time }: Moment, turn = 0): void {
-    const [{ renderer }, picture] = [this.#screen, { ...this.#client.picture(), cursor: null }];
+  shoot(film: Film, moment: Moment, turn = 0): void {
+    const { renderer } = this.#screen;
+    const picture = { ...this.#client.picture(), cursor: null };
     if (!renderer) throw new InputError('The GPU was lost while drawing. Try again.');
     const camera = new Camera();
     Object.assign(camera.orbit, this.camera.orbit, { yaw: this.camera.orbit.yaw + turn });
     camera.update(film.canvas.width / picture.panes.length, film.canvas.height);
-    const pose = this.evaluated.at(source, time);
+    const { pose } = this.#poses.evaluate(picture.doc, moment);
     this.framer.floor.follow(picture.doc, pose, SHADOW_SIZE);
     renderer.prepare(picture, Infinity);
     film.expose(renderer.device, picture, (target) =>
-      renderer.draw(target, picture, pose, camera, this.framer.floor),
+      renderer.draw(target, picture, this.#poses.poseOf, camera, this.framer.floor),
     );
     this.redraw();
   }
 
   /** Holds the pose on show, until the next call overwrites it. */
   get evaluated(): Evaluator {
-    const { doc } = this.#client.picture();
-    if (
-      this.#evaluator?.doc.rig !== doc.rig ||
-      this.#evaluator.doc.model !== doc.model ||
-      this.#evaluator.doc.clips !== doc.clips
-    )
-      this.#evaluator = new Evaluator(doc);
-    const { source, time } = this.#client.moment();
-    this.#evaluator.at(source, time);
-    return this.#evaluator;
+    return this.#poses.evaluate(this.#client.picture().doc, this.#client.moment());
   }
 
   get pose(): Pose {
     return this.evaluated.pose;
+  }
+
+  /** The pose on show for any pane's document. The next frame overwrites it. */
+  poseOf(doc: Document): Pose {
+    this.#poses.evaluate(this.#client.picture().doc, this.#client.moment());
+    return this.#poses.poseOf(doc);
   }
 
   readonly redraw = (): void => {
@@ -153,11 +153,11 @@ export class Viewport {
   }
 
   pick({ pane, x, y }: PanePoint): Promise<Hit | null> {
-    return this.#ask((picker, { panes }) => picker.pick(panes[pane] ?? panes[0], this.camera, x, y));
+    return this.#ask((picker) => picker.pick(pane, this.camera, x, y));
   }
 
   gather(pane: number, query: Query): Promise<Gathered[]> {
-    return this.#ask((picker, { panes }) => picker.gather(panes[pane] ?? panes[0], this.camera, query));
+    return this.#ask((picker) => picker.gather(pane, this.camera, query));
   }
 
   /** While there is a listener, it is told a few times a second where the time of a frame goes. */
@@ -167,7 +167,10 @@ export class Viewport {
   }
 
   readonly #frame = (now: number): void => {
-    if (this.#suspended) return void (this.#requested = false);
+    if (this.#suspended) {
+      this.#requested = false;
+      return;
+    }
     const playing = this.#client.advance(Math.min((now - (this.#lastFrame ?? now)) / 1000, LONGEST_FRAME));
     this.#lastFrame = playing ? now : undefined;
     const picture = this.#client.picture();
@@ -201,9 +204,9 @@ export class Viewport {
     const { evaluated } = this;
     this.#timer?.endSolve();
     framer.floor.follow(doc, evaluated.pose, SHADOW_SIZE);
-    this.#pen.drawAll(this.#client.overlay(evaluated), picture, evaluated.pose);
+    this.#pen.drawAll(this.#client.overlay(evaluated), picture, this.#poses.poseOf);
     const stamps = this.#timer?.stampsFor(renderer.device);
-    renderer.draw(context.getCurrentTexture(), picture, evaluated.pose, camera, framer.floor, stamps);
+    renderer.draw(context.getCurrentTexture(), picture, this.#poses.poseOf, camera, framer.floor, stamps);
     this.#timer?.endFrame();
     if (this.#afterFrame.length > 0) for (const resolve of this.#afterFrame.splice(0)) resolve();
     return true;
@@ -220,11 +223,11 @@ export class Viewport {
   }
 
   /** A question that a lost device drops is asked again of the next one. */
-  async #ask<T>(question: (picker: Picker, picture: Picture) => Promise<T>): Promise<T> {
+  async #ask<T>(question: (picker: Picker) => Promise<T>): Promise<T> {
     for (let tries = 1; ; tries++) {
       const picker = this.#screen.renderer?.picker;
       try {
-        if (picker) return await question(picker, this.#client.picture());
+        if (picker) return await question(picker);
       } catch (error) {
         if (tries >= READBACK_TRIES) throw error;
       }

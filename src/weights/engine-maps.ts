@@ -1,10 +1,11 @@
 import { derived } from '../model/derived.ts';
 import type { Document } from '../model/document.ts';
+import { memoized } from '../model/memoized.ts';
 import { DEFAULT_RIG, type Rig } from '../model/rig.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { compactPage, PAGE_SIZE, pageCount, type MapPage } from '../model/weight-map.ts';
 import { changedInfluences, settingsChanged } from './changes.ts';
-import { EngineWeights, REST_JOINT, type EngineSettings } from './engine-weights.ts';
+import { EngineWeights, REST_JOINT, sameSettings, type EngineSettings } from './engine-weights.ts';
 import { paletteLayout } from './palette.ts';
 
 /** Every bone plays the map of its own name, as it is. */
@@ -22,15 +23,8 @@ export class EngineMaps {
   #source: { doc: Document; settings: EngineSettings } | undefined;
   readonly #stale = new Set<number>();
 
-  constructor(doc: Document) {
-    const { model } = doc;
-    // A copy, since derived results are kept one for each model and would otherwise push each other out.
-    this.doc = {
-      ...doc,
-      model: { ...model, skeleton: { ...model.skeleton } },
-      maps: new Map(),
-      rig: DEFAULT_RIG,
-    };
+  constructor(source: Document) {
+    this.doc = { ...source, maps: new Map(), rig: DEFAULT_RIG };
   }
 
   /** Brings pages into line with `source`: one, and then more while `hasTime`. Returns whether none is left. */
@@ -38,28 +32,27 @@ export class EngineMaps {
     this.#markStale(source, settings);
     if (this.#stale.size === 0) return true;
     const engine = new EngineWeights(source, settings);
-    const maps = new Map(this.doc.maps);
     const copies = new Map<string, Map<number, MapPage>>();
-    const own = (name: string): Map<number, MapPage> => {
-      if (!copies.has(name)) maps.set(name, copies.set(name, new Map(maps.get(name))).get(name)!);
-      return copies.get(name)!;
-    };
+    const copyOf = (name: string): Map<number, MapPage> =>
+      memoized(copies, name, () => new Map(this.doc.maps.get(name)));
     for (const number of this.#stale) {
       this.#stale.delete(number);
-      for (const [name, map] of maps) if (map.has(number)) own(name).delete(number);
-      for (const [name, page] of readPage(engine, source, number)) own(name).set(number, page);
+      for (const [name, map] of this.doc.maps) if (map.has(number)) copyOf(name).delete(number);
+      for (const [name, page] of readPage(engine, source, number)) copyOf(name).set(number, page);
       if (!hasTime()) break;
     }
-    this.doc = { ...this.doc, maps, rig: plainRig(source.rig.helpers, source.rig.controls) };
+    const maps = new Map([...this.doc.maps, ...copies]);
+    this.doc = { ...source, maps, rig: plainRig(source.rig.helpers, source.rig.controls) };
     return this.#stale.size === 0;
   }
 
   #markStale(doc: Document, settings: EngineSettings): void {
     const before = this.#source;
-    if (before?.doc === doc && before.settings === settings) return;
+    const sameRules = before !== undefined && sameSettings(before.settings, settings);
+    if (sameRules && before.doc === doc) return;
     this.#source = { doc, settings };
     const comparable =
-      before?.settings === settings &&
+      sameRules &&
       !settingsChanged(before.doc, doc) &&
       before.doc.rig.controls === doc.rig.controls &&
       paletteLayout(before.doc).numbering === paletteLayout(doc).numbering;

@@ -1,6 +1,6 @@
 // One state's weights in the form that an engine takes: positive, summing to 1, perhaps limited and quantized.
 import type { Document } from '../model/document.ts';
-import { STATES, type State } from '../model/rig.ts';
+import { type State } from '../model/rig.ts';
 import { counted } from '../model/words.ts';
 import { WeightReader } from './weight-reader.ts';
 
@@ -11,17 +11,24 @@ export const NEGLIGIBLE = 1e-6;
 /** Totals within this of 1 are rounding in the file, not the artist's intent. */
 const ROUNDING = 1e-4;
 
-/** What a pane can show: a state, or what an engine makes of one. */
-export const PANES = [...STATES, 'engine'] as const;
-export type Pane = (typeof PANES)[number];
-
-export interface EngineSettings {
-  readonly state: State;
+/** What an engine does to the weights that it is given. With none of these set, it only renormalizes. */
+export interface EngineRules {
   readonly maxInfluences?: number;
   readonly weightBits?: 8 | 16;
   /** Leaves the total as it falls. An engine that takes such weights pulls what is missing toward the origin. */
   readonly raw?: boolean;
 }
+
+export interface EngineSettings extends EngineRules {
+  /** The state whose weights the engine is given. */
+  readonly state: State;
+}
+
+export const sameSettings = (a: EngineSettings, b: EngineSettings): boolean =>
+  a.state === b.state &&
+  a.maxInfluences === b.maxInfluences &&
+  a.weightBits === b.weightBits &&
+  !a.raw === !b.raw;
 
 export interface JointWeight {
   /** A node, or `REST_JOINT`. */

@@ -1,14 +1,14 @@
-// Linear-blend skinning in float64. `shaders/skin.wgsl` is the GPU's twin of this file.
+// Skinning in float64. `shaders/skin.wgsl` is the GPU's twin of this file.
 import { vec3d } from 'wgpu-matrix';
 import { lastAtMost } from '../math/scalar.ts';
 import { views, type Vec3 } from '../math/types.ts';
-import { partOf, type Document, type Part } from '../model/document.ts';
-import type { Pose } from '../model/skeleton/pose.ts';
+import { partOf, type Document, type Model, type Part } from '../model/document.ts';
 import type { State } from '../model/rig.ts';
-import { isRigid } from './bound-bones.ts';
-import { EngineWeights, type EngineSettings, type Pane } from './engine-weights.ts';
-import { paletteLayout, restSlot, SLOT_SIZE, slotOf, writePalette, type PaletteLayout } from './palette.ts';
-import { WeightReader } from './weight-reader.ts';
+import type { Pose } from '../model/skeleton/pose.ts';
+import { BLENDINGS, type Blend } from './blending.ts';
+import { paletteLayout, SLOT_SIZE, writePalette, type PaletteLayout } from './palette.ts';
+import { plainPane, type Pane } from './pane.ts';
+import { SlotWeights } from './slot-weights.ts';
 
 /** Three numbers for each vertex, in world space. Parts without normals get zeros. */
 export interface SkinnedMesh {
@@ -16,101 +16,173 @@ export interface SkinnedMesh {
   readonly normals: Float64Array;
 }
 
+/** What `skinAll` fills in. Whatever is left out is not worked out. */
+export interface SkinOutputs extends Partial<SkinnedMesh> {
+  readonly positions: Float64Array;
+  readonly sizes?: {
+    /** For each vertex, the volume that blending leaves, as a share of what its bones alone would. */
+    readonly volumes: Float32Array;
+    /** For each vertex, how much its bones scale lengths, from stored vertices to the world. */
+    readonly scales: Float32Array;
+  };
+}
+
 export function skinMesh(doc: Document, pose: Pose, state: State): SkinnedMesh {
   const count = doc.model.vertexCount;
   const mesh = { positions: new Float64Array(3 * count), normals: new Float64Array(3 * count) };
-  const skinner = new Skinner(doc, pose);
-  for (let vertex = 0; vertex < count; vertex++) {
-    skinner.skin(vertex, state);
-    mesh.positions.set(skinner.position, 3 * vertex);
-    mesh.normals.set(skinner.normal, 3 * vertex);
-  }
+  const skinner = new Skinner(plainPane(doc, state));
+  skinner.setPose(pose);
+  skinner.skinAll(mesh);
   return mesh;
 }
 
-/** Skins single vertices of one document in one pose. */
+/** Skins what one pane shows, a vertex at a time or all at once. Give it a pose first. */
 export class Skinner {
-  /** The last vertex skinned, in world space. */
+  /** Of the vertex last passed to `skin`, in world space. */
   readonly position = vec3d.create();
   readonly normal = vec3d.create();
 
-  readonly #doc: Document;
-  readonly #reader: WeightReader;
-  readonly #engine: EngineWeights;
+  readonly #pane: Pane;
+  readonly #model: Model;
   readonly #layout: PaletteLayout;
   readonly #palette: Float64Array;
   readonly #morphWeights: Float64Array;
-  readonly #blend = new Float64Array(SLOT_SIZE);
-  readonly #rows = views(this.#blend, 3, 3, 4);
+  readonly #weights: SlotWeights;
+  /** Where each vertex starts in `#weights`, once those are kept. */
+  #starts: Uint32Array | undefined;
+  #blend!: Blend;
+  #morphing = false;
+
+  // The vertex at hand: its range of `#weights`, its blended matrix, and its morphed place and normal.
+  #first = 0;
+  #end = 0;
+  readonly #matrix = new Float64Array(SLOT_SIZE);
+  readonly #rows = views(this.#matrix, 3, 3, 4);
   readonly #stored = vec3d.create();
-  readonly #storedNormal = vec3d.create();
   readonly #cofactor = vec3d.create();
 
-  /** `engine` gives the engine pane's weights. */
-  constructor(doc: Document, pose: Pose, engine: EngineSettings = { state: doc.rig.state }) {
-    this.#doc = doc;
-    this.#engine = new EngineWeights(doc, engine);
-    this.#reader = new WeightReader(doc);
-    this.#layout = paletteLayout(doc);
+  constructor(pane: Pane) {
+    this.#pane = pane;
+    this.#model = pane.doc.model;
+    this.#layout = paletteLayout(pane.doc);
     this.#palette = new Float64Array(this.#layout.nodes.length * SLOT_SIZE);
-    this.#morphWeights = new Float64Array(pose.morphWeights.length);
-    this.setPose(pose);
+    this.#morphWeights = new Float64Array(this.#model.morphWeights.length);
+    this.#weights = new SlotWeights(pane);
   }
 
-  setPose(pose: Pose): void {
-    writePalette(this.#layout, pose, this.#palette);
-    this.#morphWeights.set(pose.morphWeights);
-  }
-
-  skin(vertex: number, pane: Pane): Vec3 {
-    const part = partOf(this.#doc.model, vertex);
-    this.#blend.fill(0);
-    if (pane === 'engine' && !isRigid(this.#doc, part.binding)) {
-      for (const { joint, weight } of this.#engine.read(vertex))
-        this.#add(slotOf(this.#layout, part.binding, joint), weight / this.#engine.whole);
-    } else {
-      const { influences, count } = this.#reader.read(vertex, pane === 'engine' ? 'c' : pane);
-      let missing = 1;
-      for (let i = 0; i < count; i++) {
-        this.#add(slotOf(this.#layout, part.binding, influences[i].bone.node), influences[i].weight);
-        missing -= influences[i].weight;
-      }
-      this.#add(restSlot(part.binding), missing);
+  /** Works out all weights once, which pays when the whole mesh is skinned in many poses. */
+  keepWeights(): void {
+    const { vertexCount } = this.#model;
+    this.#starts = new Uint32Array(vertexCount + 1);
+    this.#weights.length = 0;
+    for (let vertex = 0; vertex < vertexCount; vertex++) {
+      this.#weights.append(vertex);
+      this.#starts[vertex + 1] = this.#weights.length;
     }
-    this.#morph(part, vertex - part.firstVertex);
-    this.#transform();
+  }
+
+  /** The pose is copied. */
+  setPose(pose: Pose, withMorphs = true): void {
+    writePalette(this.#layout, pose, this.#palette);
+    this.#blend = BLENDINGS[this.#pane.blending](this.#palette);
+    this.#morphWeights.set(pose.morphWeights);
+    this.#morphing = withMorphs;
+  }
+
+  /** Fills `position` and `normal`, and returns the first. */
+  skin(vertex: number): Vec3 {
+    const part = partOf(this.#model, vertex);
+    this.#blendAt(vertex);
+    this.#place(part, vertex - part.firstVertex, this.position, 0);
+    this.#turnNormal(part, vertex - part.firstVertex);
     return this.position;
   }
 
-  #add(slot: number, weight: number): void {
-    for (let i = 0; i < SLOT_SIZE; i++) this.#blend[i] += weight * this.#palette[slot * SLOT_SIZE + i];
+  skinAll({ positions, normals, sizes }: SkinOutputs): void {
+    const slotScales = sizes && this.#slotScales();
+    for (const part of this.#model.parts) {
+      for (let local = 0; local < part.vertexCount; local++) {
+        const vertex = part.firstVertex + local;
+        this.#blendAt(vertex);
+        this.#place(part, local, positions, 3 * vertex);
+        if (normals) normals.set(this.#turnNormal(part, local), 3 * vertex);
+        if (!sizes) continue;
+        const scale = this.#weightedSum(slotScales!);
+        sizes.scales[vertex] = Math.abs(scale);
+        sizes.volumes[vertex] = scale === 0 ? 1 : determinantAt(this.#matrix, 0) / (scale * scale * scale);
+      }
+    }
   }
 
-  #morph(part: Part, local: number): void {
-    const add = (sum: Vec3, from: Float32Array | null, index: number, weight: number): void => {
-      if (from) for (let axis = 0; axis < 3; axis++) sum[axis] += weight * from[3 * index + axis];
-    };
-    add(this.#stored.fill(0), part.positions, local, 1);
-    add(this.#storedNormal.fill(0), part.normals, local, 1);
-    part.morphs.forEach((morph, i) => {
-      const weight = this.#morphWeights[this.#doc.model.morphStarts[part.node] + i];
-      const index = weight === 0 ? -1 : lastAtMost(morph.vertices, local);
-      if (morph.vertices[index] !== local) return;
-      add(this.#stored, morph.positions, index, weight);
-      if (part.normals) add(this.#storedNormal, morph.normals, index, weight);
-    });
+  #blendAt(vertex: number): void {
+    if (this.#starts) {
+      this.#first = this.#starts[vertex];
+      this.#end = this.#starts[vertex + 1];
+    } else {
+      this.#weights.length = 0;
+      this.#weights.append(vertex);
+      this.#end = this.#weights.length;
+    }
+    this.#blend(this.#weights, this.#first, this.#end, this.#matrix);
+  }
+
+  /** Writes three numbers to `out`, from `at`. */
+  #place(part: Part, local: number, out: Vec3, at: number): void {
+    const point = this.#morphed(part, 'positions', part.positions, local);
+    const matrix = this.#matrix;
+    for (let axis = 0, row = 0; axis < 3; axis++, row += 4) {
+      out[at + axis] =
+        matrix[row] * point[0] + matrix[row + 1] * point[1] + matrix[row + 2] * point[2] + matrix[row + 3];
+    }
   }
 
   /** Normals take the inverse transpose, as cofactors, which needs no division and survives any scale. */
-  #transform(): void {
+  #turnNormal(part: Part, local: number): Vec3 {
+    if (!part.normals) return this.normal.fill(0);
+    const stored = this.#morphed(part, 'normals', part.normals, local);
     const rows = this.#rows;
     for (let axis = 0; axis < 3; axis++) {
-      this.position[axis] = vec3d.dot(rows[axis], this.#stored) + this.#blend[4 * axis + 3];
       vec3d.cross(rows[(axis + 1) % 3], rows[(axis + 2) % 3], this.#cofactor);
-      this.normal[axis] = vec3d.dot(this.#cofactor, this.#storedNormal);
+      this.normal[axis] = vec3d.dot(this.#cofactor, stored);
     }
     const length = vec3d.length(this.normal);
     const mirrored = vec3d.dot(this.#cofactor, rows[2]) < 0;
     if (length > 0) vec3d.divScalar(this.normal, mirrored ? -length : length, this.normal);
+    return this.normal;
+  }
+
+  /** A stored vector, plus what the part's morph targets add to it. The result lasts until the next call. */
+  #morphed(part: Part, kind: 'positions' | 'normals', stored: Float32Array, local: number): Vec3 {
+    const sum = this.#stored;
+    for (let axis = 0; axis < 3; axis++) sum[axis] = stored[3 * local + axis];
+    for (let target = 0; this.#morphing && target < part.morphs.length; target++) {
+      const weight = this.#morphWeights[this.#model.morphStarts[part.node] + target];
+      const { vertices, [kind]: offsets } = part.morphs[target];
+      if (weight === 0 || !offsets) continue;
+      const index = lastAtMost(vertices, local);
+      if (vertices[index] !== local) continue;
+      for (let axis = 0; axis < 3; axis++) sum[axis] += weight * offsets[3 * index + axis];
+    }
+    return sum;
+  }
+
+  /** For each slot, how much its matrix scales lengths. It is negative for one that mirrors. */
+  #slotScales(): Float64Array {
+    return Float64Array.from(this.#layout.nodes, (_, slot) =>
+      Math.cbrt(determinantAt(this.#palette, slot * SLOT_SIZE)),
+    );
+  }
+
+  #weightedSum(bySlot: Float64Array): number {
+    const { slots, weights } = this.#weights;
+    let sum = 0;
+    for (let i = this.#first; i < this.#end; i++) sum += weights[i] * bySlot[slots[i]];
+    return sum;
   }
 }
+
+/** Of the 3×4 matrix that starts at `at`. */
+const determinantAt = (m: Float64Array, at: number): number =>
+  m[at] * (m[at + 5] * m[at + 10] - m[at + 6] * m[at + 9]) -
+  m[at + 1] * (m[at + 4] * m[at + 10] - m[at + 6] * m[at + 8]) +
+  m[at + 2] * (m[at + 4] * m[at + 9] - m[at + 5] * m[at + 8]);

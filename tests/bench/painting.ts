@@ -4,6 +4,7 @@ import { paint } from '../../src/edits/paint.ts';
 import { Editor } from '../../src/editor/editor.ts';
 import { Marks } from '../../src/gpu/marks.ts';
 import { GpuSkin } from '../../src/gpu/skinning.ts';
+import { StoredVertices } from '../../src/gpu/stored-vertices.ts';
 import { EMPTY_MAP, valueAt } from '../../src/model/weight-map.ts';
 import { AROUND, hoseGlb } from '../support/hose.ts';
 import { loadBytes } from './stage.ts';
@@ -14,7 +15,10 @@ const AMOUNT = 0.001;
 
 async function painter(device, vertices) {
   const editor = new Editor(await loadBytes(new Blob([hoseGlb({ vertices, bones: 64 })])));
-  const [skin, marks] = [new GpuSkin(device, editor.doc.value.model), new Marks(device, vertices)];
+  const [skin, marks] = [
+    new GpuSkin(new StoredVertices(device, editor.doc.value.model)),
+    new Marks(device, vertices),
+  ];
   // A patch of 20 rings by 25 sides, in the middle.
   const patch = Array.from(
     { length: 500 },

@@ -5,6 +5,7 @@ import { poseAt } from '../../src/evaluate/evaluate.ts';
 import { Kernel } from '../../src/gpu/kernel.ts';
 import { readBuffer, Resources } from '../../src/gpu/resources.ts';
 import { GpuSkin } from '../../src/gpu/skinning.ts';
+import { StoredVertices } from '../../src/gpu/stored-vertices.ts';
 import { open } from '../support/gltf.ts';
 import { hoseGlb } from '../support/hose.ts';
 import { openInThree } from './peer.ts';
@@ -58,7 +59,7 @@ export async function skinning(device) {
   // Our weights sum to 0.9, so that the three states differ. three.js gets them normalized, which is state B.
   const doc = await open(hoseGlb({ ...SIZE, total: 0.9 }));
   const pose = poseAt(doc, { source: 0, time: TIME });
-  const skin = new GpuSkin(device, doc.model);
+  const skin = new GpuSkin(new StoredVertices(device, doc.model));
   skin.sync(doc);
   const { kernel, output } = await threeKernel();
 

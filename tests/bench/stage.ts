@@ -1,6 +1,7 @@
 // The page's viewport without its panels.
+import { plainPicture } from '../../src/gpu/frame.ts';
 import { emptyDocument } from '../../src/model/import/assemble.ts';
-import { EMPTY_MAP } from '../../src/model/weight-map.ts';
+import { plainPane } from '../../src/weights/pane.ts';
 import { Loader } from '../../src/workers/load.ts';
 import { Viewport } from '../../src/viewport/viewport.ts';
 
@@ -16,10 +17,10 @@ export const loadBytes = (file) =>
   );
 
 export class Stage {
-  constructor(device, panes) {
+  constructor(device, states) {
     this.device = device;
-    const shown = { panes, engine: { state: 'b' }, view: 'shaded', reference: 'b', bone: -1, cursor: null };
-    this.picture = { ...shown, doc: emptyDocument(), map: EMPTY_MAP, selection: EMPTY_MAP };
+    this.states = states;
+    this.picture = this.pictureOf(emptyDocument());
     this.viewport = new Viewport(device, {
       picture: () => this.picture,
       moment: () => ({ source: this.picture.doc.clips.length > 0 ? 0 : 'default', time: 0 }),
@@ -33,9 +34,16 @@ export class Stage {
     document.body.append(this.viewport.element);
   }
 
+  pictureOf(doc) {
+    return plainPicture(
+      doc,
+      this.states.map((state) => plainPane(doc, state)),
+    );
+  }
+
   /** Resolves when the GPU has drawn it. */
   async show(doc) {
-    this.picture = { ...this.picture, doc };
+    this.picture = this.pictureOf(doc);
     await this.viewport.drawn();
     await this.device.queue.onSubmittedWorkDone();
   }

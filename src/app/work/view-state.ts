@@ -6,8 +6,7 @@ import { same } from '../../edits/settings.ts';
 import { NAMED_SOURCES } from '../../evaluate/evaluate.ts';
 import { VIEWS } from '../../gpu/frame.ts';
 import type { Viewport } from '../../viewport/viewport.ts';
-import { PANES } from '../../weights/engine-weights.ts';
-import { MODES, type Display } from '../display.ts';
+import { MODES, PANE_CHOICES, type Display } from '../display.ts';
 
 export interface Surroundings {
   readonly editor: Editor;
@@ -23,7 +22,7 @@ const viewStateSchema = z.object({
   vertex: z.nullish(z.int().check(z.gte(0))),
   mode: z.enum(MODES),
   view: z.enum(VIEWS),
-  states: z.array(z.enum(PANES)).check(z.minLength(1)),
+  states: z.array(z.enum(PANE_CHOICES)).check(z.minLength(1)),
   engine: z.optional(
     z.object({
       maxInfluences: z.optional(z.int().check(z.gte(1))),

@@ -2,15 +2,12 @@
 import { boxDiagonal } from '../../math/geometry.ts';
 import { partOf, type Document } from '../../model/document.ts';
 import { forEachEdge, seamsOf } from '../../model/mesh/seams.ts';
+import type { Pose } from '../../model/skeleton/pose.ts';
 import { isRigid } from '../../weights/bound-bones.ts';
-import {
-  EngineWeights,
-  REST_JOINT,
-  type EngineSettings,
-  type JointWeight,
-} from '../../weights/engine-weights.ts';
-import { WeightReader } from '../../weights/weight-reader.ts';
-import { FlatSkin } from './flat-skin.ts';
+import { REST_JOINT, type EngineSettings, type JointWeight } from '../../weights/engine-weights.ts';
+import { engineSkinning, plainPane } from '../../weights/pane.ts';
+import { Skinner, type SkinOutputs } from '../../weights/skin.ts';
+import type { WeightReader } from '../../weights/weight-reader.ts';
 
 /** Metres, metres, a ratio of lengths, and a share of volume lost. */
 export const MEASURES = ['engine', 'seam', 'stretch', 'collapse'] as const;
@@ -34,7 +31,7 @@ export function sourceWeights(
   return [...weights, { joint: REST_JOINT, weight: missing }].filter(({ weight }) => Math.abs(weight) > 1e-9);
 }
 
-const gap = (a: Float32Array, i: number, b: Float32Array, j: number): number =>
+const gap = (a: ArrayLike<number>, i: number, b: ArrayLike<number>, j: number): number =>
   Math.sqrt(
     (a[3 * i] - b[3 * j]) ** 2 + (a[3 * i + 1] - b[3 * j + 1]) ** 2 + (a[3 * i + 2] - b[3 * j + 2]) ** 2,
   );
@@ -44,25 +41,28 @@ export class Measurer {
   readonly floors: Record<Measure, number>;
 
   readonly #doc: Document;
-  readonly #source: FlatSkin;
-  readonly #engine: FlatSkin;
+  readonly #source: Skinner;
+  readonly #engine: Skinner;
+  readonly #sourceMesh: Required<Omit<SkinOutputs, 'normals'>>;
+  readonly #engineMesh: SkinOutputs;
   /** Pairs of vertices, and each pair's stored length. An edge between two triangles is listed once. */
   readonly #edges: Uint32Array;
   readonly #lengths: Float32Array;
 
   constructor(doc: Document, settings: EngineSettings) {
     const { model } = doc;
-    const [reader, engine] = [new WeightReader(doc), new EngineWeights(doc, settings)];
     const rigid = model.bindings.map((_, binding) => isRigid(doc, binding));
     const unseen = UNSEEN * boxDiagonal(model.bounds);
     this.floors = { engine: unseen, seam: unseen, stretch: NOTABLE_STRETCH, collapse: NOTABLE_COLLAPSE };
     this.#doc = doc;
-    this.#source = new FlatSkin(doc, (vertex) => sourceWeights(reader, vertex, settings));
-    this.#engine = new FlatSkin(doc, (vertex) =>
-      rigid[partOf(model, vertex).binding]
-        ? [{ joint: REST_JOINT, weight: 1 }]
-        : engine.read(vertex).map(({ joint, weight }) => ({ joint, weight: weight / engine.whole })),
-    );
+    this.#source = new Skinner(plainPane(doc, settings.state));
+    this.#engine = new Skinner({ ...engineSkinning(settings), doc });
+    this.#source.keepWeights();
+    this.#engine.keepWeights();
+    const count = model.vertexCount;
+    const sizes = { volumes: new Float32Array(count), scales: new Float32Array(count) };
+    this.#sourceMesh = { positions: new Float64Array(3 * count), sizes };
+    this.#engineMesh = { positions: new Float64Array(3 * count) };
     const ends: number[] = [];
     forEachEdge(model, (from, to) => from < to && !rigid[partOf(model, from).binding] && ends.push(from, to));
     this.#edges = Uint32Array.from(ends);
@@ -72,18 +72,21 @@ export class Measurer {
     });
   }
 
-  /** Reports what passes its floor. `other` is the twin, or the far end of the edge. */
+  /** Reports what passes its floor, with morphs left out. `other` is the twin, or the far end of the edge. */
   measure(
-    palette: Float64Array,
+    pose: Pose,
     report: (measure: Measure, vertex: number, value: number, other: number) => void,
   ): void {
     const { floors } = this;
     const { leaders } = seamsOf(this.#doc.model);
-    const { positions, volumes, scales } = this.#source;
-    this.#source.skin(palette);
-    this.#engine.skin(palette);
+    const { positions } = this.#sourceMesh;
+    const { volumes, scales } = this.#sourceMesh.sizes;
+    this.#source.setPose(pose, false);
+    this.#engine.setPose(pose, false);
+    this.#source.skinAll(this.#sourceMesh);
+    this.#engine.skinAll(this.#engineMesh);
     for (let vertex = 0; vertex < leaders.length; vertex++) {
-      const error = gap(positions, vertex, this.#engine.positions, vertex);
+      const error = gap(positions, vertex, this.#engineMesh.positions, vertex);
       const crack = gap(positions, vertex, positions, leaders[vertex]);
       if (error > floors.engine) report('engine', vertex, error, vertex);
       if (crack > floors.seam) report('seam', vertex, crack, leaders[vertex]);

@@ -1,4 +1,4 @@
-// Looks through poses for the places where a skin is at its worst.
+// Looks through poses for the spots where a skin is at its worst.
 import { Evaluator, type Moment } from '../../evaluate/evaluate.ts';
 import { sampleTimes } from '../../evaluate/sample-times.ts';
 import { describeSweep, EXTREMES, JOINT_TIME } from '../../evaluate/sweep.ts';
@@ -6,16 +6,15 @@ import { boxDiagonal } from '../../math/geometry.ts';
 import { bindPositions } from '../../model/mesh/bind-space.ts';
 import type { Document } from '../../model/document.ts';
 import type { EngineSettings } from '../../weights/engine-weights.ts';
-import { paletteLayout, SLOT_SIZE, writePalette } from '../../weights/palette.ts';
 import { describeSpot } from './causes.ts';
 import { Measurer, MEASURES, type Measure } from './measures.ts';
 
 /** Beside every key of every track. */
 const FRAMES_PER_SECOND = 30;
-const PLACES_PER_MEASURE = 5;
-const PLACES_PER_POSE = 2;
-/** Vertices within this share of the model's size are one place. */
-const PLACE_RADIUS = 0.05;
+const SPOTS_PER_MEASURE = 5;
+const SPOTS_PER_POSE = 2;
+/** Vertices within this share of the model's size are one spot. */
+const SPOT_RADIUS = 0.05;
 
 export interface SearchSettings extends EngineSettings {
   readonly clips: boolean;
@@ -65,8 +64,8 @@ export function findWorstSpots(
   onProgress?: (fraction: number) => void,
 ): WorstSpot[] {
   const count = doc.model.vertexCount;
-  const [evaluator, measurer, layout] = [new Evaluator(doc), new Measurer(doc, settings), paletteLayout(doc)];
-  const palette = new Float64Array(layout.nodes.length * SLOT_SIZE);
+  const evaluator = new Evaluator(doc);
+  const measurer = new Measurer(doc, settings);
   const worst = Object.fromEntries(
     MEASURES.map((measure) => [
       measure,
@@ -83,52 +82,51 @@ export function findWorstSpots(
     poses[vertex] = pose;
     others[vertex] = other;
   };
-  const placeAt = (measure: Measure, vertex: number): WorstSpot => {
+  const spotAt = (measure: Measure, vertex: number): WorstSpot => {
     const { values, poses, others } = worst[measure];
     const [moment, value] = [moments[poses[vertex]], values[vertex]];
-    const place = { measure, value, vertex, other: others[vertex] };
-    const cause = describeSpot(doc, settings, evaluator.at(moment.source, moment.time), place);
+    const spot = { measure, value, vertex, other: others[vertex] };
+    const cause = describeSpot(doc, settings, evaluator.at(moment.source, moment.time), spot);
     return { measure, value, vertex, moment, cause, when: describeMoment(doc, moment) };
   };
-  const placesOf = (measure: Measure, count: number): WorstSpot[] =>
-    peaks(doc, worst[measure].values, count).map((vertex) => placeAt(measure, vertex));
+  const spotsOf = (measure: Measure, count: number): WorstSpot[] =>
+    peaks(doc, worst[measure].values, count).map((vertex) => spotAt(measure, vertex));
 
   // The sweep comes last, and tends to outdo the clips.
   const sweepStart = moments.findIndex(({ source }) => source === 'sweep');
   let inClips: WorstSpot[] = [];
   for (; pose < moments.length; pose++) {
-    if (pose === sweepStart) inClips = MEASURES.flatMap((measure) => placesOf(measure, 1));
-    writePalette(layout, evaluator.at(moments[pose].source, moments[pose].time), palette);
-    measurer.measure(palette, report);
+    if (pose === sweepStart) inClips = MEASURES.flatMap((measure) => spotsOf(measure, 1));
+    measurer.measure(evaluator.at(moments[pose].source, moments[pose].time), report);
     onProgress?.((pose + 1) / moments.length);
   }
   return MEASURES.flatMap((measure) =>
     shortlist(
-      placesOf(measure, 3 * PLACES_PER_MEASURE),
-      inClips.find((place) => place.measure === measure),
+      spotsOf(measure, 3 * SPOTS_PER_MEASURE),
+      inClips.find((spot) => spot.measure === measure),
     ),
   );
 }
 
-/** The worst of `places` that differ from each other, always with the worst that a clip has. */
-function shortlist(places: readonly WorstSpot[], inClips: WorstSpot | undefined): WorstSpot[] {
+/** The worst of `spots` that differ from each other, always with the worst that a clip has. */
+function shortlist(spots: readonly WorstSpot[], inClips: WorstSpot | undefined): WorstSpot[] {
   // A wide fault has several peaks, and one of them says it all.
   const storyOf = ({ cause }: WorstSpot): string => cause.slice(cause.indexOf(':'));
   const listed: WorstSpot[] = [];
-  for (const place of places) {
-    const alike = listed.filter(({ when }) => when === place.when);
-    const isNew = alike.length < PLACES_PER_POSE && !alike.some((other) => storyOf(other) === storyOf(place));
-    if (isNew && listed.length < PLACES_PER_MEASURE) listed.push(place);
+  for (const spot of spots) {
+    const alike = listed.filter(({ when }) => when === spot.when);
+    const isNew = alike.length < SPOTS_PER_POSE && !alike.some((other) => storyOf(other) === storyOf(spot));
+    if (isNew && listed.length < SPOTS_PER_MEASURE) listed.push(spot);
   }
   if (!inClips || listed.some(({ value, vertex }) => vertex === inClips.vertex && value === inClips.value))
     return listed;
-  return [...listed.slice(0, PLACES_PER_MEASURE - 1), inClips].sort((a, b) => b.value - a.value);
+  return [...listed.slice(0, SPOTS_PER_MEASURE - 1), inClips].sort((a, b) => b.value - a.value);
 }
 
 /** The vertices with the highest values, no two of them near each other. */
 function peaks({ model }: Document, values: Float32Array, count: number): number[] {
   const [positions, left] = [bindPositions(model), values.slice()];
-  const squared = (PLACE_RADIUS * boxDiagonal(model.bounds)) ** 2;
+  const squared = (SPOT_RADIUS * boxDiagonal(model.bounds)) ** 2;
   const found: number[] = [];
   while (found.length < count) {
     const top = left.reduce((best, value, vertex) => (value > left[best] ? vertex : best), 0);

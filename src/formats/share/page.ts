@@ -3,15 +3,14 @@ import type { Moment } from '../../evaluate/evaluate.ts';
 import type { Triple } from '../../math/types.ts';
 import type { Document } from '../../model/document.ts';
 import { stemOf } from '../../model/names.ts';
-import type { EngineSettings, Pane } from '../../weights/engine-weights.ts';
+import type { Skinning } from '../../weights/pane.ts';
 import { pack } from './pack.ts';
 
 /** How a viewer first shows a document. */
 export interface Opening {
   readonly moment: Moment;
   readonly playing: boolean;
-  readonly panes: readonly Pane[];
-  readonly engine: EngineSettings;
+  readonly panes: readonly Skinning[];
   /** Without it, the character is framed. `aspect` is that of the pane for which it was chosen. */
   readonly camera?: { target: Triple; yaw: number; pitch: number; distance: number; aspect: number };
 }

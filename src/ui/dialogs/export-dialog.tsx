@@ -4,6 +4,7 @@ import { useLayoutEffect } from 'preact/hooks';
 import type { Exported } from '../../formats/export.ts';
 import { stemOf } from '../../model/names.ts';
 import { paneTitle } from '../../viewport/pane-title.ts';
+import { engineSkinning } from '../../weights/pane.ts';
 import { engineFields } from '../inspector/engine-section.tsx';
 import { bound, toggle } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
@@ -33,7 +34,7 @@ export function ExportDialog(): JSX.Element {
     if (exported.losses.length > 0 && !lossy.value) return void (lossy.value = exported);
     const name = `${stemOf(doc.model.name)}-export.${/\.vrm$/i.test(doc.model.name) ? 'vrm' : 'glb'}`;
     download(name, exported.bytes);
-    messages.tell(`Exported ${name}, from state ${paneTitle('engine', settings).rule}.`);
+    messages.tell(`Exported ${name}, from state ${paneTitle(engineSkinning(engine.value)).rule}.`);
     close();
   };
   const saveRig = async (): Promise<void> => {

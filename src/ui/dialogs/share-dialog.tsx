@@ -24,13 +24,12 @@ const dataUrlOf = (blob: Blob): Promise<string> =>
   });
 
 async function webPage(workspace: Workspace): Promise<string> {
-  const { editor, viewport, display, engine } = workspace;
+  const { editor, viewport, skinnings } = workspace;
   const [{ chosenOrbit }, { camera }] = [viewport.framer, viewport];
   const opening = {
     moment: editor.playhead.moment,
     playing: editor.playhead.playing.value,
-    panes: display.panes.value,
-    engine: engine.value,
+    panes: skinnings.value,
     camera: chosenOrbit && { ...chosenOrbit, aspect: camera.width / camera.height },
   };
   const [poster, { sharedPage }, { default: script }] = await Promise.all([

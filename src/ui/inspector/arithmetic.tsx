@@ -5,6 +5,7 @@ import { STATE_NAMES, percent } from '../../model/words.ts';
 import { paneTitle } from '../../viewport/pane-title.ts';
 import { REST_JOINT } from '../../weights/engine-weights.ts';
 import { explainEngine, type StateExplanation } from '../../weights/explain.ts';
+import { engineSkinning } from '../../weights/pane.ts';
 import { useWorkspace } from '../workspace-context.ts';
 
 const SUM_NAMES = { a: 'Fields', b: 'Values', c: 'Total' };
@@ -37,7 +38,7 @@ export function StateArithmetic({ state, sum, bones, notes }: StateExplanation):
 export function EngineArithmetic({ vertex }: { vertex: number }): JSX.Element {
   const { editor, engine } = useWorkspace();
   const doc = editor.doc.value;
-  const { letter, rule } = paneTitle('engine', engine.value);
+  const { letter, rule } = paneTitle(engineSkinning(engine.value));
   return (
     <section class="arithmetic" aria-label="Engine weights">
       <h3>

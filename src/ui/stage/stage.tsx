@@ -1,15 +1,13 @@
 // The panes, and what floats over them.
 import { frameSelection } from '../../app/actions.ts';
-import { useComputed } from '@preact/signals';
 import { Bone, Focus, Gauge, Grid3x3, X } from 'lucide';
 import type { JSX } from 'preact';
 import { VIEWS, type View } from '../../gpu/frame.ts';
-import { formatLength, STATE_NAMES } from '../../model/words.ts';
-import { paneTitle } from '../../viewport/pane-title.ts';
 import { Compass } from './compass.tsx';
 import { FrameTime } from './frame-time.tsx';
 import { Hint } from './hint.tsx';
 import { Legend } from './legend.tsx';
+import { PaneTitles } from './pane-titles.tsx';
 import { PoseBar } from './pose-bar.tsx';
 import { SelectionNote } from './selection-note.tsx';
 import { Button, Group, Mount } from '../widgets/widgets.tsx';
@@ -81,36 +79,6 @@ export function Stage(): JSX.Element {
       <Compass />
       <Toasts />
     </main>
-  );
-}
-
-function PaneTitles(): JSX.Element {
-  const { checks, display, engine, engineGap } = useWorkspace();
-  const gap = useComputed(() =>
-    engineGap.value < 1e-5 ? 'No distance' : <b>Up to {formatLength(engineGap.value)}</b>,
-  );
-  return (
-    <div class="panes">
-      {display.panes.value.map((pane) => {
-        const { letter, source, rule } = paneTitle(pane, engine.value);
-        return (
-          <div class="pane" key={pane} data-state={pane}>
-            <h2>
-              <b>{letter}</b>
-              <span>
-                {source} <small>{rule}</small>
-              </span>
-            </h2>
-            {pane === 'c' && checks.normalized.value && <p>Same as B: the weights sum to 1</p>}
-            {pane === 'engine' && (
-              <p>
-                {gap} from {STATE_NAMES[engine.value.state].letter} in this pose
-              </p>
-            )}
-          </div>
-        );
-      })}
-    </div>
   );
 }
 

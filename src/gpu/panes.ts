@@ -1,0 +1,146 @@
+import type { Document, Model } from '../model/document.ts';
+import { memoized } from '../model/memoized.ts';
+import { withoutEngine, type Pane } from '../weights/pane.ts';
+import type { Picture, PoseOf } from './frame.ts';
+import type { Question } from './skinning.ts';
+import { StoredVertices } from './stored-vertices.ts';
+import { Surface } from './surface.ts';
+import { GpuVersion, type GpuGeometry, type PaneBuffers } from './version.ts';
+
+export interface PanesClient {
+  /** There is more to show than the last frame had, such as a texture. */
+  redraw(): void;
+  /** A sentence for the artist. */
+  report(message: string): void;
+  /** The furthest that an engine's rules move a vertex of that pane, in metres. Panes count from the left. */
+  onEngineGap?(pane: number, metres: number): void;
+}
+
+export interface ShownPane extends PaneBuffers {
+  /** The vertices that its distances are measured from. */
+  readonly reference: GPUBuffer;
+  readonly onGap: (metres: number) => void;
+}
+
+/** Gives a picture's panes their buffers: one geometry for each model, and one version for each document. */
+export class GpuPanes {
+  /** In the order of the panes of the picture that was last synced. */
+  shown: readonly ShownPane[] = [];
+
+  readonly #device: GPUDevice;
+  readonly #client: PanesClient;
+  readonly #geometries = new Map<Model, GpuGeometry>();
+  #versions: GpuVersion[] = [];
+  #arranged: Picture | undefined;
+
+  constructor(device: GPUDevice, client: PanesClient) {
+    this.#device = device;
+    this.#client = client;
+  }
+
+  /** Uploads what has changed, until `deadline` by `performance.now()`. Returns whether it can now be drawn. */
+  sync(picture: Picture, deadline: number): boolean {
+    if (picture !== this.#arranged) this.#arrange(picture);
+    for (let i = 0; i < this.#versions.length; i++)
+      if (!this.#versions[i].sync(picture, deadline)) return false;
+    return true;
+  }
+
+  skin(pass: GPUComputePassEncoder, picture: Picture, poseOf: PoseOf): void {
+    for (let i = 0; i < this.#versions.length; i++) {
+      const version = this.#versions[i];
+      version.skin(pass, poseOf(version.doc), questionOf(picture));
+    }
+  }
+
+  /** Call it after the frame has been submitted. */
+  measureEngines(): void {
+    for (let i = 0; i < this.shown.length; i++) {
+      const { engine, reference, onGap } = this.shown[i];
+      engine?.measure(reference, onGap);
+    }
+  }
+
+  #arrange(picture: Picture): void {
+    // Until this has finished, as it may not if the GPU refuses a model, there is nothing to draw.
+    this.#arranged = undefined;
+    this.shown = [];
+    const needed = picture.view === 'distance' ? [...picture.panes, picture.reference] : picture.panes;
+    const versions = this.#versionsFor([...new Set(needed.map(({ doc }) => doc))]);
+    for (const [doc, version] of versions) {
+      version.show(
+        doc,
+        needed.filter((pane) => pane.doc === doc),
+      );
+    }
+    const buffersOf = (pane: Pane): PaneBuffers => versions.get(pane.doc)!.buffersOf(pane);
+    this.shown = picture.panes.map((pane, i) => ({
+      ...buffersOf(pane),
+      reference: buffersOf(referenceOf(picture, pane)).vertices,
+      onGap: (metres) => this.#client.onEngineGap?.(i, metres),
+    }));
+    this.#arranged = picture;
+  }
+
+  /** A document that is still on show keeps its version. An edited one takes over the version that has lost its own. */
+  #versionsFor(docs: readonly Document[]): Map<Document, GpuVersion> {
+    const versions = new Map<Document, GpuVersion>();
+    const spare = new Set(this.#versions);
+    const assign = (fits: (version: GpuVersion, doc: Document) => boolean): void => {
+      for (const doc of docs) {
+        const version = versions.has(doc) ? undefined : [...spare].find((one) => fits(one, doc));
+        if (!version) continue;
+        spare.delete(version);
+        versions.set(doc, version);
+      }
+    };
+    assign((version, doc) => version.doc === doc);
+    assign((version, doc) => version.model === doc.model);
+
+    // Memory is freed before more is asked for.
+    for (const version of spare) version.destroy();
+    this.#versions = [...versions.values()];
+    this.#dropGeometriesBut(docs.map(({ model }) => model));
+    for (const doc of docs.filter((one) => !versions.has(one))) {
+      const geometry = memoized(this.#geometries, doc.model, () => this.#createGeometry(doc.model));
+      const version = new GpuVersion(geometry, doc);
+      versions.set(doc, version);
+      this.#versions.push(version);
+    }
+    return versions;
+  }
+
+  #dropGeometriesBut(kept: readonly Model[]): void {
+    for (const [model, { surface, stored }] of this.#geometries) {
+      if (kept.includes(model)) continue;
+      surface.destroy();
+      stored.destroy();
+      this.#geometries.delete(model);
+    }
+  }
+
+  #createGeometry(model: Model): GpuGeometry {
+    const surface = new Surface(this.#device, model);
+    const stored = new StoredVertices(this.#device, model);
+    if (model.images.length > 0) {
+      void surface.loadTextures().then((failed) => {
+        for (const name of failed)
+          this.#client.report(`The texture "${name}" could not be decoded, so its surfaces are plain.`);
+        this.#client.redraw();
+      });
+    }
+    return { surface, stored };
+  }
+}
+
+/** Vertices can be compared only within one model. A pane with nothing to compare with is its own reference. */
+function referenceOf({ view, reference }: Picture, pane: Pane): Pane {
+  if (pane.engine) return withoutEngine(pane);
+  return view === 'distance' && reference.doc.model === pane.doc.model ? reference : pane;
+}
+
+function questionOf({ view, bone }: Picture): Question | undefined {
+  if (view === 'weight') return bone;
+  if (view === 'total') return 'total';
+  return view === 'bones' ? 'colors' : undefined;
+}
