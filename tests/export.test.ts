@@ -182,7 +182,7 @@ describe('a project', () => {
   };
 
   test('from a newer version is refused by name', () =>
-    expect(altered((project) => (project.version = 2))).rejects.toThrow('SINEW_rig version 2'));
+    expect(altered((project) => (project.version = 3))).rejects.toThrow('SINEW_rig version 3'));
 
   test('with a misspelt field or bone names it', async () => {
     await expect(altered(({ rig }) => (rig.fallof = 2))).rejects.toThrow('"fallof"');

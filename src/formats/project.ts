@@ -1,8 +1,10 @@
 // A project is an export with the extension SINEW_rig. docs/project-format.md describes it.
 import * as z from 'zod/mini';
-import type { Document, Model } from '../model/document.ts';
+import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { countValues, forEachValue, withValues, EMPTY_MAP, type WeightMap } from '../model/weight-map.ts';
+import { listed } from '../model/words.ts';
+import { migrateMaps, oldVertexCount } from './format-1.ts';
 import { dataView, joinGlb, splitGlb, type Glb } from './gltf/glb.ts';
 import { entry, extensionOf } from './gltf/lookup.ts';
 import { describeChanges, changesSchema, revertChanges } from './gltf/changes.ts';
@@ -13,18 +15,29 @@ import { rigFromJson, rigToJson } from './rig-json.ts';
 import { parseWith } from './schema.ts';
 
 const EXTENSION = 'SINEW_rig';
-const VERSION = 1;
+const VERSION = 2;
 /** A vertex number and a float. */
 const VALUE_BYTES = 8;
 
 const count = z.int().check(z.gte(0));
 const projectSchema = z.strictObject({
-  version: z.literal(VERSION),
+  version: z.literal([1, VERSION]),
   rig: z.unknown(),
   vertexCount: count,
   maps: z.array(z.strictObject({ name: z.string(), bufferView: z.optional(count) })),
+  attachments: z.optional(
+    z.array(
+      z.strictObject({
+        name: z.string(),
+        data: z.optional(z.unknown()),
+        bufferViews: z.array(z.nullable(count)),
+      }),
+    ),
+  ),
   source: z.strictObject({ byteLength: count, changes: changesSchema }),
 });
+
+type Project = z.output<typeof projectSchema>;
 
 export function saveProject(doc: Document): Uint8Array {
   const source = splitGlb(doc.source);
@@ -35,6 +48,12 @@ export function saveProject(doc: Document): Uint8Array {
     name,
     bufferView: map.size > 0 ? writer.addView(encodeMap(map)) : undefined,
   }));
+  const attachments = [...doc.attachments].map(([name, { data, buffers }]) => ({
+    name,
+    data,
+    // glTF has no empty views.
+    bufferViews: buffers.map((bytes) => (bytes.length > 0 ? writer.addView(bytes) : null)),
+  }));
   json.extensionsUsed = [...(json.extensionsUsed ?? []), EXTENSION];
   writer.closeBuffer();
   const project: z.input<typeof projectSchema> = {
@@ -42,45 +61,66 @@ export function saveProject(doc: Document): Uint8Array {
     rig: rigToJson(doc.rig),
     vertexCount: doc.model.vertexCount,
     maps,
+    attachments: attachments.length > 0 ? attachments : undefined,
     source: { byteLength: source.bin.length, changes: describeChanges(source.json, json) },
   };
   json.extensions = { ...json.extensions, [EXTENSION]: project };
   return writer.finish();
 }
 
-export interface Unwrapped {
-  /** The GLB that the artist first opened. */
-  readonly source: Uint8Array;
-  /** Puts the saved maps and rig on the document that was imported from `source`. */
-  readonly restore: (doc: Document) => Document;
-}
-
-/** A GLB that is no project is its own source. */
-export function unwrapProject(bytes: Uint8Array): Unwrapped {
+/** Reads a self-contained GLB with `importSource`. A project is unwrapped first, and its work laid on the result. */
+export async function openProject(
+  bytes: Uint8Array,
+  importSource: (source: Uint8Array) => Promise<Document>,
+): Promise<Document> {
   const glb = splitGlb(bytes);
   const stored = extensionOf<{ version?: unknown }>(glb.json, EXTENSION);
-  if (!stored) return { source: bytes, restore: (doc) => doc };
+  if (!stored) return importSource(bytes);
   if (typeof stored.version === 'number' && stored.version > VERSION) {
     throw new InputError(
       `it holds ${EXTENSION} version ${stored.version}, and this Sinew reads up to version ${VERSION}. Update Sinew.`,
     );
   }
   const project = parseWith(projectSchema, stored, `its ${EXTENSION}`);
-  const { [EXTENSION]: _, ...others } = glb.json.extensions!;
-  const plain = { ...glb.json, extensions: Object.keys(others).length > 0 ? others : undefined };
-  return {
-    source: joinGlb(revertChanges(plain, project.source.changes), [
-      glb.bin.subarray(0, project.source.byteLength),
+  const imported = await importSource(sourceOf(glb, project));
+  const isOld = project.version === 1;
+  const vertexCount = isOld ? oldVertexCount(imported.model) : imported.model.vertexCount;
+  if (vertexCount !== project.vertexCount) throw mismatch();
+  const maps = new Map(
+    project.maps.map(({ name, bufferView }) => [name, decodeMap(bytesOf(glb, bufferView), vertexCount)]),
+  );
+  const doc = isOld
+    ? (await migrateMaps(imported, { patches: maps, overFile: false }, importSource)).doc
+    : { ...imported, maps };
+  return withAttachments({ ...doc, rig: rigFromJson(project.rig, doc) }, glb, project);
+}
+
+/** The GLB that the artist first opened. */
+function sourceOf({ json, bin }: Glb, { source }: Project): Uint8Array {
+  const { [EXTENSION]: _, ...others } = json.extensions!;
+  const plain = { ...json, extensions: Object.keys(others).length > 0 ? others : undefined };
+  return joinGlb(revertChanges(plain, source.changes), [bin.subarray(0, source.byteLength)]);
+}
+
+function withAttachments(doc: Document, glb: Glb, project: Project): Document {
+  if (!project.attachments?.length) return doc;
+  const attachments = new Map(
+    project.attachments.map(({ name, data, bufferViews }) => [
+      name,
+      // Copies, since a view would keep the whole file alive.
+      { data, buffers: bufferViews.map((view) => new Uint8Array(bytesOf(glb, view))) },
     ]),
-    restore(doc) {
-      const { model } = doc;
-      if (model.vertexCount !== project.vertexCount) throw mismatch();
-      const maps = new Map(
-        project.maps.map(({ name, bufferView }) => [name, decodeMap(glb, bufferView, model)]),
-      );
-      return { ...doc, maps, rig: rigFromJson(project.rig, doc) };
-    },
-  };
+  );
+  const notice = `This project also holds ${listed([...attachments.keys()])}, which this Sinew does not use. Saving keeps it.`;
+  return { ...doc, attachments, model: { ...doc.model, notices: [...doc.model.notices, notice] } };
+}
+
+/** Without a view, no bytes. */
+function bytesOf({ json, bin }: Glb, bufferView: number | null | undefined): Uint8Array {
+  if (typeof bufferView !== 'number') return new Uint8Array();
+  const { byteOffset = 0, byteLength } = entry(json.bufferViews, bufferView, 'buffer view');
+  if (byteOffset + byteLength > bin.length) throw mismatch();
+  return bin.subarray(byteOffset, byteOffset + byteLength);
 }
 
 const mismatch = (): InputError =>
@@ -98,15 +138,14 @@ function encodeMap(map: WeightMap): Uint8Array {
   return bytes;
 }
 
-function decodeMap({ json, bin }: Glb, bufferView: number | undefined, model: Model): WeightMap {
-  if (bufferView === undefined) return EMPTY_MAP;
-  const { byteOffset = 0, byteLength } = entry(json.bufferViews, bufferView, 'buffer view');
-  if (byteOffset + byteLength > bin.length || byteLength % VALUE_BYTES !== 0) throw mismatch();
-  const view = dataView(bin.subarray(byteOffset, byteOffset + byteLength));
+function decodeMap(bytes: Uint8Array, vertexCount: number): WeightMap {
+  if (bytes.length % VALUE_BYTES !== 0) throw mismatch();
+  const view = dataView(bytes);
   function* values(): Generator<[number, number]> {
-    for (let at = 0; at < byteLength; at += VALUE_BYTES) {
-      const [vertex, value] = [view.getUint32(at, true), view.getFloat32(at + 4, true)];
-      if (vertex >= model.vertexCount || !Number.isFinite(value)) throw mismatch();
+    for (let at = 0; at < bytes.length; at += VALUE_BYTES) {
+      const vertex = view.getUint32(at, true);
+      const value = view.getFloat32(at + 4, true);
+      if (vertex >= vertexCount || !Number.isFinite(value)) throw mismatch();
       yield [vertex, value];
     }
   }

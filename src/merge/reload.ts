@@ -23,7 +23,8 @@ export function reload(current: Document, opened: Document, incoming: Document):
   const maps = new Map(underNewNames(incoming.maps, current));
   for (const name of current.maps.keys())
     if (!opened.maps.has(name) && !maps.has(name)) maps.set(name, EMPTY_MAP);
-  return { doc: { ...fresh, maps, rig }, dropped };
+  const attachments = new Map([...current.attachments, ...incoming.attachments]);
+  return { doc: { ...fresh, maps, rig, attachments }, dropped };
 }
 
 function withAddedClips(doc: Document, old: Document, dropped: string[]): Document {

@@ -13,13 +13,16 @@ export interface MapPage {
 /** A sparse, signed, unnormalized value for each vertex, by page number. Pages are in no particular order. */
 export type WeightMap = ReadonlyMap<number, MapPage>;
 
+/** Pages that take the place of a map's own. Null empties one. */
+export type MapPatch = ReadonlyMap<number, MapPage | null>;
+
 export const EMPTY_MAP: WeightMap = new Map();
 
 export const pageOf = (vertex: number): number => Math.floor(vertex / PAGE_SIZE);
 
 export const pageCount = (vertexCount: number): number => Math.ceil(vertexCount / PAGE_SIZE);
 
-export function valueAt(map: WeightMap, vertex: number): number {
+export function valueAt(map: WeightMap | MapPatch, vertex: number): number {
   const page = map.get(pageOf(vertex));
   if (!page) return 0;
   const index = lastAtMost(page.offsets, vertex % PAGE_SIZE);
@@ -106,6 +109,16 @@ export function withValues(
     else changed.delete(number);
   }
   return changed;
+}
+
+export function withPages(map: WeightMap, patch: MapPatch): WeightMap {
+  if (patch.size === 0) return map;
+  const patched = new Map(map);
+  for (const [number, page] of patch) {
+    if (page) patched.set(number, page);
+    else patched.delete(number);
+  }
+  return patched;
 }
 
 /** Adds to `out` the numbers of the pages that are not the same object in both maps. */

@@ -2,8 +2,10 @@ import { signal } from '@preact/signals-core';
 import { sameCharacter, type Document, type Model } from '../model/document.ts';
 import { messageOf } from '../model/input-error.ts';
 import { claim, claimedIds, type Release } from './claims.ts';
+import type { Work } from './database.ts';
+import type { ImportSource, Recovered } from './read-work.ts';
 import { readSetting, writeSetting } from './settings.ts';
-import { WorkStore, type Work } from './work-store.ts';
+import { WorkStore } from './work-store.ts';
 
 export type AutosaveStatus = { kind: 'kept' | 'writing' } | { kind: 'failed'; cause: string };
 
@@ -64,10 +66,7 @@ export class Autosave {
   }
 
   /** Reads work back, to go on writing to it. If another tab has it, later writes go to a copy. */
-  async recover(
-    id: string,
-    importSource: Parameters<WorkStore['read']>[1],
-  ): Promise<{ work: Work; doc: Document } | undefined> {
+  async recover(id: string, importSource: ImportSource): Promise<Recovered | undefined> {
     await this.#queue;
     this.#takeRecovered()?.release?.();
     const release = await claim(id);
@@ -76,8 +75,16 @@ export class Autosave {
       throw error;
     });
     if (!found) release?.();
-    else if (release)
-      this.#recovered = { id, model: found.doc.model, release, edited: found.work.edited, stored: found.doc };
+    else if (release) {
+      const { work, doc, migrated } = found;
+      this.#recovered = {
+        id,
+        model: doc.model,
+        release,
+        edited: work.edited,
+        stored: migrated ? undefined : doc,
+      };
+    }
     return found;
   }
 

@@ -1,6 +1,6 @@
 import { assemble } from '../../model/import/assemble.ts';
 import { firstText, type Importer } from '../importer.ts';
-import { unwrapProject } from '../project.ts';
+import { openProject } from '../project.ts';
 import { isGlb } from './glb.ts';
 import { packGltf } from './pack.ts';
 import { readGltf } from './read.ts';
@@ -10,9 +10,10 @@ export const gltfImporter: Importer = {
   recognizes: (bytes) => isGlb(bytes) || /^\s*\{/.test(firstText(bytes)),
 
   async read(name, bytes, options) {
-    const { source, restore } = unwrapProject(await packGltf(bytes, options));
-    const scene = await readGltf(name, source, options);
-    options.onProgress?.('Building weight maps', 0.75);
-    return restore(assemble(scene));
+    return openProject(await packGltf(bytes, options), async (source) => {
+      const scene = await readGltf(name, source, options);
+      options.onProgress?.('Building weight maps', 0.75);
+      return assemble(scene);
+    });
   },
 };

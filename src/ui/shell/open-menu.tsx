@@ -2,7 +2,7 @@ import { useSignal } from '@preact/signals';
 import { FileUp, Film, FolderOpen, History, PawPrint, RefreshCw, Trash2 } from 'lucide';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { Work } from '../../storage/work-store.ts';
+import type { Work } from '../../storage/database.ts';
 import { BUILT_IN } from '../../app/built-in.ts';
 import { pickWithHandles } from '../../app/work/picked-files.ts';
 import { Button, Icon } from '../widgets/widgets.tsx';
