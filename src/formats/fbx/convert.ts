@@ -1,10 +1,10 @@
 // FBX to a self-contained GLB with raw weights. From there on it is opened, saved and exported as any glTF is.
-import { extractBlendShapes } from '@babylonjs/loaders/FBX/interpreter/blendShapes.js';
 import type { Mat4 } from '../../math/types.ts';
 import { InputError } from '../../model/input-error.ts';
 import { FROM_FBX } from '../gltf/glb.ts';
 import { GlbWriter } from '../gltf/writer.ts';
 import { checkVertexCount, salvage, type OpenOptions } from '../importer.ts';
+import { extractBlendShapes } from './babylon.ts';
 import { FbxFile, valueIn } from './file.ts';
 import { geometricOf, localsOf, readModels, type FbxModel } from './models.ts';
 import { parseFbx } from './parse.ts';

@@ -1,24 +1,20 @@
 // An FBX's objects and settings, as the rest of the converter looks them up.
-import {
-  getChildren,
-  resolveConnections,
-  type FBXObjectMap,
-} from '@babylonjs/loaders/FBX/interpreter/connections.js';
-import {
-  extractPropertyTemplates,
-  resolveNumberProperty,
-  type FBXPropertyTemplateMap,
-} from '@babylonjs/loaders/FBX/interpreter/propertyTemplates.js';
-import {
-  cleanFBXName,
-  findChildByName,
-  findDocumentNode,
-  getNodeArray,
-  type FBXDocument,
-  type FBXNode,
-} from '@babylonjs/loaders/FBX/types/fbxTypes.js';
 import type { Mat4 } from '../../math/types.ts';
 import { damaged, requireFinite } from '../gltf/lookup.ts';
+import {
+  cleanFBXName,
+  extractPropertyTemplates,
+  findChildByName,
+  findDocumentNode,
+  getChildren,
+  getNodeArray,
+  resolveConnections,
+  resolveNumberProperty,
+  type FBXDocument,
+  type FBXNode,
+  type FBXObjectMap,
+  type FBXPropertyTemplateMap,
+} from './babylon.ts';
 
 /** By `TimeMode`. A custom rate is 0 here. */
 const FRAME_RATES = [30, 120, 100, 60, 50, 48, 30, 30, 29.97, 29.97, 25, 24, 120, 23.976, 0, 96, 72, 59.94];

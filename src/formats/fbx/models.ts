@@ -1,15 +1,15 @@
 // FBX's hierarchy, with its pivots and inherit types, as plain translation, rotation and scale.
-import { eulerToQuat } from '@babylonjs/loaders/FBX/interpreter/animationCurve.js';
-import {
-  extractNodeTransform,
-  type FBXNodeTransformData,
-} from '@babylonjs/loaders/FBX/interpreter/nodeTransform.js';
-import { getPropertyTemplate } from '@babylonjs/loaders/FBX/interpreter/propertyTemplates.js';
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import { compose } from '../../math/affine.ts';
 import type { Mat4, Quat, Triple, Vec3 } from '../../math/types.ts';
 import { damaged, requireFinite } from '../gltf/lookup.ts';
 import { checkNodeCount } from '../importer.ts';
+import {
+  eulerToQuat,
+  extractNodeTransform,
+  getPropertyTemplate,
+  type FBXNodeTransformData,
+} from './babylon.ts';
 import { nameOf, type FbxFile, type FbxObject } from './file.ts';
 
 /** Values of `InheritType`: the parent's scale after the child's own rotation, and none of the parent's own scale. */

@@ -1,11 +1,9 @@
 // Bytes to FBX records. The parser trusts its input, so the file's structure is held to its bytes first.
-import { parseAsciiFBX } from '@babylonjs/loaders/FBX/parsers/fbxAsciiParser.js';
-import { parseBinaryFBX } from '@babylonjs/loaders/FBX/parsers/fbxBinaryParser.js';
-import type { FBXDocument } from '@babylonjs/loaders/FBX/types/fbxTypes.js';
 import { InputError } from '../../model/input-error.ts';
 import { dataView } from '../gltf/glb.ts';
 import { damaged } from '../gltf/lookup.ts';
 import { firstText, MAX_FILE_BYTES, MAX_NESTING, tooDeep } from '../importer.ts';
+import { parseAsciiFBX, parseBinaryFBX, type FBXDocument } from './babylon.ts';
 
 const HEADER = 27;
 /** From this version on, a record's three numbers have 64 bits. */

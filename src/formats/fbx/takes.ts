@@ -1,12 +1,12 @@
 // Samples each animation stack. Euler curves, layers and pivots do not survive as glTF keys any other way.
+import { lerp } from '../../math/scalar.ts';
 import {
   evaluateLayeredChannel,
   evaluateLayeredProperty,
   extractAnimations,
   type FBXAnimationStackData,
   type FBXCurveNodeData,
-} from '@babylonjs/loaders/FBX/interpreter/animation.js';
-import { lerp } from '../../math/scalar.ts';
+} from './babylon.ts';
 import type { FbxFile } from './file.ts';
 import { localsOf, type FbxModel, type Local } from './models.ts';
 

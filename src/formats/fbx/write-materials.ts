@@ -1,13 +1,11 @@
 // Base colour, its texture, glow and opacity. Textures are taken from the file, or from beside it.
-import { mapColor, mapScalar } from '@babylonjs/loaders/FBX/interpreter/materialModel.js';
-import { extractMaterial, type FBXTextureRef } from '@babylonjs/loaders/FBX/interpreter/materials.js';
-import { findChildByName } from '@babylonjs/loaders/FBX/types/fbxTypes.js';
 import { clamp } from '../../math/scalar.ts';
 import { imageType } from '../gltf/materials.ts';
 import { decodeBase64, sidePath } from '../gltf/pack.ts';
 import type { GlbWriter } from '../gltf/writer.ts';
 import type { OpenOptions } from '../importer.ts';
 import { lastName } from '../side-files.ts';
+import { extractMaterial, findChildByName, mapColor, mapScalar, type FBXTextureRef } from './babylon.ts';
 import { valueIn, type FbxFile, type FbxObject } from './file.ts';
 
 const [REPEAT, CLAMP] = [10497, 33071] as const;

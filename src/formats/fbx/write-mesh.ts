@@ -1,6 +1,4 @@
 // One model's geometry as a glTF mesh, with a primitive for each material.
-import type { FBXBlendShapeChannelData } from '@babylonjs/loaders/FBX/interpreter/blendShapes.js';
-import { extractGeometry, type FBXGeometryData } from '@babylonjs/loaders/FBX/interpreter/geometry.js';
 import type { GLTF } from '@gltf-transform/core';
 import { mat4d, vec3d } from 'wgpu-matrix';
 import { determinant, IDENTITY, transformPointAt, tryInverse } from '../../math/affine.ts';
@@ -11,6 +9,7 @@ import { toTriple, type Mat4 } from '../../math/types.ts';
 import { damaged, requireFinite } from '../gltf/lookup.ts';
 import { InfluenceSets } from '../gltf/write-influences.ts';
 import type { GlbWriter } from '../gltf/writer.ts';
+import { extractGeometry, type FBXBlendShapeChannelData, type FBXGeometryData } from './babylon.ts';
 import { arrayIn, type FbxObject } from './file.ts';
 import type { FbxSkin } from './skins.ts';
 
