@@ -1,36 +1,10 @@
 // Setting and removing keys from the panels.
 import type { Edit } from '../edits/edit.ts';
 import { keyHandle } from '../edits/handles.ts';
-import { deleteKeys, fieldValue, setKeys, trackAt, type KeyColumn } from '../edits/keys.ts';
+import { fieldValue, setKeys, type KeyColumn } from '../edits/keys.ts';
 import { clipName, takesRig } from '../evaluate/evaluate.ts';
-import {
-  sameOwner,
-  sameTarget,
-  sameTime,
-  type KeyTrack,
-  type Owner,
-  type Target,
-  type Value,
-} from '../model/keys.ts';
-import type { KeyButton } from './field.ts';
+import { sameOwner, sameTime, type Owner } from '../model/keys.ts';
 import type { Workspace } from './workspace.ts';
-
-/** The diamond beside a field. `value` is what the field shows. */
-export function keyButton({ editor, edit }: Workspace, target: Target, value: Value): KeyButton | undefined {
-  const { playhead } = editor;
-  if (!takesRig(playhead.source.value)) return undefined;
-  const track = trackAt(editor.doc.value, playhead.moment, target);
-  const { time } = playhead.moment;
-  const keyed = track?.keys.some((key) => sameTime(key.time, time));
-  const includes = (other: KeyTrack): boolean => other.clip === track?.clip && sameTarget(other, target);
-  return {
-    state: keyed ? 'keyed' : track ? 'animated' : 'none',
-    toggle: () =>
-      keyed
-        ? edit('Delete key', deleteKeys({ time, includes }))
-        : edit('Set key', setKeys(target, { [target.field]: value }, playhead.settle())),
-  };
-}
 
 /** Keys the handle that has the gizmo, or else the selected constraint's blend. */
 export function keySelection({ editor, tools, edit, messages }: Workspace): void {

@@ -6,7 +6,8 @@ import { partTurn, rotationOf, turnInto } from '../math/rotation.ts';
 import type { Mat4, Quat } from '../math/types.ts';
 import { derived } from '../model/derived.ts';
 import { parentWorld, type Pose } from '../model/skeleton/pose.ts';
-import { headOf, type Skeleton } from '../model/skeleton/skeleton.ts';
+import { headOf } from '../model/skeleton/skeleton.ts';
+import type { Skeleton } from '../model/document.ts';
 
 const intoNodes = derived((skeleton: Skeleton): Mat4[] =>
   skeleton.bindWorld.map((matrix, node) =>

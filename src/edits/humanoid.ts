@@ -5,7 +5,7 @@ import type { Chain } from '../constraints/chain/settings.ts';
 import { checkConstraints } from '../constraints/dependencies.ts';
 import { namesOf, recognize } from '../humanoid/recognize.ts';
 import type { Document } from '../model/document.ts';
-import { asTitle, SIDES, type Humanoid, type Role } from '../model/skeleton/roles.ts';
+import { asTitle, SIDES, type Humanoid, type Role } from '../model/roles.ts';
 import type { Constraint } from '../model/rig.ts';
 import { lineage } from '../model/skeleton/skeleton.ts';
 import { addConstraint, changeConstraint, freeConstraintName } from './constraints.ts';

@@ -1,8 +1,8 @@
 import { sampleClip } from '../animation/sample.ts';
-import type { Document } from '../model/document.ts';
+import type { Document, Skeleton } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { createPose, updateWorld, type Pose } from '../model/skeleton/pose.ts';
-import { skeletonOf, type Skeleton } from '../model/skeleton/skeleton.ts';
+import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { RigLayer, type Running } from './rig-layer.ts';
 import { applySweep, JOINT_TIME } from './sweep.ts';
 

@@ -6,7 +6,8 @@ import { clamp, DEGREE } from '../math/scalar.ts';
 import type { Vec3 } from '../math/types.ts';
 import { derived } from '../model/derived.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
-import { headOf, type Skeleton } from '../model/skeleton/skeleton.ts';
+import { headOf } from '../model/skeleton/skeleton.ts';
+import type { Skeleton } from '../model/document.ts';
 
 /** Each takes a second: out to one side, back, out to the other, and back. */
 const MOTIONS = [

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { KINDS } from '../constraints/kinds.ts';
 import { FRAME_SIZE, KNOTS } from '../limb-compression/codec.ts';
 import { number, orElse, orNull, triple } from '../constraints/schema.ts';
-import { OTHER_ROLES, ROLES } from '../model/skeleton/roles.ts';
+import { OTHER_ROLES, ROLES } from '../model/roles.ts';
 import { EASES } from '../model/keys.ts';
 import { AXES, MAX_DURATION, MAX_FALLOFF, NEGATIVES, STATES, type Constraint } from '../model/rig.ts';
 

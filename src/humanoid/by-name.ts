@@ -1,6 +1,6 @@
 // Finds arms and legs by the words in their bones' names, whatever stands before and after those.
 import type { Model } from '../model/document.ts';
-import { SIDES, type RoleNodes, type Side } from '../model/skeleton/roles.ts';
+import { SIDES, type RoleNodes, type Side } from '../model/roles.ts';
 import { boneParents, isWithin } from '../model/skeleton/skeleton.ts';
 import { fleshOf } from './flesh.ts';
 

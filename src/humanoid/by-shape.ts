@@ -3,10 +3,9 @@ import { vec3d } from 'wgpu-matrix';
 import { angleBetween } from '../math/direction.ts';
 import type { Vec3 } from '../math/types.ts';
 import { type Model } from '../model/document.ts';
-import type { RoleNodes } from '../model/skeleton/roles.ts';
+import type { RoleNodes } from '../model/roles.ts';
 import { fileBonePairsOf } from '../model/mesh/mirror-pairs.ts';
-import { boneParents, headOf } from '../model/skeleton/skeleton.ts';
-import { IN_LINE } from '../constraints/chain/suggest.ts';
+import { boneParents, headOf, IN_LINE } from '../model/skeleton/skeleton.ts';
 import { fleshOf } from './flesh.ts';
 
 /** The two long bones of a limb make up at least this share of it, from the trunk to the tip. */

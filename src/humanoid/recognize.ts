@@ -12,7 +12,7 @@ import {
   type Humanoid,
   type Role,
   type RoleNodes,
-} from '../model/skeleton/roles.ts';
+} from '../model/roles.ts';
 import {
   boneParents,
   commonAncestor,

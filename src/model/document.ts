@@ -1,8 +1,7 @@
 import type { Box } from '../math/geometry.ts';
-import type { Mat4 } from '../math/types.ts';
+import type { Mat4, Triple } from '../math/types.ts';
 import { DEFAULT_RIG, type Rig } from './rig.ts';
 import type { Clip, Scene, ScenePart } from './scene.ts';
-import type { Skeleton } from './skeleton/skeleton.ts';
 import type { WeightMap } from './weight-map.ts';
 
 /** Everything that is saved. Never mutated: an edit returns a new document that shares what it did not touch. */
@@ -51,6 +50,24 @@ export interface Model extends Omit<Scene, 'nodes' | 'skins' | 'parts' | 'clips'
   readonly fileMaps: Document['maps'];
   /** Around the undeformed mesh, in world space. */
   readonly bounds: Box;
+}
+
+/**
+ * Parallel arrays over nodes. The file's nodes come first, depth first, and the rig's follow, so a parent is
+ * always before its children and adding a helper renumbers nothing. A bone is known by its node's index.
+ */
+export interface Skeleton {
+  /** Unique. */
+  readonly names: readonly string[];
+  readonly parents: Int32Array;
+  /** The nodes that can weigh vertices, ascending: joints, carriers of rigid parts, and helpers. */
+  readonly bones: readonly number[];
+  /** Local transforms, laid out as in `Pose.locals`. */
+  readonly defaultPose: Float64Array;
+  readonly bindPose: Float64Array;
+  readonly bindWorld: readonly Mat4[];
+  /** In the bind pose, in world space, before any that the artist has moved. */
+  readonly tails: readonly Triple[];
 }
 
 /** All that one node draws. The node gives it its name. */

@@ -1,5 +1,5 @@
 import type { Triple } from '../math/types.ts';
-import type { Humanoid } from './skeleton/roles.ts';
+import type { Humanoid } from './roles.ts';
 import type { KeyTrack } from './keys.ts';
 
 /** A: distance × map, normalized. B: map only, normalized. C: map only, cumulative. */

@@ -1,6 +1,6 @@
 // What an importer reads out of a file. Everything here is plain data, so it can cross to and from a worker.
 import type { Mat4, Quat, Triple, Vec3 } from '../math/types.ts';
-import type { RoleNodes } from './skeleton/roles.ts';
+import type { RoleNodes } from './roles.ts';
 
 export interface SceneNode {
   /** As in the file: possibly empty, possibly repeated. */

@@ -4,9 +4,9 @@ import type { Mat4 } from '../math/types.ts';
 import { inverseBindOf } from '../model/mesh/bind-space.ts';
 import { bonesOf, type Bones } from '../model/skeleton/bones.ts';
 import { derived } from '../model/derived.ts';
-import type { Document, Model } from '../model/document.ts';
+import type { Document, Model, Skeleton } from '../model/document.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
-import { skeletonOf, type Skeleton } from '../model/skeleton/skeleton.ts';
+import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { boundBones, staysRigid, type BoundBones } from './bound-bones.ts';
 
 export const SLOT_SIZE = 12;

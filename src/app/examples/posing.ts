@@ -10,7 +10,7 @@ import { addBody } from '../../edits/humanoid.ts';
 import { setRig } from '../../edits/settings.ts';
 import type { Triple } from '../../math/types.ts';
 import type { Constraint } from '../../model/rig.ts';
-import { fieldFor } from '../../ui/inspector/constraint-section.tsx';
+import { fieldFor } from '../constraint-field.ts';
 import type { Example } from './example.ts';
 
 const [DOORKNOB, ARM, TAIL] = ['Doorknob', 'Arm', 'Tail'];
@@ -41,9 +41,9 @@ const swinging =
 /** Rows for one constraint, for as long as the artist keeps it. */
 const rowsOf =
   <C extends Constraint>(name: string, specs: (constraint: C) => FieldSpec[]): Example['controls'] =>
-  (workspace) => {
-    const constraint = workspace.editor.doc.value.rig.constraints.find((one) => one.name === name);
-    return constraint ? specs(constraint as C).map((spec) => fieldFor(workspace, constraint, spec)) : [];
+  (context) => {
+    const constraint = context.editor.doc.value.rig.constraints.find((one) => one.name === name);
+    return constraint ? specs(constraint as C).map((spec) => fieldFor(context, constraint, spec)) : [];
   };
 
 const curl = (amount: number): Chain['curves'] =>

@@ -2,7 +2,7 @@
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import { fromDegrees, toDegrees } from '../../math/rotation.ts';
 import { toTriple, type Triple } from '../../math/types.ts';
-import { asTitle, inWords, SIDES } from '../../model/skeleton/roles.ts';
+import { asTitle, inWords, SIDES } from '../../model/roles.ts';
 import type { Value } from '../../model/keys.ts';
 import type { Pose } from '../../model/skeleton/pose.ts';
 import { formatLength } from '../../model/words.ts';

@@ -2,7 +2,7 @@ import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import { fromDegrees, partTurn } from '../../math/rotation.ts';
 import type { Quat } from '../../math/types.ts';
 import { updateWorld, type Pose } from '../../model/skeleton/pose.ts';
-import type { Skeleton } from '../../model/skeleton/skeleton.ts';
+import type { Skeleton } from '../../model/document.ts';
 import { turnOf, turnToward } from '../space.ts';
 import type { EffectorSettings } from './settings.ts';
 

@@ -1,17 +1,10 @@
 // A recognized humanoid, put together from the parts that the body solver moves.
 import { vec3d } from 'wgpu-matrix';
 import { toUnit } from '../../math/direction.ts';
-import type { Document } from '../../model/document.ts';
-import { SIDES, type Role, type RoleNodes, type Side } from '../../model/skeleton/roles.ts';
+import type { Document, Skeleton } from '../../model/document.ts';
+import { SIDES, type Role, type RoleNodes, type Side } from '../../model/roles.ts';
 import { InputError } from '../../model/input-error.ts';
-import {
-  commonAncestor,
-  headOf,
-  isWithin,
-  lineage,
-  skeletonOf,
-  type Skeleton,
-} from '../../model/skeleton/skeleton.ts';
+import { commonAncestor, headOf, isWithin, lineage, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { recognize } from '../../humanoid/recognize.ts';
 import { Effector } from './effector.ts';
 import { Limb } from './limb.ts';

@@ -1,6 +1,6 @@
 // Full-body control as it is saved. docs/rig-files.md describes each field.
 import * as z from 'zod/mini';
-import { SIDES, type Side } from '../../model/skeleton/roles.ts';
+import { SIDES, type Side } from '../../model/roles.ts';
 import { COMMON, fraction, number, orElse, orNull, triple } from '../schema.ts';
 
 const PAIRED = ['Shoulder', 'Elbow', 'Wrist', 'Knee', 'Ankle'] as const;

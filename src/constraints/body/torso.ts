@@ -5,7 +5,8 @@ import { across, toUnit } from '../../math/direction.ts';
 import { DEGREE } from '../../math/scalar.ts';
 import { vectors, type Quat, type Vec3 } from '../../math/types.ts';
 import type { Pose } from '../../model/skeleton/pose.ts';
-import { isWithin, type Skeleton } from '../../model/skeleton/skeleton.ts';
+import { isWithin } from '../../model/skeleton/skeleton.ts';
+import type { Skeleton } from '../../model/document.ts';
 import { turnNode } from '../space.ts';
 
 /** The most that a group bends from the FK pose, in degrees. Forward and back have the most room between them. */

@@ -6,7 +6,7 @@ import { toUnit } from '../../math/direction.ts';
 import { turnInto } from '../../math/rotation.ts';
 import { vectors, type Mat4, type Quat, type Vec3 } from '../../math/types.ts';
 import { type Locals, parentWorld, placeUnder, type Pose, updateWorld } from '../../model/skeleton/pose.ts';
-import type { Skeleton } from '../../model/skeleton/skeleton.ts';
+import type { Skeleton } from '../../model/document.ts';
 import { ChainSolver, type BendCurves, type Plane } from './solver.ts';
 
 export interface ChainLayout {

@@ -1,23 +1,20 @@
 // Guesses, from names and shape, what an artist who adds IK to a bone most likely wants. All of it can be changed.
 import { vec3d } from 'wgpu-matrix';
 import { angleBetween } from '../../math/direction.ts';
-import { DEGREE } from '../../math/scalar.ts';
-import type { Document } from '../../model/document.ts';
+import type { Document, Skeleton } from '../../model/document.ts';
 import {
   boneParents,
   headOf,
   lineage,
   nodeNamed,
   skeletonOf,
-  type Skeleton,
+  IN_LINE,
 } from '../../model/skeleton/skeleton.ts';
 
 const TWIST = /twist|roll/i;
 const TRUNK = /clavicle|collar|shoulder|pelvis|hips|chest|spine|torso/i;
 /** A limb's bone is cut into no more pieces than this. A longer run of one name is a tail or a spine. */
 const MOST_PIECES = 4;
-/** Pieces of one bone lie in line to within this. */
-export const IN_LINE = 5 * DEGREE;
 /** Shorter than these shares of its neighbour, a last bone is a wrist's stub, and a first one a collar. */
 const STUB = 0.35;
 const COLLAR = 0.62;

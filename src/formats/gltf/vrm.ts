@@ -1,4 +1,4 @@
-import { ROLES, type RoleNodes } from '../../model/skeleton/roles.ts';
+import { ROLES, type RoleNodes } from '../../model/roles.ts';
 import type { Gltf } from './glb.ts';
 import { extensionOf } from './lookup.ts';
 import type { Hierarchy } from './nodes.ts';

@@ -3,8 +3,7 @@ import { mat4d, vec3d } from 'wgpu-matrix';
 import { transformPointAt, tryInverse } from '../../math/affine.ts';
 import type { Mat4, Vec3 } from '../../math/types.ts';
 import { derived } from '../derived.ts';
-import { partOf, type Binding, type Model } from '../document.ts';
-import type { Skeleton } from '../skeleton/skeleton.ts';
+import { partOf, type Binding, type Model, type Skeleton } from '../document.ts';
 
 export function bindPosition(model: Model, vertex: number, out: Vec3): Vec3 {
   const part = partOf(model, vertex);

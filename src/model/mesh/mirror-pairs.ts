@@ -7,7 +7,7 @@ import { toTriple } from '../../math/types.ts';
 import { bindPositions } from './bind-space.ts';
 import { bonesOf } from '../skeleton/bones.ts';
 import { derived } from '../derived.ts';
-import { partOf, type Document, type Model } from '../document.ts';
+import { partOf, type Document, type Model, type Skeleton } from '../document.ts';
 import {
   detectPlane,
   MIRROR_TOLERANCE,
@@ -18,7 +18,7 @@ import {
 } from './mirror-plane.ts';
 import { type MirrorPlane } from '../rig.ts';
 import { forEachEdge, seamsOf } from './seams.ts';
-import { boneParents, findNode, headOf, skeletonOf, type Skeleton } from '../skeleton/skeleton.ts';
+import { boneParents, findNode, headOf, skeletonOf } from '../skeleton/skeleton.ts';
 
 /** A bone's head may miss its partner's image by this fraction of the model's size. */
 const BONE_TOLERANCE = 0.04;

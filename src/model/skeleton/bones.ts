@@ -2,10 +2,10 @@ import { mat4d, vec3d } from 'wgpu-matrix';
 import { tryInverse } from '../../math/affine.ts';
 import type { Triple, Vec3 } from '../../math/types.ts';
 import { derived } from '../derived.ts';
-import type { Document } from '../document.ts';
+import type { Document, Skeleton } from '../document.ts';
 import type { Pose } from './pose.ts';
 import { boneSettings, type BoneSettings, type Rig } from '../rig.ts';
-import { headOf, skeletonOf, type Skeleton } from './skeleton.ts';
+import { headOf, skeletonOf } from './skeleton.ts';
 
 /** A head and a tail nearer than this fraction of their distance from the origin are one point. */
 const ROUNDING = 1e-12;

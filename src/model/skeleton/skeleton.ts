@@ -1,31 +1,16 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
 import { IDENTITY, meanScale, tryInverse } from '../../math/affine.ts';
 import { boxDiagonal } from '../../math/geometry.ts';
-import { toTriple, type Mat4, type Triple } from '../../math/types.ts';
+import { DEGREE } from '../../math/scalar.ts';
+import { toTriple, type Triple } from '../../math/types.ts';
 import { derived } from '../derived.ts';
-import type { Document, Model } from '../document.ts';
+import type { Document, Model, Skeleton } from '../document.ts';
 import { InputError } from '../input-error.ts';
 import { LOCAL_SIZE } from './pose.ts';
 import type { AddedNode } from '../rig.ts';
 
-/**
- * Parallel arrays over nodes. The file's nodes come first, depth first, and the rig's follow, so a parent is
- * always before its children and adding a helper renumbers nothing. A bone is known by its node's index.
- */
-export interface Skeleton {
-  /** Unique. */
-  readonly names: readonly string[];
-  readonly parents: Int32Array;
-  /** The nodes that can weigh vertices, ascending: joints, carriers of rigid parts, and helpers. */
-  readonly bones: readonly number[];
-  /** Local transforms, laid out as in `Pose.locals`. */
-  readonly defaultPose: Float64Array;
-  readonly bindPose: Float64Array;
-  readonly bindWorld: readonly Mat4[];
-  /** In the bind pose, in world space, before any that the artist has moved. */
-  readonly tails: readonly Triple[];
-}
-
+/** Bones that are pieces of one longer bone lie in line to within this angle. */
+export const IN_LINE = 5 * DEGREE;
 /** A new helper's length, as a fraction of the model's size. */
 const HELPER_LENGTH = 0.04;
 

@@ -3,7 +3,7 @@ import { ArrowDown, ArrowUp, Box, Copy, FlipVertical2, X } from 'lucide';
 import type { JSX } from 'preact';
 import { dependenciesOf, overriddenBy } from '../../constraints/dependencies.ts';
 import type { FieldGroup, FieldSpec } from '../../constraints/kind.ts';
-import { isKeyable, kindOf } from '../../constraints/kinds.ts';
+import { kindOf } from '../../constraints/kinds.ts';
 import {
   duplicateConstraint,
   freeConstraintName,
@@ -14,57 +14,18 @@ import type { Edit } from '../../edits/edit.ts';
 import { mirrorConstraint, mirroredName } from '../../edits/mirror-constraint.ts';
 import { freeNodeName } from '../../edits/nodes.ts';
 import { addControlAt } from '../../edits/set-up.ts';
-import { readPath } from '../../model/field-path.ts';
-import type { Value } from '../../model/keys.ts';
 import type { Constraint } from '../../model/rig.ts';
 import { CurveEditor } from './curve-editor.tsx';
-import { choice, number, text, toggle, vector, type Field } from '../../app/field.ts';
+import { text } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
-import { keyButton } from '../../app/keying.ts';
+import { fieldFor } from '../../app/constraint-field.ts';
 import { Button, Section } from '../widgets/widgets.tsx';
-import type { Workspace } from '../../app/workspace.ts';
 import { useWorkspace } from '../workspace-context.ts';
 
 const COMMON: FieldSpec[] = [
   { type: 'toggle', label: 'On', path: 'enabled' },
   { type: 'number', label: 'Blend', path: 'blend', min: 0, max: 1 },
 ];
-
-/** `live` holds the values of the moment. */
-export function fieldFor(workspace: Workspace, live: Constraint, spec: FieldSpec): Field {
-  const { name } = live;
-  const { label, path = '', redefines } = spec;
-  const value = structuredClone(spec.value === undefined ? readPath(live, path) : spec.value) as Value;
-  const set = (to: Value): Edit =>
-    workspace.tools.pose.editFor(name, spec.change?.(to as never) ?? { set: { [path]: to } });
-  const disabled = workspace.editor.doc.value.rig.keys.some(
-    (track) => keysConstraint(track, name) && redefines?.test(track.field),
-  );
-  const more = {
-    disabled,
-    hint: disabled ? 'Changing this would change what its keys mean. Delete them first.' : spec.hint,
-    key: isKeyable(live, path)
-      ? keyButton(workspace, { owner: 'constraint', name, field: path }, value)
-      : undefined,
-  };
-  switch (spec.type) {
-    case 'number': {
-      const { min, max, step = 0.01, percent } = spec;
-      const unit = percent ? 100 : 1;
-      return number(
-        label,
-        { value: unit * (value as number), set: (to) => set(to / unit) },
-        { ...more, min, max, step: unit * step },
-      );
-    }
-    case 'vector':
-      return vector(label, { value: value as number[], set }, { ...more, step: spec.step });
-    case 'toggle':
-      return toggle(label, { value: value as boolean, set }, more);
-    case 'choice':
-      return choice(label, { value, set }, spec.options, more);
-  }
-}
 
 export function ConstraintSection({ name }: { name: string }): JSX.Element {
   const workspace = useWorkspace();

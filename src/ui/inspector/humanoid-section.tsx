@@ -10,7 +10,7 @@ import {
   bodyOf,
   withBody,
 } from '../../edits/humanoid.ts';
-import { asTitle, ROLES } from '../../model/skeleton/roles.ts';
+import { asTitle, ROLES } from '../../model/roles.ts';
 import { choice } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { KIND_ICONS } from '../outliner/rig-list.tsx';

@@ -15,7 +15,7 @@ import { nodeNamed, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { counted } from '../../model/words.ts';
 import { choice, text, vector, type Field } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
-import { keyButton } from '../../app/keying.ts';
+import { keyButton } from '../../app/key-button.ts';
 import { KIND_ICONS } from '../outliner/rig-list.tsx';
 import { Button, Section } from '../widgets/widgets.tsx';
 import type { Workspace } from '../../app/workspace.ts';

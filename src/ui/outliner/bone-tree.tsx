@@ -7,7 +7,7 @@ import { bonesOf, type Bone } from '../../model/skeleton/bones.ts';
 import { boneParents, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { STATE_NAMES } from '../../model/words.ts';
 import { Swatch } from '../stage/legend.tsx';
-import type { ListProps } from './outliner.tsx';
+import type { ListProps } from './list-props.ts';
 import { Button, Icon } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 

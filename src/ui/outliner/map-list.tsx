@@ -6,7 +6,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { createMap, deleteMap, freeMapName, renameMap } from '../../edits/maps.ts';
 import { bonesOf } from '../../model/skeleton/bones.ts';
 import { counted } from '../../model/words.ts';
-import type { ListProps } from './outliner.tsx';
+import type { ListProps } from './list-props.ts';
 import { Button } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 

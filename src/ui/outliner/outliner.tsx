@@ -9,11 +9,6 @@ import { useWorkspace } from '../workspace-context.ts';
 
 const TABS = { Bones: BoneTree, Maps: MapList };
 
-export interface ListProps {
-  /** Whether a name passes the search. Undefined when nothing is being searched for. */
-  readonly matches?: (name: string) => boolean;
-}
-
 export function Outliner(): JSX.Element {
   const tab = useSignal<keyof typeof TABS>('Bones');
   const search = useSignal('');

@@ -18,7 +18,7 @@ import { deleteAdded } from '../../edits/nodes.ts';
 import { boneColor, cssColor } from '../../gpu/colors.ts';
 import { sameTarget } from '../../model/keys.ts';
 import type { Constraint } from '../../model/rig.ts';
-import type { ListProps } from './outliner.tsx';
+import type { ListProps } from './list-props.ts';
 import { Button, Icon } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 

@@ -5,7 +5,8 @@ import { Fields } from '../widgets/fields.tsx';
 import { Button, Icon } from '../widgets/widgets.tsx';
 import type { Workspace } from '../../app/workspace.ts';
 import { useWorkspace } from '../workspace-context.ts';
-import { openExample, type Example } from '../../app/examples/example.ts';
+import type { Example } from '../../app/examples/example.ts';
+import { openExample } from '../../app/examples/open-example.ts';
 import { POSING_EXAMPLES } from '../../app/examples/posing.ts';
 import { WEIGHT_EXAMPLES } from '../../app/examples/weights.ts';
 

@@ -1,0 +1,30 @@
+import { batch } from '@preact/signals';
+import { STATES } from '../../model/rig.ts';
+import { BUILT_IN } from '../built-in.ts';
+import type { Workspace } from '../workspace.ts';
+import type { Example } from './example.ts';
+
+/** Returns whether it opened. */
+export async function openExample(workspace: Workspace, example: Example): Promise<boolean> {
+  const { files, editor, display, viewport } = workspace;
+  const { playhead, selection } = editor;
+  const { about, source } = example;
+  if (!(await files.openBundled(example.file ?? BUILT_IN, example.setUp))) return false;
+  history.replaceState(null, '', `?example=${example.id}`);
+  batch(() => {
+    display.enter('bone' in about ? 'inspect' : 'pose');
+    display.showChecks(false);
+    display.panes.value = 'bone' in about ? STATES : ['b'];
+    display.view.value = ('bone' in about && about.view) || 'shaded';
+    display.skeleton.value = false;
+    if (source !== undefined) playhead.choose(source);
+    playhead.play(true);
+    if ('bone' in about) {
+      selection.selectBone(about.bone);
+      selection.vertex.value = about.vertex ?? null;
+    } else selection.selectConstraint(about.constraint, about.handle);
+    viewport.framer.startOver(structuredClone(example.orbit));
+    workspace.example.value = { ...example, model: editor.doc.value.model };
+  });
+  return true;
+}
