@@ -3,7 +3,7 @@ import { DirectionalLight, HemisphereLight, PerspectiveCamera, Vector3, WebGPURe
 import { hoseGlb } from '../support/hose.ts';
 import { openInThree } from './peer.ts';
 import { HEIGHT, loadBytes, Stage, WIDTH } from './stage.ts';
-import { race, requireSame, rowOf } from './timing.ts';
+import { race, requireSame, rowOf, sized } from './timing.ts';
 
 /** Lets the last turn's garbage and the GPU's work clear. */
 const rest = () => new Promise((resolve) => setTimeout(resolve, 400));
@@ -37,18 +37,18 @@ async function threeLoader(device, { eye, orbit }) {
 export async function loading(device) {
   const stage = new Stage(device, ['b']);
   const ours = (file) => async () => stage.show(await loadBytes(file));
-  const file = hoseFile(200_000);
+  const file = hoseFile(sized(200_000));
   await ours(file)();
   const peer = await threeLoader(device, stage.viewport.camera);
 
   const mesh = await peer(file);
   const placeOf = (vertex) => mesh.getVertexPosition(vertex, new Vector3()).toArray();
-  const [x, y] = stage.viewport.camera.project(placeOf(100_000));
+  const [x, y] = stage.viewport.camera.project(placeOf(sized(100_000)));
   const { position, corners } = await stage.viewport.pick({ pane: 0, x, y });
   requireSame('load', position, placeOf(corners[0]), 0.01);
 
   const load = await race('load', ours(file), () => peer(file), OPTIONS);
-  const scale = await race('load-scale', ours(hoseFile(1_000_000)), ours(hoseFile(100_000)), {
+  const scale = await race('load-scale', ours(hoseFile(sized(1_000_000))), ours(hoseFile(sized(100_000))), {
     ...OPTIONS,
     rounds: 3,
   });

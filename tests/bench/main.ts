@@ -1,5 +1,6 @@
 // Times the product's own code beside a peer in one browser. Times are milliseconds, and ratio is peer / ours.
-// Arguments name the groups to run, and `--json` prints the rows as JSON.
+// Arguments name the groups to run, and `--json` prints the rows as JSON. `--small` runs each row once at a small
+// size, which shows that it works and that both sides agree, but gives no useful times.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -9,7 +10,10 @@ import { chromium } from '@playwright/test';
 import { build, preview } from 'vite';
 import { findBrowser, HARDWARE_FLAGS, SOFTWARE_FLAGS } from '../../e2e/support/browser.ts';
 
-const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { json: { type: 'boolean' }, small: { type: 'boolean' } },
+  allowPositionals: true,
+});
 const outDir = mkdtempSync(join(tmpdir(), 'sinew-bench-'));
 const config = {
   configFile: false,
@@ -48,6 +52,7 @@ function print({ adapter, software, rows }) {
     return console.log(JSON.stringify({ adapter, rows: bare }));
   }
   console.log(`Adapter: ${adapter}${software ? ', in software. These are not GPU figures.' : ''}`);
+  if (values.small) console.log('One small round of each row. These times mean nothing.');
   const rounded = (row) => Object.entries(row).map(([name, value]) => [name, Number(value.toPrecision(3))]);
   console.table(Object.fromEntries(rows.map(({ id, ...row }) => [id, Object.fromEntries(rounded(row))])));
   console.log('Times are in milliseconds, and misses in metres.');
@@ -56,7 +61,7 @@ function print({ adapter, software, rows }) {
 await build(config);
 const server = await preview(config);
 try {
-  const [url] = server.resolvedUrls.local;
+  const url = server.resolvedUrls.local[0] + (values.small ? '?small' : '');
   print((await measure(url, true)) ?? (await measure(url, false)));
 } finally {
   await server.close();

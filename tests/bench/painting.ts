@@ -8,7 +8,7 @@ import { StoredVertices } from '../../src/gpu/stored-vertices.ts';
 import { EMPTY_MAP, valueAt } from '../../src/model/weight-map.ts';
 import { AROUND, hoseGlb } from '../support/hose.ts';
 import { loadBytes } from './stage.ts';
-import { race, requireSame } from './timing.ts';
+import { race, requireSame, sized } from './timing.ts';
 
 const MAP = 'bone_32';
 const AMOUNT = 0.001;
@@ -48,6 +48,6 @@ async function painter(device, vertices) {
 }
 
 export async function painting(device) {
-  const [large, small] = [await painter(device, 1_000_000), await painter(device, 100_000)];
+  const [large, small] = [await painter(device, sized(1_000_000)), await painter(device, sized(100_000))];
   return [await race('paint-scale', large, small, { repeats: 5 })];
 }

@@ -9,9 +9,9 @@ import { StoredVertices } from '../../src/gpu/stored-vertices.ts';
 import { open } from '../support/gltf.ts';
 import { hoseGlb } from '../support/hose.ts';
 import { openInThree } from './peer.ts';
-import { positionsIn, race, requireSame } from './timing.ts';
+import { positionsIn, race, requireSame, sized } from './timing.ts';
 
-const SIZE = { vertices: 200_000, bones: 64 };
+const SIZE = { vertices: sized(200_000), bones: 64 };
 const TIME = 0.25;
 
 /** Three states read a vertex, its slots, three planes of weights and a bind point, and write three vertices. */

@@ -1,10 +1,16 @@
 import { median } from '../../src/math/scalar.ts';
 
+const SMALL = new URLSearchParams(location.search).has('small');
+
+/** A mesh's vertex count: as given, or a twenty-fifth of it in a small run. */
+export const sized = (vertices) => (SMALL ? vertices / 25 : vertices);
+
 /**
  * The median milliseconds of one repeat of each side. The sides take turns, so drift touches both alike.
  * `between` runs untimed after each turn.
  */
-export async function race(id, ours, peer, { repeats = 1, rounds = 15, warmUps = 3, between } = {}) {
+export async function race(id, ours, peer, options = {}) {
+  const { repeats = 1, rounds = 15, warmUps = 3, between } = SMALL ? { rounds: 1, warmUps: 0 } : options;
   const times = [[], []];
   for (let round = -warmUps; round < rounds; round++) {
     for (const side of round % 2 === 0 ? [0, 1] : [1, 0]) {
