@@ -3,6 +3,7 @@ import { NAVIGATION, type Navigation } from '../../viewport/navigation.ts';
 import { COMMANDS } from '../../app/commands.ts';
 import { Button, Dialog, Group } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+import './keys-dialog.css';
 
 const POINTER = [
   ['Invert the brush', 'Ctrl drag'],

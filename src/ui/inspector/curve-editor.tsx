@@ -13,6 +13,7 @@ import { bound, choice } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Button } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+import './curve-editor.css';
 
 const [WIDTH, HEIGHT] = [248, 104];
 const FLAT: readonly CurvePoint[] = [

@@ -14,6 +14,7 @@ import { SearchSection } from './search-section.tsx';
 import { AddSection, TransformSection } from './transform-section.tsx';
 import { Button, Group, Section } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+import './inspector.css';
 
 /** Only what applies to the mode and the selection. */
 export function Inspector(): JSX.Element {

@@ -14,6 +14,7 @@ import { Swatch } from '../stage/legend.tsx';
 import { Button, Section } from '../widgets/widgets.tsx';
 import { EngineArithmetic, StateArithmetic } from './arithmetic.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+import './probe.css';
 
 export function Probe(): JSX.Element {
   const { editor } = useWorkspace();

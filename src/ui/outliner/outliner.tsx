@@ -6,6 +6,7 @@ import { MapList } from './map-list.tsx';
 import { RigList } from './rig-list.tsx';
 import { Button, Group, Icon } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+import './outliner.css';
 
 const TABS = { Bones: BoneTree, Maps: MapList };
 

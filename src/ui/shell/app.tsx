@@ -16,6 +16,7 @@ import { droppedFiles } from '../../app/work/picked-files.ts';
 import { Mount } from '../widgets/widgets.tsx';
 import type { Workspace } from '../../app/workspace.ts';
 import { WorkspaceContext } from '../workspace-context.ts';
+import './shell.css';
 
 export function App({ workspace }: { workspace: Workspace }): JSX.Element {
   const { editor, display, files, saving, link, dialog, messages } = workspace;

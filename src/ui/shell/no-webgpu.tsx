@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import './shell.css';
 
 export function NoWebGpu({ reason }: { reason: string }): JSX.Element {
   return (

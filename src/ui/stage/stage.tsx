@@ -12,6 +12,7 @@ import { PoseBar } from './pose-bar.tsx';
 import { SelectionNote } from './selection-note.tsx';
 import { Button, Group, Mount } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+import './stage.css';
 
 const VIEW_BUTTONS: Record<View, { label: string; hint: string }> = {
   shaded: { label: 'Shaded', hint: 'The character in its own materials' },

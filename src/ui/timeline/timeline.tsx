@@ -11,6 +11,7 @@ import { MAX_DURATION } from '../../model/rig.ts';
 import { KeyControls, KeyMarks } from './key-marks.tsx';
 import { Button } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+import './timeline.css';
 
 export function Timeline(): JSX.Element {
   const { editor, display, edit } = useWorkspace();

@@ -6,6 +6,7 @@ import { uniqueNames } from '../../model/names.ts';
 import type { Field, Limits, Setter } from '../../app/field.ts';
 import type { Workspace } from '../../app/workspace.ts';
 import { useWorkspace } from '../workspace-context.ts';
+import './fields.css';
 
 const AXIS_LABELS = ['X', 'Y', 'Z'];
 

@@ -3,6 +3,7 @@ import type { IconNode } from 'lucide';
 import { ChevronRight, X } from 'lucide';
 import { h, type ComponentChildren, type JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import './widgets.css';
 
 export function Icon({ of }: { of: IconNode }): JSX.Element {
   return (
