@@ -2,8 +2,8 @@ import { median } from '../../src/math/scalar.ts';
 
 const SMALL = new URLSearchParams(location.search).has('small');
 
-/** A mesh's vertex count: as given, or a twenty-fifth of it in a small run. */
-export const sized = (vertices) => (SMALL ? vertices / 25 : vertices);
+/** A mesh's vertex count: as given, or a fifth of it in a small run. */
+export const sized = (vertices) => (SMALL ? vertices / 5 : vertices);
 
 /**
  * The median milliseconds of one repeat of each side. The sides take turns, so drift touches both alike.
