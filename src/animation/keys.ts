@@ -14,9 +14,11 @@ export function sampleKeys(keys: readonly Key[], time: number, out: number[] = [
   return out;
 }
 
-/** NaN for a value that is no number. */
-const part = ({ value }: Key, k: number): number =>
-  typeof value === 'number' ? value : Array.isArray(value) ? value[k] : NaN;
+/** Component `k` of a key's value, or NaN if the value is not numeric. */
+function part({ value }: Key, k: number): number {
+  if (typeof value === 'number') return value;
+  return Array.isArray(value) ? value[k] : NaN;
+}
 
 function between(keys: readonly Key[], i: number, k: number, time: number): number {
   const span = keys[i + 1].time - keys[i].time;

@@ -9,7 +9,7 @@ const CLOSE = 0.99;
 /** Where a time falls among a track's keys. Outside them, `t` is 0 and `key` is the nearest. */
 const place = { key: 0, t: 0.5, span: 0.5 };
 
-/** A track with its words turned into numbers, since comparing text would be half of the work. */
+/** A track with its string options resolved in advance, since comparing strings would be half of the sampling time. */
 interface Channel {
   readonly times: Float32Array;
   readonly values: Float32Array;
@@ -22,6 +22,8 @@ interface Channel {
   readonly size: number;
 }
 
+const VALUE_SIZES = { translation: 3, rotation: 4, scale: 3 };
+
 const channelsOf = derived(({ tracks }: Clip, morphStarts: Int32Array): Channel[] =>
   tracks.map(({ node, path, times, values, interpolation }) => ({
     times,
@@ -31,7 +33,7 @@ const channelsOf = derived(({ tracks }: Clip, morphStarts: Int32Array): Channel[
     isCubic: interpolation === 'cubic',
     isStep: interpolation === 'step',
     at: path === 'weights' ? morphStarts[node] : node * LOCAL_SIZE + LOCAL_OFFSETS[path],
-    size: path === 'weights' ? morphStarts[node + 1] - morphStarts[node] : path === 'rotation' ? 4 : 3,
+    size: path === 'weights' ? morphStarts[node + 1] - morphStarts[node] : VALUE_SIZES[path],
   })),
 );
 

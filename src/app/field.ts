@@ -1,4 +1,4 @@
-// Inspector rows as data. `fields.tsx` turns them into lil-gui controls.
+// Inspector rows as data. `ui/widgets/fields.tsx` turns them into lil-gui controls.
 import type { Signal } from '@preact/signals';
 import type { Edit } from '../edits/edit.ts';
 
@@ -43,7 +43,10 @@ type More = Omit<FieldBase, 'label'>;
 
 export const bound = <T>(signal: Signal<T>): Bound<T> => ({
   value: signal.value,
-  set: (value) => void (signal.value = value),
+  set: (value) => {
+    signal.value = value;
+    return undefined;
+  },
 });
 
 export const number = (label: string, to: Bound<number>, more?: More & Limits): Field => ({

@@ -7,7 +7,7 @@ import { matchSideFile } from '../formats/side-files.ts';
 import type { Document } from '../model/document.ts';
 import { InputError, messageOf } from '../model/input-error.ts';
 
-/** A search for a side file goes nearest first, and gives up after this many names. */
+/** The search for a side file starts in the nearest folders, and gives up after this many names. */
 const MAX_SEARCHED = 5000;
 
 const CAUSES: Record<string, string> = {
@@ -47,11 +47,12 @@ async function fileWithin(folder: string, path: string): Promise<string | undefi
   }
 }
 
-/** The same, but it also looks in other letter cases and nearby subfolders. */
+/** Like `fileWithin`, but also tries other letter cases and nearby subfolders. */
 export async function findSideFile(folder: string, side: string): Promise<string | undefined> {
   const exact = await fileWithin(folder, side);
   if (exact !== undefined) return exact;
-  const [paths, folders]: string[][] = [[], ['']];
+  const paths: string[] = [];
+  const folders = [''];
   for (const below of folders) {
     if (paths.length + folders.length > MAX_SEARCHED) break;
     for (const entry of await readdir(join(folder, below), { withFileTypes: true }).catch(() => [])) {

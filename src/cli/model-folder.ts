@@ -9,10 +9,10 @@ import { findSideFile } from './files.ts';
 /** An exporter is taken to have finished once the file has kept its size for this many milliseconds. */
 const SETTLED = 300;
 
-/** Serves a model and its side files, and tells pages when one that they have read changes on disk. */
+/** Serves a model and its side files, and tells open tabs when a file that they have read changes on disk. */
 export class ModelFolder {
   readonly #file: string;
-  readonly #pages = new Set<ServerResponse>();
+  readonly #tabs = new Set<ServerResponse>();
   #watcher: FSWatcher | undefined;
 
   constructor(file: string) {
@@ -23,7 +23,10 @@ export class ModelFolder {
     // The model itself may be a link to somewhere else, since the user named it.
     const file = path === basename(this.#file) ? this.#file : await findSideFile(dirname(this.#file), path);
     const info = file === undefined ? undefined : await stat(file).catch(() => undefined);
-    if (file === undefined || !info) return void response.writeHead(404).end();
+    if (file === undefined || !info) {
+      response.writeHead(404).end();
+      return;
+    }
     this.#watch(file);
     response.writeHead(200, {
       'content-type': 'application/octet-stream',
@@ -39,12 +42,12 @@ export class ModelFolder {
     response
       .writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' })
       .flushHeaders();
-    this.#pages.add(response);
-    response.on('close', () => this.#pages.delete(response));
+    this.#tabs.add(response);
+    response.on('close', () => this.#tabs.delete(response));
   }
 
   #watch(file: string): void {
-    const notify = (): void => this.#pages.forEach((page) => page.write('data: changed\n\n'));
+    const notify = (): void => this.#tabs.forEach((tab) => tab.write('data: changed\n\n'));
     const awaitWriteFinish = { stabilityThreshold: SETTLED, pollInterval: 50 };
     if (this.#watcher) this.#watcher.add(file);
     else

@@ -8,11 +8,11 @@ import { kindOf, namesIn } from './kinds.ts';
 export interface Dependency {
   /** A place in the list of constraints. */
   readonly on: number;
-  /** The node that the one follows or hangs from, and the other moves. */
+  /** The node that links the two: the dependent constraint follows it or hangs from it, and the other moves it. */
   readonly through: string;
 }
 
-/** For each constraint, those that move what it follows or hangs from. */
+/** For each constraint, the constraints that move a node which it follows or hangs from. */
 export function dependenciesOf(doc: Document): Dependency[][] {
   const skeleton = skeletonOf(doc);
   const links = doc.rig.constraints.map((constraint) => kindOf(constraint).links(constraint, doc));
@@ -28,7 +28,10 @@ export function dependenciesOf(doc: Document): Dependency[][] {
   });
 }
 
-/** The earlier constraints of the same kind that are on, and whose bones the one at `at` all moves again. */
+/**
+ * The constraints that the one at `at` overrides: earlier, enabled, of its kind, and moving only bones that it
+ * moves.
+ */
 export function overriddenBy(doc: Document, at: number): string[] {
   const { constraints } = doc.rig;
   const movesOf = (one: Constraint): readonly number[] => kindOf(one).links(one, doc).moves;

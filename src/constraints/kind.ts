@@ -21,7 +21,7 @@ export interface ConstraintKind<C extends Constraint = Constraint> {
   links(constraint: C, doc: Document): { moves: readonly number[]; follows: readonly number[] };
   /** The bone whose rotation it sets outright, which then wins over an up vector. */
   steers?(constraint: C): string;
-  /** Its numbers, on the other side of the plane. */
+  /** The constraint with its numbers reflected across the plane. */
   mirror?(constraint: C, plane: MirrorPlane): C;
   /** Keyed fields of `live` are overwritten before each solve. */
   bind(live: C, setting: Setting): Solver;
@@ -48,9 +48,9 @@ export interface Solver {
 
 /** An edit to one constraint. */
 export interface Change {
-  /** Made first. Keys follow the items that it shifts. */
+  /** An edit to a list, made before `set`. Keys stay with the items that it shifts. */
   readonly splice?: { list: string; at: number; remove?: number; insert?: readonly unknown[] };
-  /** By path. A field with keys on the current clip gets a key. */
+  /** New values by field path. A field with keys on the current clip gets a key. */
   readonly set?: Readonly<Record<string, unknown>>;
   /** The handle to select afterwards. */
   readonly pick?: string;
@@ -75,22 +75,22 @@ export interface HandleLook {
 export interface Motions<Result> {
   readonly move?: (to: Vec3) => Result;
   readonly turn?: (by: Quat) => Result;
-  /** For one that is bound to a track. Lower `cost` is nearer to the pointer. It remembers its last place. */
+  /** For a handle that slides on a track. `cost` is lower nearer to the pointer. It remembers its last position. */
   readonly slide?: (cost: (point: Vec3) => number) => Result;
 }
 
 export interface HandleSpec extends HandleLook, Motions<Change> {
   /** Unique within the constraint. */
   readonly id: string;
-  /** What setting a key on it keys: values by path. */
+  /** The values, by field path, that are keyed when the artist keys this handle. */
   readonly keyed: Readonly<Record<string, Value>>;
-  /** What its first key on a clip holds as well, so that a drag at another time makes a move from here. */
+  /** More values for the handle's first key on a clip, so that a drag at another time animates from this pose. */
   readonly firstKey?: Readonly<Record<string, Value>>;
   readonly reset?: Change;
   readonly remove?: Change;
-  /** For one that is a button, and cannot be dragged. */
+  /** The change that a click makes, for a handle that is a button and cannot be dragged. */
   readonly press?: Change;
-  /** Hands it over to a control that has been put in its place. */
+  /** The change that makes the handle follow a control, which has been put at the handle's position. */
   readonly attach?: (control: string) => Change;
 }
 

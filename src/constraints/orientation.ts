@@ -29,7 +29,8 @@ export function offsetBetween(skeleton: Skeleton, pose: Pose, bone: string, targ
 }
 
 const NO_MARKS = [] as const;
-const [wanted, offset] = [quatd.create(), quatd.create()];
+const wanted = quatd.create();
+const offset = quatd.create();
 
 export const orientationKind: ConstraintKind<Orientation> = {
   label: 'Orientation',
@@ -45,7 +46,8 @@ export const orientationKind: ConstraintKind<Orientation> = {
 
   bind(live, { doc }) {
     const skeleton = skeletonOf(doc);
-    const [bone, target] = [nodeNamed(skeleton, live.bone), nodeNamed(skeleton, live.target)];
+    const bone = nodeNamed(skeleton, live.bone);
+    const target = nodeNamed(skeleton, live.target);
     return {
       solve(pose) {
         if (strengthOf(live) === 0) return;

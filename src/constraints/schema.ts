@@ -18,7 +18,7 @@ export const orNull = <Schema extends z.ZodMiniType>(
   schema: Schema,
 ): z.ZodMiniDefault<z.ZodMiniNullable<Schema>> => orElse(z.nullable(schema), null as never);
 
-/** The fields of every constraint. One without a name is given its kind's. */
+/** The fields of every constraint. A constraint without a name is named after its kind. */
 export const COMMON = {
   name: orElse(z.string(), ''),
   enabled: orElse(z.boolean(), true),

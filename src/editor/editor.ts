@@ -6,12 +6,12 @@ import { History } from './history.ts';
 import { Playhead } from './playhead.ts';
 import { Selection } from './selection.ts';
 
-/** Edits that undo as one step. Once it has ended, by its own call or by any other edit, it does nothing. */
+/** Edits that undo as one step. A gesture does nothing after it has ended, and any other edit ends it. */
 export interface Gesture {
   readonly active: boolean;
   /** On top of what the gesture has done so far. */
   apply(edit: Edit): void;
-  /** In place of what the gesture has done so far. */
+  /** Applies `edit` in place of all that the gesture has done so far. */
   replace(edit: Edit): void;
   commit(): void;
   cancel(): void;
@@ -112,7 +112,8 @@ export class Editor {
       commit: () => end(this.#doc.peek()),
       cancel: () => end(before),
     };
-    return (this.#gesture = gesture);
+    this.#gesture = gesture;
+    return gesture;
   }
 
   /** Returns whether there was one. */
@@ -135,7 +136,8 @@ export class Editor {
   #show(doc: Document): void {
     batch(() => {
       const before = this.#committed.peek();
-      this.#doc.value = this.#committed.value = doc;
+      this.#committed.value = doc;
+      this.#doc.value = doc;
       if (before.model !== doc.model) this.selection.clearVertices();
       if (before.clips !== doc.clips) this.playhead.followClip(before.clips);
       this.#steps.value = { undo: this.#history.undoable?.label, redo: this.#history.redoable?.label };

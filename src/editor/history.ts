@@ -7,7 +7,7 @@ const HISTORY_BYTES = 256 * 2 ** 20;
 /** Rough costs of what a step holds besides values: its rig, and each entry of a copied table. */
 const STEP_OVERHEAD = 2048;
 const ENTRY_OVERHEAD = 48;
-/** The same for each node, when a step has bones or a skeleton of its own. Those stay cached while it is kept. */
+/** The rough cost of each node, when a step has its own bones or skeleton. Those stay cached as long as the step. */
 const NODE_OVERHEAD = 1024;
 
 export interface Step {
@@ -17,7 +17,7 @@ export interface Step {
   readonly bytes: number;
 }
 
-/** Steps to undo and redo. The oldest are forgotten once all hold more than `maxBytes`, but never the last. */
+/** Steps to undo and redo. Past `maxBytes` in all, the oldest are forgotten. The latest is always kept. */
 export class History {
   readonly #maxBytes: number;
   readonly #steps: Step[] = [];

@@ -51,7 +51,8 @@ export class Playhead {
     if (typeof source !== 'number') return;
     const { clips } = this.#doc.value;
     const named = clips.findIndex(({ name }) => name === before[source]?.name);
-    this.choose(named >= 0 ? named : clips[source] ? source : 'default');
+    const fallback = clips[source] ? source : 'default';
+    this.choose(named >= 0 ? named : fallback);
     this.seek(time);
   }
 

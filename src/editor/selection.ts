@@ -10,7 +10,7 @@ import { EMPTY_MAP, type WeightMap } from '../model/weight-map.ts';
 export class Selection {
   /** The vertex in the probe. */
   readonly vertex = signal<number | null>(null);
-  /** Non-zero on the vertices that brushes and operations are confined to. Empty confines nothing. */
+  /** Non-zero on the vertices that brushes and operations are confined to. If empty, they reach all vertices. */
   readonly vertices = signal<WeightMap>(EMPTY_MAP);
   /** In the order that they were chosen. `bone` is the last. */
   readonly bones: ReadonlySignal<readonly Bone[]>;
@@ -20,7 +20,7 @@ export class Selection {
   readonly constraint: ReadonlySignal<Constraint | undefined>;
   /** What is being posed and keyed: the constraint, or else the bone or control. */
   readonly owner: ReadonlySignal<Owner | undefined>;
-  /** The id of the owner's handle that has the gizmo. Without one, its main handle has it. */
+  /** The id of the owner's handle that has the gizmo. If undefined, the owner's main handle has it. */
   readonly handle = signal<string | undefined>(undefined);
 
   readonly #doc: ReadonlySignal<Document>;
@@ -78,7 +78,7 @@ export class Selection {
     });
   }
 
-  /** A map that bones use is selected through the first of them. */
+  /** If any bones use the map, this selects the first of those bones. */
   selectMap(name: string): void {
     const user = bonesOf(this.#doc.value).byMap.get(name)?.[0];
     batch(() => {

@@ -20,7 +20,7 @@ export const freeConstraintName = (doc: Document, wanted: string): string =>
 export const keysConstraint = (track: KeyTrack, name: string): boolean =>
   track.owner === 'constraint' && track.name === name;
 
-/** At the end of the list, unless `at` says otherwise. */
+/** Adds the constraint at index `at`, or by default at the end of the list. */
 export const addConstraint =
   (constraint: Constraint, keys: readonly KeyTrack[] = [], at = Infinity): Edit =>
   (doc) =>

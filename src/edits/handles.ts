@@ -19,32 +19,32 @@ import { fieldValue, setFields, setKeys, trackAt } from './keys.ts';
 import { addedNode, placeAdded } from './nodes.ts';
 import { setBone } from './settings.ts';
 
-/** It holds copies, so it stays true to the moment at which it was made. */
+/** A handle holds copies of its values, so later poses do not change it. */
 export interface Handle extends HandleLook, Motions<Edit>, Owner {
   /** Unique for its owner. */
   readonly id: string;
-  /** What setting a key on it keys: values by field. */
+  /** The values, by field, that are keyed when the artist keys this handle. */
   readonly keyed: Readonly<Record<string, Value>>;
   readonly reset?: Edit;
   /** What a constraint declared. */
   readonly spec?: HandleSpec;
 }
 
-/** Whether dragging it sets a key on the moment's clip. If not, it changes a value that all clips share. */
+/** Whether dragging the handle sets a key on the moment's clip. If not, it changes a value that all clips share. */
 export const hasKeys = (doc: Document, moment: Moment, handle: Owner & Pick<Handle, 'keyed'>): boolean =>
   Object.keys(handle.keyed).some((field) => trackAt(doc, moment, { ...handle, field }));
 
 export const sameHandle = (a: Handle, b: Handle | undefined): boolean =>
   b !== undefined && sameOwner(a, b) && a.id === b.id;
 
-/** Those of all constraints that are on. Later ones lie on top, so those of the first constraint come last. */
+/** The handles of all enabled constraints. Later handles lie on top, so the first constraint's come last. */
 export const rigHandles = (evaluated: Evaluator, moment: Moment): Handle[] =>
   evaluated.constraints
     .filter(({ live }) => live.enabled)
     .reverse()
     .flatMap((running) => constraintHandles(evaluated, running, moment));
 
-/** Keys a handle, and all else of its owner's that has keys on the clip. */
+/** Keys a handle, and every other field of its owner that already has keys on the clip. */
 export const keyHandle =
   (handle: Handle, moment: Moment): Edit =>
   (doc) => {
@@ -83,12 +83,13 @@ export function constraintHandles({ pose }: Evaluator, { live, solver }: Running
   });
 }
 
-/** Poses a bone or control. In the bind pose, which takes no posing, it places one that the artist added. */
+/** The handle that poses a bone or control. In the bind pose, it moves the head of an added helper or control. */
 export function nodeHandle({ doc, pose }: Evaluator, name: string, moment: Moment): Handle {
   const skeleton = skeletonOf(doc);
   const node = nodeNamed(skeleton, name);
   const owner = { owner: 'bone', name } as const;
-  const [world, parent] = [mat4d.clone(pose.world[node]), mat4d.clone(parentWorld(pose, node))];
+  const world = mat4d.clone(pose.world[node]);
+  const parent = mat4d.clone(parentWorld(pose, node));
   const position = mat4d.getTranslation(world);
   const look = doc.rig.controls.some((control) => control.name === name) ? 'control' : 'bone';
   const shown = { ...owner, id: 'head', label: name, look, position, axes: rotationOf(world) } as const;

@@ -37,7 +37,8 @@ export const swapSides: Edit = (doc) => {
 
 /** The feet hold to the clip, and the wrists pull once they are dragged. It goes first, so that chains and paths work on its result. */
 export function addBody(name: string): Edit {
-  const [foot, hand] = [{ reachT: 1, reachR: 1, pull: 1 }, { pull: 1 }];
+  const foot = { reachT: 1, reachR: 1, pull: 1 };
+  const hand = { pull: 1 };
   const effectors = { leftAnkle: foot, rightAnkle: foot, leftWrist: hand, rightWrist: hand };
   return addConstraint(bodySchema.parse({ kind: 'body', name, effectors }), [], 0);
 }

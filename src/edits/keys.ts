@@ -13,7 +13,7 @@ import { same, setRig } from './settings.ts';
 export const trackAt = (doc: Document, { source }: Moment, target: Target): KeyTrack | undefined =>
   findTrack(doc.rig.keys, clipName(doc, source), target);
 
-/** With its keys, if it has any on the moment's clip. */
+/** A field's value at the moment: from its keys, if it has any on the moment's clip. */
 export function fieldValue(doc: Document, moment: Moment, target: Target): Value {
   const track = trackAt(doc, moment, target);
   if (track) return sampleKeys(track.keys, moment.time);
@@ -25,7 +25,7 @@ export function fieldValue(doc: Document, moment: Moment, target: Target): Value
   return readPath(holder, field) as Value;
 }
 
-/** Values by field. One with keys on the moment's clip gets a key there, and any other is set for all clips. */
+/** Sets values by field. A field with keys on the moment's clip gets a key. Any other is set for all clips. */
 export const setFields =
   (owner: Owner, values: Readonly<Record<string, unknown>>, moment: Moment): Edit =>
   (start) =>
@@ -53,7 +53,7 @@ function withField(doc: Document, { owner, name, field }: Target, value: unknown
 const withKey = (keys: readonly Key[], key: Key): Key[] =>
   [...keys.filter(({ time }) => !sameTime(time, key.time)), key].sort((a, b) => a.time - b.time);
 
-/** Values by field. A new key leaves as the one before it does. */
+/** Keys values by field. A new key takes the interpolation of the key before it. */
 export const setKeys =
   ({ owner, name }: Owner, values: Readonly<Record<string, Value>>, moment: Moment): Edit =>
   (start) => {
@@ -87,7 +87,8 @@ const replaceKeys =
     const tracks = doc.rig.keys.map((track) => {
       const old = includes(track) ? track.keys.find((key) => sameTime(key.time, time)) : undefined;
       if (!old) return track;
-      const [others, key] = [track.keys.filter((other) => other !== old), replace(old)];
+      const others = track.keys.filter((other) => other !== old);
+      const key = replace(old);
       return { ...track, keys: key ? withKey(others, key) : others };
     });
     return setRig({ keys: tracks.filter(({ keys }) => keys.length > 0) })(doc);

@@ -12,7 +12,7 @@ import type { Edit } from './edit.ts';
 import { setRig } from './settings.ts';
 
 export interface LimbError {
-  /** The worst local rotation of any of its bones, in radians, and the worst joint, in metres. */
+  /** The worst errors: of any bone's local rotation, in radians, and of any joint's position, in metres. */
   readonly angle: number;
   readonly distance: number;
 }
@@ -55,7 +55,8 @@ export function fitLimb(doc: Document, clip: number, root: string, end: string):
 
   const compressed = new Evaluator(applyLimb(limb)(original.doc));
   const errorAt = (moments: readonly number[]): LimbError => {
-    let [angle, distance] = [0, 0];
+    let angle = 0;
+    let distance = 0;
     for (const time of moments) {
       const poses = [original.at(clip, time), compressed.at(clip, time)];
       for (const node of joints) {
@@ -83,7 +84,7 @@ export function fitLimb(doc: Document, clip: number, root: string, end: string):
 const overlap = (a: Limb, b: Limb): boolean =>
   a.clip === b.clip && a.names.some((name) => b.names.includes(name));
 
-/** The clip's own keys play again, for any compressed limb that shares a bone with this one. */
+/** Removes every compressed limb that shares a bone with this one, so that the clip's own keys play again. */
 export const restoreLimb =
   (limb: Limb): Edit =>
   (doc) =>

@@ -38,7 +38,7 @@ export const renameMap =
     );
   };
 
-/** Its bones keep the name, and so have an empty map. */
+/** Bones that used the map keep its name, and so have an empty map. */
 export const deleteMap =
   (name: string): Edit =>
   (doc) => {

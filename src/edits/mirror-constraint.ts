@@ -73,7 +73,8 @@ export const mirrorConstraint =
 /** Adds `image`, posed and keyed as the mirror of `original`. The two may have quite different axes. */
 function mirrorControl(before: Document, original: string, image: AddedNode): Document {
   const doc = addControl(image)(before);
-  const [skeleton, plane] = [skeletonOf(doc), mirrorPlaneOf(doc)];
+  const skeleton = skeletonOf(doc);
+  const plane = mirrorPlaneOf(doc);
   const [from, to] = [original, image.name].map((name) => nodeNamed(skeleton, name));
   const [fromAxes, toAxes] = [from, to].map((node) => skeleton.bindWorld[node]);
   const mirror = (field: string, value: Triple): Triple => {

@@ -50,13 +50,13 @@ export const addControl =
     return setRig({ controls: [...doc.rig.controls, control] })(doc);
   };
 
-/** A list that comes out the same stays the same object. */
+/** Changes each helper and control. A list in which nothing changes stays the same object. */
 const mapAdded = (doc: Document, change: (node: AddedNode) => AddedNode[]): Document =>
   setRig({ helpers: doc.rig.helpers.flatMap(change) })(
     setRig({ controls: doc.rig.controls.flatMap(change) })(doc),
   );
 
-/** In the bind pose. A helper's tail moves along. */
+/** Moves a helper or control in the bind pose. A helper's tail moves along. */
 export const placeAdded =
   (name: string, head: Triple): Edit =>
   (doc) => {
@@ -72,15 +72,16 @@ export const reparentAdded =
   (doc) =>
     checkConstraints(mapAdded(doc, (node) => [node.name === name ? { ...node, parent } : node]));
 
-/** Entries under the name `from` go to `to`, or with none are dropped. */
+/** A copy in which the entry named `from` is renamed to `to`, or removed if there is no `to`. */
 const rekeyed = <T>(map: ReadonlyMap<string, T>, from: string, to?: string): Map<string, T> =>
   new Map(
-    [...map].flatMap(([name, value]) =>
-      name !== from ? [[name, value]] : to === undefined ? [] : [[to, value]],
-    ),
+    [...map].flatMap(([name, value]) => {
+      if (name !== from) return [[name, value]];
+      return to === undefined ? [] : [[to, value]];
+    }),
   );
 
-/** With its pose and keys. What hung from it passes to its parent. */
+/** Deletes a helper or control, with its pose and keys. Its children pass to its parent. */
 export const deleteAdded =
   (name: string): Edit =>
   (doc) => {

@@ -22,7 +22,7 @@ import { addControl } from './nodes.ts';
 /** A chain that rests straight looks for its bend at this many moments, in each of this many clips. */
 const BEND_SEARCH = 6;
 
-/** From the highest of `bones` to the lowest. Given one bone, from the top of its limb. */
+/** Adds a chain from the highest of `bones` to the lowest. Given one bone, it starts at the top of that limb. */
 export const addChain =
   (name: string, bones: readonly string[]): Edit =>
   (doc) => {
@@ -48,7 +48,7 @@ export const addChain =
     return addConstraint({ ...chain, hinge: hingeFromClips(doc, chain) } as Chain)(doc);
   };
 
-/** Null unless the chain rests straight, and some clip bends it. */
+/** The axis about which the clips bend a chain that rests straight. Null if it rests bent, or no clip bends it. */
 function hingeFromClips(doc: Document, chain: Chain): Triple | null {
   const skeleton = skeletonOf(doc);
   const parts = chainParts(chain, doc);

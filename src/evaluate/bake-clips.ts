@@ -18,7 +18,7 @@ import { Evaluator, unposed } from './evaluate.ts';
 import { sampleTimes } from './sample-times.ts';
 
 const FRAMES_PER_SECOND = 60;
-/** A part of a transform that the rig changes by less keeps the file's own keys. */
+/** A translation, rotation or scale that the rig changes by less than this keeps the file's own keys. */
 const UNCHANGED = 1e-7;
 /** A bone's shape may differ from the pane's by this share before it counts as a loss. */
 const UNNOTICED = 0.02;
@@ -34,7 +34,8 @@ export interface BakedClip {
 /** Clips that the rig does not change are left out. A loss is a sentence for the artist. */
 export function bakeClips(doc: Document): { clips: BakedClip[]; losses: string[] } {
   const { clips } = doc;
-  const [rigged, plain] = [new Evaluator(doc), new Evaluator(unposed(doc))];
+  const rigged = new Evaluator(doc);
+  const plain = new Evaluator(unposed(doc));
   const unsheared = new Unsheared(doc, rigged.pose);
   const nodeCount = rigged.pose.parents.length - doc.rig.controls.length;
   const baked = [...clips.keys(), null].map((clip): BakedClip => {
@@ -78,7 +79,7 @@ export function bakeClips(doc: Document): { clips: BakedClip[]; losses: string[]
   };
 }
 
-/** q and −q are one rotation. Gives the node the one nearer to `near`. */
+/** q and −q are the same rotation. Gives the node whichever of them is nearer to `near`. */
 function alignWith(locals: Float64Array, node: number, near: Float64Array): void {
   const at = node * LOCAL_SIZE + LOCAL_OFFSETS.rotation;
   const rotation = locals.subarray(at, at + 4);

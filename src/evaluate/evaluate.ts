@@ -30,14 +30,14 @@ export interface Span {
 export const clipName = ({ clips }: Document, source: PoseSource): string | null =>
   typeof source === 'number' ? (clips[source]?.name ?? null) : null;
 
-export const spanOf = ({ model, clips, rig }: Document, source: PoseSource): Span =>
-  (typeof source === 'number' && clips[source]) || {
-    start: 0,
-    end:
-      source === 'default' ? rig.duration : source === 'sweep' ? JOINT_TIME * model.skeleton.bones.length : 0,
-  };
+export function spanOf({ model, clips, rig }: Document, source: PoseSource): Span {
+  if (typeof source === 'number' && clips[source]) return clips[source];
+  if (source === 'default') return { start: 0, end: rig.duration };
+  if (source === 'sweep') return { start: 0, end: JOINT_TIME * model.skeleton.bones.length };
+  return { start: 0, end: 0 };
+}
 
-/** A clip's name wins over an index that reads the same. */
+/** Finds a clip by name or by index. If the text could be either, the name wins. */
 export function findClip({ clips, model: { name: file } }: Document, clip: string | number): number {
   const named = clips.findIndex(({ name }) => name === clip);
   const index = named < 0 && /^\d+$/.test(String(clip)) ? Number(clip) : named;
@@ -57,7 +57,10 @@ export function momentOf(doc: Document, { clip, time }: { clip?: string | number
 /** Where a model opens: at the start of its first clip, or else in the default pose. */
 export const firstMoment = (doc: Document): Moment => momentOf(doc, doc.clips.length > 0 ? { clip: 0 } : {});
 
-/** Does once, for a skeleton, its clips and a rig, whatever a frame would otherwise look up or allocate. */
+/**
+ * Computes poses for one skeleton, its clips and a rig. All look-ups and allocations are done once, not in each
+ * frame.
+ */
 export class Evaluator {
   readonly doc: Document;
   /** As of the last call to `at`. */

@@ -1,7 +1,7 @@
 import type { Document } from '../model/document.ts';
 import { clipName, spanOf } from './evaluate.ts';
 
-/** Samples nearer than this, in seconds, are one. A step is sampled this long before it, twice over. */
+/** Samples nearer than this, in seconds, are merged. A step gets an extra sample twice this long before it. */
 const INSTANT = 2.5e-4;
 
 /** Every key's own time, so that no corner is cut, and an even grid between them. */

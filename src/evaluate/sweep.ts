@@ -40,7 +40,7 @@ const axesOf = derived((skeleton: Skeleton): Vec3[][] =>
   }),
 );
 
-/** The place in `skeleton.bones` of the joint that is moving. */
+/** The index in `skeleton.bones` of the joint that is moving. */
 const sweptIndex = ({ bones }: Skeleton, time: number): number =>
   clamp(Math.floor(time / JOINT_TIME), 0, bones.length - 1);
 

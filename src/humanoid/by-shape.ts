@@ -20,7 +20,8 @@ interface Branch {
 export function limbsByShape(model: Model): RoleNodes {
   const { skeleton } = model;
   const { below } = fleshOf(model);
-  const [parents, pairs] = [boneParents(skeleton), fileBonePairsOf(model)];
+  const parents = boneParents(skeleton);
+  const pairs = fileBonePairsOf(model);
   const head = (bone: number): Vec3 => headOf(skeleton, bone);
   const isSided = (bone: number): boolean => pairs[bone] >= 0 && pairs[bone] !== bone;
 

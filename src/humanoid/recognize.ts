@@ -27,7 +27,7 @@ import { fleshOf } from './flesh.ts';
 
 /** A back that leans further than this from the line of the legs is not a biped's. */
 const UPRIGHT = 50 * DEGREE;
-/** More of the mesh than this on one bone outside the hips would be left behind. */
+/** The largest share of the mesh that a bone not under the hips may move. Posing would leave that part behind. */
 const LEFT_BEHIND = 0.01;
 const LIMB_ROLES = ROLES.filter((role) => isRequired(role) && /^(left|right)/.test(role));
 
@@ -51,7 +51,7 @@ export const namesOf = ({ skeleton }: Model, nodes: RoleNodes): Humanoid =>
     ROLES.flatMap((role) => (nodes[role] === undefined ? [] : [[role, skeleton.names[nodes[role]]]])),
   );
 
-/** A map that lacks a required role is a correction, and is laid over what was detected. */
+/** A mapping that lacks a required role is a correction: its roles override the detected ones. */
 const withChoices = derived((model: Model, chosen: Humanoid | null): Recognition => {
   if (!chosen) return detect(model);
   const given: RoleNodes = Object.fromEntries(
@@ -87,7 +87,7 @@ const detect = derived((model: Model): Recognition => {
   return { from, nodes, fault: faultIn(model, nodes) ?? strayFlesh(model, nodes.hips!) };
 });
 
-/** The rest follows from where the limbs meet. */
+/** Adds the trunk's roles, which follow from where the limbs meet. */
 function withTrunk(model: Model, limbs: Required<RoleNodes>): RoleNodes {
   const { skeleton } = model;
   const { own } = fleshOf(model);
@@ -153,7 +153,8 @@ function faultIn({ skeleton }: Model, nodes: RoleNodes): string | undefined {
   for (const line of LINES) {
     const present = line.filter((role) => nodes[role] !== undefined);
     for (const [i, role] of present.slice(1).entries()) {
-      const [upper, lower] = [nodes[present[i]]!, nodes[role]!];
+      const upper = nodes[present[i]]!;
+      const lower = nodes[role]!;
       if (upper === lower || !isWithin(skeleton, upper, lower))
         return `Its limbs are not connected: ${describe(role)}, does not hang from ${describe(present[i])}.`;
     }

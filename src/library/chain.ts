@@ -31,7 +31,8 @@ export function solveChain(
   joints.forEach((joint, i) => toTriple(joint).forEach((value, k) => (solver.joints[i][k] = value)));
   const hinge = toTriple(axis ?? [0, 0, 1]);
   solver.read(hinge);
-  const mode = up ? 'upVector' : axis ? 'preferredAxis' : 'free';
+  const modeWithoutUp = axis ? 'preferredAxis' : 'free';
+  const mode = up ? 'upVector' : modeWithoutUp;
   solver.solve(toTriple(goal), { mode, toward: up ? toTriple(up) : hinge, roll: roll * DEGREE });
   return {
     joints: solver.solved.map((joint) => toTriple(joint)),

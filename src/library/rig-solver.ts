@@ -44,7 +44,10 @@ export class RigSolver {
     this.solve();
   }
 
-  /** Sets a field that could be keyed, such as `goal` or `effectors.leftWrist.pull`. A key on it wins. */
+  /**
+   * Sets a field that could be keyed, such as `goal` or `effectors.leftWrist.pull`. Keys on the field override
+   * this.
+   */
   set(constraint: string, field: string, value: number | boolean | readonly number[]): void {
     const live = this.#evaluator.constraints.find((running) => running.live.name === constraint)?.live;
     if (!live) throw new InputError(`The rig has no constraint named "${constraint}".`);

@@ -28,7 +28,7 @@ export function stateOf(state: State): State {
   throw new InputError(`There is no state "${state}". The states are a, b and c.`);
 }
 
-/** One weight for each bone, under a state. What they lack of 1 stays at rest. */
+/** One weight for each bone, under a state. If they sum to less than 1, the remainder stays at rest. */
 export function weighPoint(
   point: ArrayLike<number>,
   bones: readonly BoneInput[],
@@ -39,7 +39,8 @@ export function weighPoint(
   const resolution = createResolution();
   bones.forEach(
     ({ value = 1, state: own, strength = 1, scaleByLength = false, range = null, ...ends }, node) => {
-      const [head, tail] = [toTriple(ends.head), toTriple(ends.tail)];
+      const head = toTriple(ends.head);
+      const tail = toTriple(ends.tail);
       const settings = {
         active: true,
         map: null,

@@ -59,7 +59,8 @@ export class LimbPlayer {
     this.#reach = reachOf(offsets);
     this.#sides = offsets.map(sideOf);
     this.#reference = sideOf(limb.heading);
-    [this.turns, this.joints] = [vectors(offsets.length, 4), vectors(offsets.length)];
+    this.turns = vectors(offsets.length, 4);
+    this.joints = vectors(offsets.length);
   }
 
   /** Writes each bone's local rotation at `time`. Outside the frames, the nearest one holds. */

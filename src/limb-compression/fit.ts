@@ -78,7 +78,9 @@ export function compressLimb({ offsets, times, rotations }: LimbMotion): Compres
 }
 
 function readFrame(offsets: readonly Vec3[], locals: readonly Quat[], reach: Reach): Frame {
-  const [joints, sides, directions]: Vec3[][] = [[], [], []];
+  const joints: Vec3[] = [];
+  const sides: Vec3[] = [];
+  const directions: Vec3[] = [];
   const turn = quatd.identity();
   offsets.forEach((offset, i) => {
     quatd.normalize(quatd.multiply(turn, locals[i]), turn);
@@ -93,13 +95,15 @@ function readFrame(offsets: readonly Vec3[], locals: readonly Quat[], reach: Rea
   const samples = directions.map((direction, i): Frame['samples'][number] => {
     const aim = vec3d.subtract(tip, joints[i - 1] ?? [0, 0, 0]);
     const distance = toUnit(aim);
-    const [before, trustBefore] = [vec3d.clone(normal), trust];
+    const before = vec3d.clone(normal);
+    const trustBefore = trust;
     if (i < offsets.length - 1) {
       const bend = vec3d.cross(aim, direction);
       trust = vec3d.lengthSq(bend);
       across(trust > 0 ? bend : before, aim, normal);
     }
-    const [low, high] = [reach.low(i, distance), reach.high(i, distance)];
+    const low = reach.low(i, distance);
+    const high = reach.high(i, distance);
     return {
       gap:
         high > low
@@ -126,7 +130,8 @@ function unwrapped(samples: readonly Sample[]): Sample[] {
 /** The piecewise-linear curve of least weighted squares. Its four knots make the normal equations a 4×4 matrix. */
 function fitCurve(knots: readonly number[], samples: readonly Sample[]): number[] {
   const total = samples.reduce((sum, [, weight]) => sum + weight, 0);
-  const [matrix, sums] = [new Float64Array(KNOTS * KNOTS), new Float64Array(KNOTS)];
+  const matrix = new Float64Array(KNOTS * KNOTS);
+  const sums = new Float64Array(KNOTS);
   const add = (i: number, basis: readonly number[], value: number, weight: number): void =>
     basis.forEach((a, row) => {
       sums[i + row] += weight * a * value;
@@ -145,7 +150,8 @@ function bestTwist(player: LimbPlayer, frame: Frame, offsets: readonly Vec3[], l
   player.place(frame.tip, 0);
   const axis = vec3d.create();
   toUnit(frame.tip, axis);
-  let [sine, cosine] = [0, 0];
+  let sine = 0;
+  let cosine = 0;
   const match = (from: Vec3, to: Vec3, weight: number): void => {
     sine += weight * vec3d.dot(axis, vec3d.cross(from, to));
     cosine += weight * (vec3d.dot(from, to) - vec3d.dot(from, axis) * vec3d.dot(to, axis));

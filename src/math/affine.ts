@@ -28,7 +28,9 @@ export function composeUnder(parent: Mat4, locals: Float64Array, at: number, out
     out[row + 8] = a * zx + b * zy + c * zz;
     out[row + 12] = a * tx + b * ty + c * tz + parent[row + 12];
   }
-  out[3] = out[7] = out[11] = 0;
+  out[3] = 0;
+  out[7] = 0;
+  out[11] = 0;
   out[15] = 1;
 }
 
@@ -103,7 +105,7 @@ export function transformPointAt(matrix: Mat4, points: ArrayLike<number>, index:
   return out;
 }
 
-/** A hinge axis or a normal outside `m`, as seen from inside it, at some positive length. */
+/** Takes a hinge axis or a normal into the coordinates of `m`. The result is not of unit length. */
 export function normalInto(m: Mat4, normal: Vec3, out: Vec3): Vec3 {
   const sign = determinant(m) < 0 ? -1 : 1;
   return vec3d.set(
@@ -114,7 +116,7 @@ export function normalInto(m: Mat4, normal: Vec3, out: Vec3): Vec3 {
   );
 }
 
-/** A point outside `matrix`, in its coordinates. The origin, if the matrix flattens space. */
+/** Takes a point into the coordinates of `matrix`. Gives the origin if the matrix flattens space. */
 export function pointInto(matrix: Mat4, point: Vec3): Triple {
   const inverse = tryInverse(matrix);
   return inverse ? toTriple(vec3d.transformMat4(point, inverse)) : [0, 0, 0];

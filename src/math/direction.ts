@@ -7,7 +7,7 @@ const PARALLEL = 1e-9;
 
 const scratch = vec3d.create();
 
-/** Returns the length. A vector of none gives zeros. */
+/** Normalizes `v`, and returns the length that it had. A zero vector stays zero. */
 export function toUnit(v: Vec3, out: Vec3 = v): number {
   const length = Math.sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
   const scale = length > 0 ? 1 / length : 0;
@@ -25,7 +25,10 @@ export function anyPerpendicular(v: Vec3, out: Vec3): Vec3 {
   return out;
 }
 
-/** The unit direction of `v` across the unit `axis`. Where `v` lies along it, returns false and gives any. */
+/**
+ * The unit part of `v` at right angles to the unit `axis`. If `v` lies along the axis, writes any such direction
+ * and returns false.
+ */
 export function across(v: Vec3, axis: Vec3, out: Vec3): boolean {
   let x = v[0];
   let y = v[1];
@@ -64,7 +67,7 @@ export const angleAbout = (axis: Vec3, from: Vec3, to: Vec3): number =>
 export const turnAbout = (v: Vec3, axis: Vec3, angle: number, out: Vec3): Vec3 =>
   turnBy(v, axis, Math.cos(angle), Math.sin(angle), out);
 
-/** For an angle that is known by its cosine and sine. */
+/** Rotates `v` about `axis` by an angle that is given as its cosine and sine. */
 export function turnBy(v: Vec3, axis: Vec3, cosine: number, sine: number, out: Vec3): Vec3 {
   const x = v[0];
   const y = v[1];

@@ -13,7 +13,8 @@ export function buildLists(
   const starts = new Uint32Array(owners + 1);
   fill((owner) => starts[owner + 1]++);
   for (let owner = 0; owner < owners; owner++) starts[owner + 1] += starts[owner];
-  const [items, next] = [new Uint32Array(starts[owners]), starts.slice()];
+  const items = new Uint32Array(starts[owners]);
+  const next = starts.slice();
   fill((owner, item) => (items[next[owner]++] = item));
   return { starts, items };
 }

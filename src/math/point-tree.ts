@@ -18,8 +18,11 @@ export class PointTree {
 
   /** The member with the least squared distance plus `penalty`, if that is within `radius` squared, or -1. */
   nearest(point: Vec3, radius: number, penalty?: (member: number) => number): number {
-    const [points, order, axes] = [this.#points, this.#order, this.#axes];
-    let [best, least] = [-1, radius * radius];
+    const points = this.#points;
+    const order = this.#order;
+    const axes = this.#axes;
+    let best = -1;
+    let least = radius * radius;
     const consider = (member: number): void => {
       const at = 3 * member;
       let cost =
@@ -58,24 +61,31 @@ export class PointTree {
   /** Judged by a few of the points. */
   #longestAxis(low: number, high: number): number {
     const step = Math.ceil((high - low) / 16);
-    let [longest, most] = [0, -1];
+    let longest = 0;
+    let most = -1;
     for (let axis = 0; axis < 3; axis++) {
-      let [min, max] = [Infinity, -Infinity];
+      let min = Infinity;
+      let max = -Infinity;
       for (let i = low; i <= high; i += step) {
         min = Math.min(min, this.#points[3 * this.#order[i] + axis]);
         max = Math.max(max, this.#points[3 * this.#order[i] + axis]);
       }
-      if (max - min > most) [longest, most] = [axis, max - min];
+      if (max - min > most) {
+        longest = axis;
+        most = max - min;
+      }
     }
     return longest;
   }
 
   /** Quickselect: puts the point of that rank in its place, with none greater before it and none less after. */
   #select(low: number, high: number, rank: number, axis: number): void {
-    const [points, order] = [this.#points, this.#order];
+    const points = this.#points;
+    const order = this.#order;
     while (low < high) {
       const pivot = points[3 * order[rank] + axis];
-      let [i, j] = [low, high];
+      let i = low;
+      let j = high;
       while (i <= j) {
         while (points[3 * order[i] + axis] < pivot) i++;
         while (points[3 * order[j] + axis] > pivot) j--;

@@ -4,7 +4,9 @@ import { across, angleBetween, toUnit } from './direction.ts';
 import { DEGREE } from './scalar.ts';
 import { toTriple, type Mat4, type Quat, type Triple, type Vec3 } from './types.ts';
 
-const [first, second, third] = [vec3d.create(), vec3d.create(), vec3d.create()];
+const first = vec3d.create();
+const second = vec3d.create();
+const third = vec3d.create();
 const basis = mat4d.identity();
 const other = quatd.create();
 
@@ -30,7 +32,7 @@ function frameOf(x: Vec3, y: Vec3, out: Quat): Quat {
 export const frameChange = (from: Vec3, fromSide: Vec3, to: Vec3, toSide: Vec3, out: Quat): Quat =>
   quatd.multiply(frameOf(to, toSide, out), quatd.conjugate(frameOf(from, fromSide, other), other), out);
 
-/** Without scale or shear. A mirror counts as one of Z. */
+/** A matrix's rotation, without scale or shear. A mirrored matrix is taken to be mirrored in Z. */
 export const rotationOf = (matrix: Mat4, out: Quat = quatd.create()): Quat =>
   frameOf(mat4d.getAxis(matrix, 0, first), mat4d.getAxis(matrix, 1, second), out);
 
@@ -44,7 +46,7 @@ export function partTurn(q: Quat, t: number, out: Quat): Quat {
   return quatd.fromAxisAngle(first, angle, out);
 }
 
-/** A rotation outside `matrix`, as seen from inside it. Exact unless the matrix scales unevenly. */
+/** Takes a rotation into the coordinates of `matrix`. Exact unless the matrix scales unevenly. */
 export function turnInto(matrix: Mat4, q: Quat, out: Quat): Quat {
   const x = matrix[0] * q[0] + matrix[1] * q[1] + matrix[2] * q[2];
   const y = matrix[4] * q[0] + matrix[5] * q[1] + matrix[6] * q[2];
@@ -66,9 +68,13 @@ export const fromDegrees = (angles: Vec3, out: Quat = quatd.create()): Quat =>
 
 /** Of all the angles that give `q`, those nearest to `near`, so that keys between them take the short way. */
 export function toDegrees(q: Quat, near: Vec3 = [0, 0, 0]): Triple {
-  const [x, y, z, w] = [q[0], q[1], q[2], q[3]];
+  const x = q[0];
+  const y = q[1];
+  const z = q[2];
+  const w = q[3];
   // Half of X + Z and of X − Z. Unlike X and Z themselves, these stay accurate beside gimbal lock.
-  const [sum, difference] = [Math.atan2(x + z, w - y), Math.atan2(x - z, w + y)];
+  const sum = Math.atan2(x + z, w - y);
+  const difference = Math.atan2(x - z, w + y);
   const pitch = 2 * Math.atan2(Math.hypot(w + y, x - z), Math.hypot(w - y, x + z)) - Math.PI / 2;
   const plain = [sum + difference, pitch, sum - difference].map((angle) => angle / DEGREE);
   const [a, b] = [plain, [plain[0] + 180, 180 - plain[1], plain[2] + 180]].map((angles) =>

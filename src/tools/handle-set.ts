@@ -16,7 +16,7 @@ export function handleSet({ selection, playhead }: Editor, evaluated: Evaluator,
   const { moment } = playhead;
   const owner = posing ? selection.owner.value : undefined;
   const isOwn = (handle: Handle): boolean => owner !== undefined && sameOwner(handle, owner);
-  // Of handles in one place, the selection's lies on top.
+  // Where handles overlap, the selection's is on top.
   const handles = rigHandles(evaluated, moment)
     .filter((handle) => handle.primary || isOwn(handle))
     .sort((a, b) => Number(isOwn(a)) - Number(isOwn(b)));

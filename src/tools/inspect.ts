@@ -36,9 +36,9 @@ export function inspectTool(context: ToolContext, handles: Required<Tool>, showP
   return {
     press: (point, event) => handles.press(point, event),
     hover: (point) => handles.hover(point),
-    click: (point, event) =>
-      void (picksBone(event) ? pickBone(context, point) : probe(point)).catch((error) =>
-        messages.fail(error),
-      ),
+    click: (point, event) => {
+      const picking = picksBone(event) ? pickBone(context, point) : probe(point);
+      picking.catch((error) => messages.fail(error));
+    },
   };
 }

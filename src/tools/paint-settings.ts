@@ -33,11 +33,12 @@ export class PaintSettings {
   readonly mirror = signal(false);
   readonly autoNormalize = signal(false);
   readonly bounded = signal(false);
-  /** What Mirror copies from: a side that was chosen, or the middle of the last stroke, so that mirroring keeps that. */
+  /** The side that Mirror copies from: a chosen one, or the one that holds the middle of the last stroke. */
   readonly mirrorSource = signal<MirrorFrom | Vec3>('positive');
 
   noteStroke(model: Model, vertices: ReadonlySet<number>): void {
-    const [middle, point] = [vec3d.create(), vec3d.create()];
+    const middle = vec3d.create();
+    const point = vec3d.create();
     for (const vertex of vertices)
       vec3d.addScaled(middle, bindPosition(model, vertex, point), 1 / vertices.size, middle);
     if (vertices.size > 0) this.mirrorSource.value = middle;

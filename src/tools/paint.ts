@@ -23,7 +23,9 @@ export class PaintTool implements Tool {
 
   /** Keeps `cursor` on the surface under the pointer, even while that moves. */
   constructor(context: ToolContext, settings: PaintSettings, cursor: Signal<Cursor | null>) {
-    [this.#context, this.#settings, this.#cursor] = [context, settings, cursor];
+    this.#context = context;
+    this.#settings = settings;
+    this.#cursor = cursor;
     watch(
       () =>
         this.#pointer.value && [
@@ -98,7 +100,10 @@ export class PaintTool implements Tool {
 
   /** One readback at a time, and one more if anything moved meanwhile. */
   async #look(): Promise<void> {
-    if (this.#looking !== 'no') return void (this.#looking = 'again');
+    if (this.#looking !== 'no') {
+      this.#looking = 'again';
+      return;
+    }
     const { viewport } = this.#context;
     const point = this.#pointer.peek();
     this.#looking = 'yes';

@@ -47,7 +47,9 @@ export class PoseTool implements Tool {
 
   /** `enter` switches to Pose mode. */
   constructor(context: ToolContext, posing: ReadonlySignal<boolean>, enter: () => void) {
-    [this.#context, this.#posing, this.#enter] = [context, posing, enter];
+    this.#context = context;
+    this.#posing = posing;
+    this.#enter = enter;
   }
 
   /** The handle that has the gizmo. */
@@ -55,7 +57,7 @@ export class PoseTool implements Tool {
     return this.#shown(this.#context.viewport.evaluated).active;
   }
 
-  /** Undefined for a handle that takes neither. */
+  /** The handle's gizmo. Undefined for a handle that can be neither moved nor rotated. */
   modeOf({ look, move, turn }: Handle): GizmoMode | undefined {
     const wanted = this.modes[look === 'bone' ? 'bone' : 'other'].value;
     return move && (wanted === 'move' || !turn) ? 'move' : turn && 'rotate';
@@ -72,7 +74,7 @@ export class PoseTool implements Tool {
     if (active) this.#select(own[(own.indexOf(active) + 1) % own.length]);
   }
 
-  /** One of a constraint's own changes, at the moment on show. */
+  /** The edit that makes `change` to the constraint `name`, at the moment on show. */
   editFor(name: string, change: Change): Edit {
     const fields = Object.keys(change.set ?? {});
     return changeConstraint(
@@ -116,9 +118,11 @@ export class PoseTool implements Tool {
       .flatMap(({ live, solver }) => solver.guides(evaluated.pose, live.name === selected))
       .filter(({ tone }) => this.#posing.value || tone === 'warning');
     const under = this.#dragging ?? (this.#pointer ? this.#grabAt(shown, this.#pointer, false) : undefined);
-    this.#context.viewport.element.style.cursor = !under ? '' : under.handle.spec?.press ? 'copy' : 'grab';
+    const cursor = under?.handle.spec?.press ? 'copy' : 'grab';
+    this.#context.viewport.element.style.cursor = under ? cursor : '';
     const lit = shown.handles.find((handle) => sameHandle(handle, under?.handle));
-    const caption = this.#dragging ? this.#dragging.readout : under?.part ? undefined : lit && captionOf(lit);
+    const hoverCaption = lit && !under?.part ? captionOf(lit) : undefined;
+    const caption = this.#dragging ? this.#dragging.readout : hoverCaption;
     return (pen, pane) => {
       for (const guide of guides) drawGuide(pen, guide);
       drawGizmo(pen, shown.parts, under?.part?.id);
@@ -149,7 +153,7 @@ export class PoseTool implements Tool {
       return { move: () => undefined, end: () => undefined, cancel: () => undefined };
     }
     if (this.#posing.value && !part) this.#select(handle);
-    // Ctrl that reached under the position handle does not also snap.
+    // If Ctrl was held to grab a knot under the position handle, it does not also turn on snapping.
     const ctrlSnaps = this.#grabAt(shown, start, false)?.handle === handle;
     editor.playhead.momentFor(handle, Object.keys(handle.keyed));
     const settled =
@@ -166,7 +170,8 @@ export class PoseTool implements Tool {
         gesture ??= editor.beginGesture(`${part?.kind === 'ring' ? 'Rotate' : 'Move'} ${captionOf(handle)}`);
         const snaps = this.snap.value !== (ctrlSnaps && (ctrlKey || metaKey));
         const step = follow(point, snaps ? SNAP_STEPS * lengthStep(editor.doc.value) : 0);
-        [this.#pointer, this.#dragging] = [point, { ...grab, readout: step?.readout }];
+        this.#pointer = point;
+        this.#dragging = { ...grab, readout: step?.readout };
         if (step) gesture.replace(step.edit);
       },
       end: () => {
@@ -213,13 +218,11 @@ export class PoseTool implements Tool {
 
   #grabAt({ handles, active, parts }: Shown, { x, y }: PanePoint, underSliders: boolean): Grab | undefined {
     const { camera } = this.#context.viewport;
-    const draggable = handles.filter((one) =>
-      one.look === 'bone'
-        ? this.modeOf(one) === 'move'
-        : one.slide
-          ? !underSliders
-          : one.move || one.spec?.press,
-    );
+    const draggable = handles.filter((one) => {
+      if (one.look === 'bone') return this.modeOf(one) === 'move';
+      if (one.slide) return !underSliders;
+      return one.move || one.spec?.press;
+    });
     const handle = handleAt(camera, draggable, x, y);
     const part = handle ? undefined : partAt(camera, parts, x, y);
     return handle ? { handle } : part && { handle: active!, part };

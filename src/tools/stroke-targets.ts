@@ -29,10 +29,12 @@ export function brushTarget(
   name: BrushName,
   inverted: boolean,
 ): StrokeTarget {
-  const [map, { model }] = [requireMap(editor.selection), editor.doc.value];
+  const map = requireMap(editor.selection);
+  const { model } = editor.doc.value;
   requireUnlocked(editor.doc.value, map);
   const gesture = editor.beginGesture(`${BRUSHES[name].label} on ${map}`);
-  const [strength, mask] = [settings.strengths[name].value, editor.selection.vertices.value];
+  const strength = settings.strengths[name].value;
+  const mask = editor.selection.vertices.value;
   const options = {
     setting: settings.settings[name].value,
     inverted,
@@ -94,7 +96,9 @@ export function selectionTarget({ editor }: ToolContext, deselect: boolean): Str
         covered.map((vertex) => [vertex, deselect ? 0 : 1]),
       );
     },
-    cancel: () => void (vertices.value = before),
+    cancel: () => {
+      vertices.value = before;
+    },
     finish: () => undefined,
   };
 }

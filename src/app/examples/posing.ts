@@ -13,7 +13,9 @@ import type { Constraint } from '../../model/rig.ts';
 import { fieldFor } from '../constraint-field.ts';
 import type { Example } from './example.ts';
 
-const [DOORKNOB, ARM, TAIL] = ['Doorknob', 'Arm', 'Tail'];
+const DOORKNOB = 'Doorknob';
+const ARM = 'Arm';
+const TAIL = 'Tail';
 /** The first is nearly in line with the middle of the hand's swing. */
 const UP_POINTS = { inLine: [0.54, 0.872, 0.19], aside: [0.3, 0.75, -0.4] };
 const WITHOUT_HANDLES = setRig({ constraints: [], keys: [] });
@@ -38,8 +40,8 @@ const swinging =
     );
   };
 
-/** Rows for one constraint, for as long as the artist keeps it. */
-const rowsOf =
+/** Fields for one constraint, for as long as the artist keeps it. */
+const fieldsOf =
   <C extends Constraint>(name: string, specs: (constraint: C) => FieldSpec[]): Example['controls'] =>
   (context) => {
     const constraint = context.editor.doc.value.rig.constraints.find((one) => one.name === name);
@@ -72,7 +74,7 @@ export const POSING_EXAMPLES: readonly Example[] = [
     source: 'default',
     orbit: { target: [0.2, 0.87, 0], yaw: 0.1, pitch: 0.15, distance: 2.6 },
     about: { constraint: ARM },
-    controls: rowsOf<Chain>(ARM, ({ plane }) => [
+    controls: fieldsOf<Chain>(ARM, ({ plane }) => [
       {
         type: 'toggle',
         label: 'Up point aside',
@@ -96,7 +98,7 @@ export const POSING_EXAMPLES: readonly Example[] = [
     source: 'default',
     orbit: { target: [0, 0.78, -0.35], yaw: 1.75, pitch: 0.1, distance: 4 },
     about: { constraint: TAIL },
-    controls: rowsOf<Chain>(TAIL, ({ curves }) => [
+    controls: fieldsOf<Chain>(TAIL, ({ curves }) => [
       {
         type: 'number',
         label: 'Curl',
@@ -132,7 +134,7 @@ export const POSING_EXAMPLES: readonly Example[] = [
     setUp: reachForKnob,
     source: 'default',
     about: { constraint: DOORKNOB, handle: 'leftWrist' },
-    controls: rowsOf<Body>(DOORKNOB, ({ effectors }) => [
+    controls: fieldsOf<Body>(DOORKNOB, ({ effectors }) => [
       {
         type: 'number',
         label: "Wrist's Pull",

@@ -40,7 +40,7 @@ function jointOf(
   };
 }
 
-/** Where its handle is. Without Reach, that is on its joint. */
+/** The position of an effector's handle. Without Reach, the handle sits on the joint. */
 function placeOf(run: BodyRun, pose: Pose, name: EffectorName): { position: Triple; rotation: Triple } {
   const { settings, goal, goalTurn } = run.figure.effectors[name];
   const joint = jointOf(run, pose, name);
@@ -75,8 +75,10 @@ function pinField(run: BodyRun, pose: Pose, name: EffectorName): FieldSpec {
     label: `Pin ${inWords(name)}`,
     hint: 'Full Reach and Pull, where the joint is now',
     value: reachT === 1 && pull === 1,
-    change: (on) =>
-      on ? pinned : name === 'hips' ? setting(name, { position: null, reachT: 0, pull: 0 }) : released(name),
+    change: (on) => {
+      if (on) return pinned;
+      return name === 'hips' ? setting(name, { position: null, reachT: 0, pull: 0 }) : released(name);
+    },
   };
 }
 

@@ -15,7 +15,7 @@ export class Effector {
   readonly node: number;
   readonly fk = vec3d.create();
   readonly fkTurn = quatd.identity();
-  /** Where the artist put it, and the point on the way there that Reach aims at. */
+  /** `goal` is where the artist put the effector. `target` lies on the way there, as far along as Reach says. */
   readonly goal = vec3d.create();
   readonly goalTurn = quatd.identity();
   readonly target = vec3d.create();
@@ -26,7 +26,9 @@ export class Effector {
   readonly #skeleton: Skeleton;
 
   constructor(skeleton: Skeleton, node: number, settings: EffectorSettings) {
-    [this.#skeleton, this.node, this.settings] = [skeleton, node, settings];
+    this.#skeleton = skeleton;
+    this.node = node;
+    this.settings = settings;
   }
 
   read(pose: Pose): void {
@@ -48,7 +50,7 @@ export class Effector {
     updateWorld(pose, this.node);
   }
 
-  /** The share `share` of the turn from its FK rotation that Reach asks for. */
+  /** The fraction `share` of the rotation, away from the FK pose, that Reach asks for. */
   askedTurn(share: number, out: Quat): Quat {
     quatd.multiply(this.goalTurn, quatd.conjugate(this.fkTurn, out), out);
     return partTurn(out, share * this.settings.reachR, out);

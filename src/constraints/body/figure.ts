@@ -16,7 +16,7 @@ const PELVIS: Limits = { forward: 55, back: 12, sideways: 18, twist: 20 };
 const SPINE: Limits = { forward: 60, back: 30, sideways: 38, twist: 30 };
 const NECK: Limits = { forward: 35, back: 35, sideways: 35, twist: 35 };
 const COLLAR: Limits = { forward: 20, back: 20, sideways: 20, twist: 20 };
-/** Short bones get more, or the spine's longer lever would do all the work. */
+/** How readily each group bends. Short bones get more, or the spine's longer lever would do all the work. */
 const EASE = { pelvis: 0.6, spine: 1, neck: 4, collar: 4 };
 
 const JOINTS: Record<string, string> = {
@@ -54,7 +54,7 @@ export interface Figure {
   readonly legs: readonly Member[];
 }
 
-/** Throws an `InputError` that explains a model which is no humanoid. */
+/** Throws an `InputError` that says why, if the model is not a humanoid. */
 export function rolesOf(doc: Document): Required<RoleNodes> {
   const { nodes, fault } = recognize(doc);
   if (fault) throw new InputError(`Full-body control needs a humanoid. ${fault}`);

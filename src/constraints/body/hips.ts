@@ -29,13 +29,14 @@ export class Hips {
   readonly #stood = { off: 0, height: 0, drop: 0 };
 
   constructor(figure: Figure, body: Body) {
-    [this.#figure, this.#body] = [figure, body];
+    this.#figure = figure;
+    this.#body = body;
     this.#joint = figure.torso.joint(figure.effectors.hips.node);
     this.#leashes = figure.arms.map(({ tether }) => new Tether(tether.anchor, tether.target));
     this.#slack = new Tether(this.#joint, this.#joint.fk);
   }
 
-  /** What the effectors that outrank ankles and wrists leave of the hips' freedom. */
+  /** How free the hips still are, once the effectors that outrank the ankles and wrists have acted. */
   get #freedom(): number {
     const { effectors, arms, legs } = this.#figure;
     let freedom = (1 - effectors.chest.pull) * (1 - effectors.head.pull);
@@ -47,7 +48,7 @@ export class Hips {
     return this.#figure.legs[0].limb.length;
   }
 
-  /** Balance, and then the ankles, which outrank it. */
+  /** Moves the hips for balance, and then for the ankles, which outrank balance. */
   stand(): void {
     const { torso, legs } = this.#figure;
     const balanced = BALANCED * this.#legLength;
@@ -141,13 +142,14 @@ export class Hips {
     torso.update();
   }
 
-  /** Writes the level vector to the hips from the nearest point between the ankles, and returns its length. */
+  /** Writes the horizontal vector from the nearest point between the ankles to the hips, and returns its length. */
   #offFeet(out: Vec3): number {
     const { legs } = this.#figure;
     const first = legs[0].limb.tip.target;
     vec3d.subtract(legs[1].limb.tip.target, first, along);
     vec3d.subtract(this.#joint.at, first, out);
-    along[1] = out[1] = 0;
+    along[1] = 0;
+    out[1] = 0;
     const share = clamp(vec3d.dot(out, along) / (vec3d.lengthSq(along) || 1), 0, 1);
     return vec3d.length(vec3d.addScaled(out, along, -share, out));
   }

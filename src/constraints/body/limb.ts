@@ -12,7 +12,7 @@ import { PosedChain } from '../chain/posed-chain.ts';
 import { turnNode } from '../space.ts';
 import type { Effector } from './effector.ts';
 
-/** Bent by less than the first of these, a limb's plane is an accident of the rig. By the second, it is meant. */
+/** Below `DOUBTFUL_BEND`, a limb's plane is an accident of the rig. From `SURE_BEND` on, it is intended. */
 const DOUBTFUL_BEND = 12 * DEGREE;
 const SURE_BEND = 30 * DEGREE;
 /** The most that an elbow drops toward where it hangs comfortably, in radians. */
@@ -43,7 +43,9 @@ export class Limb {
 
   /** `pointing` is where the joint goes when it bends, in the bind pose. */
   constructor(skeleton: Skeleton, rootNode: number, joint: Effector, tip: Effector, pointing: Vec3) {
-    [this.root, this.joint, this.tip] = [rootNode, joint, tip];
+    this.root = rootNode;
+    this.joint = joint;
+    this.tip = tip;
     const nodes = lineage(skeleton, rootNode, tip.node);
     this.#chain = new PosedChain(
       skeleton,
@@ -51,7 +53,8 @@ export class Limb {
       null,
     );
     const [a, b, c] = [rootNode, joint.node, tip.node].map((node) => headOf(skeleton, node));
-    const [first, second] = [vec3d.subtract(b, a), vec3d.subtract(c, b)];
+    const first = vec3d.subtract(b, a);
+    const second = vec3d.subtract(c, b);
     const isBent = angleBetween(first, second) > SURE_BEND;
     normalInto(
       skeleton.bindWorld[rootNode],

@@ -41,7 +41,9 @@ export class BodyRun {
   readonly #turned: readonly { node: number; fk: Quat }[];
 
   constructor(body: Body, doc: Document) {
-    [this.body, this.doc, this.figure] = [body, doc, createFigure(doc, body)];
+    this.body = body;
+    this.doc = doc;
+    this.figure = createFigure(doc, body);
     const { effectors, groups, arms, legs, torso } = this.figure;
     this.#effectors = Object.values(effectors);
     this.#members = [...arms, ...legs];
@@ -92,7 +94,7 @@ export class BodyRun {
     if (this.body.floorContact) point[1] = Math.max(point[1], this.body.floor + clearance);
   }
 
-  /** The hips' own Pull takes back its share of all that moved them, so that is first worked out as if they had none. */
+  /** Solves as if the hips had no Pull, and then lets their Pull undo its share of their movement. */
   #solveTorso(): void {
     const { torso, effectors, groups, pelvis, spine, neck, arms } = this.figure;
     const { hips } = effectors;
@@ -135,7 +137,7 @@ export class BodyRun {
     torso.update();
   }
 
-  /** A wrist's Pull closes its share of the gap that is there now. It gives way to the other by what it lacks. */
+  /** A wrist's Pull closes that share of the present gap. The less a wrist pulls, the more it yields to the other. */
   #tieWrists(): void {
     const { arms } = this.figure;
     for (const { tether, limb } of arms) tether.set(limb.nearest, limb.farthest, limb.tip.pull);

@@ -18,7 +18,8 @@ export class Tether {
   outer = Infinity;
 
   constructor(anchor: Joint, target: Vec3) {
-    [this.anchor, this.target] = [anchor, target];
+    this.anchor = anchor;
+    this.target = target;
   }
 
   get distance(): number {
@@ -69,7 +70,7 @@ export class Tether {
   }
 }
 
-/** A slack that is nothing at a strength of 1, and grows without bound toward 0, where the hold must vanish. */
+/** How much slack a tether has: none at a strength of 1, and without bound as the strength nears 0. */
 export const slackFor = (strength: number, unit: number): number =>
   strength > 0 ? (unit * (1 - strength)) / strength : Infinity;
 

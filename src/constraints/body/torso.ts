@@ -20,18 +20,20 @@ export interface Limits {
 export class Group {
   readonly nodes: readonly number[];
   readonly limits: Limits;
-  /** How readily it moves, beside the other groups. */
+  /** How readily this group bends, relative to the others. */
   readonly ease: number;
   /** Axis × radians, in the FK pose's world space. */
   readonly bend = vec3d.create();
   /** The bend that effectors of higher rank left it with, and from 0 to 1, how far it may still stray from that. */
   readonly settled = vec3d.create();
   freedom = 1;
-  /** The direction of bend that best moves the point in hand. */
+  /** The direction of bend that best moves the point being solved for. */
   readonly slope = vec3d.create();
 
   constructor(nodes: readonly number[], ease: number, limits: Limits) {
-    [this.nodes, this.ease, this.limits] = [nodes, ease, limits];
+    this.nodes = nodes;
+    this.ease = ease;
+    this.limits = limits;
   }
 }
 
@@ -71,7 +73,8 @@ export class Torso {
     for (const node of [...new Set([...groups.flatMap(({ nodes }) => nodes), ...points])].sort(
       (a, b) => a - b,
     )) {
-      const [[fk, at], [extra, local, turn]] = [vectors(2), vectors(3, 4)];
+      const [fk, at] = vectors(2);
+      const [extra, local, turn] = vectors(3, 4);
       const parent = this.#joints.findLast((joint) => isWithin(skeleton, joint.node, node));
       this.#joints.push({
         node,
@@ -119,7 +122,8 @@ export class Torso {
    * `first` scales the ease of the first group.
    */
   measure(groups: readonly Group[], first: number, direction: Vec3, point: Joint, against?: Joint): void {
-    this.rate = this.mostRate = 0;
+    this.rate = 0;
+    this.mostRate = 0;
     for (const group of groups) {
       vec3d.zero(lever);
       const other = this.#addLever(group, against, -1);
@@ -149,7 +153,7 @@ export class Torso {
     this.update();
   }
 
-  /** Turns the skeleton's joints likewise. Their world matrices must still be those of the FK pose. */
+  /** Applies the solved rotations to the skeleton's joints, whose world matrices must still be those of the FK pose. */
   apply(pose: Pose): void {
     for (const { node, local } of this.#joints) turnNode(pose, node, local);
   }

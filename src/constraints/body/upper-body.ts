@@ -6,20 +6,21 @@ import type { Figure } from './figure.ts';
 import { slackFor, Tether } from './tether.ts';
 import type { Group, Joint } from './torso.ts';
 
-/** Always this many, so that the result is a continuous function of the input. */
+/** The number of sweeps is fixed, so that the result is a continuous function of the input. */
 export const SWEEPS = 32;
 
 /** An effector's hold on a point of the torso. */
 interface Hold {
   readonly effector: Effector;
   readonly tether: Tether;
-  /** What its Reach alone may bend, and what its Pull may. */
+  /** The groups that the effector may bend by Reach alone, and those that it may bend with Pull. */
   readonly own: readonly Group[];
   readonly all: readonly Group[];
   readonly radius: () => number;
 }
 
-const [turn, missing] = [quatd.create(), quatd.create()];
+const turn = quatd.create();
+const missing = quatd.create();
 
 export class UpperBody {
   readonly #figure: Figure;
@@ -93,7 +94,7 @@ export class UpperBody {
     for (const { effector, all } of holds) for (const group of all) group.freedom *= 1 - effector.pull;
   }
 
-  /** The spine has taken the turn evenly. What bending it has undone since is made up at the top. */
+  /** The spine shared the chest's rotation evenly. Later bending undid some of it, which the top joint makes up. */
   #orientChest(): void {
     const { torso, effectors, spine } = this.#figure;
     const { chest } = effectors;

@@ -90,7 +90,8 @@ function planeGroup(run: ChainRun, pose: Pose, figure: Figure): FieldGroup {
   const isUp = plane.mode === 'upVector';
   const isStatic = isUp ? plane.upNode === null : plane.mode === 'preferredAxis';
   const placed = (mode: PlaneSettings['mode'], space: PlaneSettings['space']): Partial<PlaneSettings> => {
-    const [matrix, same] = [run.planeSpaceFor(pose, space), mode === plane.mode];
+    const matrix = run.planeSpaceFor(pose, space);
+    const same = mode === plane.mode;
     if (mode === 'upVector')
       return { up: pointInto(matrix, same ? run.toward : figure.upPoint), upNode: null };
     return mode === 'preferredAxis' ? { axis: axisFor(same ? run.toward : figure.normal, matrix) } : {};
@@ -168,10 +169,8 @@ function bonesGroup(run: ChainRun, pose: Pose): FieldGroup {
     const has = (name: string): boolean =>
       name === chain.end ? tip === 'tail' : nodeNamed(skeleton, name) >= nodeNamed(skeleton, root);
     const added = suggestLocks(doc, root, chain.end).filter((name) => !parts.names.includes(name));
-    const [locked, curves] = [
-      [...added, ...chain.locked].filter(has),
-      chain.curves.filter(({ bone }) => has(bone)),
-    ];
+    const locked = [...added, ...chain.locked].filter(has);
+    const curves = chain.curves.filter(({ bone }) => has(bone));
     return { set: { root, tip, locked, curves } };
   };
   const lock = (name: string): FieldSpec => ({

@@ -31,7 +31,8 @@ export interface Figure {
 export function figureOf({ posed, goal, mode, toward }: ChainRun): Figure {
   const { x, z, shape, solved } = posed.solver;
   const joints = solved.map((joint) => posed.inWorld(joint));
-  const [root, tip] = [joints[0], joints.at(-1)!];
+  const root = joints[0];
+  const tip = joints.at(-1)!;
   const length = joints.slice(1).reduce((sum, joint, i) => sum + vec3d.distance(joint, joints[i]), 0);
   const pole = {
     free: () => vec3d.negate(vec3d.transformMat4Upper3x3(shape.heading, posed.toWorld)),
@@ -76,7 +77,8 @@ export const goalMark = ({ goal }: ChainRun): HandleLook => ({
 
 export function goalHandle(run: ChainRun): HandleSpec {
   const { chain } = run;
-  const [space, turn] = [mat4d.clone(run.goalSpace), quatd.clone(run.goalTurn)];
+  const space = mat4d.clone(run.goalSpace);
+  const turn = quatd.clone(run.goalTurn);
   const clipTurn = chain.goalNode === null && chain.follow === 'clip' ? quatd.clone(run.fkTurn) : undefined;
   const rotation = chain.rotation ? toTriple(chain.rotation) : rotationFor(turn, space, clipTurn);
   const goal = chain.goal ? toTriple(chain.goal) : pointInto(space, run.goal);

@@ -12,7 +12,7 @@ import { ChainSolver, type BendCurves, type Plane } from './solver.ts';
 export interface ChainLayout {
   /** From the first bone down to the one that holds the tip, each the parent of the next. */
   readonly nodes: readonly number[];
-  /** The places in `nodes` of those that turn, ascending from 0. */
+  /** The indices in `nodes` of the nodes that turn, ascending from 0. */
   readonly pivots: readonly number[];
   /** In the last node's own coordinates. */
   readonly tip: Vec3;
@@ -91,12 +91,12 @@ export class PosedChain {
     updateWorld(pose, nodes[0]);
   }
 
-  /** A point of the solver's, in the world. */
+  /** Converts a point from the solver's space to world space. */
   inWorld(point: Vec3, out: Vec3 = vec3d.create()): Vec3 {
     return vec3d.transformMat4(point, this.toWorld, out);
   }
 
-  /** A hinge or a normal of the solver's, as a unit vector in the world. */
+  /** Converts a hinge or a normal from the solver's space to a unit vector in world space. */
   axisInWorld(axis: Vec3, out: Vec3 = vec3d.create()): Vec3 {
     toUnit(normalInto(this.#fromWorld, axis, out));
     return out;
@@ -131,7 +131,7 @@ export class PosedChain {
   /** Under a bone that is scaled unevenly, a child's length changes as it turns. Solving again from there closes the gap. */
   #correct(pose: Pose): void {
     const { shape, turns } = this.solver;
-    vec3d.transformQuat(shape.normals[0], turns[shape.places[0]], bend);
+    vec3d.transformQuat(shape.normals[0], turns[shape.indices[0]], bend);
     for (let pass = 0; pass < CORRECTIONS; pass++) {
       this.#readJoints(pose, this.#corrector);
       this.#corrector.read(bend);

@@ -26,7 +26,9 @@ export class Reach {
   /** Call when the first `count` lengths have been set. All must be above 0. */
   measure(count: number): void {
     this.count = count;
-    this.far[count] = this.near[count] = this.#cubes[count] = 0;
+    this.far[count] = 0;
+    this.near[count] = 0;
+    this.#cubes[count] = 0;
     for (let i = count - 1, longest = 0; i >= 0; i--) {
       const length = this.lengths[i];
       longest = Math.max(longest, length);
@@ -37,12 +39,12 @@ export class Reach {
     }
   }
 
-  /** The bone's tip must end at least this far from the goal, */
+  /** The least distance from the bone's tip to the goal that the later bones can span. */
   low(i: number, d: number): number {
     return Math.max(this.near[i + 1], Math.abs(d - this.lengths[i]));
   }
 
-  /** and at most this far, or the bones after it could not close the gap. */
+  /** The greatest distance from the bone's tip to the goal that the later bones can span. */
   high(i: number, d: number): number {
     return Math.min(this.far[i + 1], d + this.lengths[i]);
   }

@@ -82,7 +82,7 @@ export class ChainRun {
     updateWorld(pose, end);
   }
 
-  /** The space of a goal that follows these. */
+  /** The space that a goal is given in, according to what it follows. */
   goalSpaceFor(pose: Pose, follow: Chain['follow'], node: string | null, out?: Mat4): Mat4 {
     return node === null && follow === 'clip'
       ? mat4d.translation(this.fkTip, out)
@@ -100,7 +100,10 @@ export class ChainRun {
     else if (goalNode === null) vec3d.copy(this.fkTip, this.goal);
     else mat4d.getTranslation(this.goalSpace, this.goal);
 
-    if (!rotation) return void quatd.copy(this.fkTurn, this.goalTurn);
+    if (!rotation) {
+      quatd.copy(this.fkTurn, this.goalTurn);
+      return;
+    }
     quatd.multiply(rotationOf(this.goalSpace, this.goalTurn), fromDegrees(rotation, turn), this.goalTurn);
     if (goalNode === null && follow === 'clip') quatd.multiply(this.goalTurn, this.fkTurn, this.goalTurn);
   }

@@ -15,8 +15,8 @@ const [toTip, offset, aim] = vectors(3);
 /** Bones of no length are left out, so the arrays here count only the others. */
 export class Shape {
   readonly reach: Reach;
-  /** For each bone, its place among those that were given. */
-  readonly places: Int32Array;
+  /** For each bone that has a length, its index among all the chain's bones. */
+  readonly indices: Int32Array;
   /** Unit directions: as given, and as read, after straightening or flattening. */
   readonly given: readonly Vec3[];
   readonly directions: readonly Vec3[];
@@ -35,8 +35,10 @@ export class Shape {
 
   constructor(capacity: number) {
     this.reach = new Reach(capacity);
-    this.places = new Int32Array(capacity);
-    [this.given, this.directions, this.normals] = [vectors(capacity), vectors(capacity), vectors(capacity)];
+    this.indices = new Int32Array(capacity);
+    this.given = vectors(capacity);
+    this.directions = vectors(capacity);
+    this.normals = vectors(capacity);
     [this.cosines, this.sines, this.shares] = vectors(3, capacity);
   }
 
@@ -60,7 +62,7 @@ export class Shape {
       if (!(length > NOTHING * total)) continue;
       vec3d.copy(this.given[count], this.directions[count]);
       this.reach.lengths[count] = length;
-      this.places[count++] = i - 1;
+      this.indices[count++] = i - 1;
     }
     this.reach.measure(count);
   }

@@ -42,7 +42,9 @@ export class ChainSolver {
   extension = 0;
 
   constructor(bones: number) {
-    [this.joints, this.solved, this.turns] = [vectors(bones + 1), vectors(bones + 1), vectors(bones, 4)];
+    this.joints = vectors(bones + 1);
+    this.solved = vectors(bones + 1);
+    this.turns = vectors(bones, 4);
     this.shape = new Shape(bones);
   }
 
@@ -52,14 +54,14 @@ export class ChainSolver {
 
   /** A goal out of reach is moved along the ray from the root until it is within. */
   solve(goal: Vec3, plane: Plane, curves?: BendCurves): void {
-    const { reach, places, span } = this.shape;
+    const { reach, indices, span } = this.shape;
     if (reach.count > 0) {
       this.extension = this.#extensionAt(this.#aim(goal));
       this.#choosePlane(plane);
     }
     vec3d.copy(this.joints[0], this.solved[0]);
     for (let bone = 0, i = 0; bone < this.turns.length; bone++) {
-      if (i < reach.count && places[i] === bone) {
+      if (i < reach.count && indices[i] === bone) {
         const bias = curves ? 2 ** (curves(bone, this.extension) - curves(bone, this.#extensionAt(span))) : 1;
         this.#placeBone(i++, bone, bias);
       } else {
@@ -119,7 +121,7 @@ export class ChainSolver {
   }
 }
 
-/** What `untwist` comes to, unless the bone folds back: the turn `before`, then the shortest arc to `to`. */
+/** Gives the same as `untwist`, unless the bone folds back: the turn `before`, then the shortest arc to `to`. */
 function swingFrom(before: Quat, from: Vec3, to: Vec3, out: Quat): boolean {
   vec3d.transformQuat(from, before, carried);
   const halfCosine = Math.sqrt((1 + vec3d.dot(carried, to)) / 2);

@@ -15,7 +15,7 @@ const TWIST = /twist|roll/i;
 const TRUNK = /clavicle|collar|shoulder|pelvis|hips|chest|spine|torso/i;
 /** A limb's bone is cut into no more pieces than this. A longer run of one name is a tail or a spine. */
 const MOST_PIECES = 4;
-/** Shorter than these shares of its neighbour, a last bone is a wrist's stub, and a first one a collar. */
+/** A last bone shorter than `STUB` times its neighbour is a wrist's stub. `COLLAR` finds a collar bone likewise. */
 const STUB = 0.35;
 const COLLAR = 0.62;
 

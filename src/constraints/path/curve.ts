@@ -6,7 +6,7 @@ import { vectors, type Vec3 } from '../../math/types.ts';
 
 /** Each segment is tabulated in this many steps. */
 const STEPS = 24;
-const ROW = STEPS + 1;
+const SAMPLES_PER_SEGMENT = STEPS + 1;
 const STEP_SIZE = 10;
 const NEWTON_STEPS = 4;
 /** The outer nodes of three-point Gauss–Legendre quadrature, as a share of the interval from its middle. */
@@ -41,7 +41,7 @@ export class Curve {
   readonly #steps: Float64Array;
   readonly #directions: readonly Vec3[];
   readonly #ups: readonly Vec3[];
-  /** What a closed curve's frame lacks after one lap, in radians. */
+  /** The twist, in radians, by which a closed curve's frame fails to meet itself after one lap. */
   #leftover = 0;
 
   /** It needs two knots or more. */
@@ -49,9 +49,10 @@ export class Curve {
     this.controls = vectors(3 * knots);
     this.closed = closed;
     this.segments = closed ? knots : knots - 1;
-    this.#distances = new Float64Array(this.segments * ROW);
+    this.#distances = new Float64Array(this.segments * SAMPLES_PER_SEGMENT);
     this.#steps = new Float64Array(this.segments * STEP_SIZE);
-    [this.#directions, this.#ups] = [vectors(this.segments * ROW), vectors(this.segments * ROW)];
+    this.#directions = vectors(this.segments * SAMPLES_PER_SEGMENT);
+    this.#ups = vectors(this.segments * SAMPLES_PER_SEGMENT);
   }
 
   /** The frame starts as near to `up` as it can. */
@@ -66,8 +67,8 @@ export class Curve {
 
     this.length = 0;
     for (let i = 1; i < directions.length; i++) {
-      const segment = Math.floor(i / ROW);
-      const t = (i % ROW) / STEPS;
+      const segment = Math.floor(i / SAMPLES_PER_SEGMENT);
+      const t = (i % SAMPLES_PER_SEGMENT) / STEPS;
       if (t > 0) this.length += this.#arc(segment, t - 1 / STEPS, t);
       this.#distances[i] = this.length;
       if (!this.#directionAt(segment, t, directions[i])) vec3d.copy(directions[i - 1], directions[i]);
@@ -84,8 +85,8 @@ export class Curve {
     const wraps = this.closed && length > 0;
     const along = wraps ? distance - length * Math.floor(distance / length) : clamp(distance, 0, length);
     const found = along > 0 ? lastAtMost(this.#distances, along) : 0;
-    const i = found % ROW === STEPS ? found - 1 : found;
-    const segment = Math.floor(i / ROW);
+    const i = found % SAMPLES_PER_SEGMENT === STEPS ? found - 1 : found;
+    const segment = Math.floor(i / SAMPLES_PER_SEGMENT);
     const t = this.#parameterAt(i, along);
 
     this.pointAt(segment, t, out.point);
@@ -133,7 +134,10 @@ export class Curve {
     return squared > steps[at + 9] ** 2 ? Math.sqrt(squared) : 0;
   }
 
-  /** Where a handle lies on its knot, the next distinct control point gives it. False if there is none. */
+  /**
+   * Where a handle lies on its knot, the direction comes from the next distinct control point. False if there is
+   * none.
+   */
   #directionAt(segment: number, t: number, out: Vec3): boolean {
     if (this.#speedAt(segment, t, out) > 0) return toUnit(out) > 0;
     for (let k = 2; k <= 3; k++) {
@@ -154,8 +158,8 @@ export class Curve {
 
   /** Within step `i` of the table. */
   #parameterAt(i: number, distance: number): number {
-    const segment = Math.floor(i / ROW);
-    const start = (i % ROW) / STEPS;
+    const segment = Math.floor(i / SAMPLES_PER_SEGMENT);
+    const start = (i % SAMPLES_PER_SEGMENT) / STEPS;
     const wanted = distance - this.#distances[i];
     const span = this.#distances[i + 1] - this.#distances[i];
     let t = start + (span > 0 ? wanted / span / STEPS : 0);

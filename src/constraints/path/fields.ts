@@ -40,7 +40,8 @@ function knotGroups(run: PathRun, i: number): FieldGroup[] {
   const path = run.settings.paths[run.visible];
   const knot = path?.knots[i];
   if (!knot) return [];
-  const [list, step] = [knotsPath(run), lengthStep(run.doc)];
+  const list = knotsPath(run);
+  const step = lengthStep(run.doc);
   const tangent = (label: string, which: 'in' | 'out'): FieldSpec => ({
     type: 'vector',
     label,

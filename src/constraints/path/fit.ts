@@ -18,7 +18,7 @@ import { pathSchema, type Knot, type PathConstraint } from './settings.ts';
 const TOLERANCE = 0.004;
 const SAMPLES = 64;
 
-/** Its slot hangs from the bone above them all. */
+/** The new path's parent is the bone above all of the given bones. */
 export function fitPath(doc: Document, pose: Pose, names: readonly string[]): PathConstraint {
   const skeleton = skeletonOf(doc);
   const above = boneParents(skeleton)[Math.min(...names.map((name) => bonesOf(doc).byName.get(name)!.node))];
@@ -63,15 +63,15 @@ export function knotsThrough(joints: readonly Triple[], chosen: Iterable<number>
     toUnit(direction);
     return direction;
   };
-  const places = [...chosen].sort((a, b) => a - b);
-  return places.map((joint, i) => {
+  const knotJoints = [...chosen].sort((a, b) => a - b);
+  return knotJoints.map((joint, i) => {
     const tangent = vec3d.add(bone(joint - 1), bone(joint));
     // At an end, the curve leaves the bone at the angle at which it meets the next joint.
     if ((joint === 0 || joint === last) && last > 1)
       vec3d.addScaled(vec3d.scale(tangent, 3), bone(joint === 0 ? 1 : last - 2), -1, tangent);
     toUnit(tangent);
-    const before = lengthBetween(joints, places[i - 1] ?? joint, joint);
-    const after = lengthBetween(joints, joint, places[i + 1] ?? joint);
+    const before = lengthBetween(joints, knotJoints[i - 1] ?? joint, joint);
+    const after = lengthBetween(joints, joint, knotJoints[i + 1] ?? joint);
     return {
       at: joints[joint],
       in: toTriple(vec3d.scale(tangent, -(before || after) / 3)),
@@ -102,7 +102,8 @@ function farthestJoint(joints: readonly Triple[], chosen: ReadonlySet<number>): 
 /** The world's up, unless the path starts too steeply for it. Then, the normal of the plane that it curls in. */
 function upFor(joints: readonly Triple[], start: Vec3): Triple {
   if (Math.abs(start[1]) < 0.7 * vec3d.length(start)) return [0, 1, 0];
-  const [heading, up] = [vec3d.create(), vec3d.create()];
+  const heading = vec3d.create();
+  const up = vec3d.create();
   toUnit(start, heading);
   across(vec3d.cross(start, vec3d.subtract(joints.at(-1)!, joints[0])), heading, up);
   return toTriple(up);

@@ -87,7 +87,8 @@ const positionMark = ({ riders }: PathRun, position: Vec3): HandleLook => ({
 });
 
 export function pathMarks(run: PathRun): () => readonly HandleLook[] {
-  const [station, none] = [createStation(), []];
+  const station = createStation();
+  const none: HandleLook[] = [];
   const marksOf = derived((curve: Curve): HandleLook[] => [
     ...Array.from({ length: curve.controls.length / 3 }, (_, i) => knotMark(curve, i)),
     positionMark(run, station.point),
@@ -101,7 +102,8 @@ export function pathMarks(run: PathRun): () => readonly HandleLook[] {
 export function pathHandles(run: PathRun): HandleSpec[] {
   const { curve } = run;
   if (!curve) return [];
-  const [list, space] = [knotsPath(run), mat4d.clone(run.space)];
+  const list = knotsPath(run);
+  const space = mat4d.clone(run.space);
   const path = structuredClone(run.settings.paths[run.visible]);
   const axes = rotationOf(space);
   const knotHandles = path.knots.flatMap((knot, i): HandleSpec[] => {

@@ -24,7 +24,8 @@ export const pathKind: ConstraintKind<PathConstraint> = {
   }),
 
   links({ name, bones, parent, paths, visible }, doc) {
-    const [names, pathNames] = [bones.map(({ bone }) => bone), paths.map((path) => path.name)];
+    const names = bones.map(({ bone }) => bone);
+    const pathNames = paths.map((path) => path.name);
     const { byName } = bonesOf(doc);
     const twice = repeated(names) ?? repeated(pathNames);
     if (twice !== undefined) throw new InputError(`"${name}" lists "${twice}" twice.`);

@@ -27,13 +27,15 @@ interface Rider {
   readonly direction: Vec3;
   length: number;
   scale: number;
-  /** The roll, in radians, at which the path would leave it as it is. */
+  /** The roll, in radians, at which the path would leave the bone's twist unchanged. */
   ownRoll: number;
   readonly wanted: Mat4;
 }
 
 const [anchor, aim, up, side, column] = vectors(5);
-const [here, next, middle] = [createStation(), createStation(), createStation()];
+const here = createStation();
+const next = createStation();
+const middle = createStation();
 const turn = quatd.create();
 
 /** One path constraint at work. */

@@ -13,8 +13,9 @@ import { readTakes } from './takes.ts';
 import { MaterialWriter } from './write-materials.ts';
 import { pointCountOf, readGeometry, writeMesh, type MeshSource } from './write-mesh.ts';
 import { writeNodes, writeTakes } from './write-nodes.ts';
+import { append } from './append.ts';
 
-type Placed = Omit<MeshSource, 'materials'> & { readonly node: number };
+type NodeMesh = Omit<MeshSource, 'materials'> & { readonly node: number };
 
 export async function convertFbx(
   bytes: Uint8Array,
@@ -38,10 +39,10 @@ export async function convertFbx(
   const { json } = writer;
   const parts = writeNodes(writer, models, locals, takes, file.toMetres);
   const addSkin = (binds: ReadonlyMap<number, Mat4>): number =>
-    (json.skins ??= []).push({
+    append(json, 'skins', {
       joints: [...binds.keys()],
       inverseBindMatrices: writer.addMatrices([...binds.values()]),
-    }) - 1;
+    });
   const used = new Set(meshes.flatMap(({ skin }) => [...(skin?.inverseBinds.keys() ?? [])]));
   const materialWriter = new MaterialWriter(writer, file, options);
   for (const mesh of meshes) {
@@ -49,7 +50,7 @@ export async function convertFbx(
     for (const material of file.under(models[mesh.node].id, 'Material'))
       materials.push(await materialWriter.write(material));
     const node = json.nodes![mesh.node];
-    node.mesh = (json.meshes ??= []).push(writeMesh(writer, { ...mesh, materials })) - 1;
+    node.mesh = append(json, 'meshes', writeMesh(writer, { ...mesh, materials }));
     if (!mesh.skin) continue;
     const spare = skins.spareJoints(used, mesh.skin.inverseBinds, mesh.node);
     for (const joint of spare.keys()) used.add(joint);
@@ -61,7 +62,7 @@ export async function convertFbx(
   return { source: writer.finish(), notices: [...file.notices] };
 }
 
-function readMeshes(file: FbxFile, models: readonly FbxModel[], skins: SkinReader): Placed[] {
+function readMeshes(file: FbxFile, models: readonly FbxModel[], skins: SkinReader): NodeMesh[] {
   const found = models.flatMap((model, node) =>
     file
       .under(model.id, 'Geometry', 'Mesh')
@@ -73,7 +74,7 @@ function readMeshes(file: FbxFile, models: readonly FbxModel[], skins: SkinReade
   checkVertexCount(found.reduce((sum, { object }) => sum + pointCountOf(object), 0));
   const blendShapes = extractBlendShapes(file.objects);
 
-  const read = ({ model, node, object }: (typeof found)[number]): Placed => {
+  const read = ({ model, node, object }: (typeof found)[number]): NodeMesh => {
     const channels = blendShapes
       .filter(({ geometryId }) => geometryId === object.id)
       .flatMap((deformer) => deformer.channels)

@@ -54,11 +54,9 @@ export function readModels(file: FbxFile): FbxModel[] {
     .reverse();
   for (let next = stack.pop(); next; next = stack.pop()) {
     if (models.has(next.id)) continue;
-    const [name, parent, transform] = [
-      nameOf(next.node),
-      models.size,
-      extractNodeTransform(next.node, template),
-    ];
+    const name = nameOf(next.node);
+    const parent = models.size;
+    const transform = extractNodeTransform(next.node, template);
     requireFinite(
       Object.values(transform)
         .flat()
@@ -89,9 +87,9 @@ export function localsOf(models: readonly FbxModel[], channelsOf: (model: FbxMod
     const outer = translation.map((part, k) => part + own.rotationOffset[k] + own.rotationPivot[k]);
 
     const isPlain = parent < 0 || (own.inheritType !== SCALE_AFTER && own.inheritType !== SCALE_IGNORED);
-    passed.push(
-      isPlain ? [1, 1, 1] : own.inheritType === SCALE_AFTER ? locals[parent].scale : passed[parent],
-    );
+    if (isPlain) passed.push([1, 1, 1]);
+    else if (own.inheritType === SCALE_AFTER) passed.push(locals[parent].scale);
+    else passed.push(passed[parent]);
     locals.push({
       translation: vec3d.add(outer, vec3d.transformQuat(inner, turn)),
       rotation: turn,

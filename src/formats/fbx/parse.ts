@@ -1,4 +1,4 @@
-// Bytes to FBX records. The parser trusts its input, so the file's structure is held to its bytes first.
+// Bytes to FBX records. The parser trusts its input, so every length in the file is checked first.
 import { InputError } from '../../model/input-error.ts';
 import { dataView } from '../gltf/glb.ts';
 import { damaged } from '../gltf/lookup.ts';
@@ -41,7 +41,8 @@ function checkVersion(version: number): void {
 function checkBraces(text: string): void {
   let depth = 0;
   for (const [token] of text.matchAll(/"[^"]*"|;[^\n]*|[{}]/g)) {
-    depth += token === '{' ? 1 : token === '}' ? -1 : 0;
+    if (token === '{') depth++;
+    if (token === '}') depth--;
     if (depth < 0) throw damaged('it closes a brace that it never opened');
     if (depth > MAX_NESTING) throw tooDeep();
   }
@@ -67,7 +68,8 @@ function checkRecords(bytes: Uint8Array): void {
     if (type in VALUE_BYTES) return at + 1 + VALUE_BYTES[type];
     if (type === 'S' || type === 'R') return at + 5 + word(at + 1);
     if (!(type in ELEMENT_BYTES)) throw damaged(`it has a property of an unknown type at byte ${at}`);
-    const [count, stored] = [word(at + 1), word(at + 9)];
+    const count = word(at + 1);
+    const stored = word(at + 9);
     if (count * ELEMENT_BYTES[type] > stored * (word(at + 5) === 0 ? 1 : BEST_DEFLATE))
       throw damaged(`an array claims ${count} elements, more than its bytes can hold`);
     unpacked += count * ELEMENT_BYTES[type];
@@ -88,7 +90,8 @@ function checkRecords(bytes: Uint8Array): void {
     if (end > bytes.length) throw cutShort();
     if (end <= at || end > (ends.at(-1) ?? end))
       throw damaged(`its record at byte ${at} has an impossible length`);
-    if (ends.push(end) > MAX_NESTING) throw tooDeep();
+    ends.push(end);
+    if (ends.length > MAX_NESTING) throw tooDeep();
     const count = field(at + size);
     at += 3 * size + 1 + bytes[at + 3 * size];
     for (let i = 0; i < count && at < end; i++) at = skipProperty(at);

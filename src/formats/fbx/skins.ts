@@ -14,20 +14,22 @@ export type Influence = readonly [joint: number, weight: number];
 export interface FbxSkin {
   /** By model, from the mesh's space to the bone's. */
   readonly inverseBinds: Map<number, Mat4>;
-  /** For each control point. Joints are places in `inverseBinds`. */
+  /** For each control point. Joints are indices in `inverseBinds`. */
   readonly influences: readonly (readonly Influence[])[];
 }
 
 export class SkinReader {
   readonly #file: FbxFile;
   readonly #models: readonly FbxModel[];
-  readonly #places: ReadonlyMap<number, number>;
+  readonly #indexById: ReadonlyMap<number, number>;
   readonly #locals: readonly Mat4[];
   readonly #world: Mat4[] = [];
 
   constructor(file: FbxFile, models: readonly FbxModel[], locals: readonly Local[]) {
-    [this.#file, this.#models, this.#locals] = [file, models, locals.map(matrixOf)];
-    this.#places = new Map(models.map(({ id }, i) => [id, i]));
+    this.#file = file;
+    this.#models = models;
+    this.#locals = locals.map(matrixOf);
+    this.#indexById = new Map(models.map(({ id }, i) => [id, i]));
     models.forEach(({ parent }, i) =>
       this.#world.push(mat4d.multiply(this.#world[parent] ?? IDENTITY, this.#locals[i])),
     );
@@ -51,16 +53,18 @@ export class SkinReader {
       );
 
     for (const { id, node } of file.under(skin.id, 'Deformer', 'Cluster')) {
-      const bone = this.#places.get(file.under(id, 'Model')[0]?.id);
+      const bone = this.#indexById.get(file.under(id, 'Model')[0]?.id);
       if (bone === undefined) continue;
-      const [boneBind, inverseBind] = [matrixIn(node, 'TransformLink'), matrixIn(node, 'Transform')];
+      const boneBind = matrixIn(node, 'TransformLink');
+      const inverseBind = matrixIn(node, 'Transform');
       if (!inverseBinds.has(bone))
         inverseBinds.set(bone, inverseBind ?? this.#into(boneBind ?? this.#world[bone], mesh));
       if (boneBind && inverseBind && differ(mat4d.multiply(boneBind, inverseBind), this.#world[mesh]))
         file.notices.add('A skinned mesh was moved after it was bound. Only its bones move it here.');
 
       const joint = [...inverseBinds.keys()].indexOf(bone);
-      const [points, weights] = [arrayIn(node, 'Indexes'), arrayIn(node, 'Weights')];
+      const points = arrayIn(node, 'Indexes');
+      const weights = arrayIn(node, 'Weights');
       const what = `the cluster "${nameOf(node) || this.#models[bone].name}" of "${name}"`;
       if (requireFinite(weights, what).length !== points.length)
         throw damaged(`${what} has not one weight for each vertex`);
@@ -72,7 +76,7 @@ export class SkinReader {
     return inverseBinds.size > 0 ? { inverseBinds, influences } : undefined;
   }
 
-  /** Inverse binds, for `skin` of the model `mesh`, of the skeleton's joints that no skin has. So they are bones too. */
+  /** Inverse binds for the joints that no skin uses. Adding them to `skin`, of the model `mesh`, makes them bones too. */
   spareJoints(used: ReadonlySet<number>, skin: ReadonlyMap<number, Mat4>, mesh: number): Map<number, Mat4> {
     const spare = new Map<number, Mat4>();
     this.#models.forEach(({ node, parent }, model) => {

@@ -1,5 +1,6 @@
 // Samples each animation stack. Euler curves, layers and pivots do not survive as glTF keys any other way.
 import { lerp } from '../../math/scalar.ts';
+import type { Triple } from '../../math/types.ts';
 import {
   evaluateLayeredChannel,
   evaluateLayeredProperty,
@@ -30,9 +31,11 @@ export interface Take {
 export function packed(locals: readonly Local[]): Float32Array {
   const numbers = new Float32Array(SAMPLE_SIZE * locals.length);
   locals.forEach(({ translation, rotation, scale, undo = [1, 1, 1] }, i) => {
-    [translation, rotation, scale, undo].forEach((part, k) =>
-      numbers.set(part, SAMPLE_SIZE * i + [0, 3, 7, 10][k]),
-    );
+    const at = SAMPLE_SIZE * i;
+    numbers.set(translation, at);
+    numbers.set(rotation, at + 3);
+    numbers.set(scale, at + 7);
+    numbers.set(undo, at + 10);
   });
   return numbers;
 }
@@ -55,17 +58,13 @@ export function readTakes(file: FbxFile, models: readonly FbxModel[]): Take[] {
         localsOf(models, ({ id, transform }) => {
           const nodes = byTarget.get(id);
           if (!nodes) return transform;
-          const [translation, rotation, scale] = (['T', 'R', 'S'] as const).map((type, k) =>
-            evaluateLayeredChannel(
-              nodes,
-              layers,
-              type,
-              [transform.translation, transform.rotation, transform.scale][k],
-              transform.rotationOrder,
-              time,
-            ),
-          );
-          return { translation, rotation, scale };
+          const channel = (type: 'T' | 'R' | 'S', rest: Triple): Triple =>
+            evaluateLayeredChannel(nodes, layers, type, rest, transform.rotationOrder, time);
+          return {
+            translation: channel('T', transform.translation),
+            rotation: channel('R', transform.rotation),
+            scale: channel('S', transform.scale),
+          };
         });
       const samples = times.map((time) => packed(sample(time)));
       if (!samples.every((numbers) => numbers.every(Number.isFinite))) {

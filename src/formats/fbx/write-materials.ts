@@ -7,6 +7,7 @@ import type { OpenOptions } from '../importer.ts';
 import { lastName } from '../side-files.ts';
 import { extractMaterial, findChildByName, mapColor, mapScalar, type FBXTextureRef } from './babylon.ts';
 import { valueIn, type FbxFile, type FbxObject } from './file.ts';
+import { append } from './append.ts';
 
 const [REPEAT, CLAMP] = [10497, 33071] as const;
 const TRANSFORM = 'KHR_texture_transform';
@@ -22,7 +23,9 @@ export class MaterialWriter {
   readonly #images = new Map<string, number | undefined>();
 
   constructor(writer: GlbWriter, file: FbxFile, { readSide }: OpenOptions) {
-    [this.#writer, this.#file, this.#readSide] = [writer, file, readSide];
+    this.#writer = writer;
+    this.#file = file;
+    this.#readSide = readSide;
   }
 
   /** Returns its index. */
@@ -38,20 +41,20 @@ export class MaterialWriter {
     const isCutOut =
       baseColorTexture &&
       (opacity?.texture ?? model.fbx.transparencyColor?.texture ?? model.fbx.transparencyFactor?.texture);
+    const cutOutMode = isCutOut ? 'MASK' : undefined;
     const glow = emissionColor?.texture ? 0 : (mapScalar(emissionFactor) ?? 1);
-    const index =
-      (this.#writer.json.materials ??= []).push({
-        name,
-        pbrMetallicRoughness: {
-          baseColorFactor: [...color.map(unit), alpha],
-          baseColorTexture,
-          metallicFactor: 0,
-          roughnessFactor: 0.7,
-        },
-        emissiveFactor: mapColor(emissionColor)?.map((part) => unit(part * glow)),
-        alphaMode: alpha < 1 ? 'BLEND' : isCutOut ? 'MASK' : undefined,
-        doubleSided: true,
-      }) - 1;
+    const index = append(this.#writer.json, 'materials', {
+      name,
+      pbrMetallicRoughness: {
+        baseColorFactor: [...color.map(unit), alpha],
+        baseColorTexture,
+        metallicFactor: 0,
+        roughnessFactor: 0.7,
+      },
+      emissiveFactor: mapColor(emissionColor)?.map((part) => unit(part * glow)),
+      alphaMode: alpha < 1 ? 'BLEND' : cutOutMode,
+      doubleSided: true,
+    });
     this.#materials.set(id, index);
     return index;
   }
@@ -64,18 +67,20 @@ export class MaterialWriter {
     if (!this.#images.has(path)) this.#images.set(path, await this.#image(path, this.#embedded(ref, path)));
     const source = this.#images.get(path);
     if (source === undefined) return undefined;
-    const sampler =
-      (json.samplers ??= []).push({ wrapS: ref.wrapU ? CLAMP : REPEAT, wrapT: ref.wrapV ? CLAMP : REPEAT }) -
-      1;
-    const index = (json.textures ??= []).push({ source, sampler }) - 1;
-    const [[u, v], scale] = [ref.uvTranslation ?? [0, 0], ref.uvScaling ?? [1, 1]];
+    const sampler = append(json, 'samplers', {
+      wrapS: ref.wrapU ? CLAMP : REPEAT,
+      wrapT: ref.wrapV ? CLAMP : REPEAT,
+    });
+    const index = append(json, 'textures', { source, sampler });
+    const [u, v] = ref.uvTranslation ?? [0, 0];
+    const scale = ref.uvScaling ?? [1, 1];
     if (u === 0 && v === 0 && scale.every((factor) => factor === 1)) return { index };
     json.extensionsUsed = [TRANSFORM];
     // V has been flipped.
     return { index, extensions: { [TRANSFORM]: { offset: [u, 1 - scale[1] - v], scale } } };
   }
 
-  /** Of several videos of one picture, only one holds it. ASCII files hold it as pieces of base64. */
+  /** Several Video objects may name one image, and only one holds its bytes. ASCII files hold them as base64 pieces. */
   #embedded(ref: FBXTextureRef, path: string): Uint8Array | undefined {
     const samePicture = [...this.#file.objects.objects.values()].filter(
       (node) =>
@@ -97,10 +102,7 @@ export class MaterialWriter {
     const bytes = embedded ?? (await this.#readSide?.(sidePath(path) ?? name));
     const mimeType = bytes && imageType(bytes);
     if (bytes && (mimeType === 'image/png' || mimeType === 'image/jpeg'))
-      return (
-        (this.#writer.json.images ??= []).push({ name, mimeType, bufferView: this.#writer.addView(bytes) }) -
-        1
-      );
+      return append(this.#writer.json, 'images', { name, mimeType, bufferView: this.#writer.addView(bytes) });
     this.#file.notices.add(
       bytes
         ? `The texture "${name}" is neither PNG nor JPEG, so its surfaces are plain.`

@@ -12,8 +12,9 @@ import type { GlbWriter } from '../gltf/writer.ts';
 import { extractGeometry, type FBXBlendShapeChannelData, type FBXGeometryData } from './babylon.ts';
 import { arrayIn, type FbxObject } from './file.ts';
 import type { FbxSkin } from './skins.ts';
+import { append } from './append.ts';
 
-/** Cutting a polygon into triangles takes the square of its corners. */
+/** The time to triangulate a polygon grows with the square of its corner count. */
 const MAX_CORNERS = 10_000;
 const INDEX_TARGET = 34963;
 
@@ -31,7 +32,8 @@ export interface MeshSource {
 export const pointCountOf = ({ node }: FbxObject): number => Math.floor(arrayIn(node, 'Vertices').length / 3);
 
 export function readGeometry(object: FbxObject, name: string): FBXGeometryData {
-  const [what, count] = [`the mesh "${name}"`, pointCountOf(object)];
+  const what = `the mesh "${name}"`;
+  const count = pointCountOf(object);
   requireFinite(arrayIn(object.node, 'Vertices'), what);
   const corners = arrayIn(object.node, 'PolygonVertexIndex');
   for (let i = 0, first = 0; i < corners.length; i++) {
@@ -69,12 +71,15 @@ function writePrimitive(
   { geometry, geometric, skin, channels }: MeshSource,
   corners: readonly number[],
 ): GLTF.IMeshPrimitive {
-  const places = new Int32Array(geometry.positions.length / 3).fill(-1);
+  const indexOf = new Int32Array(geometry.positions.length / 3).fill(-1);
   const vertices: number[] = [];
-  const indices = Uint32Array.from(
-    corners,
-    (vertex) => (places[vertex] = places[vertex] < 0 ? vertices.push(vertex) - 1 : places[vertex]),
-  );
+  const indices = Uint32Array.from(corners, (vertex) => {
+    if (indexOf[vertex] < 0) {
+      indexOf[vertex] = vertices.length;
+      vertices.push(vertex);
+    }
+    return indexOf[vertex];
+  });
   const points = vertices.map((vertex) => geometry.controlPointIndices![vertex]);
   const gather = (size: number, read: (vertex: number) => ArrayLike<number>): Float32Array => {
     const values = new Float32Array(size * vertices.length);
@@ -166,13 +171,11 @@ function addSparse(
           indices: { bufferView: writer.addView(Uint32Array.from(moved)), componentType: 5125 as const },
           values: { bufferView: writer.addView(offsets) },
         };
-  return (
-    (writer.json.accessors ??= []).push({
-      type: 'VEC3',
-      componentType: 5126,
-      count,
-      sparse,
-      ...boundsOf(offsets, moved.length < count),
-    }) - 1
-  );
+  return append(writer.json, 'accessors', {
+    type: 'VEC3',
+    componentType: 5126,
+    count,
+    sparse,
+    ...boundsOf(offsets, moved.length < count),
+  });
 }

@@ -5,6 +5,9 @@ import type { Mat4 } from '../../math/types.ts';
 import type { GlbWriter } from '../gltf/writer.ts';
 import type { FbxModel, Local } from './models.ts';
 import { packed, SAMPLE_SIZE, type Take } from './takes.ts';
+import { append } from './append.ts';
+
+const ACCESSOR_TYPES = { translation: 'VEC3', rotation: 'VEC4', scale: 'VEC3', weights: 'SCALAR' } as const;
 
 /** Scales that differ by less than this share are even. */
 const EVEN = 1e-5;
@@ -50,7 +53,9 @@ export function writeNodes(
   const root = { name: 'RootNode', translation: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] };
   decompose(toMetres, root.translation, root.rotation, root.scale);
   const rootIndex = nodes.push(root) - 1;
-  const hang = (child: number, parent: number): void => void (nodes[parent].children ??= []).push(child);
+  const hang = (child: number, parent: number): void => {
+    append(nodes[parent], 'children', child);
+  };
   const rest = packed(locals);
   const all = [rest, ...takes.flatMap(({ samples }) => samples)];
 
@@ -97,16 +102,16 @@ export function writeTakes(
   const { json } = writer;
   for (const take of takes) {
     const { name, times, samples } = take;
-    const tracks: { node: number; path: Path | 'weights'; rows: number[][] }[] = parts.map(
+    const tracks: { node: number; path: Path | 'weights'; keys: number[][] }[] = parts.map(
       ({ model, node, path, read }) => ({
         node,
         path,
-        rows: samples.map((numbers) => read(sampleOf(numbers, model))),
+        keys: samples.map((numbers) => read(sampleOf(numbers, model))),
       }),
     );
-    const moves = ({ node, path, rows }: (typeof tracks)[number]): boolean =>
-      rows.some((row) =>
-        row.some(
+    const moves = ({ node, path, keys }: (typeof tracks)[number]): boolean =>
+      keys.some((key) =>
+        key.some(
           (value, k) =>
             Math.abs(value - json.nodes![node][path]![k]) > UNCHANGED * Math.max(1, Math.abs(value)),
         ),
@@ -118,7 +123,7 @@ export function writeTakes(
         kept.push({
           node,
           path: 'weights',
-          rows: samples.map((_, i) =>
+          keys: samples.map((_, i) =>
             channels.map(({ deformPercent }, k) => (percents[k]?.[i] ?? deformPercent) / 100),
           ),
         });
@@ -127,24 +132,21 @@ export function writeTakes(
     if (kept.length === 0) kept.push(...tracks.slice(0, 1));
 
     const input = writer.addTimes(times);
-    const samplers = kept.map(({ path, rows }) => {
-      if (path === 'rotation') alignSigns(rows);
+    const samplers = kept.map(({ path, keys }) => {
+      if (path === 'rotation') alignSigns(keys);
       return {
         input,
-        output: writer.addAccessor(
-          Float32Array.from(rows.flat()),
-          path === 'weights' ? 'SCALAR' : path === 'rotation' ? 'VEC4' : 'VEC3',
-        ),
+        output: writer.addAccessor(Float32Array.from(keys.flat()), ACCESSOR_TYPES[path]),
       };
     });
     const channels = kept.map(({ node, path }, sampler) => ({ sampler, target: { node, path } }));
-    (json.animations ??= []).push({ name, samplers, channels });
+    append(json, 'animations', { name, samplers, channels });
   }
 }
 
 /** q and −q are one rotation, but not every player takes the short way between them. */
-function alignSigns(rows: number[][]): void {
-  for (let i = 1; i < rows.length; i++)
-    if (rows[i].reduce((sum, part, k) => sum + part * rows[i - 1][k], 0) < 0)
-      rows[i] = rows[i].map((part) => -part);
+function alignSigns(keys: number[][]): void {
+  for (let i = 1; i < keys.length; i++)
+    if (keys[i].reduce((sum, part, k) => sum + part * keys[i - 1][k], 0) < 0)
+      keys[i] = keys[i].map((part) => -part);
 }

@@ -84,7 +84,7 @@ export const EMPTY_SCENE: Scene = {
 /** What there is before anything has been opened. */
 export const emptyDocument = (): Document => assemble(EMPTY_SCENE);
 
-/** Repeats are numbered in file order, which is not the order of the hierarchy. */
+/** Unique names for the nodes. Repeated names are numbered in file order, not in the order of the hierarchy. */
 function nodeNames(nodes: readonly SceneNode[]): string[] {
   const inFileOrder = nodes.toSorted((a, b) => a.fileIndex - b.fileIndex);
   const unique = uniqueNames(inFileOrder.map((node) => node.name || `node_${node.fileIndex}`));
@@ -140,7 +140,8 @@ function bindParts(
 
   let nextVertex = 0;
   const parts = scene.parts.map(({ influences: _, skin, ...part }): Part => {
-    const [firstVertex, vertexCount] = [nextVertex, part.positions.length / 3];
+    const firstVertex = nextVertex;
+    const vertexCount = part.positions.length / 3;
     nextVertex += vertexCount;
     return { ...part, binding: skin >= 0 ? skin : rigidBinding(part.node), firstVertex, vertexCount };
   });

@@ -40,7 +40,9 @@ export function recoverBindPose(
       placed.set(skin, { rest: mat4d.clone(defaults.world[restNode]), reference: -1 });
   });
   for (const node of shallowestFirst(pose.parents)) {
-    const [translation, rotation, scale] = [pose.translations[node], pose.rotations[node], pose.scales[node]];
+    const translation = pose.translations[node];
+    const rotation = pose.rotations[node];
+    const scale = pose.scales[node];
     const parentWorld = pose.parents[node] < 0 ? mat4d.identity() : pose.world[pose.parents[node]];
     const world = mat4d.multiply(
       parentWorld,

@@ -42,7 +42,8 @@ export function importMaps({ nodes, skins, parts }: Scene): ImportedMaps {
       for (let i = local * perVertex; i < (local + 1) * perVertex; i++) {
         if (weights[i] === 0) continue;
         const node = nodeOf[joints[i]];
-        (dense[node] ??= new Float32Array(PAGE_SIZE))[offset] += weights[i];
+        dense[node] ??= new Float32Array(PAGE_SIZE);
+        dense[node]![offset] += weights[i];
         if (lastStretch[node] === start) continue;
         lastStretch[node] = start;
         touched.add(node);

@@ -47,11 +47,14 @@ export function vertexPairsOf(doc: Document): VertexPairs {
   return pairVertices(doc.model, axis, offset);
 }
 
-/** For each node, the bone on the other side. One in the middle has itself, and one with no partner -1. */
+/**
+ * For each node, the bone on the other side. A bone in the middle pairs with itself, and one with no partner has
+ * -1.
+ */
 export const bonePairsOf = (doc: Document): Int32Array =>
   pairBones(skeletonOf(doc), mirrorPlaneOf(doc), boxDiagonal(doc.model.bounds));
 
-/** The same for the file's own bones, across the plane that is detected. */
+/** Like `bonePairsOf`, for the file's own bones and the detected plane. */
 export const fileBonePairsOf = (model: Model): Int32Array =>
   pairBones(model.skeleton, detectPlane(model), boxDiagonal(model.bounds));
 
@@ -85,11 +88,16 @@ export const pairVertices = derived(
     }
     const isSkinned = (vertex: number): boolean => model.bindings[partOf(model, vertex).binding].carrier < 0;
 
-    const [sources, tree] = [new Int32Array(model.vertexCount), vertexTree(model)];
+    const sources = new Int32Array(model.vertexCount);
+    const tree = vertexTree(model);
     const tieBreak = (1e-3 * tolerance) ** 2;
     leaders.forEach((leader, vertex) => {
-      if (leader !== vertex) return void (sources[vertex] = sources[leader]);
-      const [[x, y, z], skinned] = [reflectVector(plane, toTriple(inward, 3 * vertex)), isSkinned(vertex)];
+      if (leader !== vertex) {
+        sources[vertex] = sources[leader];
+        return;
+      }
+      const [x, y, z] = reflectVector(plane, toTriple(inward, 3 * vertex));
+      const skinned = isSkinned(vertex);
       const penalty = (other: number): number => {
         const at = 3 * leaders[other];
         const agreement = x * inward[at] + y * inward[at + 1] + z * inward[at + 2];
@@ -117,9 +125,11 @@ const pairBones = derived((skeleton: Skeleton, plane: MirrorPlane, size: number)
   // Parents come first, so a bone can prefer the children of its parent's partner.
   for (const bone of bones) {
     if (pairs[bone] >= 0) continue;
-    const [head, tail] = [reflect(plane, headOf(skeleton, bone)), reflect(plane, tails[bone])];
+    const head = reflect(plane, headOf(skeleton, bone));
+    const tail = reflect(plane, tails[bone]);
     const parent = parents[bone] < 0 ? -1 : pairs[parents[bone]];
-    let [best, least] = [-1, Infinity];
+    let best = -1;
+    let least = Infinity;
     for (const other of bones) {
       const miss = vec3d.distance(head, headOf(skeleton, other));
       if (pairs[other] >= 0 || miss > BONE_TOLERANCE * size) continue;
@@ -127,9 +137,15 @@ const pairBones = derived((skeleton: Skeleton, plane: MirrorPlane, size: number)
         miss +
         0.25 * vec3d.distance(tail, tails[other]) +
         (parents[other] === parent ? 0 : BONE_TOLERANCE * size);
-      if (cost < least) [best, least] = [other, cost];
+      if (cost < least) {
+        best = other;
+        least = cost;
+      }
     }
-    if (best >= 0) [pairs[bone], pairs[best]] = [best, bone];
+    if (best >= 0) {
+      pairs[bone] = best;
+      pairs[best] = bone;
+    }
   }
   return pairs;
 });

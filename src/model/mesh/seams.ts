@@ -15,7 +15,7 @@ import { RowReader } from '../rows.ts';
 const SAME_PLACE = 1e-5;
 /** The summed difference of file weights above which two vertices were plainly meant to part. */
 const MOSTLY_OTHER_BONES = 1;
-/** The same for faces that turn to each other, as lips do. */
+/** The stricter limit for surfaces that face each other, as lips do. */
 const ANY_DIFFERENCE = 0.01;
 
 export interface Seams {
@@ -48,7 +48,10 @@ export function forEachEdge(model: Model, visit: (from: number, to: number, oppo
 export const seamsOf = derived((model: Model): Seams => {
   const leaders = new Uint32Array(model.vertexCount).map((_, vertex) => vertex);
   const find = (vertex: number): number => {
-    while (leaders[vertex] !== vertex) vertex = leaders[vertex] = leaders[leaders[vertex]];
+    while (leaders[vertex] !== vertex) {
+      leaders[vertex] = leaders[leaders[vertex]];
+      vertex = leaders[vertex];
+    }
     return vertex;
   };
   const mayJoin = joinRule(model);
@@ -58,7 +61,8 @@ export const seamsOf = derived((model: Model): Seams => {
         other === edge ? -2 : vec3d.dot(edge.normal, other.normal);
       const mate = edges.reduce((best, other) => (agreement(other) > agreement(best) ? other : best));
       edge.ends.forEach((vertex, i) => {
-        const [a, b] = [find(vertex), find(mate.ends[i])];
+        const a = find(vertex);
+        const b = find(mate.ends[i]);
         if (a !== b && mayJoin(vertex, mate.ends[i], agreement(mate) < 0))
           leaders[Math.max(a, b)] = Math.min(a, b);
       });
@@ -93,30 +97,32 @@ function coincidentEdges(model: Model): Iterable<OpenEdge[]> {
     edges.push({ ends: [from, to], normal: vec3d.divScalar(normal, length || 1, normal) });
   });
 
-  const places = placesOf(
+  const welded = weld(
     positions,
     new Set(edges.flatMap(({ ends }) => ends)),
     SAME_PLACE * boxDiagonal(model.bounds),
   );
   const groups = new Map<number, OpenEdge[]>();
   for (const edge of edges) {
-    const [low, high] = edge.ends.sort((a, b) => places[a] - places[b]);
-    const key = places[low] * model.vertexCount + places[high];
-    if (!groups.get(key)?.push(edge)) groups.set(key, [edge]);
+    const [low, high] = edge.ends.sort((a, b) => welded[a] - welded[b]);
+    const key = welded[low] * model.vertexCount + welded[high];
+    const group = groups.get(key);
+    if (group) group.push(edge);
+    else groups.set(key, [edge]);
   }
   return groups.values();
 }
 
-/** For each of `vertices`, one of them that stands for all those within `radius`. */
-function placesOf(positions: Float32Array, vertices: ReadonlySet<number>, radius: number): Int32Array {
+/** Welds `vertices`: for each, the one vertex that stands for all those within `radius` of it. */
+function weld(positions: Float32Array, vertices: ReadonlySet<number>, radius: number): Int32Array {
   const tree = new PointTree(positions, [...vertices]);
-  const places = new Int32Array(positions.length / 3).fill(-1);
-  const placedOnly = (vertex: number): number => (places[vertex] < 0 ? Infinity : 0);
+  const welded = new Int32Array(positions.length / 3).fill(-1);
+  const weldedOnly = (vertex: number): number => (welded[vertex] < 0 ? Infinity : 0);
   for (const vertex of vertices) {
-    const near = tree.nearest(toTriple(positions, 3 * vertex), radius, placedOnly);
-    places[vertex] = near < 0 ? vertex : places[near];
+    const near = tree.nearest(toTriple(positions, 3 * vertex), radius, weldedOnly);
+    welded[vertex] = near < 0 ? vertex : welded[near];
   }
-  return places;
+  return welded;
 }
 
 /** Copies of one vertex have the same weights in a file, so a real difference marks parts that only touch. */

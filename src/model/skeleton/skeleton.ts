@@ -37,11 +37,14 @@ export function isWithin({ parents }: Skeleton, top: number, node: number): bool
 
 /** The lowest node that both are within, or -1. */
 export function commonAncestor({ parents }: Skeleton, a: number, b: number): number {
-  while (a !== b) [a, b] = a > b ? [parents[a], b] : [a, parents[b]];
+  while (a !== b) {
+    if (a > b) a = parents[a];
+    else b = parents[b];
+  }
   return a;
 }
 
-/** The nodes from `top` down to `bottom`. Empty unless the one is within the other. */
+/** The nodes from `top` down to `bottom`. Empty unless `bottom` is within `top`. */
 export function lineage({ parents }: Skeleton, top: number, bottom: number): number[] {
   const nodes: number[] = [];
   for (let node = bottom; node >= top; node = parents[node]) nodes.push(node);

@@ -15,7 +15,8 @@ import { Button } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 import './curve-editor.css';
 
-const [WIDTH, HEIGHT] = [248, 104];
+const WIDTH = 248;
+const HEIGHT = 104;
 const FLAT: readonly CurvePoint[] = [
   [0, 0],
   [1, 0],
@@ -32,7 +33,8 @@ const ARROWS: Record<string, CurvePoint> = {
 const toPixels = ([x, y]: CurvePoint): CurvePoint => [x * WIDTH, (HEIGHT * (1 - y / CURVE_RANGE)) / 2];
 
 function moved(points: readonly CurvePoint[], i: number, [x, y]: CurvePoint): CurvePoint[] {
-  const [least, most] = [(points[i - 1]?.[0] ?? -GAP) + GAP, (points[i + 1]?.[0] ?? 1 + GAP) - GAP];
+  const least = (points[i - 1]?.[0] ?? -GAP) + GAP;
+  const most = (points[i + 1]?.[0] ?? 1 + GAP) - GAP;
   return points.with(i, [
     least <= most ? clamp(clamp(x, least, most), 0, 1) : points[i][0],
     clamp(y, -CURVE_RANGE, CURVE_RANGE),

@@ -21,6 +21,7 @@ export function Inspector(): JSX.Element {
   const { display, editor } = useWorkspace();
   const mode = display.mode.value;
   const checking = display.tab.value === 'checks';
+  const DetailSections = mode === 'pose' ? PoseSections : WeightSections;
   const { notices } = editor.committed.value.model;
   return (
     <aside class={mode === 'pose' && !checking ? 'inspector posing' : 'inspector'} aria-label="Inspector">
@@ -36,7 +37,7 @@ export function Inspector(): JSX.Element {
       </Group>
       {/* Each set of sections starts at its top. */}
       <div class="sections" key={checking || mode}>
-        {checking ? <CheckSections /> : mode === 'pose' ? <PoseSections /> : <WeightSections />}
+        {checking ? <CheckSections /> : <DetailSections />}
         {notices.length > 0 && (
           <Section title="About this file" closed>
             {notices.map((notice) => (
@@ -59,7 +60,9 @@ const CheckSections = (): JSX.Element => (
 
 function PoseSections(): JSX.Element {
   const { selection, playhead } = useWorkspace().editor;
-  const [owner, bone, source] = [selection.owner.value, selection.bone.value, playhead.source.value];
+  const owner = selection.owner.value;
+  const bone = selection.bone.value;
+  const source = playhead.source.value;
   if (owner?.owner === 'constraint') {
     return (
       <>

@@ -16,7 +16,7 @@ import { useWorkspace } from '../workspace-context.ts';
 const describe = ({ angle, distance }: LimbError): string =>
   `${Number((angle / DEGREE).toPrecision(2))}°, ${formatLength(distance)}`;
 
-/** Give it a key that changes with the bone and the clip. */
+/** The caller must give this a `key` that changes with the bone and the clip, to reset its state. */
 export function LimbSection({ end, clip }: { end: Bone; clip: number }): JSX.Element | null {
   const { editor, edit, messages, ghost } = useWorkspace();
   const doc = editor.committed.value;
@@ -31,12 +31,16 @@ export function LimbSection({ end, clip }: { end: Bone; clip: number }): JSX.Ele
   const above: string[] = [];
   for (let node = parents[parents[end.node]] ?? -1; node >= 0; node = parents[node]) above.push(names[node]);
 
-  useLayoutEffect(() => void (fit.value = undefined), [root.value, doc.model]);
+  useLayoutEffect(() => {
+    fit.value = undefined;
+  }, [root.value, doc.model]);
   const shown = applied ?? fit.value?.limb;
   useLayoutEffect(() => {
     const nodes = [...(shown?.names ?? []).map((name) => nodeNamed(skeleton, name)), end.node];
     ghost.value = shown && { edit: applied ? restoreLimb(shown) : applyLimb(shown), nodes };
-    return () => void (ghost.value = undefined);
+    return () => {
+      ghost.value = undefined;
+    };
   }, [shown, applied]);
   if (root.value === undefined || above.length === 0) return null;
 

@@ -10,7 +10,7 @@ import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { isRigid } from '../../weights/bound-bones.ts';
 import { explainVertex } from '../../weights/explain.ts';
 import { BUILT_IN } from '../../app/built-in.ts';
-import { Swatch } from '../stage/legend.tsx';
+import { Swatch } from '../widgets/swatch.tsx';
 import { Button, Section } from '../widgets/widgets.tsx';
 import { EngineArithmetic, StateArithmetic } from './arithmetic.tsx';
 import { useWorkspace } from '../workspace-context.ts';

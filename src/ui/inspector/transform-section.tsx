@@ -103,7 +103,8 @@ export function AddSection(): JSX.Element {
   };
   /** At the tail of the bone, where it is clear of the bone's own gizmo. */
   const control = (name: string, parent: string | null): Edit => {
-    const [head, tail]: Triple[] = [[0, 0, 0], toTriple(viewport.camera.orbit.target)];
+    const head: Triple = [0, 0, 0];
+    const tail = toTriple(viewport.camera.orbit.target);
     if (selection.bone.value) posedEnds(viewport.pose, selection.bone.value, head, tail);
     return addControlAt(name, parent, tail, playhead.moment);
   };

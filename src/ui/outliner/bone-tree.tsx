@@ -6,7 +6,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { bonesOf, type Bone } from '../../model/skeleton/bones.ts';
 import { boneParents, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { STATE_NAMES } from '../../model/words.ts';
-import { Swatch } from '../stage/legend.tsx';
+import { Swatch } from '../widgets/swatch.tsx';
 import type { ListProps } from './list-props.ts';
 import { Button, Icon } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
@@ -24,8 +24,11 @@ interface TreeItem {
 
 function itemsOf(bones: readonly Bone[], parents: Int32Array, folded: ReadonlySet<number>): TreeItem[] {
   const children = new Map<number, Bone[]>();
-  for (const bone of bones)
-    if (!children.get(parents[bone.node])?.push(bone)) children.set(parents[bone.node], [bone]);
+  for (const bone of bones) {
+    const siblings = children.get(parents[bone.node]);
+    if (siblings) siblings.push(bone);
+    else children.set(parents[bone.node], [bone]);
+  }
   const items: TreeItem[] = [];
   const stack = (children.get(-1) ?? [])
     .map((bone) => ({ bone, level: 1, indent: 0, starts: false }))
@@ -37,7 +40,8 @@ function itemsOf(bones: readonly Bone[], parents: Int32Array, folded: ReadonlySe
       hasChildren: own.length > 1 || (own.length > 0 && (next.starts || next.level === 1)),
     });
     if (folded.has(next.bone.node)) continue;
-    const [level, starts] = [next.level + 1, own.length > 1];
+    const level = next.level + 1;
+    const starts = own.length > 1;
     const indent = next.indent + Number(starts || next.starts);
     stack.push(...own.map((bone) => ({ bone, level, indent, starts })).reverse());
   }
@@ -64,7 +68,9 @@ export function BoneTree({ matches }: ListProps): JSX.Element {
     const others = [...folded.value].filter((other) => other !== node);
     folded.value = new Set(closed ? [...others, node] : others);
   };
-  useLayoutEffect(() => void (folded.value = new Set()), [committed.peek().model]);
+  useLayoutEffect(() => {
+    folded.value = new Set();
+  }, [committed.peek().model]);
   useLayoutEffect(() => {
     for (let node = parents[selected ?? -1] ?? -1; node >= 0; node = parents[node])
       if (folded.value.has(node)) fold(node, false);

@@ -86,7 +86,7 @@ function ConstraintRow({ constraint, selected }: { constraint: Constraint; selec
   const doc = editor.committed.value;
   const target = { owner: 'constraint', name, field: 'enabled' } as const;
   const isKeyed = doc.rig.keys.some((track) => sameTarget(track, target));
-  // Only keys make it worth following the clock.
+  // Reading the playhead redraws the row in every frame, so only a keyed row reads it.
   const enabled = isKeyed ? fieldValue(doc, editor.playhead.moment, target) === true : constraint.enabled;
   const [first] = kindOf(constraint).links(constraint, doc).moves;
   return (

@@ -37,6 +37,10 @@ export function App({ workspace }: { workspace: Workspace }): JSX.Element {
     event.preventDefault();
     dragging.value = true;
   };
+  const onDragLeave = (event: DragEvent): void => {
+    const leftTheWindow = event.relatedTarget === null;
+    if (leftTheWindow) dragging.value = false;
+  };
   const onDrop = (event: DragEvent): void => {
     if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
@@ -47,12 +51,7 @@ export function App({ workspace }: { workspace: Workspace }): JSX.Element {
   };
   return (
     <WorkspaceContext.Provider value={workspace}>
-      <div
-        class="app"
-        onDragOver={onDragOver}
-        onDragLeave={(event) => (dragging.value &&= event.relatedTarget !== null)}
-        onDrop={onDrop}
-      >
+      <div class="app" onDragOver={onDragOver} onDragLeave={onDragLeave} onDrop={onDrop}>
         <TopBar />
         {display.leftPanel.value && <Outliner />}
         <Stage />

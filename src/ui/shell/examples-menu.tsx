@@ -56,11 +56,12 @@ export function ExampleCard(): JSX.Element | null {
   const { example, editor, messages } = workspace;
   const shown = example.value;
   if (shown?.model !== editor.committed.value.model) return null;
-  const copyLink = (): void =>
-    void navigator.clipboard.writeText(linkTo(shown)).then(
+  const copyLink = (): void => {
+    navigator.clipboard.writeText(linkTo(shown)).then(
       () => messages.tell('The link is on the clipboard.'),
       () => messages.tell(`The link is ${linkTo(shown)}`),
     );
+  };
   return (
     <section class="example" aria-label={shown.title}>
       <header>

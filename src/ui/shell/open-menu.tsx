@@ -16,14 +16,16 @@ export function OpenMenu(): JSX.Element {
   const works = useSignal<readonly (Work & { inUse: boolean })[]>([]);
   const doomed = useSignal<string | undefined>(undefined);
   // A store that cannot be read has been reported already.
-  const refresh = async (): Promise<void> =>
-    void (works.value = await saving.autosave.recoverable().catch(() => []));
+  const refresh = async (): Promise<void> => {
+    works.value = await saving.autosave.recoverable().catch(() => []);
+  };
   const choose = (action: () => unknown) => (): void => {
     menu.current!.hidePopover();
     action();
   };
-  const discard = (id: string): void =>
-    void saving.autosave.discard(id).then(refresh, (error: unknown) => messages.fail(error));
+  const discard = (id: string): void => {
+    saving.autosave.discard(id).then(refresh, (error: unknown) => messages.fail(error));
+  };
   const onToggle = (): void => {
     doomed.value = undefined;
     void refresh();
@@ -73,8 +75,7 @@ export function OpenMenu(): JSX.Element {
               <span>
                 {name}
                 <small>
-                  {WHEN.format(time)} ·{' '}
-                  {inUse ? 'in another tab, opens a copy' : unsaved ? 'unsaved' : 'saved'}
+                  {WHEN.format(time)} · {statusOf(inUse, unsaved)}
                 </small>
               </span>
             </button>
@@ -93,4 +94,9 @@ export function OpenMenu(): JSX.Element {
       </div>
     </>
   );
+}
+
+function statusOf(inUse: boolean, unsaved: boolean): string {
+  if (inUse) return 'in another tab, opens a copy';
+  return unsaved ? 'unsaved' : 'saved';
 }

@@ -22,7 +22,7 @@ const LOOKS: [yaw: number, pitch: number][][] = [
   ],
 ];
 
-/** The world's axes as the camera sees them. Pressing one looks along it, and pressing it again from the other side. */
+/** The world's axes as the camera sees them. Pressing one looks along it. A second press looks from the other side. */
 export function Compass(): JSX.Element {
   const { viewport, cameraAxes } = useWorkspace();
   const { right, up, back } = cameraAxes.value;

@@ -1,14 +1,10 @@
 import type { JSX } from 'preact';
-import { boneColor, cssColor, RAMP, ZERO_COLOR } from '../../gpu/colors.ts';
+import { cssColor, RAMP, ZERO_COLOR } from '../../gpu/colors.ts';
 import { leastDistance } from '../../gpu/frame.ts';
 import { STATES } from '../../model/rig.ts';
 import { STATE_NAMES, figure } from '../../model/words.ts';
 import { Button, Group } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
-
-export const Swatch = ({ node }: { node: number }): JSX.Element => (
-  <i class="swatch" style={{ background: cssColor(boneColor(node)) }} />
-);
 
 /** The ramp between two of its values, with evenly spaced labels, and the colour of exactly zero beside it. */
 function Ramp({
@@ -53,13 +49,9 @@ export function Legend(): JSX.Element | null {
       {(view === 'map' || view === 'weight') && (
         <>
           <p>
-            {subject !== undefined
-              ? `${view === 'map' ? 'Map' : 'Weight of'} ${subject}`
-              : bone.value
-                ? `${bone.value.name} has no map`
-                : map.value
-                  ? `No bone uses ${map.value}`
-                  : 'Select a bone'}
+            {subject === undefined
+              ? whyEmpty(bone.value?.name, map.value)
+              : `${view === 'map' ? 'Map' : 'Weight of'} ${subject}`}
           </p>
           <Ramp from={-1} to={1.5} labels={['−1', '−0.5', '0', '0.5', '1', '1.5']} zero="none" />
         </>
@@ -92,4 +84,10 @@ export function Legend(): JSX.Element | null {
       )}
     </div>
   );
+}
+
+/** Why the selection has no map or weight to show. */
+function whyEmpty(bone: string | undefined, map: string | undefined): string {
+  if (bone !== undefined) return `${bone} has no map`;
+  return map ? `No bone uses ${map}` : 'Select a bone';
 }

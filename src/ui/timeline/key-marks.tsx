@@ -90,7 +90,7 @@ export function KeyMarks({ left, timeAt }: Scale): JSX.Element {
   );
 }
 
-/** They act on the keys at the playhead. */
+/** The controls that act on the keys at the playhead. */
 export function KeyControls(): JSX.Element {
   const workspace = useWorkspace();
   const { editor, edit } = workspace;

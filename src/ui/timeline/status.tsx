@@ -11,14 +11,7 @@ export function Status(): JSX.Element {
   const doc = editor.committed.value;
   const { kind } = saving.autosave.status.value;
   const findings = checks.findings.value;
-  const keeping =
-    kind === 'failed'
-      ? 'Autosave is off'
-      : !editor.unsaved.value
-        ? ''
-        : kind === 'kept'
-          ? 'Autosaved'
-          : 'Autosaving…';
+  const keeping = autosaveNote(kind, editor.unsaved.value);
   return (
     <div class="status">
       <p>
@@ -40,4 +33,10 @@ export function Status(): JSX.Element {
       </p>
     </div>
   );
+}
+
+function autosaveNote(kind: string, unsaved: boolean): string {
+  if (kind === 'failed') return 'Autosave is off';
+  if (!unsaved) return '';
+  return kind === 'kept' ? 'Autosaved' : 'Autosaving…';
 }

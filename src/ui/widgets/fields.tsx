@@ -6,9 +6,15 @@ import { uniqueNames } from '../../model/names.ts';
 import type { Field, Limits, Setter } from '../../app/field.ts';
 import type { Workspace } from '../../app/workspace.ts';
 import { useWorkspace } from '../workspace-context.ts';
+import './widgets.css';
 import './fields.css';
 
 const AXIS_LABELS = ['X', 'Y', 'Z'];
+
+function decimalsFor(step: number): number {
+  if (step < 1e-3) return 6;
+  return step < 0.5 ? 4 : 2;
+}
 
 /** Rows that are false are left out. Controls are rebuilt only when the rows' shape changes, so a drag survives. */
 export function Fields({ of }: { of: readonly (Field | false | null | undefined)[] }): JSX.Element {
@@ -20,7 +26,8 @@ export function Fields({ of }: { of: readonly (Field | false | null | undefined)
     fields.map(({ value: _, disabled: __, key, ...rest }) => [rest, Boolean(key)]),
   );
   useLayoutEffect(() => {
-    const built = (form.current = new Form(host.current!, fields, workspace));
+    const built = new Form(host.current!, fields, workspace);
+    form.current = built;
     return () => built.destroy();
   }, [shape]);
   useLayoutEffect(() => form.current!.show(fields));
@@ -54,7 +61,7 @@ class Form {
       for (const controller of controllers) {
         // Text that is still being typed has not reached the document.
         if (fields[i].kind === 'text' && controller.domElement.contains(document.activeElement)) continue;
-        // Needless updates, one a frame while a clip plays, would disturb an open list.
+        // Updating an unchanged value, as playback would in every frame, disturbs an open drop-down list.
         if (fields[i].value !== before[i].value) controller.updateDisplay();
         controller.disable(fields[i].disabled === true);
       }
@@ -82,7 +89,7 @@ class Form {
       set: (value: number) => void,
     ): Controller => {
       const controller = gui.add(
-        property(() => Number(get().toFixed(step < 1e-3 ? 6 : step < 0.5 ? 4 : 2)), set),
+        property(() => Number(get().toFixed(decimalsFor(step))), set),
         'value',
         min,
         max,
