@@ -1,4 +1,4 @@
-import type { Edit } from '../edits/edit.ts';
+import type { BulkEdit } from '../edits/edit.ts';
 import type { Document } from '../model/document.ts';
 import type { Check, CheckId, CheckOptions, Finding } from './finding.ts';
 import { asymmetry, seam } from './pairs.ts';
@@ -26,22 +26,23 @@ const withDefaults = ({ maxInfluences = 4 }: CheckOptions): Required<CheckOption
 /** What is wrong with a character's weights, the gravest first. */
 export function checkSkin(doc: Document, options: CheckOptions = {}): Finding[] {
   const survey = new Survey(doc);
-  return (Object.keys(CHECKS) as CheckId[]).flatMap((check) =>
-    [CHECKS[check].find(survey, withDefaults(options))]
-      .flat()
-      .map(({ message, vertices, bones = [] }) => ({
-        check,
-        severity: CHECKS[check].severity,
-        count: (vertices ?? bones).length,
-        message,
-        vertices: Uint32Array.from(vertices ?? []),
-        bones,
-      }))
-      .filter(({ count }) => count > 0),
-  );
+  return (Object.keys(CHECKS) as CheckId[]).flatMap((check) => runCheck(check, survey, options));
 }
 
-export const fixFor = (finding: Finding, options: CheckOptions = {}): Edit | undefined =>
+export function runCheck(check: CheckId, survey: Survey, options: CheckOptions = {}): Finding[] {
+  const found = [CHECKS[check].find(survey, withDefaults(options))].flat();
+  const findings = found.map(({ message, vertices, bones = [] }) => ({
+    check,
+    severity: CHECKS[check].severity,
+    count: (vertices ?? bones).length,
+    message,
+    vertices: Uint32Array.from(vertices ?? []),
+    bones,
+  }));
+  return findings.filter(({ count }) => count > 0);
+}
+
+export const fixFor = (finding: Finding, options: CheckOptions = {}): BulkEdit | undefined =>
   CHECKS[finding.check].fix?.edit(finding, withDefaults(options));
 
 /** Its title, which also tells it from the other findings and stays the same from one version of a file to the next. */
@@ -56,7 +57,8 @@ export interface Comparison {
 }
 
 export function compareFindings(before: readonly Finding[], after: readonly Finding[]): Comparison {
-  const [old, now] = [before.map(titleOf), after.map(titleOf)];
+  const old = before.map(titleOf);
+  const now = after.map(titleOf);
   return {
     fixed: old.filter((title) => !now.includes(title)),
     remaining: now.filter((title) => old.includes(title)),

@@ -1,4 +1,4 @@
-import type { Edit } from '../edits/edit.ts';
+import type { BulkEdit } from '../edits/edit.ts';
 import type { Survey } from './survey.ts';
 
 export type Severity = 'error' | 'warning' | 'info';
@@ -44,7 +44,10 @@ export interface Check {
   /** A result with neither vertices nor bones is dropped. */
   find(survey: Survey, options: Required<CheckOptions>): Found | Found[];
   /** Only where there is one right answer. */
-  readonly fix?: { readonly label: string; edit(finding: Finding, options: Required<CheckOptions>): Edit };
+  readonly fix?: {
+    readonly label: string;
+    edit(finding: Finding, options: Required<CheckOptions>): BulkEdit;
+  };
 }
 
 /** Weights stored in 8 bits can miss a total of 1 by this much. */

@@ -1,8 +1,6 @@
 // Checks of vertices that ought to agree: across a seam, and across the mirror plane.
 import { vec3d } from 'wgpu-matrix';
-import { editRows } from '../edits/rows.ts';
 import { boxDiagonal } from '../math/geometry.ts';
-import { listOf } from '../math/lists.ts';
 import { toTriple } from '../math/types.ts';
 import { bindPositions } from '../model/mesh/bind-space.ts';
 import { bonePairsOf, vertexPairsOf } from '../model/mesh/mirror-pairs.ts';
@@ -10,6 +8,7 @@ import { mirrorPlaneOf, reflect } from '../model/mesh/mirror-plane.ts';
 import { seamsOf } from '../model/mesh/seams.ts';
 import { counted, percent } from '../model/words.ts';
 import type { Check } from './finding.ts';
+import { averageTwins } from './repairs.ts';
 
 /** Twins may differ by this much on a bone, which is less than one step of an 8-bit weight. */
 const SEAM_TOLERANCE = 0.002;
@@ -33,23 +32,7 @@ export const seam: Check = {
       message: `${counted(vertices.length, 'vertex', 'vertices')} on seams differ from their twins by up to ${worst}, so the surface cracks when it bends.`,
     };
   },
-  fix: {
-    label: 'Average the twins',
-    edit:
-      ({ vertices }) =>
-      (doc) =>
-        editRows(doc, vertices, (leader, values) => {
-          const names = [...values.row(leader).keys()];
-          // A twin with no weight at all has no opinion.
-          const voices = listOf(seamsOf(doc.model).twins, leader).filter((twin) =>
-            names.some((name) => values.value(name, twin) !== 0),
-          );
-          return names.map((name) => [
-            name,
-            voices.reduce((sum, twin) => sum + values.value(name, twin), 0) / voices.length,
-          ]);
-        }),
-  },
+  fix: { label: 'Average the twins', edit: ({ vertices }) => averageTwins(vertices) },
 };
 
 /** It has no fix, since only the artist knows which side is right. */
@@ -58,7 +41,9 @@ export const asymmetry: Check = {
   severity: 'info',
   find(survey) {
     const { doc } = survey;
-    const [{ sources }, partners, plane] = [vertexPairsOf(doc), bonePairsOf(doc), mirrorPlaneOf(doc)];
+    const { sources } = vertexPairsOf(doc);
+    const partners = bonePairsOf(doc);
+    const plane = mirrorPlaneOf(doc);
     const positions = bindPositions(doc.model);
     const tolerance = TRUE_IMAGE * boxDiagonal(doc.model.bounds);
     // A limb that happens to match from end to end has no left and right.

@@ -1,58 +1,106 @@
 // What the fixes share. They go through `editRows`, so they keep locks and seams as any edit does.
-import type { MapFacts } from '../brushes/row-rules.ts';
-import type { Edit } from '../edits/edit.ts';
-import { editRows } from '../edits/rows.ts';
+import type { BulkEdit } from '../edits/edit.ts';
+import { editRows, type RowRule } from '../edits/rows.ts';
+import type { Values } from '../edits/values.ts';
 import { listOf } from '../math/lists.ts';
 import { toTriple } from '../math/types.ts';
 import { bindPositions } from '../model/mesh/bind-space.ts';
 import { partOf } from '../model/document.ts';
 import { vertexTree } from '../model/mesh/mirror-plane.ts';
-import type { Row } from '../model/rows.ts';
+import { ignoreProgress, progressBetween } from '../model/progress.ts';
+import { Row, RowReader } from '../model/rows.ts';
 import { seamsOf } from '../model/mesh/seams.ts';
 import { isRigid } from '../weights/bound-bones.ts';
 
 /** Changes each vertex's own row in place. Its seam twins get the result too. */
 export const repairRows =
-  (vertices: Uint32Array, rule: (row: Row, facts: MapFacts) => void): Edit =>
-  (doc) => {
+  (vertices: Uint32Array, repair: (row: Row, values: Values) => void): BulkEdit =>
+  (doc, onProgress) => {
     const { leaders } = seamsOf(doc.model);
-    const faulty = new Map(Array.from(vertices, (vertex) => [leaders[vertex], vertex]));
-    return editRows(doc, vertices, (leader, values) => {
-      const row = values.row(leader);
-      for (const name of row.keys()) row.set(name, values.value(name, faulty.get(leader)!));
-      rule(row, values);
-      return row;
-    });
+    const faultyTwins = new Uint32Array(leaders.length);
+    for (const vertex of vertices) faultyTwins[leaders[vertex]] = vertex;
+    const ruleFor =
+      (values: Values): RowRule =>
+      (leader, row) => {
+        values.includeMaps(leader, row);
+        row.update((_, map) => values.value(map, faultyTwins[leader]));
+        repair(row, values);
+      };
+    return editRows(doc, vertices, ruleFor, onProgress);
+  };
+
+/** Gives seam twins their mean. A twin with no weight at all is left out of it. */
+export const averageTwins =
+  (vertices: Uint32Array): BulkEdit =>
+  (doc, onProgress) => {
+    const { twins } = seamsOf(doc.model);
+    const ruleFor =
+      (values: Values): RowRule =>
+      (leader, row) => {
+        values.includeMaps(leader, row);
+        const hasWeight = (twin: number): boolean =>
+          row.sum((_, map) => Math.abs(values.value(map, twin))) > 0;
+        const weighted = listOf(twins, leader).filter(hasWeight);
+        const totalOn = (map: number): number =>
+          weighted.reduce((sum, twin) => sum + values.value(map, twin), 0);
+        row.update((_, map) => totalOn(map) / weighted.length);
+      };
+    return editRows(doc, vertices, ruleFor, onProgress);
   };
 
 /** Gives each vertex the values of the nearest skinned one that is not among them, preferring its own mesh. */
 export const fillFromNearest =
-  (vertices: Uint32Array): Edit =>
-  (doc) => {
+  (vertices: Uint32Array): BulkEdit =>
+  (doc, onProgress) => {
     const { model } = doc;
-    const empty = new Set(vertices);
+    const isEmpty = new Uint8Array(model.vertexCount);
+    for (const vertex of vertices) isEmpty[vertex] = 1;
     const rigid = model.bindings.map((_, binding) => isRigid(doc, binding));
-    const { twins } = seamsOf(model);
-    const nearest = (leader: number, allowed: (other: number) => boolean): number =>
-      vertexTree(model).nearest(
-        toTriple(bindPositions(model), 3 * leader),
-        Number.MAX_SAFE_INTEGER,
-        (other) => (!empty.has(other) && allowed(other) ? 0 : Infinity),
-      );
     // Without this, a mesh with no weights at all would search the whole tree for each of its vertices.
-    const hasWeights = model.parts.filter(({ firstVertex, vertexCount, binding }) => {
-      for (let i = 0; i < vertexCount && !rigid[binding]; i++) if (!empty.has(firstVertex + i)) return true;
-      return false;
-    });
-    if (hasWeights.length === 0) return doc;
-    return editRows(doc, vertices, (leader, values) => {
+    const weightedParts = model.parts.filter(
+      ({ firstVertex, vertexCount, binding }) =>
+        !rigid[binding] && isEmpty.subarray(firstVertex, firstVertex + vertexCount).includes(0),
+    );
+    if (weightedParts.length === 0) return doc;
+
+    const sourceOf = (leader: number): number => {
+      const twin = listOf(seamsOf(model).twins, leader).find((other) => !isEmpty[other]);
+      if (twin !== undefined) return twin;
       const part = partOf(model, leader);
-      const source =
-        listOf(twins, leader).find((twin) => !empty.has(twin)) ??
-        nearest(leader, (other) =>
-          hasWeights.includes(part) ? partOf(model, other) === part : !rigid[partOf(model, other).binding],
-        );
-      const names = [...values.row(leader).keys(), ...values.row(source).keys()];
-      return names.map((name) => [name, values.value(name, source)]);
+      const isAllowed = (other: number): boolean =>
+        weightedParts.includes(part) ? partOf(model, other) === part : !rigid[partOf(model, other).binding];
+      const penalty = (other: number): number => (!isEmpty[other] && isAllowed(other) ? 0 : Infinity);
+      const point = toTriple(bindPositions(model), 3 * leader);
+      return vertexTree(model).nearest(point, Number.MAX_SAFE_INTEGER, penalty);
+    };
+    const ruleFor =
+      (values: Values): RowRule =>
+      (leader, row) => {
+        const source = sourceOf(leader);
+        values.includeMaps(leader, row);
+        values.includeMaps(source, row);
+        row.update((_, map) => values.value(map, source));
+      };
+    return editRows(doc, vertices, ruleFor, onProgress);
+  };
+
+/** Takes one map off the vertices. The other maps take up its share only as far as that brings the total to 1. */
+export const removeMapFrom =
+  (vertices: Uint32Array, name: string): BulkEdit =>
+  (doc, onProgress = ignoreProgress) => {
+    if (doc.rig.lockedMaps.includes(name)) return doc;
+    const remove = repairRows(vertices, (row, values) => {
+      const removed = values.numberOf(name);
+      const mayGrow = (map: number): boolean => map !== removed && !values.isLocked(map);
+      const others = row.sum((value, map) => (mayGrow(map) ? value : 0));
+      const excess = Math.max(0, row.sum((value) => value) - 1);
+      const share = Math.max(0, row.get(removed) - excess);
+      if (others > 0) row.update((value, map) => (mayGrow(map) ? value * (1 + share / others) : value));
+      row.set(removed, 0);
     });
+    const cleared = remove(doc, progressBetween(onProgress, 0, 0.5));
+    const rows = new RowReader(cleared.maps);
+    const row = new Row();
+    const emptied = vertices.filter((vertex) => rows.read(vertex, row).size === 0);
+    return fillFromNearest(emptied)(cleared, progressBetween(onProgress, 0.5, 1));
   };

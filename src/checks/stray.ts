@@ -7,12 +7,11 @@ import { PointTree } from '../math/point-tree.ts';
 import { toTriple } from '../math/types.ts';
 import { bindPositions } from '../model/mesh/bind-space.ts';
 import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
-import { RowReader } from '../model/rows.ts';
 import { neighboursOf, seamsOf } from '../model/mesh/seams.ts';
 import { boneParents, skeletonOf } from '../model/skeleton/skeleton.ts';
 import { counted, formatLength, percent } from '../model/words.ts';
 import type { Check, Found } from './finding.ts';
-import { fillFromNearest, repairRows } from './repairs.ts';
+import { removeMapFrom } from './repairs.ts';
 import type { Survey } from './survey.ts';
 
 /** Less weight than this moves nothing that can be seen. */
@@ -35,21 +34,8 @@ export const stray: Check = {
     label: 'Remove them',
     edit:
       ({ vertices, bones }) =>
-      (doc) => {
-        const map = bonesOf(doc).byName.get(bones[0])!.map!;
-        if (doc.rig.lockedMaps.includes(map)) return doc;
-        const cleared = repairRows(vertices, (row, { isLocked }) => {
-          const others = [...row.keys()].filter((name) => name !== map && !isLocked(name));
-          const rest = others.reduce((sum, name) => sum + row.get(name)!, 0);
-          // The others take up its share only as far as that brings the total to 1.
-          const total = [...row.values()].reduce((sum, value) => sum + value, 0);
-          const share = Math.max(0, row.get(map)! - Math.max(0, total - 1));
-          for (const name of rest > 0 ? others : []) row.set(name, row.get(name)! * (1 + share / rest));
-          row.set(map, 0);
-        })(doc);
-        const rows = new RowReader(cleared.maps);
-        return fillFromNearest(vertices.filter((vertex) => rows.read(vertex).size === 0))(cleared);
-      },
+      (doc, onProgress) =>
+        removeMapFrom(vertices, bonesOf(doc).byName.get(bones[0])!.map!)(doc, onProgress),
   },
 };
 
@@ -90,11 +76,11 @@ class StrayFinder {
     if (weighed.length === 0 || bonesOf(doc).byMap.get(bone.map!)!.length > 1) return undefined;
     const { leaders } = seamsOf(doc.model);
     const girth = Math.min(this.#girth(bone, weighed), MOST_GIRTH * this.#size);
-    const [islandGap, outskirtsGap] = [FAR.island, FAR.outskirts].map(({ girths, share }) =>
-      Math.max(girths * girth, share * this.#size),
-    );
+    const islandGap = Math.max(FAR.island.girths * girth, FAR.island.share * this.#size);
+    const outskirtsGap = Math.max(FAR.outskirts.girths * girth, FAR.outskirts.share * this.#size);
     for (const vertex of weighed) this.#member[leaders[vertex]] = bone.node;
-    const [mainland, islands]: number[][][] = [[], []];
+    const mainland: number[][] = [];
+    const islands: number[][] = [];
     for (const vertex of weighed) {
       if (this.#visited[leaders[vertex]] === bone.node) continue;
       const patch = this.#patchAt(leaders[vertex], bone);
@@ -135,7 +121,8 @@ class StrayFinder {
   /** The bone's connected patch around `start`, and the vertices just outside it. */
   #patchAt(start: number, { node }: Bone): { leaders: number[]; shore: number[] } {
     const neighbours = neighboursOf(this.#survey.doc.model);
-    const [leaders, shore]: number[][] = [[start], []];
+    const leaders = [start];
+    const shore: number[] = [];
     this.#visited[start] = node;
     for (const leader of leaders) {
       for (const other of listOf(neighbours, leader)) {

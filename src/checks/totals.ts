@@ -60,8 +60,7 @@ export const negative: Check = {
   },
   fix: {
     label: 'Set them to 0',
-    edit: ({ vertices }) =>
-      repairRows(vertices, (row) => row.forEach((value, name) => value < 0 && row.set(name, 0))),
+    edit: ({ vertices }) => repairRows(vertices, (row) => row.update((value) => Math.max(value, 0))),
   },
 };
 
@@ -80,14 +79,11 @@ export const overUnity: Check = {
   fix: {
     label: 'Scale down to 100%',
     edit: ({ vertices }) =>
-      repairRows(vertices, (row, { uses, isLocked }) => {
+      repairRows(vertices, (row, facts) => {
         const sizeOf = (locked: boolean): number =>
-          [...row].reduce(
-            (sum, [name, value]) => sum + (isLocked(name) === locked ? uses(name) * Math.abs(value) : 0),
-            0,
-          );
+          row.sum((value, map) => (facts.isLocked(map) === locked ? facts.uses(map) * Math.abs(value) : 0));
         const factor = Math.max(1 - sizeOf(true), 0) / sizeOf(false);
-        if (factor < 1) row.forEach((value, name) => uses(name) > 0 && row.set(name, value * factor));
+        if (factor < 1) row.update((value, map) => (facts.uses(map) > 0 ? value * factor : value));
       }),
   },
 };

@@ -3,11 +3,12 @@ import type { Document } from '../model/document.ts';
 import type { State } from '../model/rig.ts';
 import { EMPTY_MAP } from '../model/weight-map.ts';
 import { WeightReader } from '../weights/weight-reader.ts';
-import type { Edit } from './edit.ts';
+import type { BulkEdit } from './edit.ts';
 import { freeMapName } from './maps.ts';
 import { verticesIn, type Scope } from './operations.ts';
-import { editRows } from './rows.ts';
+import { editRows, type RowRule } from './rows.ts';
 import { setBone } from './settings.ts';
+import type { Values } from './values.ts';
 
 /** Smaller weights are dropped, or a bone without a map would leave a value on every vertex. */
 const NEGLIGIBLE = 1e-6;
@@ -17,30 +18,47 @@ const NEGLIGIBLE = 1e-6;
  * map get one each. Over the whole model, so do bones without one, and every bone goes back to following the pane.
  */
 export const bake =
-  (state: State, scope: Scope = {}): Edit =>
-  (before) => {
-    const whole = !scope.selection?.size;
-    const doc = separateMaps(before, whole);
+  (state: State, scope: Scope = {}): BulkEdit =>
+  (before, onProgress) => {
+    const isWhole = !scope.selection?.size;
+    const doc = separateMaps(before, isWhole);
     const { byNode } = bonesOf(doc);
     const reader = new WeightReader(before);
-    return editRows(doc, verticesIn(doc, scope), (leader) => {
-      const { influences, count } = reader.read(leader, state);
-      return influences.slice(0, count).flatMap(({ bone, weight }): [string, number][] => {
-        const { map, active } = byNode.get(bone.node)!;
-        return map === null || !active ? [] : [[map, Math.abs(weight) < NEGLIGIBLE ? 0 : weight]];
-      });
-    });
+    const ruleFor =
+      (values: Values): RowRule =>
+      (leader, row) => {
+        const { influences, count } = reader.read(leader, state);
+        for (let i = 0; i < count; i++) {
+          const { bone, weight } = influences[i];
+          const { map, active } = byNode.get(bone.node)!;
+          if (map !== null && active)
+            row.set(values.numberOf(map), Math.abs(weight) < NEGLIGIBLE ? 0 : weight);
+        }
+      };
+    return editRows(doc, verticesIn(doc, scope), ruleFor, onProgress);
   };
 
-function separateMaps(before: Document, whole: boolean): Document {
+function separateMaps(before: Document, isWhole: boolean): Document {
   const { all, byMap } = bonesOf(before);
-  return all.reduce((doc, { name, map, active }) => {
-    if (!active || (map === null ? !whole : before.rig.lockedMaps.includes(map))) return doc;
-    if (map === null || byMap.get(map)![0].name !== name || byMap.get(map)!.some((bone) => !bone.active)) {
-      const own = freeMapName(doc, name);
-      const maps = new Map(doc.maps).set(own, (map === null ? undefined : doc.maps.get(map)) ?? EMPTY_MAP);
-      doc = setBone(name, { map: own })({ ...doc, maps });
-    }
-    return whole ? setBone(name, { state: null, strength: 1, scaleByLength: false, range: null })(doc) : doc;
-  }, before);
+  // Of the bones that share a map, the first keeps it, unless an inactive one needs it as it is.
+  const keepsMap = (bone: string, map: string): boolean => {
+    const users = byMap.get(map)!;
+    return users[0].name === bone && users.every(({ active }) => active);
+  };
+  let doc = before;
+  for (const { name, map, active } of all) {
+    const isBaked = active && (map === null ? isWhole : !before.rig.lockedMaps.includes(map));
+    if (!isBaked) continue;
+    if (map === null || !keepsMap(name, map)) doc = withOwnMap(doc, name, map);
+    if (isWhole) doc = setBone(name, { state: null, strength: 1, scaleByLength: false, range: null })(doc);
+  }
+  return doc;
+}
+
+/** The bone's new map starts as a copy of the one that it shared, if any. */
+function withOwnMap(doc: Document, bone: string, shared: string | null): Document {
+  const name = freeMapName(doc, bone);
+  const copy = shared === null ? undefined : doc.maps.get(shared);
+  const maps = new Map(doc.maps).set(name, copy ?? EMPTY_MAP);
+  return setBone(bone, { map: name })({ ...doc, maps });
 }

@@ -7,11 +7,12 @@ import { bindPositions } from '../model/mesh/bind-space.ts';
 import type { Document } from '../model/document.ts';
 import { mirroredMap, vertexPairsOf } from '../model/mesh/mirror-pairs.ts';
 import { mirrorPlaneOf, sideOf } from '../model/mesh/mirror-plane.ts';
-import type { Row } from '../model/rows.ts';
-import { forEachValue, type WeightMap } from '../model/weight-map.ts';
-import type { Edit } from './edit.ts';
+import { Row } from '../model/rows.ts';
+import { countValues, forEachValue, type WeightMap } from '../model/weight-map.ts';
+import type { BulkEdit, Edit } from './edit.ts';
 import { paint } from './paint.ts';
-import { editRows, requireUnlocked, type Values } from './rows.ts';
+import { editRows, requireUnlocked, type RowRule } from './rows.ts';
+import { NO_MAP, type Values } from './values.ts';
 
 /** Vertices nearer to the mirror plane than this fraction of the model's size are on it. */
 const ON_PLANE = 1e-4;
@@ -24,71 +25,80 @@ export interface Scope {
   readonly autoNormalize?: boolean;
 }
 
-export function verticesIn({ model }: Document, { selection }: Scope): number[] {
-  if (!selection?.size) return Array.from({ length: model.vertexCount }, (_, vertex) => vertex);
-  const vertices: number[] = [];
-  forEachValue(selection, (vertex) => vertices.push(vertex));
+/** Ascending. */
+export function verticesIn({ model }: Document, { selection }: Scope): Uint32Array {
+  if (!selection?.size) return new Uint32Array(model.vertexCount).map((_, vertex) => vertex);
+  const vertices = new Uint32Array(countValues(selection));
+  let count = 0;
+  forEachValue(selection, (vertex) => (vertices[count++] = vertex));
   return vertices;
 }
 
-/** Runs a rule that changes a vertex's row in place, and keeps the changes that the scope allows. */
-function overRows(
-  doc: Document,
-  scope: Scope,
-  vertices: number[],
-  rule: (row: Row, leader: number, values: Values) => void,
-): Document {
-  const { map, autoNormalize } = scope;
-  if (map !== undefined) requireUnlocked(doc, map);
-  return editRows(doc, vertices, (leader, values) => {
-    const changed = values.row(leader);
-    rule(changed, leader, values);
-    const row: Row = autoNormalize ? values.row(leader) : new Map();
-    for (const [name, value] of changed)
-      if ((map ?? name) === name && !values.isLocked(name)) row.set(name, value);
-    if (autoNormalize) normalizeRow(row, values, map === undefined ? [] : [map]);
-    return row;
-  });
+/** Wraps a rule that changes a vertex's present row in place, and keeps the changes that the scope allows. */
+function withinScope(scope: Scope, values: Values, change: RowRule): RowRule {
+  const onlyMap = scope.map === undefined ? NO_MAP : values.numberOf(scope.map);
+  const painted = onlyMap === NO_MAP ? [] : [onlyMap];
+  const changed = new Row();
+  return (leader, row) => {
+    change(leader, values.read(leader, changed));
+    if (scope.autoNormalize) values.read(leader, row);
+    changed.forEach((value, map) => {
+      if ((onlyMap === NO_MAP || map === onlyMap) && !values.isLocked(map)) row.set(map, value);
+    });
+    if (scope.autoNormalize) normalizeRow(row, values, painted);
+  };
 }
 
 const operation =
-  (scope: Scope, rule: Parameters<typeof overRows>[3]): Edit =>
-  (doc) =>
-    overRows(doc, scope, verticesIn(doc, scope), rule);
+  (scope: Scope, changeFor: (values: Values) => RowRule): BulkEdit =>
+  (doc, onProgress) => {
+    if (scope.map !== undefined) requireUnlocked(doc, scope.map);
+    const ruleFor = (values: Values): RowRule => withinScope(scope, values, changeFor(values));
+    return editRows(doc, verticesIn(doc, scope), ruleFor, onProgress);
+  };
 
-export const flood = (map: string, value: number, scope: Scope = {}): Edit =>
-  operation({ ...scope, map }, (row) => row.set(map, value));
+export const flood = (name: string, value: number, scope: Scope = {}): BulkEdit =>
+  operation({ ...scope, map: name }, (values) => {
+    const map = values.numberOf(name);
+    return (_, row) => row.set(map, value);
+  });
 
 export const setValue = (map: string, vertex: number, value: number): Edit =>
   paint(map, { ...BRUSHES.replace, paint: () => value }, new Map([[vertex, 1]]));
 
-export const smooth = (scope: Scope = {}): Edit =>
-  operation(scope, (row, leader, values) => {
-    const near = (): string[] =>
-      [...new Set(values.neighbours(leader))].flatMap((other) => [...values.row(other).keys()]);
-    const names = scope.map === undefined ? new Set([...row.keys(), ...near()]) : [scope.map];
-    for (const name of names) row.set(name, values.around(name, leader));
+export const smooth = (scope: Scope = {}): BulkEdit =>
+  operation(scope, (values) => {
+    if (scope.map !== undefined) {
+      const map = values.numberOf(scope.map);
+      return (leader, row) => row.set(map, values.around(map, leader));
+    }
+    return (leader, row) => {
+      values.includeMapsAround(leader, row);
+      row.update((_, map) => values.around(map, leader));
+    };
   });
 
-export const prune = (threshold: number, scope: Scope = {}): Edit =>
-  operation(scope, (row) => row.forEach((value, name) => Math.abs(value) < threshold && row.set(name, 0)));
+export const prune = (threshold: number, scope: Scope = {}): BulkEdit =>
+  operation(scope, () => (_, row) => row.update((value) => (Math.abs(value) < threshold ? 0 : value)));
 
-export const limit = (count: number, scope: Scope = {}): Edit =>
-  operation({ ...scope, map: undefined }, (row, _, values) => limitRow(row, values, count));
+export const limit = (count: number, scope: Scope = {}): BulkEdit =>
+  operation({ ...scope, map: undefined }, (values) => (_, row) => limitRow(row, values, count));
 
-export const normalize = ({ selection }: Scope = {}): Edit =>
-  operation({ selection }, (row, _, values) => normalizeRow(row, values));
+export const normalize = ({ selection }: Scope = {}): BulkEdit =>
+  operation({ selection }, (values) => (_, row) => normalizeRow(row, values));
 
 /** Which side of the mirror plane is copied from. */
 export type MirrorFrom = 'positive' | 'negative';
 
 /** Metres toward the side that is copied from, and 0 on the plane. */
 function sideFinder(doc: Document, from: MirrorFrom): (vertex: number) => number {
-  const [plane, positions] = [mirrorPlaneOf(doc), bindPositions(doc.model)];
+  const plane = mirrorPlaneOf(doc);
+  const positions = bindPositions(doc.model);
   const margin = ON_PLANE * boxDiagonal(doc.model.bounds);
   return (vertex) => {
     const side = sideOf(plane, toTriple(positions, 3 * vertex));
-    return Math.abs(side) <= margin ? 0 : from === 'positive' ? side : -side;
+    if (Math.abs(side) <= margin) return 0;
+    return from === 'positive' ? side : -side;
   };
 }
 
@@ -97,13 +107,14 @@ export function mirrorTargets(
   doc: Document,
   from: MirrorFrom,
   scope: Scope,
-): { matched: number[]; unmatched: number } {
+): { matched: Uint32Array; unmatched: number } {
   const { sources } = vertexPairsOf(doc);
   const side = sideFinder(doc, from);
+  const isChosen = new Uint8Array(doc.model.vertexCount);
+  for (const vertex of verticesIn(doc, scope)) isChosen[vertex] = 1;
   // Either side may be the one that is selected.
-  const chosen = new Set(verticesIn(doc, scope));
   const targets = verticesIn(doc, {}).filter(
-    (vertex) => side(vertex) <= 0 && (chosen.has(vertex) || chosen.has(sources[vertex])),
+    (vertex) => side(vertex) <= 0 && (isChosen[vertex] === 1 || isChosen[sources[vertex]] === 1),
   );
   const matched = targets.filter((vertex) => sources[vertex] >= 0);
   return { matched, unmatched: targets.length - matched.length };
@@ -111,26 +122,38 @@ export function mirrorTargets(
 
 /** With one map in the scope, its partner is included. On the plane itself, partners get their mean. */
 export const mirror =
-  (from: MirrorFrom, scope: Scope = {}): Edit =>
-  (doc) => {
-    const { sources } = vertexPairsOf(doc);
-    const side = sideFinder(doc, from);
-    const partners = new Map<string, string | undefined>();
-    const partnerOf = (name: string): string | undefined =>
-      partners.has(name) ? partners.get(name) : partners.set(name, mirroredMap(doc, name)).get(name);
-    const wanted = (name: string): boolean => [undefined, name, partnerOf(name)].includes(scope.map);
-    return overRows(
-      doc,
-      { ...scope, map: undefined },
-      mirrorTargets(doc, from, scope).matched,
-      (row, leader, values) => {
-        const arriving = [...values.row(sources[leader]).keys()].flatMap((name) => partnerOf(name) ?? []);
-        for (const name of new Set([...row.keys(), ...arriving])) {
-          const partner = partnerOf(name);
-          if (partner === undefined || !wanted(name)) continue;
-          const image = values.value(partner, sources[leader]);
-          row.set(name, side(leader) === 0 ? (image + values.value(name, leader)) / 2 : image);
-        }
-      },
-    );
+  (from: MirrorFrom, scope: Scope = {}): BulkEdit =>
+  (doc, onProgress) => {
+    const ruleFor = (values: Values): RowRule =>
+      withinScope({ ...scope, map: undefined }, values, mirrorRule(doc, values, from, scope.map));
+    return editRows(doc, mirrorTargets(doc, from, scope).matched, ruleFor, onProgress);
   };
+
+function mirrorRule(doc: Document, values: Values, from: MirrorFrom, onlyName?: string): RowRule {
+  const { sources } = vertexPairsOf(doc);
+  const side = sideFinder(doc, from);
+  const onlyMap = onlyName === undefined ? NO_MAP : values.numberOf(onlyName);
+  const findPartner = (map: number): number => {
+    const name = mirroredMap(doc, values.nameOf(map));
+    return name === undefined ? NO_MAP : values.numberOf(name);
+  };
+  const partners: (number | undefined)[] = [];
+  const partnerOf = (map: number): number => (partners[map] ??= findPartner(map));
+  const isMirrored = (map: number): boolean =>
+    partnerOf(map) !== NO_MAP && (onlyMap === NO_MAP || onlyMap === map || onlyMap === partnerOf(map));
+
+  const sourceRow = new Row();
+  return (leader, row) => {
+    const source = sources[leader];
+    values.read(source, sourceRow).forEach((_, map) => {
+      const arriving = partnerOf(map);
+      if (arriving !== NO_MAP && isMirrored(arriving)) row.include(arriving);
+    });
+    const isOnPlane = side(leader) === 0;
+    row.update((value, map) => {
+      if (!isMirrored(map)) return value;
+      const image = values.value(partnerOf(map), source);
+      return isOnPlane ? (image + value) / 2 : image;
+    });
+  };
+}

@@ -4,7 +4,6 @@ import { listOf } from '../math/lists.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Document } from '../model/document.ts';
 import { mirroredMap, vertexPairsOf } from '../model/mesh/mirror-pairs.ts';
-import type { Row } from '../model/rows.ts';
 import { seamsOf } from '../model/mesh/seams.ts';
 import type { Edit } from './edit.ts';
 import { editRows, requireUnlocked } from './rows.ts';
@@ -19,55 +18,54 @@ export interface PaintOptions {
   readonly mirror?: boolean;
 }
 
+/** How much of the brush one map gets, by seam leader. */
+type Amounts = Map<number, number>;
+
 export const paint =
-  (map: string, brush: Brush, dab: Dab, options: PaintOptions = {}): Edit =>
+  (name: string, brush: Brush, dab: Dab, options: PaintOptions = {}): Edit =>
   (doc) => {
-    requireUnlocked(doc, map);
-    const {
-      setting = brush.setting?.initial ?? 0,
-      inverted = false,
-      bounded,
-      autoNormalize,
-      mirror,
-    } = options;
-    const amounts = spreadDab(doc, map, dab, mirror);
-    return editRows(doc, amounts.keys(), (leader, values) => {
-      const row: Row = autoNormalize ? values.row(leader) : new Map();
-      const painted = [...amounts.get(leader)!].filter(([name]) => !values.isLocked(name));
-      for (const [name, amount] of painted) {
-        const value = values.value(name, leader);
-        const next = brush.paint({
-          value,
-          amount,
-          setting,
-          inverted,
-          around: () => values.around(name, leader),
-        });
-        row.set(name, bounded || autoNormalize ? clamp(next, Math.min(value, 0), Math.max(value, 1)) : next);
-      }
-      if (autoNormalize)
-        normalizeRow(
-          row,
-          values,
-          painted.map(([name]) => name),
-        );
-      return row;
+    requireUnlocked(doc, name);
+    const { setting = brush.setting?.initial ?? 0, inverted = false, bounded, autoNormalize } = options;
+    const amountsByName = spreadDab(doc, name, dab, options.mirror);
+    const leaders = [...amountsByName.values()].flatMap((amounts) => [...amounts.keys()]);
+    return editRows(doc, leaders, (values) => {
+      const targets = [...amountsByName]
+        .map(([target, amounts]) => ({ map: values.numberOf(target), amounts }))
+        .filter(({ map }) => !values.isLocked(map));
+      return (leader, row) => {
+        if (autoNormalize) values.read(leader, row);
+        const painted: number[] = [];
+        for (const { map, amounts } of targets) {
+          const amount = amounts.get(leader);
+          if (amount === undefined) continue;
+          const value = values.value(map, leader);
+          const around = (): number => values.around(map, leader);
+          const next = brush.paint({ value, amount, setting, inverted, around });
+          row.set(map, bounded || autoNormalize ? clamp(next, Math.min(value, 0), Math.max(value, 1)) : next);
+          painted.push(map);
+        }
+        if (autoNormalize) normalizeRow(row, values, painted);
+      };
     });
   };
 
-/** By seam leader, then by map. Where a dab overlaps its own mirror image, the stronger of the two counts. */
-function spreadDab(doc: Document, map: string, dab: Dab, mirror?: boolean): Map<number, Map<string, number>> {
+/** By map name. Where a dab overlaps its own mirror image, the stronger of the two counts. */
+function spreadDab(doc: Document, name: string, dab: Dab, mirror?: boolean): Map<string, Amounts> {
   const { leaders } = seamsOf(doc.model);
-  const amounts = new Map<number, Map<string, number>>();
-  const add = (vertex: number, name: string, amount: number): void => {
-    const byMap = amounts.get(leaders[vertex]) ?? new Map<string, number>();
-    amounts.set(leaders[vertex], byMap.set(name, Math.max(amount, byMap.get(name) ?? 0)));
+  const add = (amounts: Amounts, vertex: number, amount: number): void => {
+    const leader = leaders[vertex];
+    amounts.set(leader, Math.max(amount, amounts.get(leader) ?? 0));
   };
-  const otherMap = mirror ? mirroredMap(doc, map) : undefined;
+  const own: Amounts = new Map();
+  for (const [vertex, amount] of dab) add(own, vertex, amount);
+  const amountsByName = new Map([[name, own]]);
+
+  const partner = mirror ? mirroredMap(doc, name) : undefined;
+  if (partner === undefined) return amountsByName;
+  const mirrored: Amounts = amountsByName.get(partner) ?? new Map();
+  const { images } = vertexPairsOf(doc);
   for (const [vertex, amount] of dab) {
-    add(vertex, map, amount);
-    if (otherMap === undefined) continue;
-    for (const image of listOf(vertexPairsOf(doc).images, leaders[vertex])) add(image, otherMap, amount);
+    for (const image of listOf(images, leaders[vertex])) add(mirrored, image, amount);
   }
-  return amounts;
+  return amountsByName.set(partner, mirrored);
 }

@@ -1,110 +1,148 @@
 // The one way in which map values change. Locks, seam twins and the binding of rigid parts are settled here.
-import type { MapFacts } from '../brushes/row-rules.ts';
-import { listOf } from '../math/lists.ts';
-import { bonesOf } from '../model/skeleton/bones.ts';
+import { clamp } from '../math/scalar.ts';
 import { partOf, type Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
-import { RowReader, type Row } from '../model/rows.ts';
-import { neighboursOf, seamsOf } from '../model/mesh/seams.ts';
-import { EMPTY_MAP, valueAt, withValues } from '../model/weight-map.ts';
-import { isRigid } from '../weights/bound-bones.ts';
+import { seamsOf } from '../model/mesh/seams.ts';
+import { ignoreProgress, progressBetween, type OnProgress } from '../model/progress.ts';
+import { Row } from '../model/rows.ts';
+import { EMPTY_MAP, PAGE_SIZE, pageOf, withValues } from '../model/weight-map.ts';
+import { NO_MAP, Values } from './values.ts';
 
 /** Values stay far inside what a float can hold, however long a brush scales them up. */
 const MAX_VALUE = 1e6;
+/** The share of an edit's progress that its rule takes. Writing pages takes the rest. */
+const RULE_SHARE = 0.85;
+const FIRST_CAPACITY = 256;
 
-/** A document's values as an edit sees them: a rigid part reads as 1 in the map of the bone that carries it. */
-export class Values implements MapFacts {
-  readonly #doc: Document;
-  readonly #rows: RowReader;
-  readonly #carrierMaps: (string | undefined)[];
+/** Fills the empty `row` with the values to write on a seam leader and its twins. */
+export type RowRule = (leader: number, row: Row) => void;
 
-  constructor(doc: Document) {
-    this.#doc = doc;
-    this.#rows = new RowReader(doc.maps);
-    this.#carrierMaps = doc.model.bindings.map(({ carrier }, binding) => {
-      const name = isRigid(doc, binding) ? bonesOf(doc).byNode.get(carrier)?.map : null;
-      return typeof name === 'string' && this.uses(name) === 1 && !this.isLocked(name) ? name : undefined;
-    });
-  }
-
-  readonly uses = (name: string): number =>
-    bonesOf(this.#doc)
-      .byMap.get(name)
-      ?.filter((bone) => bone.active).length ?? 0;
-
-  readonly isLocked = (name: string): boolean => this.#doc.rig.lockedMaps.includes(name);
-
-  carrierMap(vertex: number): string | undefined {
-    return this.#carrierMaps[partOf(this.#doc.model, vertex).binding];
-  }
-
-  value(name: string, vertex: number): number {
-    return this.carrierMap(vertex) === name ? 1 : valueAt(this.#doc.maps.get(name) ?? EMPTY_MAP, vertex);
-  }
-
-  /** A seam leader's values, with a 0 for each map that only its twins have. */
-  row(leader: number): Row {
-    const row = this.#rows.read(leader);
-    for (const twin of listOf(seamsOf(this.#doc.model).twins, leader).subarray(1)) {
-      for (const name of this.#rows.read(twin).keys()) if (!row.has(name)) row.set(name, 0);
-    }
-    const carrier = this.carrierMap(leader);
-    return carrier === undefined ? row : row.set(carrier, 1);
-  }
-
-  neighbours(leader: number): Uint32Array {
-    return listOf(neighboursOf(this.#doc.model), leader);
-  }
-
-  /** Half the vertex and half its neighbours, since their mean alone would make a chequered map flicker. */
-  around(name: string, leader: number): number {
-    const neighbours = this.neighbours(leader);
-    const own = this.value(name, leader);
-    const pull = neighbours.reduce((sum, other) => sum + this.value(name, other) - own, 0);
-    return own + pull / (2 * neighbours.length || 1);
-  }
-}
-
-/** Gives the values to write on a seam leader and its twins. It sees the document as it was before the edit. */
-export type RowRule = (leader: number, values: Values) => Iterable<readonly [name: string, value: number]>;
-
-export function editRows(doc: Document, vertices: Iterable<number>, rule: RowRule): Document {
-  const { model } = doc;
-  const { leaders, twins } = seamsOf(model);
+/** `ruleFor` is called once, with the document's values as they were before the edit. */
+export function editRows(
+  doc: Document,
+  vertices: ArrayLike<number>,
+  ruleFor: (values: Values) => RowRule,
+  onProgress: OnProgress = ignoreProgress,
+): Document {
+  const { leaders, twins } = seamsOf(doc.model);
   const values = new Values(doc);
-  const changes = new Map<string, [vertex: number, value: number][]>();
-  const listFor = (name: string): [number, number][] => changes.get(name) ?? changes.set(name, []).get(name)!;
-  const bound = new Set<number>();
-  const bindRigid = (vertex: number): void => {
-    const [name, { binding }] = [values.carrierMap(vertex), partOf(model, vertex)];
-    if (name === undefined || bound.has(binding)) return;
-    bound.add(binding);
-    for (const part of model.parts.filter((candidate) => candidate.binding === binding)) {
-      for (let i = 0; i < part.vertexCount; i++) listFor(name).push([part.firstVertex + i, 1]);
-    }
-  };
-
-  const done = new Set<number>();
-  for (const vertex of vertices) {
-    if (done.has(leaders[vertex])) continue;
-    done.add(leaders[vertex]);
-    for (const [name, wanted] of rule(leaders[vertex], values)) {
-      if (values.isLocked(name)) continue;
-      const value = Math.fround(Math.max(-MAX_VALUE, Math.min(wanted, MAX_VALUE)));
-      for (const twin of listOf(twins, leaders[vertex])) {
-        if (value === values.value(name, twin)) continue;
-        bindRigid(twin);
-        listFor(name).push([twin, value]);
-      }
+  const rule = ruleFor(values);
+  const writer = new ValueWriter(doc, values);
+  const done = new VertexSet();
+  const row = new Row();
+  for (let i = 0; i < vertices.length; i++) {
+    if (i % PAGE_SIZE === 0) onProgress((RULE_SHARE * i) / vertices.length);
+    const leader = leaders[vertices[i]];
+    if (!done.add(leader)) continue;
+    row.clear();
+    rule(leader, row);
+    for (let entry = 0; entry < row.size; entry++) {
+      const map = row.mapAt(entry);
+      if (values.isLocked(map)) continue;
+      const value = Math.fround(clamp(row.get(map), -MAX_VALUE, MAX_VALUE));
+      for (let twin = twins.starts[leader]; twin < twins.starts[leader + 1]; twin++)
+        writer.write(map, twins.items[twin], value);
     }
   }
-  if (changes.size === 0) return doc;
-  const maps = new Map(doc.maps);
-  for (const [name, list] of changes) maps.set(name, withValues(maps.get(name) ?? EMPTY_MAP, list));
-  return { ...doc, maps };
+  return writer.finish(progressBetween(onProgress, RULE_SHARE, 1));
 }
 
 export function requireUnlocked(doc: Document, name: string): void {
   if (doc.rig.lockedMaps.includes(name))
     throw new InputError(`The map "${name}" is locked. Unlock it in the Maps list.`);
+}
+
+/** Gathers the values that differ, and then makes the pages that hold them. */
+class ValueWriter {
+  readonly #doc: Document;
+  readonly #values: Values;
+  /** By map number. */
+  readonly #changes = new Map<number, ChangeList>();
+  /** The bindings whose rigid parts have been given weights. */
+  readonly #bound = new Set<number>();
+
+  constructor(doc: Document, values: Values) {
+    this.#doc = doc;
+    this.#values = values;
+  }
+
+  write(map: number, vertex: number, value: number): void {
+    if (value === this.#values.value(map, vertex)) return;
+    this.#bindIfRigid(vertex);
+    this.#changesOf(map).add(vertex, value);
+  }
+
+  finish(onProgress: OnProgress): Document {
+    if (this.#changes.size === 0) return this.#doc;
+    const maps = new Map(this.#doc.maps);
+    let written = 0;
+    for (const [map, changes] of this.#changes) {
+      const name = this.#values.nameOf(map);
+      maps.set(name, withValues(maps.get(name) ?? EMPTY_MAP, changes));
+      onProgress(++written / this.#changes.size);
+    }
+    return { ...this.#doc, maps };
+  }
+
+  /** The first change to a rigid part stores the 1 that all of its vertices have read as until now. */
+  #bindIfRigid(vertex: number): void {
+    const map = this.#values.carrierMap(vertex);
+    if (map === NO_MAP) return;
+    const { model } = this.#doc;
+    const { binding } = partOf(model, vertex);
+    if (this.#bound.has(binding)) return;
+    this.#bound.add(binding);
+    for (const part of model.parts.filter((candidate) => candidate.binding === binding)) {
+      for (let i = 0; i < part.vertexCount; i++) this.#changesOf(map).add(part.firstVertex + i, 1);
+    }
+  }
+
+  #changesOf(map: number): ChangeList {
+    let changes = this.#changes.get(map);
+    if (!changes) {
+      changes = new ChangeList();
+      this.#changes.set(map, changes);
+    }
+    return changes;
+  }
+}
+
+/** New values for one map. Of two for the same vertex, the later one counts. */
+class ChangeList {
+  #count = 0;
+  #vertices = new Uint32Array(FIRST_CAPACITY);
+  #values = new Float32Array(FIRST_CAPACITY);
+
+  add(vertex: number, value: number): void {
+    if (this.#count === this.#vertices.length) this.#grow();
+    this.#vertices[this.#count] = vertex;
+    this.#values[this.#count] = value;
+    this.#count++;
+  }
+
+  *[Symbol.iterator](): Generator<[vertex: number, value: number]> {
+    for (let i = 0; i < this.#count; i++) yield [this.#vertices[i], this.#values[i]];
+  }
+
+  #grow(): void {
+    const vertices = new Uint32Array(2 * this.#count);
+    const values = new Float32Array(2 * this.#count);
+    vertices.set(this.#vertices);
+    values.set(this.#values);
+    this.#vertices = vertices;
+    this.#values = values;
+  }
+}
+
+/** It takes room page by page, so that a dab on a large mesh pays only for what it touches. */
+class VertexSet {
+  readonly #pages: (Uint8Array | undefined)[] = [];
+
+  /** Whether the vertex is new to the set. */
+  add(vertex: number): boolean {
+    const page = (this.#pages[pageOf(vertex)] ??= new Uint8Array(PAGE_SIZE));
+    const isNew = page[vertex % PAGE_SIZE] === 0;
+    page[vertex % PAGE_SIZE] = 1;
+    return isNew;
+  }
 }

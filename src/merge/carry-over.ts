@@ -4,14 +4,16 @@ import { PointTree } from '../math/point-tree.ts';
 import { toTriple } from '../math/types.ts';
 import { bindPositions } from '../model/mesh/bind-space.ts';
 import { bonesOf } from '../model/skeleton/bones.ts';
-import { partOf, type Document } from '../model/document.ts';
+import { partOf, type Document, type Model } from '../model/document.ts';
 import { vertexTree } from '../model/mesh/mirror-plane.ts';
-import { RowReader, type Row } from '../model/rows.ts';
+import { Row, rowDistance, RowReader } from '../model/rows.ts';
 import { changedPages, EMPTY_MAP, expandPage, PAGE_SIZE } from '../model/weight-map.ts';
+import { verticesIn } from '../edits/operations.ts';
 import { editRows } from '../edits/rows.ts';
 
 /** A vertex may have moved by this share of the model's size. */
 const TOLERANCE = 0.01;
+const NOT_SEARCHED = -2;
 
 export interface CarriedOver {
   readonly doc: Document;
@@ -30,67 +32,89 @@ export function underNewNames(maps: Document['maps'], doc: Document): Document['
   return new Map([...maps].map(([name, map]) => [nameFor(name), map]));
 }
 
-/** The vertices with any value that differs from the maps as they were `opened`. */
+/** The vertices with any value that differs from the maps as they were `opened`, ascending. */
 export function paintedVertices(doc: Document, opened: Document['maps']): number[] {
-  const painted = new Set<number>();
-  const [now, then] = [new Float32Array(PAGE_SIZE), new Float32Array(PAGE_SIZE)];
+  const isPainted = new Uint8Array(doc.model.vertexCount);
+  const newValues = new Float32Array(PAGE_SIZE);
+  const oldValues = new Float32Array(PAGE_SIZE);
   const before = underNewNames(opened, doc);
   for (const name of new Set([...doc.maps.keys(), ...before.keys()])) {
-    const [a, b] = [doc.maps, before].map((maps) => maps.get(name) ?? EMPTY_MAP);
-    for (const number of changedPages(a, b)) {
-      expandPage(b.get(number), then);
-      expandPage(a.get(number), now).forEach(
-        (value, i) => value !== then[i] && painted.add(number * PAGE_SIZE + i),
-      );
+    const newMap = doc.maps.get(name) ?? EMPTY_MAP;
+    const oldMap = before.get(name) ?? EMPTY_MAP;
+    for (const number of changedPages(oldMap, newMap)) {
+      expandPage(newMap.get(number), newValues);
+      expandPage(oldMap.get(number), oldValues);
+      for (let i = 0; i < PAGE_SIZE; i++)
+        if (newValues[i] !== oldValues[i]) isPainted[number * PAGE_SIZE + i] = 1;
     }
   }
-  return [...painted];
+  const painted: number[] = [];
+  for (let vertex = 0; vertex < isPainted.length; vertex++) if (isPainted[vertex]) painted.push(vertex);
+  return painted;
 }
 
 /** Only the `painted` vertices of `from` are carried, so that changes made elsewhere in the new file arrive too. */
 export function carryOver(from: Document, painted: readonly number[], to: Document): CarriedOver {
-  const [old, now] = [bindPositions(from.model), bindPositions(to.model)];
+  const oldPositions = bindPositions(from.model);
+  const newPositions = bindPositions(to.model);
   const radius = TOLERANCE * boxDiagonal(from.model.bounds);
-  const [isPainted, paintedTree] = [new Set(painted), new PointTree(old, painted)];
-  const [rows, oldFile, newFile] = [from.maps, from.model.fileMaps, to.model.fileMaps].map(
-    (maps) => new RowReader(maps),
+  const sourceOf = sourceFinder(from.model, to.model, radius);
+  const isPainted = new Uint8Array(from.model.vertexCount);
+  for (const vertex of painted) isPainted[vertex] = 1;
+  const paintedTree = new PointTree(oldPositions, painted);
+  const isNearPaint = (vertex: number): boolean =>
+    paintedTree.nearest(toTriple(newPositions, 3 * vertex), radius) >= 0;
+  const targets = verticesIn(to, {}).filter(
+    (vertex) => isNearPaint(vertex) && isPainted[sourceOf(vertex)] === 1,
   );
-  const meshOf = ({ model }: Document, vertex: number): string =>
-    model.skeleton.names[partOf(model, vertex).node];
-
-  // Of vertices in one place, such as touching lips, the right one is on the same mesh and has like weights in the file.
-  const sourceOf = (vertex: number): number => {
-    const row = newFile.read(vertex);
-    const penalty = (other: number): number =>
-      (1e-2 * radius) ** 2 *
-      (Number(meshOf(from, other) !== meshOf(to, vertex)) + difference(row, oldFile.read(other)));
-    return vertexTree(from.model).nearest(toTriple(now, 3 * vertex), radius, penalty);
-  };
-  const sources = new Map<number, number>();
-  for (let vertex = 0; vertex < to.model.vertexCount; vertex++) {
-    const source = paintedTree.nearest(toTriple(now, 3 * vertex), radius) < 0 ? -1 : sourceOf(vertex);
-    if (isPainted.has(source)) sources.set(vertex, source);
-  }
 
   const orphans = new Set<string>();
   const isOrphan = (name: string): boolean => bonesOf(from).byMap.has(name) && !bonesOf(to).byMap.has(name);
+  const oldRows = new RowReader(from.maps);
+  const oldRow = new Row();
   const unlocked = { ...to, rig: { ...to.rig, lockedMaps: [] } };
-  const { maps } = editRows(unlocked, sources.keys(), (leader, values) => {
-    const row: Row = new Map([...values.row(leader).keys()].map((name) => [name, 0]));
-    for (const [name, value] of rows.read(sources.get(leader) ?? sourceOf(leader))) {
+  const { maps } = editRows(unlocked, targets, (values) => (leader, row) => {
+    values.includeMaps(leader, row);
+    const source = sourceOf(leader);
+    if (source < 0) return;
+    oldRows.read(source, oldRow).forEach((value, oldMap) => {
+      const name = oldRows.nameOf(oldMap);
       if (isOrphan(name)) orphans.add(name);
-      else row.set(name, value);
-    }
-    return row;
+      else row.set(values.numberOf(name), value);
+    });
   });
   const unmatched = painted.filter(
-    (vertex) => vertexTree(to.model).nearest(toTriple(old, 3 * vertex), radius) < 0,
+    (vertex) => vertexTree(to.model).nearest(toTriple(oldPositions, 3 * vertex), radius) < 0,
   );
   return { doc: { ...to, maps }, unmatched: unmatched.length, orphans: [...orphans] };
 }
 
-const difference = (a: Row, b: Row): number =>
-  [...new Set([...a.keys(), ...b.keys()])].reduce(
-    (sum, name) => sum + Math.abs((a.get(name) ?? 0) - (b.get(name) ?? 0)),
-    0,
-  );
+/**
+ * Finds the old vertex for a new one, or -1. Of vertices in one place, such as touching lips, the right one is on
+ * the same mesh and has like weights in the file.
+ */
+function sourceFinder(from: Model, to: Model, radius: number): (vertex: number) => number {
+  const meshOf = (model: Model, vertex: number): string => model.skeleton.names[partOf(model, vertex).node];
+  const oldRows = new RowReader(from.fileMaps);
+  const newRows = new RowReader(to.fileMaps);
+  const oldRow = new Row();
+  const newRow = new Row();
+  const renumbered = new Row();
+  const tieBreak = (1e-2 * radius) ** 2;
+  const search = (vertex: number): number => {
+    renumbered.clear();
+    newRows
+      .read(vertex, newRow)
+      .forEach((value, map) => renumbered.set(oldRows.numberOf(newRows.nameOf(map)), value));
+    const penalty = (other: number): number => {
+      const isOtherMesh = meshOf(from, other) !== meshOf(to, vertex);
+      return tieBreak * (Number(isOtherMesh) + rowDistance(renumbered, oldRows.read(other, oldRow)));
+    };
+    return vertexTree(from).nearest(toTriple(bindPositions(to), 3 * vertex), radius, penalty);
+  };
+  const sources = new Int32Array(to.vertexCount).fill(NOT_SEARCHED);
+  return (vertex) => {
+    if (sources[vertex] === NOT_SEARCHED) sources[vertex] = search(vertex);
+    return sources[vertex];
+  };
+}

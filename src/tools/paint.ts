@@ -1,7 +1,7 @@
 import { figure } from '../model/words.ts';
 import { batch, signal, type Signal } from '@preact/signals-core';
 import { watch } from '../editor/watch.ts';
-import { Values } from '../edits/rows.ts';
+import { Values } from '../edits/values.ts';
 import type { Cursor } from '../gpu/frame.ts';
 import { OVERLAY_COLORS, type Pen } from '../viewport/pen.ts';
 import type { Drag, Tool } from '../viewport/pointer.ts';
@@ -89,7 +89,8 @@ export class PaintTool implements Tool {
     const map = requireMap(editor.selection);
     const spot = await spotAt(viewport, picture.value, point);
     if (!spot) return;
-    const value = new Values(editor.doc.value).value(map, spot.vertex);
+    const values = new Values(editor.doc.value);
+    const value = values.value(values.numberOf(map), spot.vertex);
     batch(() => {
       this.#settings.settings.replace.value = value;
       this.#settings.tool.value = 'replace';

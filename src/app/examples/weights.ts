@@ -3,7 +3,7 @@ import lessons from '../../../assets/lessons.json';
 import type { Edit } from '../../edits/edit.ts';
 import { assignMap } from '../../edits/maps.ts';
 import { addHelper } from '../../edits/nodes.ts';
-import { flood } from '../../edits/operations.ts';
+import { flood, verticesIn } from '../../edits/operations.ts';
 import { editRows } from '../../edits/rows.ts';
 import { setBone, setRig } from '../../edits/settings.ts';
 import { toTriple } from '../../math/types.ts';
@@ -11,7 +11,7 @@ import { bindPositions } from '../../model/mesh/bind-space.ts';
 import { bonesOf } from '../../model/skeleton/bones.ts';
 import type { Document } from '../../model/document.ts';
 import { MAX_FALLOFF } from '../../model/rig.ts';
-import { RowReader } from '../../model/rows.ts';
+import { Row, RowReader } from '../../model/rows.ts';
 import { EMPTY_MAP, mapOfOnes, valueAt } from '../../model/weight-map.ts';
 import { choice, number, type Bound } from '../field.ts';
 import type { Example } from './example.ts';
@@ -22,9 +22,10 @@ const NOSE = 'Nose';
 const AT_THE_ARM: Example['orbit'] = { target: [0.23, 0.74, 0.05], yaw: 0.6, pitch: 0.1, distance: 2.3 };
 
 function shareArmMap(doc: Document): Document {
-  const merged = editRows(doc, Array(doc.model.vertexCount).keys(), (leader, values) => [
-    ['arm', ARM.reduce((sum, name) => sum + values.value(name, leader), 0)],
-  ]);
+  const merged = editRows(doc, verticesIn(doc, {}), (values) => (leader, row) => {
+    const total = ARM.reduce((sum, name) => sum + values.value(values.numberOf(name), leader), 0);
+    row.set(values.numberOf('arm'), total);
+  });
   return ARM.reduce((next, bone) => assignMap(bone, 'arm')(next), merged);
 }
 
@@ -114,9 +115,10 @@ export const WEIGHT_EXAMPLES: readonly Example[] = [
 /** The belly's weight, wherever the file gives it the only one. */
 function loneWeight({ maps, model }: Document): Bound<number> {
   const rows = new RowReader(model.fileMaps);
+  const row = new Row();
   const set = (value: number): Edit => {
     const lone = Uint32Array.from(Array(model.vertexCount).keys()).filter(
-      (vertex) => [...rows.read(vertex).keys()].join() === BELLY.bone,
+      (vertex) => rows.read(vertex, row).size === 1 && row.has(rows.numberOf(BELLY.bone)),
     );
     return flood(BELLY.bone, value, { selection: mapOfOnes(lone) });
   };

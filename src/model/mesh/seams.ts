@@ -9,7 +9,7 @@ import { toTriple, type Vec3 } from '../../math/types.ts';
 import { bindPositions } from './bind-space.ts';
 import { derived } from '../derived.ts';
 import { partOf, type Model } from '../document.ts';
-import { RowReader } from '../rows.ts';
+import { Row, rowDistance, RowReader } from '../rows.ts';
 
 /** Points nearer than this fraction of the model's size are one place. */
 const SAME_PLACE = 1e-5;
@@ -128,14 +128,13 @@ function weld(positions: Float32Array, vertices: ReadonlySet<number>, radius: nu
 /** Copies of one vertex have the same weights in a file, so a real difference marks parts that only touch. */
 function joinRule(model: Model): (a: number, b: number, folded: boolean) => boolean {
   const rows = new RowReader(model.fileMaps);
+  const rowA = new Row();
+  const rowB = new Row();
   const carrierOf = (vertex: number): number => model.bindings[partOf(model, vertex).binding].carrier;
   return (a, b, folded) => {
     if (carrierOf(a) !== carrierOf(b)) return false;
-    const gaps = rows.read(a);
-    const others = rows.read(b);
-    const unweighted = gaps.size === 0 || others.size === 0;
-    for (const [name, value] of others) gaps.set(name, (gaps.get(name) ?? 0) - value);
-    const difference = [...gaps.values()].reduce((sum, gap) => sum + Math.abs(gap), 0);
+    const difference = rowDistance(rows.read(a, rowA), rows.read(b, rowB));
+    const unweighted = rowA.size === 0 || rowB.size === 0;
     return folded ? difference <= ANY_DIFFERENCE : unweighted || difference <= MOSTLY_OTHER_BONES;
   };
 }
