@@ -6,9 +6,11 @@ import type { Measure } from '../checks/search/measures.ts';
 import type { WorstSpot } from '../checks/search/search.ts';
 import type { Editor } from '../editor/editor.ts';
 import { watch } from '../editor/watch.ts';
+import type { Checked } from '../jobs/check.ts';
 import type { Document } from '../model/document.ts';
 import { messageOf } from '../model/input-error.ts';
-import { Checker, type Checked } from '../workers/checker.ts';
+import { adoptedTopology, adoptTopology, TOPOLOGY_KINDS } from '../model/mesh/topology.ts';
+import { JobRunner } from '../workers/runner.ts';
 import { settingsChanged } from '../weights/changes.ts';
 import type { EngineSettings } from '../weights/engine-weights.ts';
 import type { Messages } from './messages.ts';
@@ -62,13 +64,17 @@ export class Checks {
   readonly #messages: Messages;
   readonly #checked = signal<(Basis & Checked) | undefined>(undefined);
   readonly #searched = signal<(Basis & Scan & { scope: string }) | undefined>(undefined);
-  #checker: Checker | undefined;
-  #searcher: Checker | undefined;
+  /** Checks follow every edit, so their worker is kept however large the model is. */
+  readonly #checker = new JobRunner({ keepBelow: Infinity });
+  readonly #searcher = new JobRunner({ keepBelow: 0 });
+  #searching = new AbortController();
   #queue = Promise.resolve();
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(editor: Editor, engine: ReadonlySignal<EngineSettings>, messages: Messages) {
-    [this.#editor, this.#engine, this.#messages] = [editor, engine, messages];
+    this.#editor = editor;
+    this.#engine = engine;
+    this.#messages = messages;
     const { committed } = editor;
     const fits = (basis: Basis | undefined): boolean => basis?.doc.model === committed.value.model;
     this.findings = computed(() => (fits(this.#checked.value) ? this.#checked.value!.findings : undefined));
@@ -110,33 +116,41 @@ export class Checks {
 
   /** The findings, once those of the present document are in. */
   async settled(): Promise<readonly Finding[] | undefined> {
-    await (this.#queue = this.#queue.then(() => this.#check()));
+    this.#queue = this.#queue.then(() => this.#check());
+    await this.#queue;
     return this.findings.peek();
   }
 
   async search(): Promise<void> {
     this.cancelSearch();
-    const [basis, scope, last] = [this.#basis(), this.scope.value, this.#searched.value];
+    this.#searching = new AbortController();
+    const cancelled = this.#searching.signal;
+    const basis = this.#basis();
+    const scope = this.scope.value;
+    const last = this.#searched.value;
     const isRepeat = this.places.value && last?.scope === scope && last.engine === basis.engine;
-    const before = !isRepeat ? undefined : this.places.value.current ? last.before : last.list;
+    let before: Scan['before'];
+    if (isRepeat) before = this.places.value.current ? last.before : last.list;
     this.progress.value = 0;
     try {
-      const list = await (this.#searcher = new Checker()).search(
+      const list = await this.#searcher.run(
+        'search',
         basis.doc,
         { ...basis.engine, clips: scope !== 'sweep', sweep: scope !== 'clips' },
-        (fraction) => (this.progress.value = fraction),
+        { signal: cancelled, onProgress: ({ fraction }) => (this.progress.value = fraction) },
       );
       this.#searched.value = { ...basis, scope, list, before };
       if (list.length > 0 && !list.some(({ measure }) => measure === this.measure.value))
         this.measure.value = list[0].measure;
     } catch (error) {
+      if (cancelled.aborted) return;
       this.#messages.fail(`The search stopped: ${messageOf(error)}.`);
     }
     this.cancelSearch();
   }
 
   cancelSearch(): void {
-    this.#searcher?.stop();
+    this.#searching.abort();
     this.progress.value = undefined;
   }
 
@@ -144,15 +158,22 @@ export class Checks {
     return { doc: this.#editor.committed.peek(), engine: this.#engine.peek() };
   }
 
+  /** The checks need it anyway, and painting then finds it ready. */
+  async #fetchTopology(doc: Document): Promise<void> {
+    for (const kind of TOPOLOGY_KINDS) {
+      const isKnown = adoptedTopology(doc.model).some((piece) => piece.kind === kind);
+      if (!isKnown) adoptTopology(doc.model, await this.#checker.run('topology', doc, kind));
+    }
+  }
+
   async #check(): Promise<void> {
     const basis = this.#basis();
     if (this.current.peek() || basis.doc.model.name === '') return;
     try {
-      const checked = await (this.#checker ??= new Checker()).check(basis.doc, basis.engine);
+      await this.#fetchTopology(basis.doc);
+      const checked = await this.#checker.run('check', basis.doc, basis.engine);
       this.#checked.value = { ...basis, ...checked };
     } catch (error) {
-      this.#checker?.stop();
-      this.#checker = undefined;
       this.#messages.fail(`The checks stopped: ${messageOf(error)}.`);
     }
   }

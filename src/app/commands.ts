@@ -28,10 +28,12 @@ const command = (keys: string, label: string, run: Command['run']): Command => (
   run,
 });
 
-function stepBack({ pointer, files, editor }: Workspace): void {
+function stepBack({ pointer, files, jobs, editor }: Workspace): void {
   const { selection } = editor;
   if (pointer.cancel() || editor.cancelGesture()) return;
+  const job = jobs.shown.value.at(0);
   if (files.progress.value) files.cancelLoading();
+  else if (job) job.cancel();
   else if (selection.vertices.value.size > 0) selection.vertices.value = EMPTY_MAP;
   else selection.clear();
 }
@@ -138,7 +140,8 @@ function chordOf(event: KeyboardEvent): string {
   // On many layouts a symbol or digit itself needs Shift or AltGr.
   const symbol = /^[^A-Z←→↑↓]$/.test(key);
   const ctrl = (event.ctrlKey || event.metaKey) && !(symbol && event.altKey);
-  return `${ctrl ? 'Ctrl+' : ''}${event.altKey && !symbol ? 'Alt+' : ''}${event.shiftKey && !symbol ? 'Shift+' : ''}${key}`;
+  const modifiers = [ctrl && 'Ctrl', event.altKey && !symbol && 'Alt', event.shiftKey && !symbol && 'Shift'];
+  return [...modifiers.filter(Boolean), key].join('+');
 }
 
 /** A control that has the focus keeps the keys that it uses. */

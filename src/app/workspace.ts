@@ -21,12 +21,14 @@ import { ProbeMarker } from '../viewport/probe-overlay.ts';
 import { Viewport } from '../viewport/viewport.ts';
 import type { EngineSettings } from '../weights/engine-weights.ts';
 import { engineSkinning, plainPane, plainSkinning, type Skinning } from '../weights/pane.ts';
+import { JobRunner } from '../workers/runner.ts';
 import { Checks } from './checks.ts';
 import { Display } from './display.ts';
 import type { Example } from './examples/example.ts';
 import { Files } from './work/files.ts';
 import { Saving } from './work/saving.ts';
 import { LiveLink } from './work/live-link.ts';
+import { JobQueue } from './job-queue.ts';
 import { Messages } from './messages.ts';
 
 export interface Workspace extends ToolContext {
@@ -35,6 +37,7 @@ export interface Workspace extends ToolContext {
   readonly brush: PaintSettings;
   readonly pointer: PointerRouter;
   readonly files: Files;
+  readonly jobs: JobQueue;
   readonly saving: Saving;
   readonly link: LiveLink;
   readonly checks: Checks;
@@ -154,7 +157,8 @@ export function createWorkspace(device: GPUDevice): Workspace {
   );
   const services = { editor, viewport, display, messages };
   const link = new LiveLink({ editor, checks, messages });
-  const saving = new Saving(services, (bytes) => link.noteSaved(bytes));
+  const jobs = new JobQueue(editor, messages, new JobRunner());
+  const saving = new Saving({ ...services, jobs }, (file) => link.noteSaved(file));
   const files = new Files({ ...services, edit, saving, link });
   return {
     ...context,
@@ -164,6 +168,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     ghost,
     pointer,
     files,
+    jobs,
     saving,
     link,
     checks,

@@ -1,6 +1,7 @@
 import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
-import { countValues, EMPTY_MAP } from '../model/weight-map.ts';
+import { ignoreProgress, type OnProgress } from '../model/progress.ts';
+import { countValues, EMPTY_MAP, PAGE_SIZE } from '../model/weight-map.ts';
 import { isRigid } from '../weights/bound-bones.ts';
 import { NEGLIGIBLE } from '../weights/engine-weights.ts';
 import { WeightReader } from '../weights/weight-reader.ts';
@@ -21,7 +22,7 @@ export class Survey {
   /** 0 on rigid parts, which need no weights. */
   readonly skinned: Uint8Array;
 
-  constructor(doc: Document) {
+  constructor(doc: Document, onProgress: OnProgress = ignoreProgress) {
     const { parts, vertexCount } = doc.model;
     const entries = bonesOf(doc).all.reduce(
       (sum, { map }) => sum + (map === null ? 0 : countValues(doc.maps.get(map) ?? EMPTY_MAP)),
@@ -38,7 +39,10 @@ export class Survey {
     for (const { binding, firstVertex, vertexCount: count } of parts)
       this.skinned.fill(Number(!isRigid(doc, binding)), firstVertex, firstVertex + count);
     const reader = new WeightReader(doc);
-    for (let vertex = 0; vertex < vertexCount; vertex++) this.#read(reader, vertex);
+    for (let vertex = 0; vertex < vertexCount; vertex++) {
+      if (vertex % PAGE_SIZE === 0) onProgress(vertex / vertexCount);
+      this.#read(reader, vertex);
+    }
   }
 
   /** The skinned vertices that pass. */

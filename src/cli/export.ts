@@ -1,7 +1,6 @@
 import { Command, Option } from 'commander';
 import { firstMoment } from '../evaluate/evaluate.ts';
-import { exportGlb } from '../formats/export.ts';
-import { sharedPage } from '../formats/share/page.ts';
+import { runJob } from '../jobs/jobs.ts';
 import type { Document } from '../model/document.ts';
 import type { State } from '../model/rig.ts';
 import type { EngineSettings } from '../weights/engine-weights.ts';
@@ -43,19 +42,22 @@ async function exportFile(file: string, options: ExportOptions): Promise<void> {
     weightBits: options.weightBits && (options.weightBits === '8' ? 8 : 16),
     raw: options.rawWeights,
   };
-  if (kind === '.html') return writeWhole(options.out, [await webPage(doc, engine)]);
-  const { bytes, losses } = exportGlb(doc, { ...engine, bakeClips: options.bakeClips });
+  if (kind === '.html') return writeBlob(options.out, await webPage(doc, engine));
+  const { file: glb, losses } = await runJob('export', doc, { ...engine, bakeClips: options.bakeClips });
   if (losses.length > 0) printError(`glTF cannot hold all of this. ${losses.join(' ')}`);
-  if (losses.length === 0 || options.allowLoss) return writeWhole(options.out, [bytes]);
+  if (losses.length === 0 || options.allowLoss) return writeBlob(options.out, glb);
   printError('Nothing was written. Add --allow-loss to accept that.');
   process.exitCode = 1;
 }
 
-async function webPage(doc: Document, engine: EngineSettings): Promise<string> {
+const writeBlob = async (path: string, blob: Blob): Promise<void> =>
+  writeWhole(path, [new Uint8Array(await blob.arrayBuffer())]);
+
+async function webPage(doc: Document, engine: EngineSettings): Promise<Blob> {
   const { default: script } = await import('virtual:standalone');
   const { state, maxInfluences, weightBits, raw } = engine;
   const panes = [plainSkinning(state)];
   if (maxInfluences || weightBits || raw) panes.push(engineSkinning(engine));
   const moment = firstMoment(doc);
-  return sharedPage({ doc, opening: { moment, playing: true, panes } }, script);
+  return runJob('share', doc, { opening: { moment, playing: true, panes }, script });
 }

@@ -36,6 +36,7 @@ export class Editor {
   readonly #historyBytes: number | undefined;
   #history: History;
   #gesture: Gesture | undefined;
+  #gestureEnd: Promise<void> | undefined;
 
   constructor(doc: Document, historyBytes?: number) {
     this.#doc = signal(doc);
@@ -61,6 +62,11 @@ export class Editor {
   /** The labels of the steps that undo and redo would take. */
   get steps(): Steps {
     return this.#steps.value;
+  }
+
+  /** Resolves when the gesture in progress ends. Undefined when there is none. */
+  get gestureEnd(): Promise<void> | undefined {
+    return this.#gesture && this.#gestureEnd;
   }
 
   /** Starts over with another document. Recovered work is `unsaved`. */
@@ -93,10 +99,13 @@ export class Editor {
   beginGesture(label: string): Gesture {
     this.#gesture?.commit();
     const before = this.#doc.peek();
+    let announceEnd: () => void;
+    this.#gestureEnd = new Promise((resolve) => (announceEnd = resolve));
     const isActive = (): boolean => this.#gesture === gesture;
     const end = (doc: Document): void => {
       if (!isActive()) return;
       this.#gesture = undefined;
+      announceEnd();
       if (doc !== before) this.#history.record(label, before, doc);
       this.#show(doc);
     };

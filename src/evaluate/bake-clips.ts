@@ -4,6 +4,7 @@ import { meanScale } from '../math/affine.ts';
 import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
 import { freeName } from '../model/names.ts';
+import type { OnProgress } from '../model/progress.ts';
 import { placeNode } from '../model/skeleton/place-node.ts';
 import {
   createPose,
@@ -32,13 +33,14 @@ export interface BakedClip {
 }
 
 /** Clips that the rig does not change are left out. A loss is a sentence for the artist. */
-export function bakeClips(doc: Document): { clips: BakedClip[]; losses: string[] } {
+export function bakeClips(doc: Document, onProgress?: OnProgress): { clips: BakedClip[]; losses: string[] } {
   const { clips } = doc;
   const rigged = new Evaluator(doc);
   const plain = new Evaluator(unposed(doc));
   const unsheared = new Unsheared(doc, rigged.pose);
   const nodeCount = rigged.pose.parents.length - doc.rig.controls.length;
   const baked = [...clips.keys(), null].map((clip): BakedClip => {
+    onProgress?.((clip ?? clips.length) / (clips.length + 1));
     const source = clip ?? 'default';
     const moments = sampleTimes(doc, source, FRAMES_PER_SECOND);
     const times = Float32Array.from(moments);

@@ -1,5 +1,6 @@
 import { bakeClips } from '../evaluate/bake-clips.ts';
 import type { Document } from '../model/document.ts';
+import { ignoreProgress, progressBetween, type OnProgress } from '../model/progress.ts';
 import { describeLoss, type EngineSettings } from '../weights/engine-weights.ts';
 import { splitGlb } from './gltf/glb.ts';
 import { writeClips } from './gltf/write-clips.ts';
@@ -19,12 +20,19 @@ export interface Exported {
 }
 
 /** A plain GLB for an engine, with one state baked into ordinary weights. */
-export function exportGlb(doc: Document, settings: ExportSettings): Exported {
+export function exportGlb(
+  doc: Document,
+  settings: ExportSettings,
+  onProgress: OnProgress = ignoreProgress,
+): Exported {
   const writer = new GlbWriter(splitGlb(doc.source));
   const joints = new JointWriter(writer, doc);
-  const losses = describeLoss(writeSkins(writer, joints, doc, settings));
+  const skinShare = settings.bakeClips ? 0.5 : 1;
+  const losses = describeLoss(
+    writeSkins(writer, joints, doc, settings, progressBetween(onProgress, 0, skinShare)),
+  );
   if (settings.bakeClips) {
-    const baked = bakeClips(doc);
+    const baked = bakeClips(doc, progressBetween(onProgress, skinShare, 1));
     writeClips(writer, baked.clips, joints.fileNodes);
     losses.push(...baked.losses);
   }

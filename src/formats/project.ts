@@ -2,6 +2,7 @@
 import * as z from 'zod/mini';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
+import type { OnProgress } from '../model/progress.ts';
 import { countValues, forEachValue, withValues, EMPTY_MAP, type WeightMap } from '../model/weight-map.ts';
 import { listed } from '../model/words.ts';
 import { migrateMaps, oldVertexCount } from './format-1.ts';
@@ -39,11 +40,11 @@ const projectSchema = z.strictObject({
 
 type Project = z.output<typeof projectSchema>;
 
-export function saveProject(doc: Document): Uint8Array {
+export function saveProject(doc: Document, onProgress?: OnProgress): Uint8Array {
   const source = splitGlb(doc.source);
   const writer = new GlbWriter(source);
   const { json } = writer;
-  writeSkins(writer, new JointWriter(writer, doc), doc, { state: doc.rig.state });
+  writeSkins(writer, new JointWriter(writer, doc), doc, { state: doc.rig.state }, onProgress);
   const maps = [...doc.maps].map(([name, map]) => ({
     name,
     bufferView: map.size > 0 ? writer.addView(encodeMap(map)) : undefined,

@@ -2,19 +2,14 @@
 import { plainPicture } from '../../src/gpu/frame.ts';
 import { emptyDocument } from '../../src/model/import/assemble.ts';
 import { plainPane } from '../../src/weights/pane.ts';
-import { Loader } from '../../src/workers/load.ts';
+import { JobRunner } from '../../src/workers/runner.ts';
 import { Viewport } from '../../src/viewport/viewport.ts';
 
 export const [WIDTH, HEIGHT] = [640, 480];
 
-const loader = new Loader();
+const runner = new JobRunner();
 
-export const loadBytes = (file) =>
-  loader.load(
-    { kind: 'files', files: new Map([['hose.glb', file]]) },
-    () => {},
-    new AbortController().signal,
-  );
+export const loadBytes = (file) => runner.load({ kind: 'files', files: new Map([['hose.glb', file]]) });
 
 export class Stage {
   constructor(device, states) {

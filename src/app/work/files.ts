@@ -1,11 +1,12 @@
-// Loaded: everything that puts another document in the page.
+// Everything that puts another document in the page.
 import { batch, signal } from '@preact/signals';
 import type { Edit } from '../../edits/edit.ts';
 import type { Document } from '../../model/document.ts';
 import { InputError } from '../../model/input-error.ts';
 import { listed } from '../../model/words.ts';
-import { Loader, type Progress } from '../../workers/load.ts';
 import { urlOrigin, type Origin } from '../../workers/origin.ts';
+import type { Progress } from '../../workers/protocol.ts';
+import { JobRunner } from '../../workers/runner.ts';
 import { handledFiles, servedFile } from './watched.ts';
 import type { ToolContext } from '../../tools/context.ts';
 import { BUILT_IN, type Bundled } from '../built-in.ts';
@@ -48,7 +49,7 @@ export class Files {
   });
 
   readonly #services: Services;
-  readonly #loader = new Loader();
+  readonly #runner = new JobRunner();
   #loading = new AbortController();
   #choosing: 'clips' | undefined;
 
@@ -165,9 +166,12 @@ export class Files {
     saving.question.value?.answer('stay');
     const { signal: cancelled } = (this.#loading = new AbortController());
     try {
-      this.progress.value = { name: '', step: 'Loaded', fraction: 0 };
+      this.progress.value = { fraction: 0 };
       const load: Load = (origin) =>
-        this.#loader.load(origin, (step) => (this.progress.value = step), cancelled);
+        this.#runner.load(origin, {
+          onProgress: (progress) => (this.progress.value = progress),
+          signal: cancelled,
+        });
       const found = await read(load, cancelled);
       this.progress.value = null;
       if (!found) return false;

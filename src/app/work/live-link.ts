@@ -6,13 +6,15 @@ import { carryOver, paintedVertices, type CarriedOver } from '../../merge/carry-
 import type { Editor } from '../../editor/editor.ts';
 import { asImported, type Document, type Model } from '../../model/document.ts';
 import { listed } from '../../model/words.ts';
-import { Loader } from '../../workers/load.ts';
+import { JobRunner } from '../../workers/runner.ts';
 import type { Watched } from './watched.ts';
 import type { Checks } from '../checks.ts';
 import type { Messages } from '../messages.ts';
 
 /** A file that cannot be read is taken to be half written until it has stayed that way for this many milliseconds. */
 const PATIENCE = 5000;
+/** Files are compared this many bytes at a time, so that a large one does not hold up the page. */
+const COMPARED_AT_ONCE = 2 ** 20;
 
 export type ReloadChoice = 'carry' | 'replace' | 'later';
 
@@ -26,14 +28,14 @@ export class LiveLink {
   readonly status = signal<'off' | 'watching' | 'reading' | 'waiting'>('off');
   readonly question = signal<ReloadQuestion | undefined>(undefined);
 
-  readonly #loader = new Loader();
+  readonly #runner = new JobRunner();
   readonly #services: { editor: Editor; checks: Checks; messages: Messages };
   /** Each version of the model as its file had it, which tells what the artist has changed since. */
   readonly #opened = new WeakMap<Model, Document>();
   #watched: Watched | undefined;
   #unwatch: (() => void) | undefined;
   #attempt = new AbortController();
-  #saved: Uint8Array | undefined;
+  #saved: Blob | undefined;
 
   constructor(services: { editor: Editor; checks: Checks; messages: Messages }) {
     this.#services = services;
@@ -52,25 +54,27 @@ export class LiveLink {
     this.#opened.set(doc.model, doc);
   }
 
-  /** A watched file that turns into these bytes has been written by our own Save. */
-  noteSaved(bytes: Uint8Array): void {
-    this.#saved = this.#watched && bytes;
+  /** A watched file that turns into this one has been written by our own Save. */
+  noteSaved(file: Blob): void {
+    this.#saved = this.#watched && file;
   }
 
   #interrupt(): AbortSignal {
     this.#attempt.abort();
     this.question.value?.answer('later');
-    return (this.#attempt = new AbortController()).signal;
+    this.#attempt = new AbortController();
+    return this.#attempt.signal;
   }
 
   async #reload(): Promise<void> {
-    const [watched, interrupted] = [this.#watched, this.#interrupt()];
+    const watched = this.#watched;
+    const interrupted = this.#interrupt();
     if (!watched) return;
     try {
       this.status.value = 'reading';
       const incoming = (await this.#isOwnSave(watched))
         ? undefined
-        : await this.#loader.load(await watched.origin(), () => undefined, interrupted);
+        : await this.#runner.load(await watched.origin(), { signal: interrupted });
       if (incoming) await this.#takeIn(incoming, interrupted);
     } catch (error) {
       if (interrupted.aborted) return;
@@ -83,8 +87,9 @@ export class LiveLink {
 
   async #isOwnSave(watched: Watched): Promise<boolean> {
     const saved = this.#saved;
-    const twin = saved && (await watched.contents()).find(({ size }) => size === saved.length);
-    return !!twin && new Uint8Array(await twin.arrayBuffer()).every((byte, i) => byte === saved[i]);
+    if (!saved) return false;
+    const twin = (await watched.contents()).find(({ size }) => size === saved.size);
+    return twin !== undefined && sameBytes(twin, saved);
   }
 
   async #takeIn(incoming: Document, interrupted: AbortSignal): Promise<void> {
@@ -148,4 +153,16 @@ export class LiveLink {
     this.#services.checks.comparison.value = comparison;
     this.#services.messages.tell([`Reloaded ${name}.`, ...sentences].join(' '));
   }
+}
+
+/** For two files of one size. */
+async function sameBytes(a: Blob, b: Blob): Promise<boolean> {
+  for (let start = 0; start < a.size; start += COMPARED_AT_ONCE) {
+    const read = async (file: Blob): Promise<Uint8Array> =>
+      new Uint8Array(await file.slice(start, start + COMPARED_AT_ONCE).arrayBuffer());
+    const bytesOfA = await read(a);
+    const bytesOfB = await read(b);
+    if (!bytesOfA.every((byte, i) => byte === bytesOfB[i])) return false;
+  }
+  return true;
 }

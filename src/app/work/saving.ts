@@ -1,15 +1,17 @@
 // Sees that the open work is not lost: Save, the autosave, and the question before it is closed.
 import { signal } from '@preact/signals';
 import { watch } from '../../editor/watch.ts';
-import { sameCharacter, type Model } from '../../model/document.ts';
+import { sameCharacter, type Document, type Model } from '../../model/document.ts';
 import { stemOf } from '../../model/names.ts';
 import { Autosave } from '../../storage/autosave.ts';
+import type { JobQueue } from '../job-queue.ts';
 import type { Messages } from '../messages.ts';
 import { readViewState, type Surroundings } from './view-state.ts';
 import { download } from './download.ts';
 
 /** Camera moves and the like are written down once they have rested for this many milliseconds. */
 const VIEW_DELAY = 300;
+const SAVE = 'Save';
 
 type LeaveChoice = 'save' | 'leave' | 'stay';
 
@@ -21,22 +23,25 @@ export interface LeaveQuestion {
   readonly answer: (choice: LeaveChoice) => void;
 }
 
-type Services = Surroundings & { readonly messages: Messages };
+type Services = Surroundings & { readonly messages: Messages; readonly jobs: JobQueue };
 
 export class Saving {
   readonly autosave = new Autosave();
   readonly question = signal<LeaveQuestion | null>(null);
 
   readonly #services: Services;
-  readonly #onSave: (bytes: Uint8Array) => void;
+  readonly #onSave: (file: Blob) => void;
   #warnedOfAutosave = false;
   #viewTimer: ReturnType<typeof setTimeout> | undefined;
   /** The model whose document is autosaved. None before the first one opens. */
   #model: Model | undefined;
+  /** The latest Save that has not finished, and the document as it was when that was asked for. */
+  #pending: { readonly asked: Document; readonly worked: Promise<boolean> } | undefined;
 
-  constructor(services: Services, onSave: (bytes: Uint8Array) => void) {
-    [this.#services, this.#onSave] = [services, onSave];
-    const { editor, messages } = services;
+  constructor(services: Services, onSave: (file: Blob) => void) {
+    this.#services = services;
+    this.#onSave = onSave;
+    const { editor, messages, jobs } = services;
     watch(
       () => editor.committed.value,
       () => this.#keep(),
@@ -51,7 +56,8 @@ export class Saving {
       this.#warnedOfAutosave = status.kind === 'failed';
     });
     addEventListener('beforeunload', (event) => {
-      if (editor.unsaved.value && this.autosave.status.value.kind !== 'kept') event.preventDefault();
+      const isAtRisk = editor.unsaved.value && this.autosave.status.value.kind !== 'kept';
+      if (isAtRisk || jobs.isBusy) event.preventDefault();
     });
   }
 
@@ -61,22 +67,16 @@ export class Saving {
     this.#warnedOfAutosave = false;
   }
 
-  /** Whether it worked. */
+  /** Whether it worked. A second Save with nothing new to save joins the one that is under way. */
   async save(): Promise<boolean> {
-    const { editor, messages } = this.#services;
-    const doc = editor.doc.value;
-    try {
-      const { saveProject } = await import('../../formats/project.ts');
-      const bytes = saveProject(doc);
-      this.#onSave(bytes);
-      download(`${stemOf(doc.model.name)}.sinew.glb`, bytes);
-    } catch (error) {
-      messages.fail(error);
-      return false;
-    }
-    editor.markSaved(doc);
-    this.#keep();
-    return true;
+    const { editor, jobs } = this.#services;
+    const asked = editor.doc.value;
+    if (this.#pending?.asked === asked && jobs.latestLabel === SAVE) return this.#pending.worked;
+    const pending = { asked, worked: this.#saveFile() };
+    this.#pending = pending;
+    const worked = await pending.worked;
+    if (this.#pending === pending) this.#pending = undefined;
+    return worked;
   }
 
   noteViewState(): void {
@@ -93,8 +93,25 @@ export class Saving {
       (answer) => (this.question.value = { incoming, kept, answer }),
     );
     this.question.value = null;
-    if (choice === 'stay' || (choice === 'save' && !(await this.save()))) return false;
+    if (choice === 'stay') return false;
+    if (choice === 'save') {
+      if (!(await this.save())) return false;
+      // The artist may have edited while the file was being made.
+      if (this.#services.editor.unsaved.value) return this.mayLeave(incoming);
+    }
     await this.autosave.settled();
+    return true;
+  }
+
+  async #saveFile(): Promise<boolean> {
+    const { editor, jobs } = this.#services;
+    const saved = await jobs.makeFile({ label: SAVE, name: 'save', settings: undefined });
+    if (!saved) return false;
+    const { doc, result: file } = saved;
+    this.#onSave(file);
+    download(`${stemOf(doc.model.name)}.sinew.glb`, file);
+    if (sameCharacter(doc.model, editor.doc.value.model)) editor.markSaved(doc);
+    this.#keep();
     return true;
   }
 

@@ -1,7 +1,9 @@
 // Bakes one state into a glTF's JOINTS and WEIGHTS. A mesh whose weights come out as they went in is left alone.
 import type { GLTF } from '@gltf-transform/core';
 import { asImported, type Document, type Part } from '../../model/document.ts';
+import { ignoreProgress, type OnProgress } from '../../model/progress.ts';
 import { skeletonOf } from '../../model/skeleton/skeleton.ts';
+import { PAGE_SIZE } from '../../model/weight-map.ts';
 import { isRigid } from '../../weights/bound-bones.ts';
 import {
   EngineWeights,
@@ -34,6 +36,7 @@ export function writeSkins(
   joints: JointWriter,
   doc: Document,
   settings: EngineSettings,
+  onProgress: OnProgress = ignoreProgress,
 ): Loss {
   const { model } = doc;
   const engine = new EngineWeights(doc, settings);
@@ -43,11 +46,16 @@ export function writeSkins(
     settings.maxInfluences || settings.weightBits || settings.raw || writer.json.asset.generator === FROM_FBX;
   const helpers = skeletonOf(doc).bones.filter((bone) => bone >= model.fileNodes.length);
 
+  let verticesRead = 0;
+  const onVertex = (): void => {
+    if (++verticesRead % PAGE_SIZE === 0) onProgress(verticesRead / model.vertexCount);
+  };
+
   const partsByBinding = model.bindings.map((): Part[] => []);
   for (const part of model.parts) partsByBinding[part.binding].push(part);
   partsByBinding.forEach((parts, binding) => {
     if (parts.length === 0 || isRigid(doc, binding)) return;
-    const changed = parts.flatMap((part) => bake(part, engine, writesAll ? undefined : file) ?? []);
+    const changed = parts.flatMap((part) => bake(part, engine, writesAll ? undefined : file, onVertex) ?? []);
     const used = new Set([...helpers, ...changed.flatMap((baked) => [...baked.used])]);
     const { skin, positions } = joints.bind(binding, used);
     for (const { part, influences } of changed) {
@@ -65,8 +73,14 @@ export function writeSkins(
 }
 
 /** Undefined if its weights are those of `file`. */
-function bake(part: Part, engine: EngineWeights, file: WeightReader | undefined): BakedPart | undefined {
-  const [influences, used] = [new InfluenceSets(part.vertexCount), new Set<number>()];
+function bake(
+  part: Part,
+  engine: EngineWeights,
+  file: WeightReader | undefined,
+  onVertex: () => void,
+): BakedPart | undefined {
+  const influences = new InfluenceSets(part.vertexCount);
+  const used = new Set<number>();
   let differs = !file;
   for (let i = 0; i < part.vertexCount; i++) {
     const list = engine.read(part.firstVertex + i);
@@ -75,6 +89,7 @@ function bake(part: Part, engine: EngineWeights, file: WeightReader | undefined)
       influences.set(i, rank, joint, weight);
       used.add(joint);
     });
+    onVertex();
   }
   return differs ? { part, influences, used } : undefined;
 }

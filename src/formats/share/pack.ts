@@ -1,5 +1,6 @@
 // Plain data with maps and typed arrays, as compressed text. A shared page carries the code that reads its own
 // pack, so this format may change freely.
+import type { OnProgress } from '../../model/progress.ts';
 
 const ARRAYS = { Uint8Array, Uint16Array, Uint32Array, Int32Array, Float32Array, Float64Array };
 type ArrayName = keyof typeof ARRAYS;
@@ -14,10 +15,24 @@ const PIECE = 3 * 2 ** 12;
 
 const padded = (bytes: number): number => ALIGNMENT * Math.ceil(bytes / ALIGNMENT);
 
-const through = (parts: BlobPart[], stream: GenericTransformStream): Promise<ArrayBuffer> =>
-  new Response(new Blob(parts).stream().pipeThrough(stream)).arrayBuffer();
+function through(
+  parts: BlobPart[],
+  stream: GenericTransformStream,
+  onProgress?: OnProgress,
+): Promise<ArrayBuffer> {
+  const input = new Blob(parts);
+  let bytesRead = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      bytesRead += chunk.length;
+      onProgress?.(bytesRead / input.size);
+      controller.enqueue(chunk);
+    },
+  });
+  return new Response(input.stream().pipeThrough(counter).pipeThrough(stream)).arrayBuffer();
+}
 
-export async function pack(data: unknown): Promise<string> {
+export async function pack(data: unknown, onProgress?: OnProgress): Promise<string> {
   const parts: BlobPart[] = [];
   const places = new Map<ArrayBufferView, Packed>();
   let at = 0;
@@ -37,7 +52,7 @@ export async function pack(data: unknown): Promise<string> {
     return typeof value === 'number' && !Number.isFinite(value) ? { $number: String(value) } : plain;
   });
   const bytes = new Uint8Array(
-    await through([...parts, json, Float64Array.of(at)], new CompressionStream('gzip')),
+    await through([...parts, json, Float64Array.of(at)], new CompressionStream('gzip'), onProgress),
   );
   let text = '';
   for (let i = 0; i < bytes.length; i += PIECE)
@@ -53,6 +68,7 @@ export async function unpack(text: string): Promise<unknown> {
   return JSON.parse(new TextDecoder().decode(buffer.slice(start, -ALIGNMENT)), (_, value: Packed | null) => {
     if (typeof value !== 'object' || value === null) return value;
     if ('$array' in value) return new ARRAYS[value.$array](buffer, value.at, value.length);
-    return '$map' in value ? new Map(value.$map) : '$number' in value ? Number(value.$number) : value;
+    if ('$map' in value) return new Map(value.$map);
+    return '$number' in value ? Number(value.$number) : value;
   });
 }

@@ -3,6 +3,7 @@ import type { Moment } from '../../evaluate/evaluate.ts';
 import type { Triple } from '../../math/types.ts';
 import type { Document } from '../../model/document.ts';
 import { stemOf } from '../../model/names.ts';
+import type { OnProgress } from '../../model/progress.ts';
 import type { Skinning } from '../../weights/pane.ts';
 import { pack } from './pack.ts';
 
@@ -26,11 +27,16 @@ const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsaf
 const asText = (text: string): string => text.replace(/[<>&"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 /** `script` is the built viewer. `poster` is a data URL, for browsers without WebGPU. */
-export async function sharedPage({ doc, opening }: Shared, script: string, poster?: string): Promise<string> {
+export async function sharedPage(
+  { doc, opening }: Shared,
+  script: string,
+  poster?: string,
+  onProgress?: OnProgress,
+): Promise<string> {
   // A viewer needs neither the source file nor the weights as they were before painting.
   const model = { ...doc.model, fileMaps: new Map() };
   const bare: Document = { ...doc, model, source: new Uint8Array(), attachments: new Map() };
-  const data = await pack({ doc: bare, opening });
+  const data = await pack({ doc: bare, opening }, onProgress);
   const name = asText(stemOf(doc.model.name));
   return `<!doctype html>
 <html lang="en">

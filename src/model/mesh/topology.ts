@@ -1,28 +1,40 @@
-// What painting needs to know of a mesh. For a large one that takes seconds, so a worker can hand it over.
+// What painting needs to know of a mesh. For a large one that takes seconds, so threads hand it to each other.
 import type { Lists } from '../../math/lists.ts';
-import type { Document } from '../document.ts';
+import type { Document, Model } from '../document.ts';
 import { pairVertices, vertexPairsOf, type VertexPairs } from './mirror-pairs.ts';
 import { detectPlane, mirrorPlaneOf } from './mirror-plane.ts';
 import type { MirrorPlane } from '../rig.ts';
 import { neighboursOf, seamsOf, type Seams } from './seams.ts';
 
-export type TopologyPiece =
-  | { seams: Seams }
-  | { neighbours: Lists }
-  | { detected: MirrorPlane; pairs: VertexPairs };
-
 /** In the order that an artist is likely to need them. */
-export function* topologyOf(doc: Document): Generator<TopologyPiece> {
-  yield { seams: seamsOf(doc.model) };
-  yield { neighbours: neighboursOf(doc.model) };
-  yield { detected: detectPlane(doc.model), pairs: vertexPairsOf(doc) };
+export const TOPOLOGY_KINDS = ['seams', 'neighbours', 'pairs'] as const;
+export type TopologyKind = (typeof TOPOLOGY_KINDS)[number];
+
+export type TopologyPiece =
+  | { kind: 'seams'; seams: Seams }
+  | { kind: 'neighbours'; neighbours: Lists }
+  | { kind: 'pairs'; pairs: VertexPairs; plane: MirrorPlane; detected: MirrorPlane };
+
+const adopted = new WeakMap<Model, readonly TopologyPiece[]>();
+
+export function topologyPiece(doc: Document, kind: TopologyKind): TopologyPiece {
+  if (kind === 'seams') return { kind, seams: seamsOf(doc.model) };
+  if (kind === 'neighbours') return { kind, neighbours: neighboursOf(doc.model) };
+  return { kind, pairs: vertexPairsOf(doc), plane: mirrorPlaneOf(doc), detected: detectPlane(doc.model) };
 }
 
-/** Caches a piece for `doc`. The worker must have made the piece from its copy of that same document. */
-export function adoptTopology(doc: Document, piece: TopologyPiece): void {
-  if ('seams' in piece) return seamsOf.adopt(piece.seams, doc.model);
-  if ('neighbours' in piece) return neighboursOf.adopt(piece.neighbours, doc.model);
-  detectPlane.adopt(piece.detected, doc.model);
-  const { axis, offset } = mirrorPlaneOf(doc);
-  pairVertices.adopt(piece.pairs, doc.model, axis, offset);
+/** Caches a piece that another thread has made from its copy of the same model. */
+export function adoptTopology(model: Model, piece: TopologyPiece): void {
+  const others = adoptedTopology(model).filter(({ kind }) => kind !== piece.kind);
+  adopted.set(model, [...others, piece]);
+  if (piece.kind === 'seams') {
+    seamsOf.adopt(piece.seams, model);
+  } else if (piece.kind === 'neighbours') {
+    neighboursOf.adopt(piece.neighbours, model);
+  } else {
+    detectPlane.adopt(piece.detected, model);
+    pairVertices.adopt(piece.pairs, model, piece.plane.axis, piece.plane.offset);
+  }
 }
+
+export const adoptedTopology = (model: Model): readonly TopologyPiece[] => adopted.get(model) ?? [];

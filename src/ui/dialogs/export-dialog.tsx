@@ -1,7 +1,7 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import type { Exported } from '../../formats/export.ts';
+import type { ExportedFile } from '../../jobs/export.ts';
 import { stemOf } from '../../model/names.ts';
 import { paneTitle } from '../../viewport/pane-title.ts';
 import { engineSkinning } from '../../weights/pane.ts';
@@ -11,29 +11,40 @@ import { Fields } from '../widgets/fields.tsx';
 import { download } from '../../app/work/download.ts';
 import { Button, Dialog } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+import { useJobProgress } from './job-progress.ts';
 
 export function ExportDialog(): JSX.Element {
   const workspace = useWorkspace();
-  const { editor, engine, dialog, messages } = workspace;
+  const { editor, engine, dialog, jobs, messages } = workspace;
   const doc = editor.doc.value;
   const { constraints, pose, keys, limbs } = doc.rig;
   const isPosed = constraints.length + pose.size + keys.length + limbs.length > 0;
   const bakeClips = useSignal(true);
   /** An export that waits for its losses to be accepted. Any change of settings withdraws it. */
-  const lossy = useSignal<Exported | undefined>(undefined);
+  const lossy = useSignal<ExportedFile | undefined>(undefined);
   useLayoutEffect(() => void (lossy.value = undefined), [doc, engine.value, bakeClips.value]);
+  /** Set while an export is being made. A change of settings cancels that, and so does closing the dialog. */
+  const running = useSignal<AbortController | undefined>(undefined);
+  useLayoutEffect(() => () => running.peek()?.abort(), [engine.value, bakeClips.value]);
+  const progress = useJobProgress();
 
   const close = (): void => (dialog.value = undefined);
+  const settings = { ...engine.value, bakeClips: isPosed && bakeClips.value };
   const run = async (): Promise<void> => {
-    const { exportGlb } = await import('../../formats/export.ts');
-    const settings = {
-      ...engine.value,
-      bakeClips: isPosed && bakeClips.value,
-    };
-    const exported = lossy.value ?? exportGlb(doc, settings);
-    if (exported.losses.length > 0 && !lossy.value) return void (lossy.value = exported);
+    if (running.value) return;
+    if (lossy.value) return deliver(lossy.value.file);
+    running.value = new AbortController();
+    const { signal } = running.value;
+    const exported = await jobs.makeFile({ label: 'Export', name: 'export', settings, signal });
+    running.value = undefined;
+    if (signal.aborted) return;
+    if (!exported) close();
+    else if (exported.result.losses.length > 0) lossy.value = exported.result;
+    else deliver(exported.result.file);
+  };
+  const deliver = (file: Blob): void => {
     const name = `${stemOf(doc.model.name)}-export.${/\.vrm$/i.test(doc.model.name) ? 'vrm' : 'glb'}`;
-    download(name, exported.bytes);
+    download(name, file);
     messages.tell(`Exported ${name}, from state ${paneTitle(engineSkinning(engine.value)).rule}.`);
     close();
   };
@@ -67,15 +78,20 @@ export function ExportDialog(): JSX.Element {
         </p>
       )}
       <footer>
-        <Button
-          label="Rig file only"
-          hint="Download the rig without mesh or maps, to use on a re-exported model"
-          onClick={() => void saveRig().catch(fail)}
-        />
+        {progress === undefined ? (
+          <Button
+            label="Rig file only"
+            hint="Download the rig without mesh or maps, to use on a re-exported model"
+            onClick={() => void saveRig().catch(fail)}
+          />
+        ) : (
+          <progress value={progress} aria-label="Export" />
+        )}
         <Button label="Cancel" onClick={close} />
         <Button
           label={lossy.value ? 'Accept and export' : 'Export'}
           primary
+          disabled={progress !== undefined}
           onClick={() => void run().catch(fail)}
         />
       </footer>

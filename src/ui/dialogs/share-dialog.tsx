@@ -10,6 +10,7 @@ import { download } from '../../app/work/download.ts';
 import { Button, Dialog } from '../widgets/widgets.tsx';
 import type { Workspace } from '../../app/workspace.ts';
 import { useWorkspace } from '../workspace-context.ts';
+import { useJobProgress } from './job-progress.ts';
 
 const POSTER_HEIGHT = 600;
 const HEIGHTS = [480, 720, 1080, 1440].map((height) => [height, `${height} pixels`] as const);
@@ -23,21 +24,24 @@ const dataUrlOf = (blob: Blob): Promise<string> =>
     reader.readAsDataURL(blob);
   });
 
-async function webPage(workspace: Workspace): Promise<string> {
-  const { editor, viewport, skinnings } = workspace;
-  const [{ chosenOrbit }, { camera }] = [viewport.framer, viewport];
+/** Undefined if it failed or was cancelled. */
+async function webPage(workspace: Workspace, signal: AbortSignal): Promise<Blob | undefined> {
+  const { editor, viewport, skinnings, jobs } = workspace;
+  const { camera } = viewport;
+  const { chosenOrbit } = viewport.framer;
   const opening = {
     moment: editor.playhead.moment,
     playing: editor.playhead.playing.value,
     panes: skinnings.value,
     camera: chosenOrbit && { ...chosenOrbit, aspect: camera.width / camera.height },
   };
-  const [poster, { sharedPage }, { default: script }] = await Promise.all([
+  const [poster, { default: script }] = await Promise.all([
     takePicture(workspace, POSTER_HEIGHT, 'image/jpeg').then(dataUrlOf),
-    import('../../formats/share/page.ts'),
     import('virtual:standalone'),
   ]);
-  return sharedPage({ doc: editor.doc.value, opening }, script, poster);
+  const settings = { opening, script, poster };
+  const shared = await jobs.makeFile({ label: 'Share', name: 'share', settings, signal });
+  return shared?.result;
 }
 
 export function ShareDialog(): JSX.Element {
@@ -68,6 +72,11 @@ export function ShareDialog(): JSX.Element {
     );
     if (video) download(stem + video.extension, video.bytes);
   };
+  const sharePage = async (): Promise<void> => {
+    const page = await webPage(workspace, closed.signal);
+    if (page) download(`${stem}.html`, page);
+  };
+  const jobProgress = useJobProgress();
   const busy = progress.value !== undefined;
   return (
     <Dialog title="Share" onClose={close}>
@@ -81,7 +90,7 @@ export function ShareDialog(): JSX.Element {
         worded
         primary
         disabled={busy}
-        onClick={run(async () => download(`${stem}.html`, await webPage(workspace)))}
+        onClick={run(sharePage)}
       />
       <h3>Pictures</h3>
       <Fields
@@ -100,7 +109,7 @@ export function ShareDialog(): JSX.Element {
       />
       {busy ? (
         <footer>
-          <progress value={progress.value ?? undefined} aria-label="Rendering" />
+          <progress value={progress.value ?? jobProgress} aria-label="Rendering" />
           <Button label="Cancel" onClick={close} />
         </footer>
       ) : (

@@ -1,7 +1,7 @@
 import { batch, useSignal } from '@preact/signals';
 import { CircleAlert, FileText, Info, TriangleAlert, Wrench } from 'lucide';
 import type { JSX } from 'preact';
-import { CHECKS, fixFor, titleOf } from '../../checks/checks.ts';
+import { CHECKS, titleOf } from '../../checks/checks.ts';
 import type { Finding } from '../../checks/finding.ts';
 import { countOf, writeReport } from '../../checks/report.ts';
 import { stemOf } from '../../model/names.ts';
@@ -27,7 +27,8 @@ export function FindingsSection(): JSX.Element {
   const { checks, editor } = useWorkspace();
   const { name } = editor.committed.value.model;
   const chosen = useSignal<string | undefined>(undefined);
-  const [findings, comparison] = [checks.findings.value, checks.comparison.value];
+  const findings = checks.findings.value;
+  const comparison = checks.comparison.value;
   return (
     <Section title="Findings" detail={findings && checks.current.value ? summarize(findings) : 'Checking…'}>
       {findings?.length === 0 && <p class="note">Every check passes.</p>}
@@ -72,7 +73,7 @@ function FindingRow({
   open: boolean;
   onChoose: () => void;
 }): JSX.Element {
-  const { editor, viewport, checks, engine, edit, messages } = useWorkspace();
+  const { editor, viewport, checks, engine, jobs, messages } = useWorkspace();
   const { selection } = editor;
   const { check, severity, count, message, vertices, bones } = finding;
   const { fix } = CHECKS[check];
@@ -87,10 +88,19 @@ function FindingRow({
     else viewport.framer.frame();
   };
   const repair = (): void => {
-    const before = editor.doc.value;
-    if (!edit(fix!.label, fixFor(finding, engine.value)!)) return;
-    if (editor.doc.value !== before) selection.clearVertices();
-    else messages.tell('That changed nothing. A locked map, or a bone without one, may be in the way.');
+    const title = titleOf(finding);
+    const selected = selection.vertices.value;
+    void jobs.edit({
+      label: fix!.label,
+      name: 'fix',
+      settings: () => ({ check, title, options: engine.value }),
+      onDone({ found }, changedAnything) {
+        if (!found) messages.tell(`${title}: there is nothing left to fix.`);
+        else if (!changedAnything)
+          messages.tell('That changed nothing. A locked map, or a bone without one, may be in the way.');
+        else if (selection.vertices.value === selected) selection.clearVertices();
+      },
+    });
   };
   return (
     <li class={severity}>

@@ -1,6 +1,6 @@
 // The panes, and what floats over them.
 import { frameSelection } from '../../app/actions.ts';
-import { Bone, Focus, Gauge, Grid3x3, X } from 'lucide';
+import { Bone, Focus, Gauge, Grid3x3 } from 'lucide';
 import type { JSX } from 'preact';
 import { VIEWS, type View } from '../../gpu/frame.ts';
 import { Compass } from './compass.tsx';
@@ -10,6 +10,7 @@ import { Legend } from './legend.tsx';
 import { PaneTitles } from './pane-titles.tsx';
 import { PoseBar } from './pose-bar.tsx';
 import { SelectionNote } from './selection-note.tsx';
+import { Toasts } from './toasts.tsx';
 import { Button, Group, Mount } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 import './stage.css';
@@ -80,42 +81,5 @@ export function Stage(): JSX.Element {
       <Compass />
       <Toasts />
     </main>
-  );
-}
-
-function Toasts(): JSX.Element {
-  const { messages, files } = useWorkspace();
-  const progress = files.progress.value;
-  return (
-    <div class="toasts" aria-live="polite">
-      {progress && (
-        <div class="toast loading">
-          <p>
-            {progress.name ? `${progress.name}: ${progress.step.toLowerCase()}` : progress.step}…
-            <progress value={progress.fraction} aria-label="Opening" />
-          </p>
-          <Button label="Cancel" onClick={() => files.cancelLoading()} />
-        </div>
-      )}
-      {messages.shown.value.map((message) => (
-        <div
-          class={message.isError ? 'toast error' : 'toast'}
-          role={message.isError ? 'alert' : 'status'}
-          key={message.text}
-        >
-          <p>{message.text}</p>
-          {message.action && (
-            <Button
-              label={message.action.label}
-              onClick={() => {
-                messages.dismiss(message);
-                message.action!.run();
-              }}
-            />
-          )}
-          <Button label="Dismiss" icon={X} onClick={() => messages.dismiss(message)} />
-        </div>
-      ))}
-    </div>
   );
 }

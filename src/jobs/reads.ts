@@ -1,0 +1,30 @@
+import { derived } from '../model/derived.ts';
+import type { Document, Model } from '../model/document.ts';
+import { DEFAULT_RIG } from '../model/rig.ts';
+
+/**
+ * How much of a document a job reads. `weights` is the shape of the mesh, the skeleton, the maps and the settings
+ * that turn maps into weights. `poses` adds the clips, posing, constraints and keys.
+ */
+export type Reads = 'weights' | 'poses' | 'everything';
+
+const NO_FILES: Partial<Document> = { source: new Uint8Array(), attachments: new Map() };
+const NO_CLIPS: Document['clips'] = [];
+
+/** The model without what only drawing and writing files need. */
+const shapeOf = derived((model: Model): Model => ({
+  ...model,
+  meshes: [],
+  images: [],
+  parts: model.parts.map((part) => ({ ...part, normals: null, primitives: [], morphs: [] })),
+}));
+
+/** The document with a constant in place of each field that is not read, so a job cannot come to depend on one. */
+export function narrowTo(reads: Reads, doc: Document): Document {
+  if (reads === 'everything') return doc;
+  const posable = { ...doc, ...NO_FILES, model: shapeOf(doc.model) };
+  if (reads === 'poses') return posable;
+  const { pose, constraints, keys, duration, limbs, humanoid } = DEFAULT_RIG;
+  const rig = { ...doc.rig, pose, constraints, keys, duration, limbs, humanoid };
+  return { ...posable, clips: NO_CLIPS, rig };
+}

@@ -1,0 +1,1 @@
+export { findWorstSpots as run } from '../checks/search/search.ts';
