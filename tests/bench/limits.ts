@@ -1,7 +1,9 @@
 // The built page at its limits: memory and long tasks with a million vertices, and what playback allocates.
+// `--small` runs every step once at a size that takes seconds, to show that it still works.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { chromium } from '@playwright/test';
 import { browserFlags, findBrowser } from '../../e2e/support/browser.ts';
 import { Playground } from '../../e2e/support/playground.ts';
@@ -13,8 +15,11 @@ const ISOLATED = {
   'cross-origin-opener-policy': 'same-origin',
   'cross-origin-embedder-policy': 'require-corp',
 };
+const { small } = parseArgs({ options: { small: { type: 'boolean' } } }).values;
+const HOSE = small ? { vertices: 5000, bones: 32 } : { vertices: 1_000_000, bones: 256 };
 /** Enough for the compiler to have settled. */
-const WARM_FRAMES = 2500;
+const WARM_FRAMES = small ? 5 : 2500;
+const SAMPLED_MILLISECONDS = small ? 300 : 5000;
 
 const folder = mkdtempSync(join(tmpdir(), 'sinew-limits-'));
 const server = await startServer();
@@ -49,9 +54,23 @@ async function longestTask(page, action) {
     .reduce((longest, { tdur = 0 }) => Math.max(longest, tdur / 1000), 0);
 }
 
-async function million() {
+/** Uploads are spread over frames, so they are over when some frames in a row submit nothing. */
+function untilGpuRests(page) {
+  return page.evaluate(async () => {
+    const submit = Reflect.get(GPUQueue.prototype, 'submit');
+    let quietFrames = 0;
+    GPUQueue.prototype.submit = function (commands) {
+      quietFrames = 0;
+      submit.call(this, commands);
+    };
+    while (quietFrames++ < 30) await new Promise(requestAnimationFrame);
+    GPUQueue.prototype.submit = submit;
+  });
+}
+
+async function editing() {
   const path = join(folder, 'hose.glb');
-  writeFileSync(path, hoseGlb({ vertices: 1_000_000, bones: 256 }));
+  writeFileSync(path, hoseGlb(HOSE));
   const { app, page } = await openPage();
   const checked = () => page.locator('.status', { hasText: 'hose.glb' }).locator('.verdict').waitFor();
   const steps = {
@@ -63,18 +82,42 @@ async function million() {
     async paint() {
       await app.selectBone('bone_10');
       await app.click('Paint');
-      await app.set('Radius', 4);
+      await app.set('Radius', small ? 40 : 4);
       await page.mouse.click(...(await app.projector())([0, 0.1, 0.1]));
       await page.locator('[title^="Undo Add"]').waitFor();
     },
     undo: () => app.click('Undo', 'Redo'),
     save: () => app.download(() => app.click('Save')),
+    async export() {
+      await app.click('Export');
+      await app.download(() => page.getByRole('dialog').getByRole('button', { name: 'Export' }).click());
+    },
+    async share() {
+      await app.click('Share');
+      await app.download(() => app.click('Download the web page'));
+    },
+    async 'smooth all maps, draw, autosave and check'() {
+      await app.set('Operation', 'Smooth');
+      await app.set('Maps', 'All unlocked maps');
+      await app.click('Smooth everything');
+      await page.locator('[title^="Undo Smooth"]').waitFor();
+      await app.click('Checks');
+      await page.locator('.section[aria-label=Findings]', { hasNotText: 'Checking…' }).waitFor();
+      await page.getByText('Autosaved').waitFor();
+      await untilGpuRests(page);
+    },
   };
   const rows = {};
   for (const [name, step] of Object.entries(steps)) {
+    const start = performance.now();
     const task = await longestTask(page, step);
+    const seconds = Math.round((performance.now() - start) / 1000);
     const { bytes } = await page.evaluate('performance.measureUserAgentSpecificMemory()');
-    rows[name] = { 'longest task (ms)': Math.round(task), 'memory after (MB)': Math.round(bytes / 2 ** 20) };
+    rows[name] = {
+      'longest task (ms)': Math.round(task),
+      'memory after (MB)': Math.round(bytes / 2 ** 20),
+      seconds,
+    };
   }
   console.table(rows);
   if (app.errors.length > 0) throw new Error(app.errors.join('\n'));
@@ -87,7 +130,7 @@ async function playback(name, prepare) {
   await app.click('Play');
   // Frames are counted and not drawn, or a software adapter would take an hour over the warm-up.
   await page.evaluate('window.frames_ = 0; GPUQueue.prototype.submit = () => void frames_++');
-  await page.waitForFunction(`frames_ > ${WARM_FRAMES}`, null, { polling: 1000 });
+  await page.waitForFunction(`frames_ > ${WARM_FRAMES}`, null, { polling: small ? 100 : 1000 });
   const session = await page.context().newCDPSession(page);
   await session.send('HeapProfiler.startSampling', {
     samplingInterval: 256,
@@ -95,7 +138,7 @@ async function playback(name, prepare) {
     includeObjectsCollectedByMinorGC: true,
   });
   await page.evaluate('frames_ = 0');
-  await page.waitForTimeout(5000);
+  await page.waitForTimeout(SAMPLED_MILLISECONDS);
   const frames = await page.evaluate('frames_');
   const bytesUnder = ({ selfSize, children }) =>
     children.reduce((sum, child) => sum + bytesUnder(child), selfSize);
@@ -105,7 +148,7 @@ async function playback(name, prepare) {
 }
 
 try {
-  await million();
+  await editing();
   await playback('256 bones', (app) => app.open('hose.glb', hoseGlb({ vertices: 2000, bones: 256 })));
   await playback('the built-in character, with four chains and a path');
 } finally {
