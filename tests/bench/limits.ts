@@ -83,7 +83,7 @@ async function editing() {
       await app.selectBone('bone_10');
       await app.click('Paint');
       await app.set('Radius', small ? 40 : 4);
-      await page.mouse.click(...(await app.projector())([0, 0.1, 0.1]));
+      await page.mouse.click(...(await app.projector())([0, 0.3, 0.1]));
       await page.locator('[title^="Undo Add"]').waitFor();
     },
     undo: () => app.click('Undo', 'Redo'),
