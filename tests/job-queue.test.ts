@@ -76,11 +76,11 @@ function heldQueue() {
     held,
     idle,
     lastMessage: () => messages.shown.value.at(-1),
-    async start(settings = SMOOTH) {
+    start: async (settings = SMOOTH) => {
       void runOperation({ editor, jobs, messages }, 'Smooth', settings);
       await idle();
     },
-    async finish() {
+    finish: async () => {
       await idle();
       const { result, resolve } = held.shift();
       resolve(await result);

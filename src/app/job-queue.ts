@@ -31,6 +31,8 @@ export interface FileJob<Name extends JobName> {
   readonly settings: SettingsOf<Name>;
   /** Given by a dialog, which then shows the progress and cancels through this. */
   readonly signal?: AbortSignal;
+  /** Called as its turn comes, with the document that the file will hold. */
+  readonly onStart?: (doc: Document) => void;
 }
 
 export interface EditJob<Name extends EditJobName> {
@@ -84,6 +86,7 @@ export class JobQueue {
     return this.#enqueue(job.label, job.signal, async (run) => {
       const now = this.#editor.doc.peek();
       const doc = sameCharacter(asked.model, now.model) ? now : asked;
+      job.onStart?.(doc);
       return { doc, result: await run(job.name, doc, job.settings) };
     });
   }

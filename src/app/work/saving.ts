@@ -23,6 +23,14 @@ export interface LeaveQuestion {
   readonly answer: (choice: LeaveChoice) => void;
 }
 
+/** The latest Save that has not finished. */
+interface PendingSave {
+  readonly model: Model;
+  readonly worked: Promise<boolean>;
+  /** What the file will hold. Undefined while it waits its turn. */
+  doc?: Document;
+}
+
 type Services = Surroundings & { readonly messages: Messages; readonly jobs: JobQueue };
 
 export class Saving {
@@ -35,8 +43,7 @@ export class Saving {
   #viewTimer: ReturnType<typeof setTimeout> | undefined;
   /** The model whose document is autosaved. None before the first one opens. */
   #model: Model | undefined;
-  /** The latest Save that has not finished, and the document as it was when that was asked for. */
-  #pending: { readonly asked: Document; readonly worked: Promise<boolean> } | undefined;
+  #pending: PendingSave | undefined;
 
   constructor(services: Services, onSave: (file: Blob) => void) {
     this.#services = services;
@@ -69,10 +76,12 @@ export class Saving {
 
   /** Whether it worked. A second Save with nothing new to save joins the one that is under way. */
   async save(): Promise<boolean> {
-    const { editor, jobs } = this.#services;
-    const asked = editor.doc.value;
-    if (this.#pending?.asked === asked && jobs.latestLabel === SAVE) return this.#pending.worked;
-    const pending = { asked, worked: this.#saveFile() };
+    const doc = this.#services.editor.doc.value;
+    if (this.#pending && this.#willHold(this.#pending, doc)) return this.#pending.worked;
+    const pending: PendingSave = {
+      model: doc.model,
+      worked: this.#saveFile((saved) => (pending.doc = saved)),
+    };
     this.#pending = pending;
     const worked = await pending.worked;
     if (this.#pending === pending) this.#pending = undefined;
@@ -103,9 +112,15 @@ export class Saving {
     return true;
   }
 
-  async #saveFile(): Promise<boolean> {
+  #willHold(pending: PendingSave, doc: Document): boolean {
+    const hasEditsBehind = this.#services.jobs.latestLabel !== SAVE;
+    if (hasEditsBehind) return false;
+    return pending.doc ? pending.doc === doc : sameCharacter(pending.model, doc.model);
+  }
+
+  async #saveFile(onStart: (doc: Document) => void): Promise<boolean> {
     const { editor, jobs } = this.#services;
-    const saved = await jobs.makeFile({ label: SAVE, name: 'save', settings: undefined });
+    const saved = await jobs.makeFile({ label: SAVE, name: 'save', settings: undefined, onStart });
     if (!saved) return false;
     const { doc, result: file } = saved;
     this.#onSave(file);
