@@ -17,7 +17,7 @@ export function runOperation(
     name: 'operation',
     settings(doc) {
       if (map !== undefined && settings.operation.name !== 'mirror') requireUnlocked(doc, map);
-      if (selection?.size && doc.model !== model)
+      if (selection && doc.model !== model)
         throw new InputError(
           `${label} was for vertices of the model before it was reloaded. Select them again.`,
         );

@@ -12,6 +12,7 @@ export class Selection {
   readonly vertex = signal<number | null>(null);
   /** Non-zero on the vertices that brushes and operations are confined to. If empty, they reach all vertices. */
   readonly vertices = signal<WeightMap>(EMPTY_MAP);
+  readonly hasVertices = computed(() => this.vertices.value.size > 0);
   /** In the order that they were chosen. `bone` is the last. */
   readonly bones: ReadonlySignal<readonly Bone[]>;
   readonly bone: ReadonlySignal<Bone | undefined>;
@@ -97,7 +98,12 @@ export class Selection {
   clearVertices(): void {
     batch(() => {
       this.vertex.value = null;
-      this.vertices.value = EMPTY_MAP;
+      this.deselectVertices();
     });
+  }
+
+  /** Lets brushes and operations reach all vertices again. The probe keeps its vertex. */
+  deselectVertices(): void {
+    this.vertices.value = EMPTY_MAP;
   }
 }

@@ -20,7 +20,8 @@ const NEGLIGIBLE = 1e-6;
 export const bake =
   (state: State, scope: Scope = {}): BulkEdit =>
   (before, onProgress) => {
-    const isWhole = !scope.selection?.size;
+    if (scope.selection?.size === 0) return before;
+    const isWhole = !scope.selection;
     const doc = separateMaps(before, isWhole);
     const { byNode } = bonesOf(doc);
     const reader = new WeightReader(before);

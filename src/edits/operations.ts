@@ -18,7 +18,7 @@ import { NO_MAP, type Values } from './values.ts';
 const ON_PLANE = 1e-4;
 
 export interface Scope {
-  /** Non-zero on the vertices to change. Absent or empty means all. */
+  /** Non-zero on the vertices to change. Absent means all of them, and empty means none. */
   readonly selection?: WeightMap;
   /** The one map to change. Absent means all that are not locked. */
   readonly map?: string;
@@ -27,7 +27,7 @@ export interface Scope {
 
 /** Ascending. */
 export function verticesIn({ model }: Document, { selection }: Scope): Uint32Array {
-  if (!selection?.size) return new Uint32Array(model.vertexCount).map((_, vertex) => vertex);
+  if (!selection) return new Uint32Array(model.vertexCount).map((_, vertex) => vertex);
   const vertices = new Uint32Array(countValues(selection));
   let count = 0;
   forEachValue(selection, (vertex) => (vertices[count++] = vertex));

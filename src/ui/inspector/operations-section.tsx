@@ -103,7 +103,7 @@ export function OperationsSection(): JSX.Element {
     try {
       const scope = {
         map: single ? requireMap(selection) : undefined,
-        selection: selection.vertices.value,
+        selection: selection.hasVertices.value ? selection.vertices.value : undefined,
         autoNormalize: brush.autoNormalize.value,
       };
       void runOperation(workspace, operation.label, { operation: operation.describe(), scope });
