@@ -29,6 +29,14 @@ const MIXED = {
   'bone 6': { state: 'b' },
 };
 
+const BLENDED = {
+  'bone 7': { map: null, range: [0.3, 1], blended: true },
+  'bone 8': { map: null, state: 'c', range: [0.1, 1.2], strength: 0.6, blended: true },
+  'bone 9': { range: [0.2, 1.5], strength: 3, blended: true },
+  'bone 10': { map: null, range: [0, 2], active: false, blended: true },
+  'bone 11': { blended: true },
+};
+
 const RIGS = {
   '12 influences': { influences: 12 },
   '601 bones': { bones: 601 },
@@ -41,6 +49,14 @@ const RIGS = {
   'bones without maps, ranges and their own states': {
     influences: 6,
     rig: { bones: MIXED, fasterBones: true },
+  },
+  'blended bones among all the other kinds': {
+    influences: 6,
+    rig: { bones: { ...MIXED, ...BLENDED }, fasterBones: true },
+  },
+  'a blended bone that has a map, and signed negatives': {
+    negative: true,
+    rig: { bones: { 'bone 9': BLENDED['bone 9'] }, negatives: 'signed' },
   },
   'morph targets': { morphs: true },
   'uneven and mirrored scale': { influences: 1, scales: [2, -1, 1], states: 0b010 },

@@ -8,6 +8,9 @@ const VALUES = PAGE_SIZE;
 // One plane for each state: A, B and C.
 const WEIGHTS = 2 * PAGE_SIZE;
 const LAYER = 5 * PAGE_SIZE;
+// The further layer of `Entries` has no slots or values. Those planes hold a `Sharing`, with a word for each state.
+const KEPT = SLOTS;
+const PER_SHARE = VALUES;
 
 struct Batch {
   firstVertex: u32,

@@ -5,6 +5,7 @@ const STATE_B = 1u;
 const STATE_C = 2u;
 const FOLLOWS_PANE = 3u;
 const INACTIVE = 4u;
+const BLENDED = 5u;
 
 const CLAMP = 0u;
 const SIGNED = 1u;
@@ -13,6 +14,8 @@ const MIN_DISTANCE = 1e-9;
 
 // Set when no bone has a state or a range of its own, or is switched off, and faster bones is off.
 override PLAIN = false;
+// Set when an active bone is blended. Without it, the compiler drops all that concerns shares.
+override BLENDS = false;
 
 struct Rig {
   falloff: f32,
@@ -47,6 +50,8 @@ struct Field {
   inner: bool,
   // The weight of a bone in state C, which has no field.
   cumulative: f32,
+  // The fraction of the vertex's total that a blended bone asks for. It has no field either.
+  share: f32,
 }
 
 // What all the fields of one vertex do to each of them.
@@ -60,6 +65,14 @@ struct Normalizer {
   innerOnly: bool,
 }
 
+// How blended bones divide one vertex's total with the others.
+struct Sharing {
+  // What the other bones' weights are scaled by.
+  kept: f32,
+  // The weight that a share of 1 gets.
+  perShare: f32,
+}
+
 @group(0) @binding(2) var<uniform> rig: Rig;
 @group(0) @binding(3) var<storage> bones: array<Bone>;
 
@@ -71,12 +84,25 @@ fn distanceToSegment(point: vec3f, head: vec3f, tail: vec3f) -> f32 {
   return length(select(point - head - t * along, point - tail + (1.0 - t) * along, t > 0.5));
 }
 
+// 1 up to the minimum, 0 past the maximum, and smooth between them.
+fn fadeAt(distance: f32, range: vec2f) -> f32 {
+  if (distance <= range.x || distance >= range.y) {
+    return f32(distance <= range.x);
+  }
+  return smoothstep(0.0, 1.0, (range.y - distance) / (range.y - range.x));
+}
+
 fn startField(slot: u32, value: f32, pane: u32, point: vec3f) -> Field {
   var state = pane;
   if (!PLAIN && bones[slot].state != FOLLOWS_PANE) {
     state = bones[slot].state;
   }
-  var field = Field(select(0.0, value, state < STATE_C), 1.0, 1.0, false, select(0.0, value, state == STATE_C));
+  var field = Field(select(0.0, value, state < STATE_C), 1.0, 1.0, false, select(0.0, value, state == STATE_C), 0.0);
+  if (BLENDS && state == BLENDED) {
+    let bone = bones[slot];
+    let distance = max(distanceToSegment(point, bone.head, bone.tail), MIN_DISTANCE);
+    field.share = saturate(value * bone.strength) * fadeAt(distance, bone.range);
+  }
   if (state == STATE_A) {
     let bone = bones[slot];
     let distance = max(distanceToSegment(point, bone.head, bone.tail), MIN_DISTANCE);
@@ -90,7 +116,7 @@ fn startField(slot: u32, value: f32, pane: u32, point: vec3f) -> Field {
       if (!PLAIN && bone.range.y >= 0.0 && distance > bone.range.y) {
         field.size = 0.0;
       } else if (!PLAIN && bone.range.x < bone.range.y) {
-        field.fade = smoothstep(0.0, 1.0, (bone.range.y - distance) / (bone.range.y - bone.range.x));
+        field.fade = fadeAt(distance, bone.range);
       }
     }
   }
@@ -112,8 +138,16 @@ fn finishField(field: Field, normalizer: Normalizer) -> f32 {
   return sign(field.size) * max(size - normalizer.cut, 0.0);
 }
 
+// Before blended bones take their shares.
 fn weightOf(field: Field, normalizer: Normalizer) -> f32 {
   return field.cumulative + field.fade * finishField(field, normalizer) * normalizer.reciprocal;
+}
+
+fn sharedWeightOf(field: Field, normalizer: Normalizer, sharing: Sharing) -> f32 {
+  if (!BLENDS) {
+    return weightOf(field, normalizer);
+  }
+  return sharing.kept * weightOf(field, normalizer) + sharing.perShare * field.share;
 }
 
 fn packNormalizer(normalizer: Normalizer) -> vec4u {
@@ -124,5 +158,9 @@ fn packNormalizer(normalizer: Normalizer) -> vec4u {
 fn maplessWeight(slot: u32, entries: Entries, pane: u32) -> f32 {
   let stored = bitcast<vec4f>(arena[entries.end + planeOf(pane)]);
   let field = startField(slot, 1.0, pane, bindPoints[entries.vertex].position);
-  return weightOf(field, Normalizer(stored.x, stored.y, stored.z, stored.w != 0.0));
+  var sharing = Sharing();
+  if (BLENDS) {
+    sharing = Sharing(bitcast<f32>(arena[entries.end + KEPT][pane]), bitcast<f32>(arena[entries.end + PER_SHARE][pane]));
+  }
+  return sharedWeightOf(field, Normalizer(stored.x, stored.y, stored.z, stored.w != 0.0), sharing);
 }

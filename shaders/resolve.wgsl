@@ -89,18 +89,38 @@ fn normalizerOf(reach: Reach, state: u32) -> Normalizer {
   return normalizer;
 }
 
+fn sharingOf(reach: Reach, state: u32, normalizer: Normalizer) -> Sharing {
+  var total = 0.0;
+  var shares = 0.0;
+  for (var i = 0u; i < reach.count; i++) {
+    let field = fieldAt(reach, i, state);
+    total += weightOf(field, normalizer);
+    shares += field.share;
+  }
+  return Sharing(max(1.0 - shares, 0.0), total / max(shares, 1.0));
+}
+
 fn resolve(reach: Reach, state: u32) {
   let entries = reach.entries;
   let normalizer = normalizerOf(reach, state);
+  var sharing = Sharing();
+  if (BLENDS) {
+    sharing = sharingOf(reach, state, normalizer);
+  }
   // Empty slots get a weight of 0, which skinning relies on.
   for (var at = entries.first; at < entries.end; at += LAYER) {
     arena[at + planeOf(state)] = vec4u();
   }
   for (var i = 0u; i < reach.mapped; i++) {
-    arena[entries.first + (i >> 2) * LAYER + planeOf(state)][i & 3] = bitcast<u32>(weightOf(fieldAt(reach, i, state), normalizer));
+    let weight = sharedWeightOf(fieldAt(reach, i, state), normalizer, sharing);
+    arena[entries.first + (i >> 2) * LAYER + planeOf(state)][i & 3] = bitcast<u32>(weight);
   }
   if (MAPLESS) {
     arena[entries.end + planeOf(state)] = packNormalizer(normalizer);
+  }
+  if (MAPLESS && BLENDS) {
+    arena[entries.end + KEPT][state] = bitcast<u32>(sharing.kept);
+    arena[entries.end + PER_SHARE][state] = bitcast<u32>(sharing.perShare);
   }
 }
 

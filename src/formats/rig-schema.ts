@@ -23,6 +23,8 @@ export const boneSchema = z.partial(
         .tuple([distance, distance])
         .check(z.refine(([min, max]) => min <= max, 'The minimum is above the maximum')),
     ),
+    blended: z.boolean(),
+    stateWithMap: z.nullable(z.enum(STATES)),
     tail: z.nullable(triple),
   }),
 );

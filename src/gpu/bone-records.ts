@@ -1,7 +1,7 @@
 // The `Bone` and `Rig` structs of `shaders/fields.wgsl`.
-import { bonesOf } from '../model/skeleton/bones.ts';
+import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
-import { NEGATIVES, STATES, type Rig } from '../model/rig.ts';
+import { isBlended, NEGATIVES, STATES, type Rig } from '../model/rig.ts';
 import { isRigid } from '../weights/bound-bones.ts';
 import { restSlot, type PaletteLayout } from '../weights/palette.ts';
 import { boneColor } from './colors.ts';
@@ -10,6 +10,13 @@ const WORDS = 16;
 // What a bone's state may be, besides 0 to 2 for A to C.
 const FOLLOWS_PANE = 3;
 const INACTIVE = 4;
+const BLENDED = 5;
+
+function stateCode(bone: Bone): number {
+  if (!bone.active) return INACTIVE;
+  if (isBlended(bone)) return BLENDED;
+  return bone.state === null ? FOLLOWS_PANE : STATES.indexOf(bone.state);
+}
 
 const packColor = (node: number): number =>
   boneColor(node).reduce((packed, channel, i) => packed | (Math.round(255 * channel) << (8 * i)), 0);
@@ -20,13 +27,13 @@ export function boneRecords(doc: Document, layout: PaletteLayout): Float32Array 
   const { byNode } = bonesOf(doc);
   layout.bindings.forEach(({ mapped, mapless }, binding) => {
     for (const [node, slot] of [...mapped, ...mapless]) {
-      const { head, tail, strength, scaleByLength, length, range, state, active } = byNode.get(node)!;
+      const bone = byNode.get(node)!;
+      const { head, tail, strength, scaleByLength, length, range } = bone;
       floats.set(
         [...head, strength, ...tail, scaleByLength ? length : 1, ...(range ?? [0, -1])],
         WORDS * slot,
       );
-      const code = !active ? INACTIVE : state === null ? FOLLOWS_PANE : STATES.indexOf(state);
-      words.set([code, packColor(node), node], WORDS * slot + 10);
+      words.set([stateCode(bone), packColor(node), node], WORDS * slot + 10);
     }
     const carrier = isRigid(doc, binding) ? doc.model.bindings[binding].carrier : -1;
     const [first = 0] = mapless.values();

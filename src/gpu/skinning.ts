@@ -7,7 +7,7 @@ import vertexShader from '../../shaders/vertex.wgsl?raw';
 import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
-import { STATES, type State } from '../model/rig.ts';
+import { isBlended, STATES, type State } from '../model/rig.ts';
 import { PAGE_SIZE } from '../model/weight-map.ts';
 import { changedInfluences, settingsChanged } from '../weights/changes.ts';
 import { paletteLayout, type PaletteLayout } from '../weights/palette.ts';
@@ -25,24 +25,29 @@ const SHARED_BINDINGS = ['uniform', 'read', 'uniform', 'read'] as const;
 const resolveKernel = defineKernel(
   [...SHARED_SOURCES, resolveShader],
   [...SHARED_BINDINGS, 'write', 'read'],
-  ['A', 'B', 'C', 'MAPLESS', 'PLAIN'],
+  ['A', 'B', 'C', 'MAPLESS', 'PLAIN', 'BLENDS'],
 );
 const inspectKernel = defineKernel(
   [...SHARED_SOURCES, inspectShader],
   [...SHARED_BINDINGS, 'read', 'uniform', 'write'],
+  ['BLENDS'],
 );
 const skinKernel = defineKernel(
   [...SHARED_SOURCES, vertexShader, skinShader],
   [...SHARED_BINDINGS, 'read', 'floatTexture', 'nearestSampler', 'read', 'write', 'write', 'write'],
-  ['A', 'B', 'C', 'MAPLESS', 'DEEP', 'RAW'],
+  ['A', 'B', 'C', 'MAPLESS', 'DEEP', 'RAW', 'BLENDS'],
 );
-// Each kernel's switches as bits, in the order of its list above. The first three bits are the states.
+// Each kernel's switches as bits, in the order of its list above. Bits 0 to 2 of resolve and skin are the states.
 const RESOLVE_MAPLESS = 1 << 3;
 const RESOLVE_PLAIN = 1 << 4;
+const RESOLVE_BLENDS = 1 << 5;
+
+const INSPECT_BLENDS = 1 << 0;
 
 const SKIN_MAPLESS = 1 << 3;
 const SKIN_DEEP = 1 << 4;
 const SKIN_RAW = 1 << 5;
+const SKIN_BLENDS = 1 << 6;
 
 const GROUPS_PER_PAGE = PAGE_SIZE / WORKGROUP_SIZE;
 
@@ -73,6 +78,8 @@ export class GpuSkin {
   #slots: { palette: PaletteTexture; bones: GPUBuffer } | undefined;
   #groups: { batch: Batch; resolve: GPUBindGroup; skin: GPUBindGroup; inspect: GPUBindGroup }[] = [];
   #raw = false;
+  /** As `BLENDS` in `shaders/fields.wgsl`. */
+  #blends = false;
   /** The states whose weights are up to date, but for dirty pages. */
   #resolved = 0;
   #answered: Question | undefined;
@@ -124,6 +131,7 @@ export class GpuSkin {
     const layout = paletteLayout(doc);
     this.#doc = doc;
     this.#layout = layout;
+    this.#blends = bonesOf(doc).all.some((bone) => bone.active && isBlended(bone));
     const mapless = bonesOf(doc).mapless.length > 0;
     const reusable = before && oldLayout.numbering === layout.numbering && oldArena?.mapless === mapless;
     const pages = reusable ? changedInfluences(before, doc) : 'all';
@@ -148,11 +156,12 @@ export class GpuSkin {
     this.resolve(pass, states);
     this.#stored.morphs.encode(pass, pose.morphWeights);
     this.#slots!.palette.upload(this.#layout, pose);
-    pass.setPipeline(
-      skinKernel(this.#resources.device).pipeline(
-        states | (mapless ? SKIN_MAPLESS : 0) | (deep ? SKIN_DEEP : 0) | (this.#raw ? SKIN_RAW : 0),
-      ),
-    );
+    const switches =
+      (mapless ? SKIN_MAPLESS : 0) |
+      (deep ? SKIN_DEEP : 0) |
+      (this.#raw ? SKIN_RAW : 0) |
+      (this.#blends ? SKIN_BLENDS : 0);
+    pass.setPipeline(skinKernel(this.#resources.device).pipeline(states | switches));
     this.#dispatchAll(pass, 'skin');
     if (question !== undefined) this.#inspect(pass, question);
   }
@@ -164,7 +173,9 @@ export class GpuSkin {
       const { batch, resolve } = this.#groups[i];
       if (batch.dirty.size === 0) continue;
       const switches =
-        (this.#arena!.mapless ? RESOLVE_MAPLESS : 0) | (isPlain(this.#doc!) ? RESOLVE_PLAIN : 0);
+        (this.#arena!.mapless ? RESOLVE_MAPLESS : 0) |
+        (isPlain(this.#doc!) ? RESOLVE_PLAIN : 0) |
+        (this.#blends ? RESOLVE_BLENDS : 0);
       this.#resources.write(batch.dirtyList, 0, Uint32Array.from(batch.dirty));
       pass.setPipeline(resolveKernel(this.#resources.device).pipeline(states | switches));
       pass.setBindGroup(0, resolve);
@@ -186,7 +197,7 @@ export class GpuSkin {
     this.#answered = question;
     const words = typeof question === 'number' ? [0, question] : [question === 'total' ? 1 : 2, 0];
     this.#resources.write(this.#uniforms.question, 0, Int32Array.from(words));
-    pass.setPipeline(inspectKernel(this.#resources.device).pipeline());
+    pass.setPipeline(inspectKernel(this.#resources.device).pipeline(this.#blends ? INSPECT_BLENDS : 0));
     this.#dispatchAll(pass, 'inspect');
   }
 

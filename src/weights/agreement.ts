@@ -1,17 +1,21 @@
-import { bonesOf } from '../model/skeleton/bones.ts';
+import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
+import { isBlended } from '../model/rig.ts';
 import { PAGE_SIZE } from '../model/weight-map.ts';
 import { allSourcesOf, type PageSources } from './influence-page.ts';
 
 /** Weights stored in 8 bits can miss a total of 1 by this much. */
 const TOLERANCE = 0.005;
 
+/** A blended bone changes no total, and does the same in every state. */
+const addsToTotals = (bone: Bone): boolean => bone.active && !isBlended(bone);
+
 /** Whether every weighted vertex already sums to 1, so that normalizing changes nothing and B equals C. */
 export function alreadyNormalized(doc: Document): boolean {
   const { all, byNode } = bonesOf(doc);
-  if (all.some(({ active, map, state }) => active && (map === null || state !== null))) return false;
+  if (all.some((bone) => addsToTotals(bone) && (bone.map === null || bone.state !== null))) return false;
   return allSourcesOf(doc).every((sources) =>
-    sumsToOne(sources.filter(([bone]) => byNode.get(bone)!.active)),
+    sumsToOne(sources.filter(([bone]) => addsToTotals(byNode.get(bone)!))),
   );
 }
 

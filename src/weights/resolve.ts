@@ -1,9 +1,9 @@
 // From map values to weights under one state, in float64. `shaders/fields.wgsl` is the GPU's twin of this file.
 import { distanceToSegment } from '../math/geometry.ts';
-import { smoothstep } from '../math/scalar.ts';
+import { clamp, smoothstep } from '../math/scalar.ts';
 import type { Vec3 } from '../math/types.ts';
 import type { Bone } from '../model/skeleton/bones.ts';
-import type { Rig, State } from '../model/rig.ts';
+import { isBlended, type Rig, type State } from '../model/rig.ts';
 
 const MIN_DISTANCE = 1e-9;
 /** Under `signed`, the divisor stays above this share of Σ|f|, so fields that cancel cannot explode. */
@@ -18,15 +18,17 @@ export type Exclusion = 'inactive' | 'out of range' | 'clamped' | 'overridden' |
 export interface Influence {
   bone: Bone;
   value: number;
-  /** The bone's own state, or else the pane's. */
-  state: State;
-  /** From the vertex to the bone's segment. Only measured in state A. */
+  /** The bone's own state, or else the pane's. A blended bone has none. */
+  state: State | 'blended';
+  /** From the vertex to the bone's segment. Only measured in state A, and for a blended bone. */
   distance: number;
   /** Within the bone's minimum range, where it overrides bones that are not. */
   inner: boolean;
   /** The field times `Resolution.nearest` to the power of the falloff, which keeps it within a float. */
   field: number;
   fade: number;
+  /** The fraction of the vertex's total that a blended bone asks for. 0 for other bones. */
+  share: number;
   weight: number;
   excluded: Exclusion | null;
 }
@@ -39,9 +41,17 @@ export interface Resolution {
   nearest: number;
   /** What fields were divided by, on their scale. 0 when there were none. */
   divisor: number;
+  /** The sum of the blended bones' shares, which may pass 1. */
+  shares: number;
 }
 
-export const createResolution = (): Resolution => ({ influences: [], count: 0, nearest: 1, divisor: 0 });
+export const createResolution = (): Resolution => ({
+  influences: [],
+  count: 0,
+  nearest: 1,
+  divisor: 0,
+  shares: 0,
+});
 
 export function addInfluence(resolution: Resolution, bone: Bone, value: number): void {
   const influence = (resolution.influences[resolution.count++] ??= {
@@ -52,6 +62,7 @@ export function addInfluence(resolution: Resolution, bone: Bone, value: number):
     inner: false,
     field: 0,
     fade: 1,
+    share: 0,
     weight: 0,
     excluded: null,
   });
@@ -61,11 +72,48 @@ export function addInfluence(resolution: Resolution, bone: Bone, value: number):
 
 /** Fills in the weights for a vertex at `point`, in the bind pose, in world space. */
 export function resolveWeights(rig: Rig, pane: State, point: Vec3, resolution: Resolution): void {
-  for (let i = 0; i < resolution.count; i++) startField(rig, pane, point, resolution.influences[i]);
+  resolution.shares = 0;
+  for (let i = 0; i < resolution.count; i++) {
+    const influence = resolution.influences[i];
+    if (isBlended(influence.bone)) resolution.shares += startShare(point, influence);
+    else startField(rig, pane, point, influence);
+  }
   overrideOuterBones(resolution);
   applyFalloff(rig.falloff, resolution);
   if (rig.fasterBones) cutWeakFields(resolution);
   normalize(rig, resolution);
+  if (resolution.shares > 0) giveShares(resolution);
+}
+
+/** 1 up to the minimum, 0 past the maximum, and smooth between them. */
+function fadeAt(distance: number, [min, max]: readonly [number, number]): number {
+  if (distance > max) return 0;
+  return distance <= min ? 1 : smoothstep((max - distance) / (max - min));
+}
+
+/** A blended bone has no field, so the steps up to `giveShares` pass it by. Returns its share. */
+function startShare(point: Vec3, influence: Influence): number {
+  const { bone, value } = influence;
+  influence.state = 'blended';
+  influence.distance = Math.max(distanceToSegment(point, bone.head, bone.tail), MIN_DISTANCE);
+  influence.field = 0;
+  influence.fade = fadeAt(influence.distance, bone.range!);
+  influence.inner = false;
+  influence.excluded = null;
+  if (!bone.active) influence.excluded = 'inactive';
+  else if (influence.fade === 0) influence.excluded = 'out of range';
+  influence.share = influence.excluded ? 0 : clamp(value * bone.strength, 0, 1) * influence.fade;
+  return influence.share;
+}
+
+/** Blended bones take their shares of the total, and the other bones make room in proportion. */
+function giveShares({ influences, count, shares }: Resolution): void {
+  let total = 0;
+  for (let i = 0; i < count; i++) total += influences[i].weight;
+  const kept = Math.max(1 - shares, 0);
+  const perShare = total / Math.max(shares, 1);
+  for (let i = 0; i < count; i++)
+    influences[i].weight = kept * influences[i].weight + perShare * influences[i].share;
 }
 
 /** The field before falloff. */
@@ -74,6 +122,7 @@ function startField(rig: Rig, pane: State, point: Vec3, influence: Influence): v
   influence.state = bone.state ?? pane;
   influence.field = influence.state === 'c' ? 0 : value;
   influence.fade = 1;
+  influence.share = 0;
   influence.inner = false;
   influence.excluded = null;
   if (influence.state === 'a') {
@@ -86,8 +135,7 @@ function startField(rig: Rig, pane: State, point: Vec3, influence: Influence): v
     if (influence.inner) influence.field *= smoothstep(1 - distance / min);
     else if (bone.scaleByLength) influence.field *= bone.length;
     if (distance > max) exclude(influence, 'out of range');
-    else if (bone.range && !influence.inner && min < max)
-      influence.fade = smoothstep((max - distance) / (max - min));
+    else if (bone.range) influence.fade = fadeAt(distance, bone.range);
   }
   if (!bone.active) exclude(influence, 'inactive');
   else if (influence.field < 0 && rig.negatives === 'clamp') exclude(influence, 'clamped');
