@@ -12,7 +12,7 @@ import type { Workspace } from './workspace.ts';
 
 export function frameSelection({ editor, viewport }: Workspace): void {
   const { bone, vertices, vertex } = editor.selection;
-  if (vertices.value.size > 0)
+  if (vertices.value?.size)
     return viewport.framer.frame(verticesIn(editor.doc.value, { selection: vertices.value }));
   if (vertex.value !== null) return viewport.framer.frame([vertex.value]);
   if (!bone.value) return viewport.framer.frame();
