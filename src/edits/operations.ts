@@ -63,8 +63,8 @@ export const flood = (name: string, value: number, scope: Scope = {}): BulkEdit 
     return (_, row) => row.set(map, value);
   });
 
-export const setValue = (map: string, vertex: number, value: number): Edit =>
-  paint(map, { ...BRUSHES.replace, paint: () => value }, new Map([[vertex, 1]]));
+export const setValue = (map: string, vertex: number, value: number, autoNormalize = false): Edit =>
+  paint(map, { ...BRUSHES.replace, paint: () => value }, new Map([[vertex, 1]]), { autoNormalize });
 
 export const smooth = (scope: Scope = {}): BulkEdit =>
   operation(scope, (values) => {

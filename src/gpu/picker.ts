@@ -17,6 +17,7 @@ import {
   drawingModule,
   facing,
   MIRRORED,
+  sceneLayout,
   vertexBuffer,
 } from './pipelines.ts';
 import { readBack, readBuffer, Resources } from './resources.ts';
@@ -47,9 +48,19 @@ export interface Query {
 /** The vertices in one dab, each with its distance from the centre in radii. */
 export type Gathered = Map<number, number>;
 
+/** One pane as it was once drawn, whatever has happened to the camera, the pose and the weights since. */
+export interface FrozenPane {
+  /** One result for each dab. It must not be asked once its model has left the screen. */
+  gather(query: Query): Promise<Gathered[]>;
+  destroy(): void;
+}
+
+/** What picking needs of a lens. The rest is in the scene's buffer. */
+type Frame = Pick<Lens, 'width' | 'height' | 'pixelSize'>;
+
 interface Sources {
   /** Panes count from the left. */
-  readonly buffersOf: (pane: number) => PaneBuffers;
+  readonly buffersOf: (pane: number) => Pick<PaneBuffers, 'vertices' | 'surface'>;
   readonly scene: GPUBindGroup;
   readonly sceneBuffer: GPUBuffer;
 }
@@ -87,7 +98,7 @@ export class Picker {
   }
 
   /** `x` and `y` are in the pane's CSS pixels. */
-  async pick(pane: number, lens: Lens, x: number, y: number): Promise<Hit | null> {
+  async pick(pane: number, lens: Frame, x: number, y: number): Promise<Hit | null> {
     const { triangles } = this.#sources.buffersOf(pane).surface;
     const texture = this.#picture(pane, lens);
     if (!(x >= 0 && y >= 0 && x < texture.width && y < texture.height)) return null;
@@ -100,8 +111,34 @@ export class Picker {
     return { position: toTriple(new Float32Array(texel)), corners };
   }
 
+  /** Copies the pane's posed vertices and its camera, on the GPU. */
+  freeze(pane: number, { width, height, pixelSize }: Frame): FrozenPane {
+    const { device } = this.#resources;
+    const { vertices, surface } = this.#sources.buffersOf(pane);
+    const copies = new Resources(device);
+    const encoder = device.createCommandEncoder();
+    const copyOf = (source: GPUBuffer, usage: GPUBufferUsageFlags): GPUBuffer => {
+      const copy = copies.buffer(source.label, usage, source.size);
+      encoder.copyBufferToBuffer(source, 0, copy, 0, source.size);
+      return copy;
+    };
+    const buffers = { surface, vertices: copyOf(vertices, GPUBufferUsage.STORAGE) };
+    const sceneBuffer = copyOf(this.#sources.sceneBuffer, GPUBufferUsage.UNIFORM);
+    device.queue.submit([encoder.finish()]);
+
+    const scene = bindGroup(device, sceneLayout(device), [sceneBuffer]);
+    const picker = new Picker(device, { scene, sceneBuffer, buffersOf: () => buffers });
+    return {
+      gather: (query) => picker.gather(pane, { width, height, pixelSize }, query),
+      destroy() {
+        picker.#resources.destroy();
+        copies.destroy();
+      },
+    };
+  }
+
   /** One result for each dab. */
-  async gather(pane: number, lens: Lens, query: Query): Promise<Gathered[]> {
+  async gather(pane: number, lens: Frame, query: Query): Promise<Gathered[]> {
     const entries = await this.#run(pane, lens, query);
     if (!entries) {
       const { dabs } = query;
@@ -119,7 +156,7 @@ export class Picker {
   }
 
   /** Undefined if the dabs hold more entries than there is room for, which a single one never does. */
-  async #run(pane: number, lens: Lens, { through, dabs }: Query): Promise<ArrayBuffer | undefined> {
+  async #run(pane: number, lens: Frame, { through, dabs }: Query): Promise<ArrayBuffer | undefined> {
     const { device } = this.#resources;
     const { sceneBuffer } = this.#sources;
     const { vertices, surface } = this.#sources.buffersOf(pane);
@@ -153,7 +190,7 @@ export class Picker {
     }
   }
 
-  #picture(pane: number, lens: Lens): GPUTexture {
+  #picture(pane: number, lens: Frame): GPUTexture {
     const size = [Math.max(Math.round(lens.width), 1), Math.max(Math.round(lens.height), 1)];
     if (this.#textures?.picture.width !== size[0] || this.#textures.picture.height !== size[1]) {
       this.#resources.free(this.#textures?.picture);

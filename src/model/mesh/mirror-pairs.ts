@@ -47,6 +47,11 @@ export function vertexPairsOf(doc: Document): VertexPairs {
   return pairVertices(doc.model, axis, offset);
 }
 
+/** Caches pairs that another thread has found. */
+export function adoptVertexPairs(model: Model, { axis, offset }: MirrorPlane, pairs: VertexPairs): void {
+  pairVertices.adopt(pairs, model, axis, offset);
+}
+
 /**
  * For each node, the bone on the other side. A bone in the middle pairs with itself, and one with no partner has
  * -1.
