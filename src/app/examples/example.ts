@@ -2,6 +2,7 @@ import type { Edit } from '../../edits/edit.ts';
 import type { PoseSource } from '../../evaluate/evaluate.ts';
 import type { View } from '../../gpu/frame.ts';
 import type { Orbit } from '../../viewport/camera.ts';
+import type { Pen } from '../../viewport/pen.ts';
 import type { FieldContext } from '../constraint-field.ts';
 import type { Field } from '../field.ts';
 import type { Bundled } from '../built-in.ts';
@@ -23,5 +24,7 @@ export interface Example {
   readonly about:
     | { readonly bone: string; readonly vertex?: number; readonly view?: View }
     | { readonly constraint: string; readonly handle?: string };
+  /** Draws what the card speaks of and the model lacks. */
+  readonly drawProps?: (pen: Pen) => void;
   readonly controls?: (context: FieldContext) => (Field | false)[];
 }
