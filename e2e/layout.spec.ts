@@ -56,6 +56,8 @@ test('at 1280 × 720 no mode or dialog has an overlap or a serious finding, and 
     await expectSound(page, name);
     await page.keyboard.press('Escape');
   }
+  await page.setViewportSize({ width: 900, height: 720 });
+  await expect(app.button('Keys and navigation')).toBeInViewport({ ratio: 1 });
 });
 
 test.describe('at double density', () => {

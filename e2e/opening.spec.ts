@@ -25,6 +25,7 @@ test('a file of clips joins the open character, undoes, and survives a reload', 
     bytes: binaryFbx(armRecords({ change: ({ objects }) => (objects[2][1][1].label = 'hand') })),
   };
   await app.choose(moves);
+  await app.click('Add its clips');
   await expect(page.getByRole('status')).toContainText('Added 1 clip from moves.fbx. Every bone matched.');
   await app.click('Undo');
   await expect(page.getByLabel('Clip', { exact: true })).toHaveValue('default');
@@ -40,7 +41,10 @@ test('a file of clips joins the open character, undoes, and survives a reload', 
     true,
   ]);
   await app.choose(moves);
-  await app.click('Open it instead');
+  await app.click('Add its clips');
+  await expect(page.getByRole('status').last()).toContainText('No clip was added: limb.glb already has');
+  await app.choose(moves);
+  await app.click('Open it');
   await app.opened('moves.fbx');
 });
 

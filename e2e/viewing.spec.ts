@@ -199,8 +199,8 @@ if (hasShared) {
         ? readdirSync(dirname(path)).filter((name) => readFileSync(path, 'utf8').includes(name))
         : [];
       await app.choose(path, ...sides.map((name) => join(dirname(path), name)));
-      // One that has clips for the bones of the last may be taken for its clip library.
-      const instead = app.button('Open it instead');
+      // One that has clips for the bones of the last may be meant as its clip library.
+      const instead = app.button('Open it');
       await instead.or(page.getByTitle(basename(path), { exact: true })).waitFor({ timeout: 60_000 });
       if (await instead.count()) await instead.click();
       await app.opened(basename(path));

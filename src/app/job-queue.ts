@@ -155,7 +155,9 @@ export class JobQueue {
     this.#jobs.value = [...this.#jobs.peek(), job];
     const timer = setTimeout(() => (job.isSlow.value = true), QUIET_TIME);
     try {
-      return await unlessAborted(turn, cancelled);
+      const result = await unlessAborted(turn, cancelled);
+      this.#messages.noteSuccess();
+      return result;
     } catch (error) {
       if (!cancelled.aborted) this.#reportFailure(label, error);
       else if (!job.inDialog) this.#messages.tell(`${label} was cancelled.`);

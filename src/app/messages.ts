@@ -11,9 +11,23 @@ export interface Message {
   readonly action?: { readonly label: string; readonly run: () => void };
 }
 
-/** What the page has to say. It shows the latest few messages, and an error does not go by itself. */
+/** Something that the page cannot go on without knowing. */
+export interface Question {
+  readonly title: string;
+  readonly text: string;
+  /** The labels of the buttons. The last is the usual answer. */
+  readonly choices: readonly string[];
+  readonly answer: (choice: string | undefined) => void;
+}
+
+/** What the page has to say. It shows the latest few messages. An error stays until something later has worked. */
 export class Messages {
   readonly shown = signal<readonly Message[]>([]);
+  readonly question = signal<Question | undefined>(undefined);
+
+  /** The errors that came since the artist last did something, and those that came before. */
+  readonly #newErrors: Message[] = [];
+  readonly #oldErrors: Message[] = [];
 
   tell(text: string): void {
     const message = this.#add({ text, isError: false });
@@ -26,7 +40,46 @@ export class Messages {
   }
 
   fail(error: unknown): void {
-    this.#add({ text: messageOf(error), isError: true });
+    this.#newErrors.push(this.#add({ text: messageOf(error), isError: true }));
+  }
+
+  /** For trouble that goes on whatever else works, such as a full disk. It stays until it is dismissed. */
+  warn(text: string): void {
+    this.#add({ text, isError: true });
+  }
+
+  /** Shows what `action` throws as an error. */
+  attempt(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  /** Gives undefined if the question is closed, or another takes its place. */
+  ask<Choice extends string>(
+    title: string,
+    text: string,
+    choices: readonly Choice[],
+  ): Promise<Choice | undefined> {
+    this.question.peek()?.answer(undefined);
+    return new Promise((resolve) => {
+      const answer = (choice: string | undefined): void => {
+        this.question.value = undefined;
+        resolve(choice as Choice | undefined);
+      };
+      this.question.value = { title, text, choices, answer };
+    });
+  }
+
+  /** The artist has pressed, typed or dropped something, so the errors on show are of an earlier attempt. */
+  noteInput(): void {
+    this.#oldErrors.push(...this.#newErrors.splice(0));
+  }
+
+  noteSuccess(): void {
+    for (const error of this.#oldErrors.splice(0)) this.dismiss(error);
   }
 
   /** As one message, so that they do not push out the others. */

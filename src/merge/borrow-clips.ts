@@ -17,9 +17,13 @@ import { GlbWriter } from '../formats/gltf/writer.ts';
 /** A file with a mesh of its own passes for a clip library when this share of its bones match, and too many for chance. */
 const LIBRARY_MATCH = 0.8;
 const CHANCE_MATCHES = 2;
+/** Writing a clip and reading it back may change a key by this much, as its rotations are normalized. */
+const SAME_VALUE = 1e-6;
 
 export interface Borrowed {
   readonly doc: Document;
+  /** The names of the clips that were left out because the character already has them. */
+  readonly repeated: readonly string[];
   /** Names: of what the clips move and the character lacks, and of its bones that the other file lacks. */
   readonly unmatched: readonly string[];
   readonly undriven: readonly string[];
@@ -75,9 +79,9 @@ export function borrowClips(character: Document, library: Document): Borrowed {
     const isTop = !driven.has(parents[bone]);
     const [size, turn] = [path === 'rotation' ? 4 : 3, rotationOf(between)];
     const growth = vec3d.length(target.scales[bone]) / (vec3d.length(source.scales[node]) || 1);
-    const carried = values.slice();
+    const result = values.slice();
     for (let at = 0; at + size <= values.length; at += size) {
-      const value = carried.subarray(at, at + size);
+      const value = result.subarray(at, at + size);
       const isTangent = track.interpolation === 'cubic' && (at / size) % 3 !== 1;
       if (path === 'rotation' && isTop) quatd.multiply(turn, value, value);
       if (path === 'scale' && isTop) vec3d.scale(value, growth, value);
@@ -85,11 +89,10 @@ export function borrowClips(character: Document, library: Document): Borrowed {
       if (!isTop) vec3d.scale(value, meanScale(between), value);
       else (isTangent ? vec3d.transformMat4Upper3x3 : vec3d.transformMat4)(value, between, value);
     }
-    return { ...track, node: bone, path, values: carried };
+    return { ...track, node: bone, path, values: result };
   };
 
-  const names = new Set(character.clips.map(({ name }) => name));
-  const clips = library.clips.map((clip): Clip => {
+  const carried = library.clips.map((clip): Clip => {
     // What a clip leaves alone is as its own file has it, which need not be as the character does.
     const tracks = [...matches.keys()].flatMap((node) =>
       LOCAL_PATHS.map((path, k): Track => {
@@ -107,22 +110,48 @@ export function borrowClips(character: Document, library: Document): Borrowed {
         );
       }),
     );
-    const name = freeName(clip.name, (taken) => names.has(taken));
-    names.add(name);
     const end = tracks.reduce((last, { times }) => Math.max(last, times[times.length - 1]), clip.start);
-    return { name, start: clip.start, end, tracks, borrowed: true };
+    return { name: clip.name, start: clip.start, end, tracks, borrowed: true };
   });
 
+  const repeated = carried.filter((clip) => character.clips.some((own) => isCopyOf(own, clip)));
+  const names = new Set(character.clips.map(({ name }) => name));
+  const clips = carried
+    .filter((clip) => !repeated.includes(clip))
+    .map((clip): Clip => {
+      const name = freeName(clip.name, (taken) => names.has(taken));
+      names.add(name);
+      return { ...clip, name };
+    });
+
+  const moved = new Set(library.clips.flatMap(({ tracks }) => tracks.map(({ node }) => node)));
+  return {
+    doc: clips.length > 0 ? withClips(character, clips) : character,
+    repeated: repeated.map(({ name }) => name),
+    unmatched: [...moved].filter((node) => !matches.has(node)).map((node) => from.skeleton.names[node]),
+    undriven: to.skeleton.bones.filter((bone) => !driven.has(bone)).map((bone) => to.skeleton.names[bone]),
+  };
+}
+
+function withClips(character: Document, clips: readonly Clip[]): Document {
   const writer = new GlbWriter(splitGlb(character.source));
   writeClips(
     writer,
     clips.map((clip) => ({ ...clip, clip: null })),
-    [...to.fileNodes],
+    [...character.model.fileNodes],
   );
-  const moved = new Set(library.clips.flatMap(({ tracks }) => tracks.map(({ node }) => node)));
-  return {
-    doc: { ...character, source: writer.finish(), clips: [...character.clips, ...clips] },
-    unmatched: [...moved].filter((node) => !matches.has(node)).map((node) => from.skeleton.names[node]),
-    undriven: to.skeleton.bones.filter((bone) => !driven.has(bone)).map((bone) => to.skeleton.names[bone]),
-  };
+  return { ...character, source: writer.finish(), clips: [...character.clips, ...clips] };
+}
+
+/** Whether `own` moves as `clip` does, under its name or a numbered one. Many files call every clip the same. */
+function isCopyOf(own: Clip, clip: Clip): boolean {
+  if (own.name !== clip.name && !own.name.startsWith(`${clip.name}#`)) return false;
+  const sameNumbers = (a: Float32Array, b: Float32Array): boolean =>
+    a.length === b.length && a.every((value, i) => Math.abs(value - b[i]) <= SAME_VALUE);
+  const sameTrack = (a: Track, b: Track): boolean =>
+    a.node === b.node &&
+    a.path === b.path &&
+    sameNumbers(a.times, b.times) &&
+    sameNumbers(a.values, b.values);
+  return clip.tracks.every((track) => own.tracks.some((other) => sameTrack(track, other)));
 }

@@ -7,15 +7,29 @@ import type { Messages } from '../messages.ts';
 /** A clip no longer than this, in seconds, is a single pose. */
 const STILL = 0.1;
 
-/** Adds the clips of other files to the open character, as one step. `openInstead` is offered for a wrong guess. */
+type Services = Pick<ToolContext, 'editor' | 'edit'> & { readonly messages: Messages };
+type Taken = Borrowed & { readonly name: string };
+
+/**
+ * Adds the clips of other files to the open character, as one step. Where they may be meant as characters in their
+ * own right, `openInstead` is given, and the artist is asked first.
+ */
 export async function takeClips(
-  { editor, edit, messages }: Pick<ToolContext, 'editor' | 'edit'> & { messages: Messages },
+  services: Services,
   libraries: readonly Document[],
   openInstead?: () => void,
 ): Promise<void> {
+  const { editor, edit, messages } = services;
+  if (openInstead) {
+    const choice = await askWhichIsMeant(services, libraries);
+    if (choice === 'Open it') openInstead();
+    if (choice !== 'Add its clips') return;
+  }
+
   const { borrowClips } = await import('../../merge/borrow-clips.ts');
   const open = editor.doc.value;
-  const [taken, failures]: [(Borrowed & { name: string })[], unknown[]] = [[], []];
+  const taken: Taken[] = [];
+  const failures: unknown[] = [];
   for (const library of libraries) {
     try {
       taken.push({ ...borrowClips(taken.at(-1)?.doc ?? open, library), name: library.model.name });
@@ -25,29 +39,46 @@ export async function takeClips(
   }
   messages.failAll(failures);
   if (taken.length === 0) return;
-  edit('Add clips', () => taken.at(-1)!.doc);
+
+  const { doc } = taken.at(-1)!;
+  if (doc !== open) {
+    edit('Add clips', () => doc);
+    const moving = doc.clips.findIndex(({ start, end }, i) => i >= open.clips.length && end - start > STILL);
+    editor.playhead.choose(Math.max(moving, open.clips.length));
+    editor.playhead.play(true);
+  }
+  messages.tell(describe(open, taken));
+}
+
+function askWhichIsMeant(
+  { editor, messages }: Services,
+  libraries: readonly Document[],
+): Promise<'Add its clips' | 'Open it' | undefined> {
+  const { model, clips } = libraries.find((library) => library.model.vertexCount > 0)!;
+  const open = editor.doc.value.model.name;
+  return messages.ask(
+    'Open it, or add its clips?',
+    `${model.name} is a whole character, and its ${counted(clips.length, 'clip')} would also fit the bones of ${open}.`,
+    ['Add its clips', 'Open it'],
+  );
+}
+
+function describe(before: Document, taken: readonly Taken[]): string {
+  const character = before.model.name;
+  const added = taken.at(-1)!.doc.clips.length - before.clips.length;
+  const repeated = taken.flatMap((one) => one.repeated);
+  const alreadyThere = `${character} already has ${listed(repeated)}.`;
+  if (added === 0) return `No clip was added: ${alreadyThere}`;
+
+  const sources = taken.map(({ name }) => name);
   const unmatched = [...new Set(taken.flatMap((one) => one.unmatched))];
   const undriven = taken[0].undriven.filter((name) => taken.every((one) => one.undriven.includes(name)));
-  const added = editor.doc.value;
-  const moving = added.clips.findIndex(({ start, end }, i) => i >= open.clips.length && end - start > STILL);
-  editor.playhead.choose(Math.max(moving, open.clips.length));
-  editor.playhead.play(true);
-  const sources = listed(
-    taken.map(({ name }) => name),
-    3,
-  );
-  const text = [
-    `Added ${counted(added.clips.length - open.clips.length, 'clip')} from ${sources}.`,
-    unmatched.length > 0 && `They also move ${listed(unmatched)}, which ${open.model.name} has no bone for.`,
+  const sentences = [
+    `Added ${counted(added, 'clip')} from ${listed(sources, 3)}.`,
+    unmatched.length > 0 && `They also move ${listed(unmatched)}, which ${character} has no bone for.`,
     undriven.length > 0 && `They have nothing for ${listed(undriven)}.`,
     unmatched.length + undriven.length === 0 && 'Every bone matched.',
-  ]
-    .filter(Boolean)
-    .join(' ');
-  const run = (): void => {
-    if (editor.doc.value === added) editor.undo();
-    openInstead!();
-  };
-  if (openInstead) messages.offer(text, { label: 'Open it instead', run });
-  else messages.tell(text);
+    repeated.length > 0 && alreadyThere,
+  ];
+  return sentences.filter(Boolean).join(' ');
 }

@@ -2,11 +2,11 @@ import { toggleLock } from '../../app/actions.ts';
 import { useSignal } from '@preact/signals';
 import { Lock, LockOpen, Pencil, Plus, Trash2 } from 'lucide';
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
 import { createMap, deleteMap, freeMapName, renameMap } from '../../edits/maps.ts';
 import { bonesOf } from '../../model/skeleton/bones.ts';
 import { counted } from '../../model/words.ts';
 import type { ListProps } from './list-props.ts';
+import { TextInput } from '../widgets/inputs.tsx';
 import { Button } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 
@@ -31,8 +31,6 @@ export function MapList({ matches = () => true }: ListProps): JSX.Element {
     renaming.value = name;
   };
   const rename = (from: string, to: string): void => {
-    if (renaming.value !== from) return;
-    renaming.value = undefined;
     if (edit('Rename map', renameMap(from, to))) select(to);
   };
   return (
@@ -44,7 +42,12 @@ export function MapList({ matches = () => true }: ListProps): JSX.Element {
           return (
             <li key={name} class="row" aria-current={name === selected}>
               {renaming.value === name ? (
-                <NameInput name={name} onDone={(to) => rename(name, to)} />
+                <TextInput
+                  label="Map name"
+                  shown={name}
+                  onType={(to) => rename(name, to.trim())}
+                  onClose={() => (renaming.value = undefined)}
+                />
               ) : (
                 <button
                   type="button"
@@ -84,25 +87,5 @@ export function MapList({ matches = () => true }: ListProps): JSX.Element {
         />
       </footer>
     </>
-  );
-}
-
-function NameInput({ name, onDone }: { name: string; onDone: (name: string) => void }): JSX.Element {
-  const input = useRef<HTMLInputElement>(null);
-  useLayoutEffect(() => {
-    input.current!.focus();
-    input.current!.select();
-  }, []);
-  const onKeyDown = ({ key }: KeyboardEvent): void => {
-    if (key === 'Enter' || key === 'Escape') onDone(key === 'Enter' ? input.current!.value : name);
-  };
-  return (
-    <input
-      ref={input}
-      aria-label="Map name"
-      defaultValue={name}
-      onKeyDown={onKeyDown}
-      onBlur={({ currentTarget }) => onDone(currentTarget.value)}
-    />
   );
 }

@@ -1,6 +1,7 @@
-import { useSignal } from '@preact/signals';
+import { useComputed, useSignal } from '@preact/signals';
 import { Search } from 'lucide';
 import type { JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
 import { BoneTree } from './bone-tree.tsx';
 import { MapList } from './map-list.tsx';
 import { RigList } from './rig-list.tsx';
@@ -11,8 +12,13 @@ import './outliner.css';
 const TABS = { Bones: BoneTree, Maps: MapList };
 
 export function Outliner(): JSX.Element {
+  const { editor, display } = useWorkspace();
   const tab = useSignal<keyof typeof TABS>('Bones');
   const search = useSignal('');
+  const fileName = useComputed(() => editor.committed.value.model.name).value;
+  useLayoutEffect(() => {
+    search.value = '';
+  }, [fileName]);
   const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
   const matches =
     words.length > 0 ? (name: string) => words.every((word) => name.toLowerCase().includes(word)) : undefined;
@@ -31,11 +37,12 @@ export function Outliner(): JSX.Element {
           placeholder="Search"
           aria-label="Search"
           value={search.value}
+          onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
           onInput={({ currentTarget }) => (search.value = currentTarget.value)}
         />
       </label>
       <List matches={matches} />
-      {useWorkspace().display.mode.value === 'pose' && <RigList matches={matches} />}
+      {display.mode.value === 'pose' && <RigList matches={matches} />}
     </nav>
   );
 }

@@ -1,12 +1,13 @@
 import { useSignal, useSignalEffect } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import { runCommand } from '../../app/commands.ts';
+import { listenForKeys } from '../../app/keyboard.ts';
 import { ExportDialog } from '../dialogs/export-dialog.tsx';
 import { Inspector } from '../inspector/inspector.tsx';
 import { KeysDialog } from '../dialogs/keys-dialog.tsx';
 import { LeaveDialog } from '../dialogs/leave-dialog.tsx';
 import { Outliner } from '../outliner/outliner.tsx';
+import { QuestionDialog } from '../dialogs/question-dialog.tsx';
 import { ReloadDialog } from '../dialogs/reload-dialog.tsx';
 import { ShareDialog } from '../dialogs/share-dialog.tsx';
 import { Stage } from '../stage/stage.tsx';
@@ -22,11 +23,14 @@ export function App({ workspace }: { workspace: Workspace }): JSX.Element {
   const { editor, display, files, saving, link, dialog, messages } = workspace;
   const dragging = useSignal(false);
   useLayoutEffect(() => {
-    // Captured, because lil-gui keeps key events to itself.
-    const onKey = (event: KeyboardEvent): void => runCommand(workspace, event);
-    addEventListener('keydown', onKey, true);
-    return () => removeEventListener('keydown', onKey, true);
+    const listening = new AbortController();
+    const { signal } = listening;
+    for (const input of ['pointerdown', 'keydown', 'drop', 'change'])
+      addEventListener(input, () => messages.noteInput(), { capture: true, signal });
+    listenForKeys(workspace, signal);
+    return () => listening.abort();
   }, [workspace]);
+  useLayoutEffect(() => editor.committed.subscribe(() => messages.noteSuccess()), [workspace]);
   useSignalEffect(() => {
     const { name } = editor.committed.value.model;
     document.title = name ? `${name} · Sinew` : 'Sinew';
@@ -67,6 +71,7 @@ export function App({ workspace }: { workspace: Workspace }): JSX.Element {
         {dialog.value === 'keys' && <KeysDialog />}
         {saving.question.value && <LeaveDialog question={saving.question.value} />}
         {link.question.value && <ReloadDialog question={link.question.value} />}
+        {messages.question.value && <QuestionDialog question={messages.question.value} />}
         <Mount element={files.input} class="hidden" />
       </div>
     </WorkspaceContext.Provider>

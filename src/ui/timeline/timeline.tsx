@@ -9,6 +9,7 @@ import { describeSweep } from '../../evaluate/sweep.ts';
 import { clamp, lerp } from '../../math/scalar.ts';
 import { MAX_DURATION } from '../../model/rig.ts';
 import { KeyControls, KeyMarks } from './key-marks.tsx';
+import { NumberInput } from '../widgets/inputs.tsx';
 import { Button } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 import './timeline.css';
@@ -21,10 +22,8 @@ export function Timeline(): JSX.Element {
   const clock = useComputed(() => playhead.time.value.toFixed(2));
   const choose = ({ currentTarget: select }: { currentTarget: HTMLSelectElement }): void =>
     playhead.choose(NAMED_SOURCES.find((name) => name === select.value) ?? Number(select.value));
-  const setLength = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
-    const duration = clamp(Number(input.value) || end, 0.1, MAX_DURATION);
-    input.value = duration.toFixed(2);
-    edit('Length', setRig({ duration }));
+  const setLength = (seconds: number): void => {
+    edit('Length', setRig({ duration: clamp(seconds, 0.1, MAX_DURATION) }));
     playhead.seek(playhead.time.value);
   };
   return (
@@ -50,12 +49,7 @@ export function Timeline(): JSX.Element {
       <span class="clock">
         <b>{clock}</b> /{' '}
         {playhead.source.value === 'default' ? (
-          <input
-            aria-label="Length in seconds"
-            inputMode="decimal"
-            value={end.toFixed(2)}
-            onChange={setLength}
-          />
+          <NumberInput label="Length in seconds" shown={end.toFixed(2)} onType={setLength} />
         ) : (
           end.toFixed(2)
         )}{' '}

@@ -1,0 +1,61 @@
+// Decides whether a key is a command or belongs to the control that has the focus.
+import { COMMANDS } from './commands.ts';
+import type { Workspace } from './workspace.ts';
+
+const KEY_NAMES: Record<string, string> = {
+  ' ': 'Space',
+  ArrowLeft: '←',
+  ArrowRight: '→',
+  ArrowUp: '↑',
+  ArrowDown: '↓',
+  '+': '=',
+  Backspace: 'Delete',
+};
+
+const TEXT_BOX = 'input:not([type=checkbox], [type=range])';
+/** The commands that work from a text box. They take what has been typed first. */
+const FILE_CHORD = /^Ctrl\+(Shift\+)?[OSE]$/;
+
+function chordOf(event: KeyboardEvent): string {
+  const key = KEY_NAMES[event.key] ?? (event.key.length === 1 ? event.key.toUpperCase() : event.key);
+  // On many layouts a symbol or digit itself needs Shift or AltGr.
+  const symbol = /^[^A-Z←→↑↓]$/.test(key);
+  const ctrl = (event.ctrlKey || event.metaKey) && !(symbol && event.altKey);
+  const modifiers = [ctrl && 'Ctrl', event.altKey && !symbol && 'Alt', event.shiftKey && !symbol && 'Shift'];
+  return [...modifiers.filter(Boolean), key].join('+');
+}
+
+/** A control keeps the keys that it needs. Space presses it only for someone who came to it by keyboard. */
+function belongsToFocus(target: Element, chord: string, byPointer: boolean): boolean {
+  if (document.querySelector('dialog[open]')) return true;
+  if (document.querySelector(':popover-open')) return !chord.startsWith('Ctrl+');
+  if (target.matches(TEXT_BOX)) return !FILE_CHORD.test(chord);
+  if (chord === 'Space') return !byPointer && target.matches('button, summary, input, select');
+  if (target.matches('select')) return /^([↑↓]|Home|End)$/.test(chord);
+  if (target.matches('[role=tree], [role=slider]')) return /^((Shift\+)?[←→↑↓]|Home|End|Delete)$/.test(chord);
+  return false;
+}
+
+export function listenForKeys(workspace: Workspace, signal: AbortSignal): void {
+  let byPointer = false;
+  const onKey = (event: KeyboardEvent): void => {
+    const { target } = event;
+    if (!(target instanceof Element) || event.isComposing) return;
+    const chord = chordOf(event);
+    if (event.key === 'Tab') byPointer = false;
+    if (belongsToFocus(target, chord, byPointer)) return;
+
+    const found = Object.values(COMMANDS)
+      .flat()
+      .find(({ keys }) => keys.includes(chord));
+    // A closed drop-down list would take any letter for the start of a choice, and choose that.
+    const wouldChoose = target.matches('select') && /^(Shift\+)?.$/.test(chord);
+    if (found || wouldChoose) event.preventDefault();
+    if (!found) return;
+    if (target instanceof HTMLElement && (target.matches(TEXT_BOX) || chord === 'Space')) target.blur();
+    found.run(workspace, found.keys.indexOf(chord));
+  };
+  // Captured, because lil-gui keeps key events to itself.
+  addEventListener('keydown', onKey, { capture: true, signal });
+  addEventListener('pointerdown', () => (byPointer = true), { capture: true, signal });
+}

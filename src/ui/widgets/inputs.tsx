@@ -1,0 +1,54 @@
+// Text boxes outside the inspector's rows. They follow the rule in `typing.ts`.
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useWorkspace } from '../workspace-context.ts';
+import { holdTyping, parseNumber } from './typing.ts';
+
+interface InputProps<Value> {
+  /** The accessible name. */
+  readonly label: string;
+  readonly shown: string;
+  /** It may throw, to refuse the value with a message. */
+  readonly onType: (value: Value) => void;
+  /** Given for a box that appears for one edit. It takes the focus, and calls this once it has lost it. */
+  readonly onClose?: () => void;
+}
+
+export function TextInput(props: InputProps<string> & { readonly inputMode?: 'decimal' }): JSX.Element {
+  const { messages } = useWorkspace();
+  const input = useRef<HTMLInputElement>(null);
+  const isTyping = useRef((): boolean => false);
+  const latest = useRef(props);
+  latest.current = props;
+
+  useLayoutEffect(() => {
+    const box = input.current!;
+    box.value = props.shown;
+    isTyping.current = holdTyping(box, {
+      shown: () => latest.current.shown,
+      begin() {
+        const { onType } = latest.current;
+        return (text) => messages.attempt(() => onType(text));
+      },
+    });
+    if (!props.onClose) return;
+    box.focus();
+    box.select();
+  }, []);
+  useLayoutEffect(() => {
+    if (!isTyping.current() && input.current!.value !== props.shown) input.current!.value = props.shown;
+  });
+  return (
+    <input
+      ref={input}
+      aria-label={props.label}
+      inputMode={props.inputMode}
+      spellcheck={false}
+      onBlur={() => isTyping.current() || props.onClose?.()}
+    />
+  );
+}
+
+export function NumberInput({ onType, ...props }: InputProps<number>): JSX.Element {
+  return <TextInput {...props} inputMode="decimal" onType={(text) => onType(parseNumber(text))} />;
+}
