@@ -6,7 +6,6 @@ import { deleteKeys } from '../edits/keys.ts';
 import { VIEWS } from '../gpu/frame.ts';
 import { sameTime } from '../model/keys.ts';
 import { STATES } from '../model/rig.ts';
-import { EMPTY_MAP } from '../model/weight-map.ts';
 import { STATE_NAMES } from '../model/words.ts';
 import { columnAtPlayhead, keySelection, keyTimes } from './keying.ts';
 import type { Workspace } from './workspace.ts';
@@ -34,7 +33,7 @@ function stepBack({ pointer, files, jobs, editor }: Workspace): void {
   const job = jobs.shown.value.at(0);
   if (files.progress.value) files.cancelLoading();
   else if (job) job.cancel();
-  else if (selection.vertices.value.size > 0) selection.vertices.value = EMPTY_MAP;
+  else if (selection.hasVertices.value) selection.deselectVertices();
   else selection.clear();
 }
 

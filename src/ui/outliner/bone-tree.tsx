@@ -153,7 +153,7 @@ export function BoneTree({ matches }: ListProps): JSX.Element {
           label="Helper bone"
           icon={Plus}
           worded
-          hint="Add a bone that works by distance, at the probed vertex or the selected joint"
+          hint="Add a bone that takes a share of the skin around it, in the middle of the selected bone"
           onClick={() => addHelperAtSelection(workspace)}
         />
       </footer>
