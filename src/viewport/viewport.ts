@@ -2,7 +2,7 @@ import type { Evaluator, Moment } from '../evaluate/evaluate.ts';
 import { FrameTimer, type FrameTimes } from '../gpu/frame-timer.ts';
 import type { Picture } from '../gpu/frame.ts';
 import { SHADOW_SIZE } from '../gpu/ground.ts';
-import type { Gathered, Hit, Picker, Query } from '../gpu/picker.ts';
+import type { FrozenPane, Gathered, Hit, Picker, Query } from '../gpu/picker.ts';
 import type { Document, Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
@@ -158,6 +158,11 @@ export class Viewport {
 
   gather(pane: number, query: Query): Promise<Gathered[]> {
     return this.#ask((picker) => picker.gather(pane, this.camera, query));
+  }
+
+  /** The pane as it is now on show. The caller destroys the result. */
+  freeze(pane: number): Promise<FrozenPane> {
+    return this.#ask(async (picker) => picker.freeze(pane, this.camera));
   }
 
   /** While there is a listener, it is told a few times a second where the time of a frame goes. */
