@@ -1,6 +1,6 @@
 import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
-import type { State } from '../model/rig.ts';
+import { isBlended, type State } from '../model/rig.ts';
 import { EMPTY_MAP } from '../model/weight-map.ts';
 import { WeightReader } from '../weights/weight-reader.ts';
 import type { BulkEdit } from './edit.ts';
@@ -12,6 +12,14 @@ import type { Values } from './values.ts';
 
 /** Smaller weights are dropped, or a bone without a map would leave a value on every vertex. */
 const NEGLIGIBLE = 1e-6;
+const PLAIN_BONE = {
+  state: null,
+  stateWithMap: undefined,
+  strength: 1,
+  scaleByLength: false,
+  range: null,
+  blended: false,
+};
 
 /**
  * Writes a state's weights into the maps, so that state C then shows what that state did. Bones that shared a
@@ -24,15 +32,21 @@ export const bake =
     const isWhole = !scope.selection;
     const doc = separateMaps(before, isWhole);
     const { byNode } = bonesOf(doc);
-    const reader = new WeightReader(before);
+    // A bone that stays blended takes its share afterwards, so that share is not baked in.
+    const stillBlended = bonesOf(doc).all.filter(isBlended);
+    const withoutThem = stillBlended.reduce(
+      (next, { name }) => setBone(name, { active: false })(next),
+      before,
+    );
+    const reader = new WeightReader(withoutThem);
     const ruleFor =
       (values: Values): RowRule =>
       (leader, row) => {
         const { influences, count } = reader.read(leader, state);
         for (let i = 0; i < count; i++) {
           const { bone, weight } = influences[i];
-          const { map, active } = byNode.get(bone.node)!;
-          if (map !== null && active)
+          const { map } = byNode.get(bone.node)!;
+          if (map !== null && bone.active)
             row.set(values.numberOf(map), Math.abs(weight) < NEGLIGIBLE ? 0 : weight);
         }
       };
@@ -51,7 +65,7 @@ function separateMaps(before: Document, isWhole: boolean): Document {
     const isBaked = active && (map === null ? isWhole : !before.rig.lockedMaps.includes(map));
     if (!isBaked) continue;
     if (map === null || !keepsMap(name, map)) doc = withOwnMap(doc, name, map);
-    if (isWhole) doc = setBone(name, { state: null, strength: 1, scaleByLength: false, range: null })(doc);
+    if (isWhole) doc = setBone(name, PLAIN_BONE)(doc);
   }
   return doc;
 }

@@ -2,6 +2,7 @@ import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { freeName } from '../model/names.ts';
+import { boneSettings } from '../model/rig.ts';
 import { EMPTY_MAP } from '../model/weight-map.ts';
 import type { Edit } from './edit.ts';
 import { requireUnlocked } from './rows.ts';
@@ -14,20 +15,24 @@ export const freeMapName = (doc: Document, wanted: string): string =>
   freeName(wanted, (name) => isTaken(doc, name));
 
 function requireFree(doc: Document, name: string): void {
-  if (name.trim() === '') throw new InputError('A map needs a name.');
+  if (name === '') throw new InputError('A map needs a name.');
   if (isTaken(doc, name)) throw new InputError(`There is already a map named "${name}".`);
 }
 
+/** Spaces around the name are dropped. */
 export const createMap =
-  (name: string): Edit =>
+  (typed: string): Edit =>
   (doc) => {
+    const name = typed.trim();
     requireFree(doc, name);
     return { ...doc, maps: new Map(doc.maps).set(name, EMPTY_MAP) };
   };
 
+/** Spaces around the new name are dropped. */
 export const renameMap =
-  (from: string, to: string): Edit =>
+  (from: string, typed: string): Edit =>
   (doc) => {
+    const to = typed.trim();
     if (from === to) return doc;
     requireFree(doc, to);
     const renamed = (name: string): string => (name === from ? to : name);
@@ -47,9 +52,16 @@ export const deleteMap =
     return maps.delete(name) ? { ...doc, maps } : doc;
   };
 
-/** No map means distance alone, which only state A looks at. */
-export const assignMap = (bone: string, map: string | null): Edit =>
-  setBone(bone, map === null ? { map, state: 'a' } : { map });
+/** No map means distance alone, which only state A looks at. With a map again, the bone returns to the state that it had. */
+export const assignMap =
+  (bone: string, map: string | null): Edit =>
+  (doc) => {
+    const { map: old, state, stateWithMap } = boneSettings(doc.rig, bone);
+    if (map === old) return doc;
+    if (map === null) return setBone(bone, { map, state: 'a', stateWithMap: state })(doc);
+    const returns = state === 'a' && stateWithMap !== undefined;
+    return setBone(bone, { map, state: returns ? stateWithMap : state, stateWithMap: undefined })(doc);
+  };
 
 export const lockMap =
   (name: string, locked: boolean): Edit =>

@@ -2,6 +2,7 @@ import type { MapFacts } from '../brushes/row-rules.ts';
 import type { Lists } from '../math/lists.ts';
 import { partOf, type Document } from '../model/document.ts';
 import { neighboursOf, seamsOf } from '../model/mesh/seams.ts';
+import { isBlended } from '../model/rig.ts';
 import { RowReader, type Row } from '../model/rows.ts';
 import { bonesOf } from '../model/skeleton/bones.ts';
 import { isRigid } from '../weights/bound-bones.ts';
@@ -90,7 +91,7 @@ export class Values implements MapFacts {
 
   #countUses(map: number): number {
     const bones = bonesOf(this.#doc).byMap.get(this.nameOf(map)) ?? [];
-    return bones.filter((bone) => bone.active).length;
+    return bones.filter((bone) => bone.active && !isBlended(bone)).length;
   }
 
   #findCarrierMap(binding: number): number {
