@@ -1,7 +1,7 @@
 import { lastAtMost } from '../math/scalar.ts';
 import { derived } from '../model/derived.ts';
 import { LOCAL_OFFSETS, LOCAL_SIZE, type Pose } from '../model/skeleton/pose.ts';
-import type { Clip } from '../model/scene.ts';
+import type { Clip, Track } from '../model/scene.ts';
 
 /** Above this cosine, which is 16° between keys, three terms of a series give slerp's shares to 1e-9. */
 const CLOSE = 0.99;
@@ -24,16 +24,22 @@ interface Channel {
 
 const VALUE_SIZES = { translation: 3, rotation: 4, scale: 3 };
 
+/** The numbers in one value of a track, whose node has `morphCount` morph targets. */
+export function valueSize({ path, morph }: Pick<Track, 'path' | 'morph'>, morphCount: number): number {
+  if (path !== 'weights') return VALUE_SIZES[path];
+  return morph === undefined ? morphCount : Number(morph < morphCount);
+}
+
 const channelsOf = derived(({ tracks }: Clip, morphStarts: Int32Array): Channel[] =>
-  tracks.map(({ node, path, times, values, interpolation }) => ({
+  tracks.map(({ node, path, morph, times, values, interpolation }) => ({
     times,
     values,
     isRotation: path === 'rotation',
     isMorph: path === 'weights',
     isCubic: interpolation === 'cubic',
     isStep: interpolation === 'step',
-    at: path === 'weights' ? morphStarts[node] : node * LOCAL_SIZE + LOCAL_OFFSETS[path],
-    size: path === 'weights' ? morphStarts[node + 1] - morphStarts[node] : VALUE_SIZES[path],
+    at: path === 'weights' ? morphStarts[node] + (morph ?? 0) : node * LOCAL_SIZE + LOCAL_OFFSETS[path],
+    size: valueSize({ path, morph }, morphStarts[node + 1] - morphStarts[node]),
   })),
 );
 

@@ -2,10 +2,22 @@ import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 
 export const MAX_FILE_BYTES = 2 ** 30;
-const MAX_VERTICES = 5_000_000;
-const MAX_NODES = 16_384;
 /** Of JSON or of FBX records. Nodes may nest as deep as there are nodes. */
 export const MAX_NESTING = 128;
+
+const LIGHTER = 'Export a lighter mesh.';
+const ALONE = 'Export the character alone.';
+
+/** The most that a model may have, and what to do about more. A mesh counts once for each node that shows it. */
+const LIMITS = {
+  nodes: [16_384, ALONE],
+  primitives: [250_000, ALONE],
+  vertices: [5_000_000, LIGHTER],
+  triangles: [20_000_000, LIGHTER],
+  'joint weights': [200_000_000, 'Export it with fewer influences.'],
+  'morph targets': [1_000_000, 'Export it with fewer shapes.'],
+  'morph offsets': [100_000_000, 'Export it with fewer shapes.'],
+} as const;
 
 export interface OpenOptions {
   /** The bytes of a file, by its path from the model's folder. Undefined when there is none. */
@@ -26,17 +38,15 @@ export interface Importer {
 /** The start of a file as text, without a byte-order mark. */
 export const firstText = (bytes: Uint8Array): string => new TextDecoder().decode(bytes.subarray(0, 256));
 
-export function checkNodeCount(count: number): void {
-  if (count > MAX_NODES)
-    throw new InputError(`it has ${count} nodes, and the limit is ${MAX_NODES}. Export the character alone.`);
+/** Call this before allocating for that many. */
+export function checkCount(kind: keyof typeof LIMITS, count: number): void {
+  const [limit, advice] = LIMITS[kind];
+  if (count > limit) throw new InputError(`it has ${count} ${kind}, and the limit is ${limit}. ${advice}`);
 }
 
-export function checkVertexCount(count: number): void {
-  if (count > MAX_VERTICES)
-    throw new InputError(
-      `it has ${count} vertices, and the limit is ${MAX_VERTICES}. Export a lighter mesh.`,
-    );
-}
+export const checkNodeCount = (count: number): void => checkCount('nodes', count);
+
+export const checkVertexCount = (count: number): void => checkCount('vertices', count);
 
 export const tooDeep = (): InputError =>
   new InputError(

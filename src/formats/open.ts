@@ -1,6 +1,7 @@
 import type { Document } from '../model/document.ts';
 import { InputError, messageOf } from '../model/input-error.ts';
 import { fbxImporter } from './fbx/importer.ts';
+import { isGlb } from './gltf/glb.ts';
 import { gltfImporter } from './gltf/importer.ts';
 import { firstText, MAX_FILE_BYTES, type Importer, type OpenOptions } from './importer.ts';
 
@@ -8,6 +9,11 @@ const IMPORTERS: readonly Importer[] = [gltfImporter, fbxImporter];
 
 const BLEND = 'it is a Blender file. In Blender, export it as glTF 2.0.';
 const NO_MODEL = 'it is not a glTF, GLB, VRM or FBX file. Export the model as one of those.';
+
+const BLANK =
+  'it holds zeros where the model should be, as when a copy, download or sync was cut off. Copy or export it again.';
+/** The header of a GLB, and that of its first chunk. */
+const GLB_HEADERS = 20;
 
 /** Files that arrive in place of a model, by how they start. */
 const LOOKALIKES: readonly [start: RegExp, cause: string][] = [
@@ -27,6 +33,7 @@ export async function openFile(
   options: OpenOptions = {},
 ): Promise<Document> {
   checkFileSize(name, bytes.length);
+  if (isBlank(bytes)) throw cannotOpen(name, BLANK);
   const importer = IMPORTERS.find((candidate) => candidate.recognizes(bytes));
   if (!importer) {
     const lookalike = LOOKALIKES.find(([start]) => start.test(firstText(bytes)));
@@ -42,6 +49,12 @@ export async function openFile(
     if (error instanceof InputError) throw cannotOpen(name, error.message);
     throw cannotOpen(name, `its contents are malformed (${messageOf(error)}). Export it again.`);
   }
+}
+
+/** Whether its start is all zeros, after any header. A model has text there. */
+function isBlank(bytes: Uint8Array): boolean {
+  const start = bytes.subarray(isGlb(bytes) ? GLB_HEADERS : 0, 256);
+  return start.length > 0 && start.every((byte) => byte === 0);
 }
 
 export const isModel = (start: Uint8Array): boolean =>

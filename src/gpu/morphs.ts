@@ -1,13 +1,14 @@
 import morphShader from '../../shaders/morph.wgsl?raw';
 import vertexShader from '../../shaders/vertex.wgsl?raw';
 import { lastAtMost } from '../math/scalar.ts';
+import { sumOf } from '../math/sum.ts';
 import type { Model, Part } from '../model/document.ts';
 import type { Backlog } from './backlog.ts';
 import { defineKernel, WORKGROUP_SIZE } from './kernel.ts';
 import type { Resources } from './resources.ts';
 
 const RECORD_WORDS = 8;
-/** The most records in one upload and dispatch, if every target moves every vertex. */
+/** The most vertices and offsets, together, in one upload and dispatch. */
 const MAX_RECORDS = 2 ** 16;
 
 const morphKernel = defineKernel([vertexShader, morphShader], ['read', 'read', 'write']);
@@ -24,14 +25,14 @@ export class Morphs {
     this.#applied = new Float32Array(model.morphWeights.length);
     this.#weights = resources.buffer('morph weights', GPUBufferUsage.STORAGE, this.#applied);
     for (const part of model.parts.filter(({ morphs }) => morphs.length > 0)) {
-      const step = Math.floor(MAX_RECORDS / (part.morphs.length + 1));
-      backlog.addEach(part.vertexCount, step, (first, end) => {
-        const { records, moved } = packRecords(model, part, first, end);
-        if (moved === 0) return;
-        const buffer = resources.buffer('morph targets', GPUBufferUsage.STORAGE, records);
-        const group = morphKernel(resources.device).bind([buffer, this.#weights, vertices]);
-        this.#chunks.push({ group, vertices: moved });
-      });
+      for (const [first, end] of stretchesOf(part, 0, part.vertexCount)) {
+        backlog.add(() => {
+          const { records, moved } = packRecords(model, part, first, end);
+          const buffer = resources.buffer('morph targets', GPUBufferUsage.STORAGE, records);
+          const group = morphKernel(resources.device).bind([buffer, this.#weights, vertices]);
+          this.#chunks.push({ group, vertices: moved });
+        });
+      }
     }
   }
 
@@ -48,6 +49,18 @@ export class Morphs {
       pass.dispatchWorkgroups(Math.ceil(vertices / WORKGROUP_SIZE));
     }
   }
+}
+
+/** Halves a range of vertices until each piece fits in one upload, and leaves out the pieces that nothing moves. */
+function stretchesOf(part: Part, first: number, end: number): [first: number, end: number][] {
+  const offsets = sumOf(
+    part.morphs,
+    ({ vertices }) => lastAtMost(vertices, end - 1) - lastAtMost(vertices, first - 1),
+  );
+  if (offsets === 0) return [];
+  if (end - first + offsets <= MAX_RECORDS || end - first === 1) return [[first, end]];
+  const middle = (first + end) >> 1;
+  return [...stretchesOf(part, first, middle), ...stretchesOf(part, middle, end)];
 }
 
 /** The `Record`s of `shaders/morph.wgsl`, for the part's vertices from `first` up to `end`. */

@@ -103,6 +103,8 @@ export interface Image {
 export interface Track {
   readonly node: number;
   readonly path: 'translation' | 'rotation' | 'scale' | 'weights';
+  /** With `weights`, the one morph target that it moves. Without this, it moves all of the node's. */
+  readonly morph?: number;
   readonly interpolation: 'step' | 'linear' | 'cubic';
   /** Ascending, and at least one. */
   readonly times: Float32Array;

@@ -1,9 +1,12 @@
 // Skinning in float64. `shaders/skin.wgsl` is the GPU's twin of this file.
 import { vec3d } from 'wgpu-matrix';
+import { buildLists, type Lists } from '../math/lists.ts';
 import { lastAtMost } from '../math/scalar.ts';
 import { views, type Vec3 } from '../math/types.ts';
+import { derived } from '../model/derived.ts';
 import { partOf, type Document, type Model, type Part } from '../model/document.ts';
 import type { State } from '../model/rig.ts';
+import type { Morph } from '../model/scene.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
 import { BLENDINGS, type Blend } from './blending.ts';
 import { paletteLayout, SLOT_SIZE, writePalette, type PaletteLayout } from './palette.ts';
@@ -26,6 +29,15 @@ export interface SkinOutputs extends Partial<SkinnedMesh> {
     readonly scales: Float32Array;
   };
 }
+
+/** For each vertex of a part, the morph targets that move it. */
+const targetsByVertex = derived((morphs: readonly Morph[], vertexCount: number): Lists =>
+  buildLists(vertexCount, (add) =>
+    morphs.forEach(({ vertices }, target) => {
+      for (let i = 0; i < vertices.length; i++) add(vertices[i], target);
+    }),
+  ),
+);
 
 export function skinMesh(doc: Document, pose: Pose, state: State): SkinnedMesh {
   const count = doc.model.vertexCount;
@@ -86,7 +98,7 @@ export class Skinner {
     writePalette(this.#layout, pose, this.#palette);
     this.#blend = BLENDINGS[this.#pane.blending](this.#palette);
     this.#morphWeights.set(pose.morphWeights);
-    this.#morphing = withMorphs;
+    this.#morphing = withMorphs && pose.morphWeights.some((weight) => weight !== 0);
   }
 
   /** Fills `position` and `normal`, and returns the first. */
@@ -155,13 +167,15 @@ export class Skinner {
   #morphed(part: Part, kind: 'positions' | 'normals', stored: Float32Array, local: number): Vec3 {
     const sum = this.#stored;
     for (let axis = 0; axis < 3; axis++) sum[axis] = stored[3 * local + axis];
-    for (let target = 0; this.#morphing && target < part.morphs.length; target++) {
-      const weight = this.#morphWeights[this.#model.morphStarts[part.node] + target];
-      const { vertices, [kind]: offsets } = part.morphs[target];
-      if (weight === 0 || !offsets) continue;
+    if (!this.#morphing || part.morphs.length === 0) return sum;
+    const { starts, items } = targetsByVertex(part.morphs, part.vertexCount);
+    const firstWeight = this.#model.morphStarts[part.node];
+    for (let i = starts[local]; i < starts[local + 1]; i++) {
+      const weight = this.#morphWeights[firstWeight + items[i]];
+      if (weight === 0) continue;
+      const { vertices, [kind]: offsets } = part.morphs[items[i]];
       const index = lastAtMost(vertices, local);
-      if (vertices[index] !== local) continue;
-      for (let axis = 0; axis < 3; axis++) sum[axis] += weight * offsets[3 * index + axis];
+      for (let axis = 0; offsets && axis < 3; axis++) sum[axis] += weight * offsets[3 * index + axis];
     }
     return sum;
   }

@@ -1,139 +1,189 @@
-// Turns accessors into arrays. glTF-Transform undoes interleaving, sparse storage, Draco and meshopt.
-import { GLB_BUFFER, Logger, WebIO, type Accessor, type GLTF, type TypedArray } from '@gltf-transform/core';
-import { EXTMeshoptCompression, KHRDracoMeshCompression } from '@gltf-transform/extensions';
-import { messageOf } from '../../model/input-error.ts';
-import { MAX_FILE_BYTES, type OpenOptions } from '../importer.ts';
+// Turns accessors into arrays. Only those that are asked for are decoded, and a sparse one can be read as it is.
+import type { GLTF, TypedArray } from '@gltf-transform/core';
+import { memoized } from '../../model/memoized.ts';
+import type { OpenOptions } from '../importer.ts';
+import { Allowance } from './allowance.ts';
+import { decodeDraco } from './draco.ts';
 import type { Glb, Gltf } from './glb.ts';
-import { damaged, entry, extensionOf, requireFinite } from './lookup.ts';
-import { compressedRange } from './pack.ts';
+import { damaged, entry, isCount, requireFinite } from './lookup.ts';
+import { openViews, type Views } from './views.ts';
 import { COMPONENTS } from './writer.ts';
 
-export const DRACO = KHRDracoMeshCompression.EXTENSION_NAME;
-const MESHOPT = EXTMeshoptCompression.EXTENSION_NAME;
+export { DRACO } from './draco.ts';
 
-/** By component type: bytes, and the integer that a normalized accessor maps to 1. */
-const COMPONENT_TYPES: Record<number, { bytes: number; one: number }> = {
-  5120: { bytes: 1, one: 127 },
-  5121: { bytes: 1, one: 255 },
-  5122: { bytes: 2, one: 32767 },
-  5123: { bytes: 2, one: 65535 },
-  5125: { bytes: 4, one: 2 ** 32 - 1 },
-  5126: { bytes: 4, one: 1 },
+/** By component type: its array, and the integer that a normalized accessor maps to 1. */
+const COMPONENT_TYPES = {
+  5120: { Type: Int8Array, one: 127 },
+  5121: { Type: Uint8Array, one: 255 },
+  5122: { Type: Int16Array, one: 32767 },
+  5123: { Type: Uint16Array, one: 65535 },
+  5125: { Type: Uint32Array, one: 2 ** 32 - 1 },
+  5126: { Type: Float32Array, one: 1 },
 };
 
-export class Accessors {
-  readonly #list: readonly Accessor[];
+const componentOf = (type: number): (typeof COMPONENT_TYPES)[keyof typeof COMPONENT_TYPES] =>
+  COMPONENT_TYPES[type as keyof typeof COMPONENT_TYPES];
 
-  constructor(list: readonly Accessor[]) {
-    this.#list = list;
+/** A run of elements in a buffer view. */
+interface Run extends Partial<GLTF.IAccessorSparseValues> {
+  readonly componentType: number;
+  readonly count: number;
+  /** The numbers in an element. */
+  readonly size: number;
+}
+
+/** Some elements of an accessor. All others are zero. */
+export interface Listed {
+  /** As the file has them, so not always ascending or within the accessor. */
+  readonly indices: ArrayLike<number>;
+  readonly values: Float32Array;
+}
+
+/** Equal for accessors that read the same bytes in the same way. Some exporters repeat one for each primitive. */
+export function accessorKey(json: Gltf, index: number): string {
+  const accessor = json.accessors?.[index];
+  // Without a view, its data comes from an extension, such as Draco.
+  if (!accessor || (accessor.bufferView === undefined && !accessor.sparse)) return `accessor ${index}`;
+  const { bufferView, byteOffset = 0, count, type, componentType, normalized = false, sparse } = accessor;
+  return JSON.stringify([bufferView, byteOffset, count, type, componentType, normalized, sparse]);
+}
+
+export async function decodeAccessors(glb: Glb, options: OpenOptions): Promise<Accessors> {
+  const allowance = new Allowance(glb.bin.length);
+  const views = await openViews(glb, allowance);
+  checkRanges(glb.json);
+  return new Accessors(glb.json, views, await decodeDraco(glb, allowance, options), allowance);
+}
+
+export class Accessors {
+  /** What is left is shared with those who make larger arrays of these. */
+  readonly allowance: Allowance;
+
+  readonly #json: Gltf;
+  readonly #views: Views;
+  readonly #fromDraco: ReadonlyMap<number, TypedArray>;
+  readonly #floats = new Map<string, Float32Array>();
+
+  constructor(json: Gltf, views: Views, fromDraco: ReadonlyMap<number, TypedArray>, allowance: Allowance) {
+    this.allowance = allowance;
+    this.#json = json;
+    this.#views = views;
+    this.#fromDraco = fromDraco;
   }
 
   count(index: number): number {
-    return this.#at(index).getCount();
+    const decoded = this.#fromDraco.get(index);
+    return decoded ? decoded.length / this.elementSize(index) : this.#at(index).count;
   }
 
   elementSize(index: number): number {
-    return this.#at(index).getElementSize();
+    return COMPONENTS[this.#at(index).type];
   }
 
-  /** As stored. */
+  /** As stored, with every element. */
   raw(index: number): TypedArray {
-    return this.#at(index).getArray() ?? new Float32Array();
+    const accessor = this.#at(index);
+    const size = this.elementSize(index);
+    const numbers = this.#fromDraco.get(index) ?? this.#read({ ...accessor, size });
+    if (!accessor.sparse) return numbers;
+    const [indices, values] = sparseRuns(accessor).map((run) => this.#read(run));
+    for (let i = 0; i < indices.length; i++)
+      for (let k = 0; k < size; k++) numbers[size * indices[i] + k] = values[size * i + k];
+    return numbers;
   }
 
-  /** Finite floats. With `length`, there must be that many. `what` names them in an error. */
+  /** Finite floats, which callers share. With `length`, there must be that many. `what` names them in an error. */
   floats(index: number, what: string, length?: number, normalized = false): Float32Array {
+    if (length !== undefined) this.#checkLength(index, what, length);
+    const key = `${normalized} ${accessorKey(this.#json, index)}`;
+    return memoized(this.#floats, key, () => this.#toFloats(index, this.raw(index), what, normalized));
+  }
+
+  /** Like `floats`, for data that is mostly zero. A sparse accessor costs no more than the elements that it holds. */
+  listed(index: number, what: string, length: number): Listed {
+    this.#checkLength(index, what, length);
     const accessor = this.#at(index);
-    const raw = this.raw(index);
-    if (length !== undefined && raw.length !== length) {
-      throw damaged(`${what} has ${raw.length} numbers where ${length} belong`);
-    }
+    if (accessor.bufferView !== undefined || this.#fromDraco.has(index))
+      return withoutZeros(this.#toFloats(index, this.raw(index), what), this.elementSize(index));
+    if (!accessor.sparse) return { indices: [], values: new Float32Array() };
+    const [indices, values] = sparseRuns(accessor).map((run) => this.#read(run));
+    return { indices, values: this.#toFloats(index, values, what) };
+  }
+
+  #checkLength(index: number, what: string, length: number): void {
+    const found = this.count(index) * this.elementSize(index);
+    if (found !== length) throw damaged(`${what} has ${found} numbers where ${length} belong`);
+  }
+
+  #toFloats(index: number, raw: TypedArray, what: string, normalized = false): Float32Array {
     if (raw instanceof Float32Array) return requireFinite(raw, what);
+    const accessor = this.#at(index);
     const floats = new Float32Array(raw);
-    if (normalized || accessor.getNormalized()) {
-      const { one } = COMPONENT_TYPES[accessor.getComponentType()];
+    if (normalized || accessor.normalized) {
+      const { one } = componentOf(accessor.componentType);
       for (let i = 0; i < floats.length; i++) floats[i] = Math.max(raw[i] / one, -1);
     }
     return floats;
   }
 
-  #at(index: number): Accessor {
-    return entry(this.#list, index, 'accessor');
+  /** A copy, since a view would keep the whole file alive. Without a buffer view, zeros. */
+  #read({ bufferView, byteOffset = 0, componentType, count, size }: Run): TypedArray {
+    this.allowance.spendNumbers(count * size);
+    const numbers = new (componentOf(componentType).Type)(count * size);
+    if (bufferView === undefined || count === 0) return numbers;
+    const width = size * numbers.BYTES_PER_ELEMENT;
+    const stride = this.#json.bufferViews![bufferView].byteStride ?? width;
+    const from = this.#views(bufferView).subarray(byteOffset);
+    if (from.length < (count - 1) * stride + width)
+      throw damaged(`buffer view ${bufferView} holds fewer bytes than it claims`);
+    const to = new Uint8Array(numbers.buffer);
+    if (stride === width) to.set(from.subarray(0, to.length));
+    else
+      for (let i = 0; i < count; i++)
+        for (let k = 0; k < width; k++) to[i * width + k] = from[i * stride + k];
+    return numbers;
+  }
+
+  #at(index: number): GLTF.IAccessor {
+    return entry(this.#json.accessors, index, 'accessor');
   }
 }
 
-export async function decodeAccessors({ json, bin }: Glb, options: OpenOptions): Promise<Accessors> {
-  checkRanges(json, bin.length);
-  const bare = bareGeometry(json);
-  const io = new WebIO().setLogger(new Logger(Logger.Verbosity.SILENT));
-  io.registerExtensions([KHRDracoMeshCompression, EXTMeshoptCompression]);
-  if (bare.extensionsUsed?.includes(DRACO)) {
-    const { default: createDecoder } = await import('draco3dgltf/draco_decoder_gltf_nodejs.js');
-    const { dracoWasmUrl } = options;
-    const decoder = await createDecoder(dracoWasmUrl ? { locateFile: () => dracoWasmUrl } : {});
-    io.registerDependencies({ 'draco3d.decoder': decoder });
-  }
-  if (bare.extensionsUsed?.includes(MESHOPT)) {
-    const { MeshoptDecoder } = await import('meshoptimizer/decoder');
-    await MeshoptDecoder.ready;
-    io.registerDependencies({ 'meshopt.decoder': MeshoptDecoder });
-  }
-  try {
-    const resources = { [GLB_BUFFER]: bin as Uint8Array<ArrayBuffer> };
-    return new Accessors((await io.readJSON({ json: bare, resources })).getRoot().listAccessors());
-  } catch (error) {
-    throw damaged(`its geometry could not be decoded (${messageOf(error)})`);
-  }
+function sparseRuns({ sparse, type, componentType }: GLTF.IAccessor): [indices: Run, values: Run] {
+  const { count, indices, values } = sparse!;
+  return [
+    { ...indices, count, size: 1 },
+    { ...values, count, componentType, size: COMPONENTS[type] },
+  ];
 }
 
-/** Only what decoding needs, so that nothing else in the file can make it fail. */
-function bareGeometry(json: Gltf): Gltf {
-  const bufferViews = json.bufferViews?.map((view) => {
-    const range = compressedRange(view);
-    return { ...view, extensions: range && { [MESHOPT]: range } };
-  });
-  const primitives = (json.meshes ?? [])
-    .flatMap((mesh) => mesh.primitives ?? [])
-    .filter((primitive) => extensionOf(primitive, DRACO))
-    .map(({ attributes, indices, extensions }) => ({ attributes, indices, extensions }));
-  const used = [primitives.length > 0 && DRACO, bufferViews?.some(compressedRange) && MESHOPT];
-  return {
-    asset: { version: '2.0' },
-    extensionsUsed: used.filter((name) => typeof name === 'string'),
-    extensionsRequired: used.filter((name) => typeof name === 'string'),
-    buffers: json.buffers,
-    bufferViews,
-    accessors: json.accessors,
-    meshes: [{ primitives }],
-  };
+function withoutZeros(numbers: Float32Array, size: number): Listed {
+  const indices: number[] = [];
+  for (let at = 0; at < numbers.length; at++) {
+    const element = Math.floor(at / size);
+    if (numbers[at] !== 0 && indices.at(-1) !== element) indices.push(element);
+  }
+  const values = new Float32Array(size * indices.length);
+  for (let i = 0; i < indices.length; i++)
+    for (let k = 0; k < size; k++) values[size * i + k] = numbers[size * indices[i] + k];
+  return { indices, values };
 }
 
-/** The decoder trusts every offset and count, so they are held to the bytes before it allocates. */
-function checkRanges(json: Gltf, binLength: number): void {
-  const isCount = (value: number): boolean => Number.isInteger(value) && value >= 0;
-  let decoded = 0;
-  json.bufferViews?.forEach((view, i) => {
-    const { buffer, byteOffset = 0, byteLength } = compressedRange(view) ?? view;
-    if (buffer !== 0 || ![byteOffset, byteLength].every(isCount) || byteOffset + byteLength > binLength) {
-      throw damaged(`buffer view ${i} lies outside the file's data`);
-    }
-    if (compressedRange(view)) decoded += view.byteLength;
-  });
+/** Holds every offset and count to the bytes, also of accessors that only saving will carry along. */
+function checkRanges(json: Gltf): void {
   json.accessors?.forEach((accessor, i) => {
-    const { count, componentType, type, sparse } = accessor;
-    const size = COMPONENT_TYPES[componentType]?.bytes * COMPONENTS[type];
-    if (!size || !isCount(count)) throw damaged(`accessor ${i} has no valid type or count`);
-    const check = (place: Partial<GLTF.IAccessorSparseValues>, elements: number, bytes: number): void => {
-      if (place.bufferView === undefined) return;
-      const { byteLength, byteStride = bytes } = entry(json.bufferViews, place.bufferView, 'buffer view');
-      if (!((place.byteOffset ?? 0) + (elements - 1) * byteStride + bytes <= byteLength)) {
-        throw damaged(`accessor ${i} claims ${elements} elements, more than its bytes can hold`);
-      }
-    };
-    check(accessor, count, size);
-    if (sparse) check(sparse.values, sparse.count, size);
-    if (sparse) check(sparse.indices, sparse.count, COMPONENT_TYPES[sparse.indices.componentType]?.bytes);
-    decoded += count * size;
+    const own = { ...accessor, size: COMPONENTS[accessor.type] };
+    for (const run of accessor.sparse ? [own, ...sparseRuns(accessor)] : [own]) {
+      const { bufferView, byteOffset = 0, componentType, count, size } = run;
+      const width = size * componentOf(componentType)?.Type.BYTES_PER_ELEMENT;
+      if (!width || !isCount(count)) throw damaged(`accessor ${i} has no valid type or count`);
+      if (bufferView === undefined) continue;
+      const { byteLength, byteStride = width } = entry(json.bufferViews, bufferView, 'buffer view');
+      if (
+        ![byteOffset, byteStride].every(isCount) ||
+        byteOffset + (count - 1) * byteStride + width > byteLength
+      )
+        throw damaged(`accessor ${i} claims ${count} elements, more than its bytes can hold`);
+    }
   });
-  if (decoded > 2 * MAX_FILE_BYTES) throw damaged('its accessors claim more than 2 GB once decoded');
 }

@@ -1,13 +1,22 @@
 import type { GLTF } from '@gltf-transform/core';
+import { valueSize } from '../../animation/sample.ts';
+import { derived } from '../../model/derived.ts';
 import { InputError } from '../../model/input-error.ts';
 import { uniqueNames } from '../../model/names.ts';
 import type { Clip, Track } from '../../model/scene.ts';
 import type { Accessors } from './accessors.ts';
+import { channelTarget, pointerOf } from './channels.ts';
 import type { Gltf } from './glb.ts';
 import { entry } from './lookup.ts';
 import type { Hierarchy } from './nodes.ts';
 
 const INTERPOLATIONS = { STEP: 'step', LINEAR: 'linear', CUBICSPLINE: 'cubic' } as const;
+
+const OTHER_POINTERS =
+  'Tracks that animate anything but nodes and their morphs are not played. Saving and exporting keep them.';
+
+/** Many tracks share their times, which are looked through once. */
+const ascends = derived((times: Float32Array) => !times.some((time, key) => time < times[key - 1]));
 
 export function readClips(
   json: Gltf,
@@ -21,25 +30,24 @@ export function readClips(
   );
   return animations.map(({ channels = [], samplers, extras }: Partial<GLTF.IAnimation>, i): Clip => {
     const what = `the clip "${names[i]}"`;
-    const readTrack = ({ sampler, target }: GLTF.IAnimationChannel): Track[] => {
-      if (target.node === undefined) return [];
+    const readTrack = (channel: GLTF.IAnimationChannel): Track[] => {
+      const target = channelTarget(channel.target);
+      if (!target) {
+        if (pointerOf(channel.target) !== undefined) notices.add(OTHER_POINTERS);
+        return [];
+      }
       const node = entry(hierarchy.places, target.node, 'node');
-      const sizes = {
-        translation: 3,
-        rotation: 4,
-        scale: 3,
-        weights: hierarchy.nodes[node].morphWeights.length,
-      };
-      if (!sizes[target.path]) return [];
-      const { input, output, interpolation: mode = 'LINEAR' } = entry(samplers, sampler, 'sampler');
+      const size = valueSize(target, hierarchy.nodes[node].morphWeights.length);
+      if (size === 0) return [];
+      const { input, output, interpolation: mode = 'LINEAR' } = entry(samplers, channel.sampler, 'sampler');
       const interpolation = INTERPOLATIONS[mode] ?? 'linear';
       const [times, values] = [accessors.floats(input, what), accessors.floats(output, what)];
-      const needed = times.length * sizes[target.path] * (interpolation === 'cubic' ? 3 : 1);
-      if (needed === 0 || values.length < needed || times.some((time, key) => time < times[key - 1])) {
+      const needed = times.length * size * (interpolation === 'cubic' ? 3 : 1);
+      if (needed === 0 || values.length < needed || !ascends(times)) {
         notices.add(`A track of ${what} has missing or unordered keys, and is not played.`);
         return [];
       }
-      return [{ node, path: target.path, interpolation, times, values }];
+      return [{ ...target, node, interpolation, times, values }];
     };
     const tracks = channels.flatMap((channel) => {
       try {

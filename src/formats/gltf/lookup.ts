@@ -3,6 +3,8 @@ import { InputError } from '../../model/input-error.ts';
 
 export const damaged = (fault: string): InputError => new InputError(`${fault}. Export it again.`);
 
+export const isCount = (value: number): boolean => Number.isInteger(value) && value >= 0;
+
 /** `list[index]`, which must exist. */
 export function entry<T>(list: readonly T[] | undefined, index: number, kind: string): T {
   const found = Number.isInteger(index) ? list?.[index] : undefined;

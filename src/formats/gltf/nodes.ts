@@ -1,7 +1,8 @@
 import type { GLTF } from '@gltf-transform/core';
 import { decompose } from '../../math/affine.ts';
+import { sumOf } from '../../math/sum.ts';
 import type { SceneNode } from '../../model/scene.ts';
-import { checkNodeCount } from '../importer.ts';
+import { checkCount, checkNodeCount } from '../importer.ts';
 import type { Gltf } from './glb.ts';
 import { damaged, entry, requireFinite } from './lookup.ts';
 
@@ -33,6 +34,11 @@ export function fileParents(nodes: readonly GLTF.INode[]): number[] {
 export function readHierarchy(json: Gltf): Hierarchy {
   const defs = json.nodes ?? [];
   checkNodeCount(defs.length);
+  const targets = (json.meshes ?? []).map(({ primitives = [] }) =>
+    primitives.reduce((most, primitive) => Math.max(most, primitive.targets?.length ?? 0), 0),
+  );
+  const targetsOf = ({ mesh }: GLTF.INode): number => (mesh === undefined ? 0 : entry(targets, mesh, 'mesh'));
+  checkCount('morph targets', sumOf(defs, targetsOf));
   const parents = fileParents(defs);
   const roots = [...defs.keys()].filter((node) => parents[node] < 0);
   const listed = new Set(defaultScene(json)?.nodes ?? roots);
@@ -44,14 +50,14 @@ export function readHierarchy(json: Gltf): Hierarchy {
   const stack = [...ordered, ...roots.filter((node) => !listed.has(node))].reverse();
   for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
     if (listed.has(node) || shown.has(parents[node])) shown.add(node);
-    places[node] = nodes.push(readNode(json, node, places[parents[node]] ?? -1)) - 1;
+    places[node] = nodes.push(readNode(json, node, places[parents[node]] ?? -1, targetsOf(defs[node]))) - 1;
     stack.push(...[...new Set(defs[node].children)].reverse());
   }
   if (places.includes(-1)) throw damaged(`node ${places.indexOf(-1)} hangs from a cycle of nodes`);
   return { nodes, places, shown };
 }
 
-function readNode(json: Gltf, fileIndex: number, parent: number): SceneNode {
+function readNode(json: Gltf, fileIndex: number, parent: number, targets: number): SceneNode {
   const node = json.nodes![fileIndex];
   const numbers = (given: number[] | undefined, fallback: number[]): number[] => {
     if (given && given.length !== fallback.length)
@@ -64,9 +70,9 @@ function readNode(json: Gltf, fileIndex: number, parent: number): SceneNode {
   if (node.matrix) decompose(numbers(node.matrix, Array<number>(16)), translation, rotation, scale);
 
   const mesh = node.mesh === undefined ? undefined : entry(json.meshes, node.mesh, 'mesh');
-  const targets = Math.max(0, ...(mesh?.primitives ?? []).map((primitive) => primitive.targets?.length ?? 0));
-  const weights = requireFinite(node.weights ?? mesh?.weights ?? [], `the morph of node ${fileIndex}`);
+  const weights = node.weights ?? mesh?.weights ?? [];
   const morphWeights = Array.from({ length: targets }, (_, i) => weights[i] ?? 0);
+  requireFinite(morphWeights, `the morph of node ${fileIndex}`);
   const name = typeof node.name === 'string' ? node.name : '';
   return { name, fileIndex, parent, translation, rotation, scale, morphWeights };
 }

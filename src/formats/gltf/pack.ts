@@ -1,7 +1,8 @@
 // Gathers a glTF and its side files into one GLB, which is the only form that the rest of the code meets.
 import type { GLTF } from '@gltf-transform/core';
 import { InputError } from '../../model/input-error.ts';
-import type { OpenOptions } from '../importer.ts';
+import { memoized } from '../../model/memoized.ts';
+import { MAX_FILE_BYTES, type OpenOptions } from '../importer.ts';
 import { isGlb, parseGltf, splitGlb, type Gltf } from './glb.ts';
 import { damaged, entry, extensionOf } from './lookup.ts';
 import { imageType } from './materials.ts';
@@ -21,16 +22,12 @@ export async function packGltf(bytes: Uint8Array, { readSide }: OpenOptions): Pr
   const linked = [...(json.buffers ?? []), ...(json.images ?? [])].some(({ uri }) => uri !== undefined);
   if (isGlb(bytes) && !linked) return bytes;
 
-  const read = async (uri: string): Promise<Uint8Array | undefined> => {
-    if (uri.startsWith('data:')) return decodeBase64(uri.slice(uri.indexOf(',') + 1));
-    const path = sidePath(uri);
-    return path === undefined ? undefined : readSide?.(path);
-  };
+  const read = linkReader(readSide, bytes.length);
   const writer = new GlbWriter({ json, bin: new Uint8Array() });
   const contents: (Uint8Array | undefined)[] = [];
   for (const [i, { uri, byteLength }] of (json.buffers ?? []).entries()) {
     const data = uri === undefined ? (i === 0 && bin.length > 0 ? bin : undefined) : await read(uri);
-    if (uri !== undefined && !data) throw missingBuffer(uri);
+    if (uri !== undefined && !data && !isOnlyFallback(json, i)) throw missingBuffer(uri);
     if (data && data.length < byteLength) {
       throw damaged(
         `its buffer ${uri?.slice(0, 80) ?? i} is cut short: ${data.length} bytes of ${byteLength}`,
@@ -40,26 +37,71 @@ export async function packGltf(bytes: Uint8Array, { readSide }: OpenOptions): Pr
   }
   mergeBuffers(writer, contents);
 
+  const imageViews = new Map<Uint8Array, number>();
   for (const image of writer.json.images ?? []) {
     const data = image.uri === undefined ? undefined : await read(image.uri);
     if (!data?.length) continue;
     image.mimeType = imageType(data) ?? image.mimeType ?? 'image/png';
-    image.bufferView = writer.addView(data);
+    image.bufferView = memoized(imageViews, data, () => writer.addView(data));
     delete image.uri;
   }
   return writer.finish();
+}
+
+/** Reads what an address holds, once however often it is named. With the model's own bytes, all must fit in one file. */
+function linkReader(
+  readSide: OpenOptions['readSide'],
+  ownBytes: number,
+): (uri: string) => Promise<Uint8Array | undefined> {
+  const files = new Map<string, Uint8Array | undefined>();
+  let total = ownBytes;
+  return async (uri) => {
+    if (uri.startsWith('data:')) return decodeBase64(uri.slice(uri.indexOf(',') + 1));
+    const path = sidePath(uri);
+    if (path === undefined) return undefined;
+    if (files.has(path)) return files.get(path);
+    const data = await readSide?.(path);
+    total += data?.length ?? 0;
+    if (total > MAX_FILE_BYTES)
+      throw new InputError(
+        'with its side files it is larger than the limit of 1 GB. Export a lighter model.',
+      );
+    files.set(path, data);
+    return data;
+  };
+}
+
+/** Whether a buffer only repeats what meshopt holds, for readers that cannot decode that. */
+function isOnlyFallback({ bufferViews = [] }: Gltf, buffer: number): boolean {
+  const users = bufferViews.filter((view) => view.buffer === buffer);
+  const holdsCompressed = bufferViews.some((view) => compressedRange(view)?.buffer === buffer);
+  return users.length > 0 && users.every(compressedRange) && !holdsCompressed;
+}
+
+/** A reader that knows meshopt skips a buffer with this mark, so one that holds real data must not have it. */
+export function withoutFallbackMark({ extensions = {}, ...buffer }: GLTF.IBuffer): GLTF.IBuffer {
+  const others = Object.entries(extensions).filter(([name]) => !MESHOPT.includes(name));
+  return others.length > 0 ? { ...buffer, extensions: Object.fromEntries(others) } : buffer;
+}
+
+/** A buffer without contents is valid only as a marked fallback, in a file that requires the decoder. */
+function markAsFallback(json: Gltf, buffer: GLTF.IBuffer): GLTF.IBuffer {
+  const name = MESHOPT.find((one) => json.extensionsUsed?.includes(one));
+  if (!name) return buffer;
+  json.extensionsRequired = [...new Set([...(json.extensionsRequired ?? []), name])];
+  return { ...buffer, extensions: { ...buffer.extensions, [name]: { fallback: true } } };
 }
 
 /** Buffers with contents become buffer 0. Those without, which meshopt decodes into, follow it. */
 function mergeBuffers(writer: GlbWriter, contents: readonly (Uint8Array | undefined)[]): void {
   const json: Gltf = writer.json;
   const buffers: GLTF.IBuffer[] = [{ byteLength: 0 }];
-  const places = (json.buffers ?? []).map((buffer, i) => {
+  const offsets = new Map<Uint8Array, number>();
+  const places = (json.buffers ?? []).map(({ uri: _, ...buffer }, i) => {
     const data = contents[i];
-    if (!data) return { buffer: buffers.push(buffer) - 1, offset: 0 };
-    const { uri: _, ...kept } = buffer;
-    buffers[0] = { ...kept, ...buffers[0] };
-    return { buffer: 0, offset: writer.addBytes(data) };
+    if (!data) return { buffer: buffers.push(markAsFallback(json, buffer)) - 1, offset: 0 };
+    buffers[0] = { ...withoutFallbackMark(buffer), ...buffers[0] };
+    return { buffer: 0, offset: memoized(offsets, data, () => writer.addBytes(data)) };
   });
   for (const view of json.bufferViews ?? []) {
     for (const range of [view, compressedRange(view)]) {

@@ -1,14 +1,22 @@
 // Sorts a scene's primitives into parts, so that a vertex which several of them share is read and numbered once.
 import type { GLTF } from '@gltf-transform/core';
+import { sumOf } from '../../math/sum.ts';
 import { memoized } from '../../model/memoized.ts';
 import type { Primitive, ScenePart } from '../../model/scene.ts';
-import { checkVertexCount, salvage } from '../importer.ts';
+import { checkCount, salvage } from '../importer.ts';
 import type { Accessors } from './accessors.ts';
 import type { Gltf } from './glb.ts';
 import { entry } from './lookup.ts';
 import type { Hierarchy } from './nodes.ts';
-import { PrimitiveReader, TRIANGLES, type Drawing } from './primitives.ts';
-import { checkJoints, readVertices, vertexCountOf, verticesKey, type Vertices } from './vertices.ts';
+import { PrimitiveReader, triangleCountOf, TRIANGLES, type Drawing } from './primitives.ts';
+import {
+  checkJoints,
+  hasNarrowInfluences,
+  readVertices,
+  vertexCountOf,
+  verticesKey,
+  type Vertices,
+} from './vertices.ts';
 
 /** One primitive, as one node of the default scene places it. */
 export interface Placement {
@@ -29,7 +37,15 @@ interface ReadPlacement extends Placement {
 
 /** In the order that numbers the vertices of every saved map, so it must never change. */
 export function listPlacements(json: Gltf, { nodes, shown }: Hierarchy, notices: Set<string>): Placement[] {
+  const meshes = [...shown].flatMap((node) => json.meshes?.[json.nodes![node].mesh ?? -1] ?? []);
+  checkCount(
+    'primitives',
+    sumOf(meshes, ({ primitives = [] }) => primitives.length),
+  );
   const numbers = new Map<string, number>();
+  const numbered = new Map<GLTF.IMeshPrimitive, number>();
+  const storedOf = (primitive: GLTF.IMeshPrimitive): number =>
+    memoized(numbered, primitive, () => memoized(numbers, verticesKey(json, primitive), () => numbers.size));
   const placements = nodes.flatMap(({ fileIndex, name }, node) => {
     const { mesh, skin } = json.nodes![fileIndex];
     if (mesh === undefined || !shown.has(fileIndex)) return [];
@@ -40,12 +56,17 @@ export function listPlacements(json: Gltf, { nodes, shown }: Hierarchy, notices:
       const { mode = TRIANGLES, attributes } = primitive;
       if (mode < TRIANGLES) notices.add('Points and lines are not shown. Saving and exporting keep them.');
       if (mode < TRIANGLES || attributes.POSITION === undefined) return [];
-      const stored = memoized(numbers, verticesKey(json, primitive), () => numbers.size);
+      const stored = storedOf(primitive);
       return [{ node, filePrimitive, skin: skinned ? skin : -1, primitive, stored, label }];
     });
   });
-  checkVertexCount(
-    byPart(placements).reduce((sum, [first]) => sum + vertexCountOf(json, first.primitive), 0),
+  checkCount(
+    'vertices',
+    sumOf(byPart(placements), ([first]) => vertexCountOf(json, first.primitive)),
+  );
+  checkCount(
+    'triangles',
+    sumOf(placements, ({ primitive }) => triangleCountOf(json, primitive)),
   );
   return placements;
 }
@@ -66,12 +87,44 @@ export function readParts(
     if (skin >= 0 && !skinsChecked.has(`${skin} ${stored}`)) {
       const { joints } = entry(json.skins, skin, 'skin');
       if (vertices.influences) checkJoints(vertices.influences, joints.length, label);
+      if (hasNarrowInfluences(json, primitive))
+        notices.add(
+          'Some weights are stored fewer than four to a set, which glTF does not allow. They are read as they are.',
+        );
       skinsChecked.add(`${skin} ${stored}`);
     }
     return { ...placement, vertices, drawing };
   };
   const sizeOf = ({ primitive }: Placement): number => vertexCountOf(json, primitive);
-  return byPart(salvage(placements, sizeOf, read, notices)).map(joinPart);
+  const groups = byPart(salvage(placements, sizeOf, read, notices));
+  checkSizes(groups);
+  return groups.map(joinPart);
+}
+
+/** Instances share their arrays so far, but not in maps or on the GPU. Draco may also hold more than was declared. */
+function checkSizes(groups: readonly (readonly ReadPlacement[])[]): void {
+  const stored = groups.map(([{ vertices }]) => vertices);
+  const morphLists = stored.map(({ morphs }) => morphs);
+  checkCount(
+    'vertices',
+    sumOf(stored, ({ positions }) => positions.length / 3),
+  );
+  checkCount(
+    'triangles',
+    sumOf(groups.flat(), ({ drawing }) => drawing.indices.length / 3),
+  );
+  checkCount(
+    'joint weights',
+    sumOf(stored, ({ influences }) => influences?.weights.length ?? 0),
+  );
+  checkCount(
+    'morph targets',
+    sumOf(morphLists, ({ length }) => length),
+  );
+  checkCount(
+    'morph offsets',
+    sumOf(morphLists.flat(), ({ vertices }) => vertices.length),
+  );
 }
 
 /** Groups the placements of one node that share their vertices, in the order of each group's first. */

@@ -2,11 +2,11 @@
 import type { GLTF } from '@gltf-transform/core';
 import { memoized } from '../../model/memoized.ts';
 import type { Primitive } from '../../model/scene.ts';
-import type { Accessors } from './accessors.ts';
+import { accessorKey, type Accessors } from './accessors.ts';
 import type { Gltf } from './glb.ts';
 import { damaged, entry, extensionOf } from './lookup.ts';
 import { baseColorOf } from './materials.ts';
-import { accessorKey } from './vertices.ts';
+import { COMPONENTS } from './writer.ts';
 
 export const TRIANGLES = 4;
 const STRIP = 5;
@@ -57,7 +57,9 @@ export class PrimitiveReader {
     const key = JSON.stringify(['uvs', accessorKey(this.#json, attributes[name]), count, transform]);
     return memoized(this.#arrays, key, () => {
       const uvs = this.#accessors.floats(attributes[name], `${name} of ${label}`, 2 * count);
-      return transform ? transformUvs(uvs, transform) : uvs;
+      if (!transform) return uvs;
+      this.#accessors.allowance.spendNumbers(uvs.length);
+      return transformUvs(uvs, transform);
     });
   }
 
@@ -71,6 +73,13 @@ export class PrimitiveReader {
       return channels === 3 ? withAlpha(colors) : colors;
     });
   }
+}
+
+/** As the file declares it. */
+export function triangleCountOf(json: Gltf, { indices, attributes, mode }: GLTF.IMeshPrimitive): number {
+  const { count = 0, type = 'SCALAR' } = json.accessors?.[indices ?? attributes.POSITION] ?? {};
+  const corners = indices === undefined ? count : count * COMPONENTS[type];
+  return mode === STRIP || mode === FAN ? Math.max(corners - 2, 0) : Math.floor(corners / 3);
 }
 
 function readTriangles(

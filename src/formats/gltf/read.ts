@@ -12,7 +12,7 @@ import { readVrmRoles } from './vrm.ts';
 
 /** Extensions that are read, or that change nothing about a skin's shape or base colour. */
 const UNDERSTOOD =
-  /^(KHR_(draco_mesh_compression|mesh_quantization|texture_\w+|materials_\w+|lights_punctual)|(EXT|KHR)_meshopt_compression|EXT_texture_(webp|avif)|VRM|VRMC_\w+)$/;
+  /^(KHR_(draco_mesh_compression|mesh_quantization|texture_\w+|materials_\w+|lights_punctual|animation_pointer)|(EXT|KHR)_meshopt_compression|EXT_texture_(webp|avif)|VRM|VRMC_\w+)$/;
 
 /** `source` is a self-contained GLB. */
 export async function readGltf(name: string, source: Uint8Array, options: OpenOptions): Promise<Scene> {
@@ -32,6 +32,10 @@ export async function readGltf(name: string, source: Uint8Array, options: OpenOp
   if (parts.length === 0) notices.add('This file has no mesh to show.');
   else if (parts.every((part) => part.skin < 0))
     notices.add('This model has no skin: all of its parts are rigid.');
+  if (parts.length > 0 && parts.every(({ positions }) => positions.every((value) => value === 0)))
+    notices.add(
+      'Every vertex is at the origin, so there is nothing to see. The file may be damaged: copy or export it again.',
+    );
   return {
     name,
     source,

@@ -1,0 +1,68 @@
+// Decodes Draco primitives with glTF-Transform, which is shown nothing else of the file.
+import { GLB_BUFFER, Logger, WebIO, type GLTF, type TypedArray } from '@gltf-transform/core';
+import { KHRDracoMeshCompression } from '@gltf-transform/extensions';
+import type { OpenOptions } from '../importer.ts';
+import type { Allowance } from './allowance.ts';
+import type { Glb, Gltf } from './glb.ts';
+import { entry, extensionOf } from './lookup.ts';
+import { compressedRange } from './pack.ts';
+import { undecodable } from './views.ts';
+import { COMPONENTS } from './writer.ts';
+
+export const DRACO = KHRDracoMeshCompression.EXTENSION_NAME;
+
+/** The contents of each accessor that Draco holds, by its index. */
+export async function decodeDraco(
+  { json, bin }: Glb,
+  allowance: Allowance,
+  { dracoWasmUrl }: OpenOptions,
+): Promise<Map<number, TypedArray>> {
+  const primitives = compressedPrimitives(json);
+  if (primitives.length === 0) return new Map();
+  const held = primitives.flatMap(compressedAccessors);
+  for (const index of held) {
+    const { count, type } = entry(json.accessors, index, 'accessor');
+    allowance.spendNumbers(count * COMPONENTS[type]);
+  }
+
+  const { default: createDecoder } = await import('draco3dgltf/draco_decoder_gltf_nodejs.js');
+  const decoder = await createDecoder(dracoWasmUrl ? { locateFile: () => dracoWasmUrl } : {});
+  const io = new WebIO()
+    .setLogger(new Logger(Logger.Verbosity.SILENT))
+    .registerExtensions([KHRDracoMeshCompression])
+    .registerDependencies({ 'draco3d.decoder': decoder });
+  try {
+    const resources = { [GLB_BUFFER]: bin as Uint8Array<ArrayBuffer> };
+    const read = await io.readJSON({ json: withOnly(primitives, json), resources });
+    const accessors = read.getRoot().listAccessors();
+    return new Map(held.map((index) => [index, accessors[index].getArray()!]));
+  } catch (error) {
+    throw undecodable(error);
+  }
+}
+
+/** Meshes may repeat a primitive, which is decoded once. */
+function compressedPrimitives(json: Gltf): GLTF.IMeshPrimitive[] {
+  const primitives = (json.meshes ?? [])
+    .flatMap((mesh) => mesh.primitives ?? [])
+    .filter((primitive) => extensionOf(primitive, DRACO))
+    .map(({ attributes, indices, extensions }) => ({ attributes, indices, extensions }));
+  return [...new Map(primitives.map((primitive) => [JSON.stringify(primitive), primitive])).values()];
+}
+
+function compressedAccessors(primitive: GLTF.IMeshPrimitive): number[] {
+  const names = Object.keys(extensionOf<GLTF.IMeshPrimitive>(primitive, DRACO)!.attributes ?? {});
+  const attributes = names.map((name) => primitive.attributes[name]);
+  return primitive.indices === undefined ? attributes : [...attributes, primitive.indices];
+}
+
+/** Views and accessors keep their numbers, but are emptied so that only what Draco holds is allocated. */
+const withOnly = (primitives: GLTF.IMeshPrimitive[], json: Gltf): Gltf => ({
+  asset: { version: '2.0' },
+  extensionsUsed: [DRACO],
+  extensionsRequired: [DRACO],
+  buffers: [{ byteLength: 0 }],
+  bufferViews: json.bufferViews?.map((view) => (compressedRange(view) ? { buffer: 0, byteLength: 0 } : view)),
+  accessors: json.accessors?.map(({ type, componentType }) => ({ type, componentType, count: 0 })),
+  meshes: [{ primitives }],
+});
