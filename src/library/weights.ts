@@ -15,6 +15,8 @@ export interface BoneInput {
   readonly strength?: number;
   readonly scaleByLength?: boolean;
   readonly range?: readonly [min: number, max: number];
+  /** Within its range, it takes a share of the point's total in every state. */
+  readonly blended?: boolean;
 }
 
 export interface WeightOptions {
@@ -38,7 +40,10 @@ export function weighPoint(
   const { falloff = DEFAULT_RIG.falloff, negatives = DEFAULT_RIG.negatives, fasterBones = false } = options;
   const resolution = createResolution();
   bones.forEach(
-    ({ value = 1, state: own, strength = 1, scaleByLength = false, range = null, ...ends }, node) => {
+    (
+      { value = 1, state: own, strength = 1, scaleByLength = false, range = null, blended = false, ...ends },
+      node,
+    ) => {
       const head = toTriple(ends.head);
       const tail = toTriple(ends.tail);
       const settings = {
@@ -48,6 +53,7 @@ export function weighPoint(
         strength,
         scaleByLength,
         range,
+        blended,
       };
       addInfluence(
         resolution,

@@ -139,6 +139,10 @@ export interface Scene {
   readonly facesBackward: boolean;
   /** The humanoid that the file declares, as a VRM does. */
   readonly roles?: RoleNodes;
+  /** The vertices that name one joint in several slots, which the maps no longer show. Ascending. */
+  readonly repeatedJoints?: Uint32Array;
+  /** By accessor, what the file holds in Draco streams. A primitive that gets new weights is written plain from these. */
+  readonly dracoValues?: ReadonlyMap<number, ArrayBufferView & ArrayLike<number>>;
   /** Sentences about what the file holds that cannot be shown. */
   readonly notices: readonly string[];
 }

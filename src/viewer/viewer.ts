@@ -137,6 +137,12 @@ export class Viewer {
     this.#client.onError?.(message);
   }
 
+  /** Takes back a message that no longer holds, and shows `remaining` in its place, if given. */
+  retract(message: string, remaining?: string): void {
+    if (this.#notice.textContent === message)
+      Object.assign(this.#notice, { textContent: remaining ?? '', hidden: !remaining });
+  }
+
   change(doc: Document, done: boolean): void {
     this.#picture = pictureOf(doc, this.#panes);
     this.#viewport?.redraw();

@@ -1,8 +1,10 @@
 import { mat4d } from 'wgpu-matrix';
+import { findRepeatedJoints } from '../../model/import/repeated-joints.ts';
 import type { Scene, Skin } from '../../model/scene.ts';
 import type { OpenOptions } from '../importer.ts';
 import { decodeAccessors, type Accessors } from './accessors.ts';
 import { readClips } from './clips.ts';
+import { readDracoValues } from './draco-values.ts';
 import { FROM_FBX, splitGlb, type Gltf } from './glb.ts';
 import { damaged, entry, extensionOf } from './lookup.ts';
 import { readMaterials } from './materials.ts';
@@ -46,6 +48,8 @@ export async function readGltf(name: string, source: Uint8Array, options: OpenOp
     clips: readClips(json, accessors, hierarchy, notices),
     facesBackward: extensionOf(json, 'VRM') !== undefined,
     roles: readVrmRoles(json, hierarchy),
+    repeatedJoints: findRepeatedJoints(parts),
+    dracoValues: readDracoValues(json, accessors),
     notices: [...notices],
   };
 }

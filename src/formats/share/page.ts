@@ -34,7 +34,7 @@ export async function sharedPage(
   onProgress?: OnProgress,
 ): Promise<string> {
   // A viewer needs neither the source file nor the weights as they were before painting.
-  const model = { ...doc.model, fileMaps: new Map() };
+  const model = { ...doc.model, fileMaps: new Map(), dracoValues: undefined, repeatedJoints: undefined };
   const bare: Document = { ...doc, model, source: new Uint8Array(), attachments: new Map() };
   const data = await pack({ doc: bare, opening }, onProgress);
   const name = asText(stemOf(doc.model.name));
