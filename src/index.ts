@@ -1,9 +1,9 @@
 // The library. What is exported here keeps working in every later release.
 export type { CheckOptions, Finding } from './checks/finding.ts';
-export { LimbPlayer, compressedBytes } from './limb-compression/codec.ts';
-export { compressLimb, type LimbMotion } from './limb-compression/fit.ts';
+export type { LimbMotion } from './limb-compression/fit.ts';
 export { solveChain, type ChainOptions, type SolvedChain } from './library/chain.ts';
 export { readCharacter, type Character, type PoseOptions, type ReadOptions } from './library/character.ts';
+export { compressedBytes, compressLimb, LimbPlayer } from './library/limbs.ts';
 export { RigSolver, type JointInput } from './library/rig-solver.ts';
 export { weighPoint, type BoneInput, type WeightOptions } from './library/weights.ts';
 export { InputError } from './model/input-error.ts';

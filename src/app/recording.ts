@@ -1,9 +1,12 @@
 // Stills and videos of the panes.
 import { spanOf } from '../evaluate/evaluate.ts';
 import { InputError } from '../model/input-error.ts';
+import { counted } from '../model/words.ts';
 import { Film } from '../viewport/film.ts';
 import type { Workspace } from './workspace.ts';
 
+/** A video is held in memory until it is whole. */
+const MOST_MINUTES = 20;
 const FRAMES_PER_SECOND = 30;
 /** In seconds. A clip that is playing loops a whole number of times in about as long. */
 const TURN_TIME = 6;
@@ -39,6 +42,11 @@ export async function recordVideo(
   const length = end - start;
   const loops = motion === 'clip' ? 1 : playing ? Math.max(1, Math.round(TURN_TIME / length)) : 0;
   const frames = Math.max(1, Math.round(FRAMES_PER_SECOND * (loops * length || TURN_TIME)));
+  if (frames > MOST_MINUTES * 60 * FRAMES_PER_SECOND) {
+    throw new InputError(
+      `The video would last ${counted(Math.ceil(frames / FRAMES_PER_SECOND), 'second')}, and the limit is ${MOST_MINUTES} minutes. Choose a shorter clip, or pause and record a turntable.`,
+    );
+  }
   const film = filmFor(workspace, height);
   const video = await startVideo(film.canvas);
   viewport.suspend(true);

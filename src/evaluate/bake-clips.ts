@@ -3,6 +3,7 @@ import { quatd, vec3d } from 'wgpu-matrix';
 import { meanScale } from '../math/affine.ts';
 import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
+import { InputError } from '../model/input-error.ts';
 import { freeName } from '../model/names.ts';
 import type { OnProgress } from '../model/progress.ts';
 import { placeNode } from '../model/skeleton/place-node.ts';
@@ -21,6 +22,8 @@ import { sampleTimes } from './sample-times.ts';
 const FRAMES_PER_SECOND = 60;
 /** A translation, rotation or scale that the rig changes by less than this keeps the file's own keys. */
 const UNCHANGED = 1e-7;
+/** The most that the baked keys of all clips may take. */
+const MOST_MEGABYTES = 512;
 /** A bone's shape may differ from the pane's by this share before it counts as a loss. */
 const UNNOTICED = 0.02;
 
@@ -35,36 +38,11 @@ export interface BakedClip {
 /** Clips that the rig does not change are left out. A loss is a sentence for the artist. */
 export function bakeClips(doc: Document, onProgress?: OnProgress): { clips: BakedClip[]; losses: string[] } {
   const { clips } = doc;
-  const rigged = new Evaluator(doc);
-  const plain = new Evaluator(unposed(doc));
-  const unsheared = new Unsheared(doc, rigged.pose);
-  const nodeCount = rigged.pose.parents.length - doc.rig.controls.length;
+  const baker = new Baker(doc);
+  const { unsheared } = baker;
   const baked = [...clips.keys(), null].map((clip): BakedClip => {
     onProgress?.((clip ?? clips.length) / (clips.length + 1));
-    const source = clip ?? 'default';
-    const moments = sampleTimes(doc, source, FRAMES_PER_SECOND);
-    const times = Float32Array.from(moments);
-    const changed = new Uint8Array(nodeCount * LOCAL_SIZE);
-    const frames = moments.map((time) => {
-      const locals = unsheared.localsOf(rigged.at(source, time));
-      const original = plain.at(source, time);
-      original.rotations.forEach((rotation, node) => alignWith(locals, node, rotation));
-      changed.forEach((_, i) => {
-        if (Math.abs(locals[i] - original.locals[i]) > UNCHANGED * Math.max(1, Math.abs(locals[i])))
-          changed[i] = 1;
-      });
-      return Float32Array.from(locals);
-    });
-    const tracks = Array.from({ length: nodeCount }, (_, node) => LOCAL_PATHS.map((path) => ({ node, path })))
-      .flat()
-      .flatMap(({ node, path }): Track[] => {
-        const from = node * LOCAL_SIZE + LOCAL_OFFSETS[path];
-        const size = path === 'rotation' ? 4 : 3;
-        if (!changed.subarray(from, from + size).includes(1)) return [];
-        const values = new Float32Array(size * times.length);
-        frames.forEach((frame, i) => values.set(frame.subarray(from, from + size), size * i));
-        return [{ node, path, interpolation: 'linear', times, values }];
-      });
+    const tracks = baker.tracksOf(clip ?? 'default');
     const name =
       clip === null ? freeName('Pose', (taken) => clips.some((one) => one.name === taken)) : clips[clip].name;
     return { clip, name, tracks };
@@ -79,6 +57,94 @@ export function bakeClips(doc: Document, onProgress?: OnProgress): { clips: Bake
           ]
         : [],
   };
+}
+
+/** A node's translation, rotation or scale. */
+interface Channel extends Pick<Track, 'node' | 'path'> {
+  /** Its numbers in a pose's locals. */
+  readonly from: number;
+  readonly size: number;
+}
+
+/** Holds keys only for what the rig changes, from the frame in which that is first seen. */
+class Baker {
+  readonly unsheared: Unsheared;
+
+  readonly #doc: Document;
+  readonly #rigged: Evaluator;
+  readonly #plain: Evaluator;
+  readonly #channels: readonly Channel[];
+  #bytes = 0;
+
+  constructor(doc: Document) {
+    this.#doc = doc;
+    this.#rigged = new Evaluator(doc);
+    this.#plain = new Evaluator(unposed(doc));
+    this.unsheared = new Unsheared(doc, this.#rigged.pose);
+    const nodeCount = this.#rigged.pose.parents.length - doc.rig.controls.length;
+    this.#channels = Array.from({ length: nodeCount }, (_, node) =>
+      LOCAL_PATHS.map((path) => ({
+        node,
+        path,
+        from: node * LOCAL_SIZE + LOCAL_OFFSETS[path],
+        size: path === 'rotation' ? 4 : 3,
+      })),
+    ).flat();
+  }
+
+  tracksOf(source: number | 'default'): Track[] {
+    const moments = sampleTimes(this.#doc, source, FRAMES_PER_SECOND);
+    const changed = new Map<Channel, { firstFrame: number; values: Float32Array }>();
+    let lastToChange = 0;
+    moments.forEach((time, frame) => {
+      const locals = this.unsheared.localsOf(this.#rigged.at(source, time));
+      const original = this.#plain.at(source, time);
+      original.rotations.forEach((rotation, node) => alignWith(locals, node, rotation));
+      for (const channel of this.#channels) {
+        if (!changed.has(channel)) {
+          if (!differs(channel, locals, original.locals)) continue;
+          changed.set(channel, { firstFrame: frame, values: this.#allocate(channel.size * moments.length) });
+          lastToChange = frame;
+        }
+        setKey(changed.get(channel)!.values, frame, channel, locals);
+      }
+    });
+    // Until a channel first changes, it is as the clip has it.
+    for (let frame = 0; frame < lastToChange; frame++) {
+      const { locals } = this.#plain.at(source, moments[frame]);
+      for (const [channel, { firstFrame, values }] of changed)
+        if (frame < firstFrame) setKey(values, frame, channel, locals);
+    }
+    const times = Float32Array.from(moments);
+    return this.#channels
+      .filter((channel) => changed.has(channel))
+      .map((channel) => ({
+        node: channel.node,
+        path: channel.path,
+        interpolation: 'linear',
+        times,
+        values: changed.get(channel)!.values,
+      }));
+  }
+
+  #allocate(count: number): Float32Array {
+    this.#bytes += count * Float32Array.BYTES_PER_ELEMENT;
+    if (this.#bytes > MOST_MEGABYTES * 2 ** 20)
+      throw new InputError(
+        `The baked keys would take more than the limit of ${MOST_MEGABYTES} MB. Export fewer or shorter clips.`,
+      );
+    return new Float32Array(count);
+  }
+}
+
+function differs({ from, size }: Channel, locals: Float64Array, original: Float64Array): boolean {
+  for (let i = from; i < from + size; i++)
+    if (Math.abs(locals[i] - original[i]) > UNCHANGED * Math.max(1, Math.abs(locals[i]))) return true;
+  return false;
+}
+
+function setKey(values: Float32Array, frame: number, { from, size }: Channel, locals: Float64Array): void {
+  for (let k = 0; k < size; k++) values[size * frame + k] = locals[from + k];
 }
 
 /** q and −q are the same rotation. Gives the node whichever of them is nearer to `near`. */

@@ -1,6 +1,7 @@
 import { sampleClip } from '../animation/sample.ts';
 import type { Document, Skeleton } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
+import { speller } from '../model/names.ts';
 import { createPose, updateWorld, type Pose } from '../model/skeleton/pose.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { RigLayer, type Running } from './rig-layer.ts';
@@ -39,10 +40,11 @@ export function spanOf({ model, clips, rig }: Document, source: PoseSource): Spa
 
 /** Finds a clip by name or by index. If the text could be either, the name wins. */
 export function findClip({ clips, model: { name: file } }: Document, clip: string | number): number {
-  const named = clips.findIndex(({ name }) => name === clip);
+  const names = clips.map(({ name }) => name);
+  const named = typeof clip === 'string' ? names.indexOf(speller(names)(clip)) : -1;
   const index = named < 0 && /^\d+$/.test(String(clip)) ? Number(clip) : named;
   if (clips[index]) return index;
-  const choices = clips.map(({ name }, i) => `${i} "${name}"`).join(', ');
+  const choices = names.map((name, i) => `${i} "${name}"`).join(', ');
   throw new InputError(
     `${file} has no clip "${clip}". ${choices ? `Its clips are ${choices}.` : 'It has no clips.'}`,
   );

@@ -1,11 +1,33 @@
+import { sumOf } from '../math/sum.ts';
+import { derived } from '../model/derived.ts';
 import type { Document } from '../model/document.ts';
+import { InputError } from '../model/input-error.ts';
+import type { Clip } from '../model/scene.ts';
+import { counted } from '../model/words.ts';
 import { clipName, spanOf } from './evaluate.ts';
 
 /** Samples nearer than this, in seconds, are merged. A step gets an extra sample twice this long before it. */
 const INSTANT = 2.5e-4;
+/** Of all clips together. Two keys are enough to declare any length, and sampling costs by the second. */
+const MOST_HOURS = 2;
+const HOUR = 3600;
+
+const lengthOf = ({ start, end }: Clip): number => end - start;
+const totalLength = derived((clips: readonly Clip[]) => sumOf(clips, lengthOf));
+const inSeconds = (length: number): string => counted(Math.ceil(length), 'second');
+
+function checkLength(clips: readonly Clip[]): void {
+  if (totalLength(clips) <= MOST_HOURS * HOUR) return;
+  const longest = clips.reduce((best, clip) => (lengthOf(clip) > lengthOf(best) ? clip : best));
+  throw new InputError(
+    `The clips last ${inSeconds(totalLength(clips))} in all, and the limit for baking or searching them is ${MOST_HOURS} hours. ` +
+      `The longest, "${longest.name}", lasts ${inSeconds(lengthOf(longest))}. Look for a stray key, or export fewer clips.`,
+  );
+}
 
 /** Every key's own time, so that no corner is cut, and an even grid between them. */
 export function sampleTimes(doc: Document, source: number | 'default', framesPerSecond: number): number[] {
+  if (source !== 'default') checkLength(doc.clips);
   const { start, end } = spanOf(doc, source);
   const tracks = doc.rig.keys.filter(({ clip }) => clip === clipName(doc, source));
   if (source === 'default' && tracks.length === 0) return [start];
@@ -16,9 +38,13 @@ export function sampleTimes(doc: Document, source: number | 'default', framesPer
     ),
   );
   const clipTracks = source === 'default' ? [] : doc.clips[source].tracks;
-  const ofClip = clipTracks.flatMap(({ times, interpolation }) =>
-    Array.from(times).flatMap((time) => withStep(time, interpolation === 'step')),
-  );
+  // Tracks mostly share their times, and those are gone through once.
+  const ofClip = new Set<number>();
+  for (const steps of [false, true]) {
+    const alike = clipTracks.filter(({ interpolation }) => (interpolation === 'step') === steps);
+    for (const times of new Set(alike.map((track) => track.times)))
+      for (const time of times) for (const sample of withStep(time, steps)) ofClip.add(sample);
+  }
   const grid = Array.from(
     { length: Math.ceil((end - start) * framesPerSecond) },
     (_, i) => start + i / framesPerSecond,

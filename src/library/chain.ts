@@ -2,6 +2,7 @@ import { ChainSolver } from '../constraints/chain/solver.ts';
 import { DEGREE } from '../math/scalar.ts';
 import { toTriple, type Triple } from '../math/types.ts';
 import { InputError } from '../model/input-error.ts';
+import { checkNumber, checkObject, checkResult, listFrom, pointFrom } from './arguments.ts';
 
 export interface ChainOptions {
   /** A point for the chain to bow toward. */
@@ -22,20 +23,25 @@ export interface SolvedChain {
 export function solveChain(
   joints: readonly ArrayLike<number>[],
   goal: ArrayLike<number>,
-  { up, axis, roll = 0 }: ChainOptions = {},
+  options: ChainOptions = {},
 ): SolvedChain {
-  if (joints.length < 2) throw new InputError('A chain needs at least two joints.');
-  if (![...joints, goal, up ?? goal, axis ?? goal].every((point) => toTriple(point).every(Number.isFinite)))
-    throw new InputError('Each joint, the goal, the up point and the axis must be three finite numbers.');
-  const solver = new ChainSolver(joints.length - 1);
-  joints.forEach((joint, i) => toTriple(joint).forEach((value, k) => (solver.joints[i][k] = value)));
-  const hinge = toTriple(axis ?? [0, 0, 1]);
+  const { up, axis, roll } = checkObject(options, 'The options');
+  const points = listFrom(joints, 'The joints').map((joint, i) => pointFrom(joint, `Joint ${i}`));
+  if (points.length < 2) throw new InputError('A chain needs at least two joints.');
+  const solver = new ChainSolver(points.length - 1);
+  points.forEach((point, i) => point.forEach((value, k) => (solver.joints[i][k] = value)));
+  const hinge = pointFrom(axis ?? [0, 0, 1], 'The axis');
   solver.read(hinge);
   const modeWithoutUp = axis ? 'preferredAxis' : 'free';
-  const mode = up ? 'upVector' : modeWithoutUp;
-  solver.solve(toTriple(goal), { mode, toward: up ? toTriple(up) : hinge, roll: roll * DEGREE });
-  return {
+  solver.solve(pointFrom(goal, 'The goal'), {
+    mode: up ? 'upVector' : modeWithoutUp,
+    toward: up ? pointFrom(up, 'The up point') : hinge,
+    roll: checkNumber(roll ?? 0, 'The roll') * DEGREE,
+  });
+  const solved = {
     joints: solver.solved.map((joint) => toTriple(joint)),
     turns: solver.turns.map((turn) => Array.from(turn)),
   };
+  checkResult([...solved.joints, ...solved.turns].flat());
+  return solved;
 }

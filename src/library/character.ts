@@ -1,21 +1,24 @@
 import { checkSkin } from '../checks/checks.ts';
 import type { CheckOptions, Finding } from '../checks/finding.ts';
 import { momentOf, poseAt } from '../evaluate/evaluate.ts';
+import type { OpenOptions } from '../formats/importer.ts';
 import { openFile } from '../formats/open.ts';
 import { rigFromFile } from '../formats/rig-file.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import type { State } from '../model/rig.ts';
+import type { Pose } from '../model/skeleton/pose.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { skinMesh } from '../weights/skin.ts';
 import { WeightReader } from '../weights/weight-reader.ts';
+import { bytesFrom, checkObject, checkTime, type Bytes } from './arguments.ts';
 import { stateOf } from './weights.ts';
 
 export interface ReadOptions {
   /** For messages. */
   readonly name?: string;
   /** The bytes of a buffer or texture, by its path from the model's folder. Undefined when there is none. */
-  readonly readSide?: (path: string) => Promise<Uint8Array | undefined>;
+  readonly readSide?: (path: string) => Promise<Bytes | undefined>;
   /** The parsed contents of a rig file, to use in place of the model's own rig. */
   readonly rig?: unknown;
 }
@@ -47,11 +50,11 @@ export interface Character {
 }
 
 /** Reads glTF, GLB, VRM, FBX or a saved project. Rejects with an `InputError` that names the cause. */
-export async function readCharacter(
-  bytes: Uint8Array,
-  { name = 'the model', readSide, rig }: ReadOptions = {},
-): Promise<Character> {
-  const opened = await openFile(name, bytes, { readSide });
+export async function readCharacter(bytes: Bytes, options: ReadOptions = {}): Promise<Character> {
+  const { name = 'the model', readSide, rig } = checkObject(options, 'The options');
+  const opened = await openFile(name, bytesFrom(bytes, 'The model'), {
+    readSide: readSide && sideReader(readSide),
+  });
   const doc: Document = rig === undefined ? opened : { ...opened, rig: rigFromFile(rig, opened) };
   const { model } = doc;
   const { bones, names } = skeletonOf(doc);
@@ -61,12 +64,11 @@ export async function readCharacter(
     clips: doc.clips.map(({ name: clip, start, end }) => ({ name: clip, start, end })),
     vertexCount: model.vertexCount,
     notices: model.notices,
-    pose(options = {}) {
-      const { world } = poseAt(doc, momentOf(doc, options));
+    pose(when = {}) {
+      const { world } = poseFor(doc, when);
       return new Map(bones.map((bone) => [names[bone], world[bone].slice()]));
     },
-    skin: (options = {}) =>
-      skinMesh(doc, poseAt(doc, momentOf(doc, options)), stateOf(options.state ?? doc.rig.state)),
+    skin: (when = {}) => skinMesh(doc, poseFor(doc, when), stateOf(when.state ?? doc.rig.state)),
     weights(vertex, state = doc.rig.state) {
       if (!(Number.isInteger(vertex) && vertex >= 0 && vertex < model.vertexCount))
         throw new InputError(`There is no vertex ${vertex}: ${model.name} has ${model.vertexCount}.`);
@@ -75,6 +77,24 @@ export async function readCharacter(
         influences.slice(0, count).flatMap(({ bone, weight }) => (weight === 0 ? [] : [[bone.name, weight]])),
       );
     },
-    check: (options) => checkSkin(doc, options),
+    check(limits = {}) {
+      const { maxInfluences = 0 } = checkObject(limits, 'The options');
+      if (!(typeof maxInfluences === 'number' && maxInfluences >= 0))
+        throw new InputError('The most influences must be a number, and not negative.');
+      return checkSkin(doc, limits);
+    },
   };
+}
+
+function sideReader(readSide: Required<ReadOptions>['readSide']): OpenOptions['readSide'] {
+  if (typeof readSide !== 'function') throw new InputError('readSide must be a function.');
+  return async (path) => {
+    const found = await readSide(path);
+    return found ? bytesFrom(found, `what readSide gives for "${path}"`) : undefined;
+  };
+}
+
+function poseFor(doc: Document, options: PoseOptions): Pose {
+  const { source, time } = momentOf(doc, checkObject(options, 'The options'));
+  return poseAt(doc, { source, time: checkTime(time) });
 }

@@ -1,8 +1,9 @@
 import { vec3d } from 'wgpu-matrix';
-import { toTriple } from '../math/types.ts';
 import { InputError } from '../model/input-error.ts';
-import { DEFAULT_RIG, STATES, type Negatives, type State } from '../model/rig.ts';
+import { DEFAULT_RIG, NEGATIVES, STATES, type Negatives, type State } from '../model/rig.ts';
+import type { Bone } from '../model/skeleton/bones.ts';
 import { addInfluence, createResolution, resolveWeights } from '../weights/resolve.ts';
+import { checkNumber, checkObject, checkResult, hasNumbers, listFrom, pointFrom } from './arguments.ts';
 
 /** One bone as one point sees it. docs/states.md gives the meaning of each setting. */
 export interface BoneInput {
@@ -37,36 +38,47 @@ export function weighPoint(
   state: State,
   options: WeightOptions = {},
 ): number[] {
-  const { falloff = DEFAULT_RIG.falloff, negatives = DEFAULT_RIG.negatives, fasterBones = false } = options;
+  const {
+    falloff = DEFAULT_RIG.falloff,
+    negatives = DEFAULT_RIG.negatives,
+    fasterBones = false,
+  } = checkObject(options, 'The options');
+  if (!NEGATIVES.includes(negatives))
+    throw new InputError(
+      `There is no rule "${negatives}" for negatives. The rules are ${NEGATIVES.join(', ')}.`,
+    );
+  const rig = { ...DEFAULT_RIG, falloff: checkNumber(falloff, 'The falloff'), negatives, fasterBones };
   const resolution = createResolution();
-  bones.forEach(
-    (
-      { value = 1, state: own, strength = 1, scaleByLength = false, range = null, blended = false, ...ends },
-      node,
-    ) => {
-      const head = toTriple(ends.head);
-      const tail = toTriple(ends.tail);
-      const settings = {
-        active: true,
-        map: null,
-        state: own ? stateOf(own) : null,
-        strength,
-        scaleByLength,
-        range,
-        blended,
-      };
-      addInfluence(
-        resolution,
-        { ...settings, node, name: '', head, tail, localTail: tail, length: vec3d.distance(head, tail) },
-        value,
-      );
-    },
-  );
-  resolveWeights(
-    { ...DEFAULT_RIG, falloff, negatives, fasterBones },
-    stateOf(state),
-    toTriple(point),
-    resolution,
-  );
-  return resolution.influences.map(({ weight }) => weight);
+  listFrom(bones, 'The bones').forEach((input, node) => {
+    const { value = 1 } = checkObject(input, `Bone ${node}`);
+    addInfluence(resolution, boneFrom(input, node), checkNumber(value, `The value of bone ${node}`));
+  });
+  resolveWeights(rig, stateOf(state), pointFrom(point, 'The point'), resolution);
+  const weights = resolution.influences.map(({ weight }) => weight);
+  checkResult(weights);
+  return weights;
+}
+
+function boneFrom(input: BoneInput, node: number): Bone {
+  const { state, strength = 1, scaleByLength = false, range = null, blended = false } = input;
+  const head = pointFrom(input.head, `The head of bone ${node}`);
+  const tail = pointFrom(input.tail, `The tail of bone ${node}`);
+  // A range may be endless.
+  if (range !== null && !(hasNumbers(range, 2) || (hasNumbers(range, 1) && range[1] === Infinity)))
+    throw new InputError(`The range of bone ${node} must be two numbers.`);
+  return {
+    node,
+    name: '',
+    head,
+    tail,
+    localTail: tail,
+    length: vec3d.distance(head, tail),
+    active: true,
+    map: null,
+    state: state ? stateOf(state) : null,
+    strength: checkNumber(strength, `The strength of bone ${node}`),
+    scaleByLength,
+    range,
+    blended,
+  };
 }

@@ -22,7 +22,19 @@ export function buildLists(
 export const listOf = ({ starts, items }: Lists, owner: number): Uint32Array =>
   items.subarray(starts[owner], starts[owner + 1]);
 
-export function isListed({ starts, items }: Lists, owner: number, item: number): boolean {
-  for (let i = starts[owner]; i < starts[owner + 1]; i++) if (items[i] === item) return true;
-  return false;
+/** Longer lists are not searched item by item. */
+const SHORT_LIST = 32;
+
+/** Tells whether an owner's list has an item, quickly also where one list is very long. */
+export function listedIn(lists: Lists): (owner: number, item: number) => boolean {
+  const { starts, items } = lists;
+  const longLists = new Map<number, Set<number>>();
+  return (owner, item) => {
+    if (starts[owner + 1] - starts[owner] > SHORT_LIST) {
+      if (!longLists.has(owner)) longLists.set(owner, new Set(listOf(lists, owner)));
+      return longLists.get(owner)!.has(item);
+    }
+    for (let i = starts[owner]; i < starts[owner + 1]; i++) if (items[i] === item) return true;
+    return false;
+  };
 }

@@ -17,5 +17,15 @@ export function uniqueNames(names: readonly string[]): string[] {
   });
 }
 
+/**
+ * Gives a typed name as `names` have it, where it differs only in its Unicode form: é may be one character or two.
+ * Any other text comes back as it is.
+ */
+export function speller(names: readonly string[]): (typed: string) => string {
+  const exact = new Set(names);
+  const byForm = new Map(names.toReversed().map((name) => [name.normalize(), name]));
+  return (typed) => (exact.has(typed) ? typed : (byForm.get(typed.normalize()) ?? typed));
+}
+
 /** A file name without its extension, or the mark that saving adds. */
 export const stemOf = (name: string): string => name.replace(/(\.sinew)?\.\w+$/i, '');

@@ -5,7 +5,7 @@ import type { OpenOptions } from '../importer.ts';
 import type { Allowance } from './allowance.ts';
 import type { Glb, Gltf } from './glb.ts';
 import { entry, extensionOf } from './lookup.ts';
-import { compressedRange } from './pack.ts';
+import { compressedRange } from './meshopt.ts';
 import { undecodable } from './views.ts';
 import { COMPONENTS } from './writer.ts';
 

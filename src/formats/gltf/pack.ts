@@ -4,17 +4,10 @@ import { InputError } from '../../model/input-error.ts';
 import { memoized } from '../../model/memoized.ts';
 import { MAX_FILE_BYTES, type OpenOptions } from '../importer.ts';
 import { isGlb, parseGltf, splitGlb, type Gltf } from './glb.ts';
-import { damaged, entry, extensionOf } from './lookup.ts';
+import { damaged, entry } from './lookup.ts';
 import { imageType } from './materials.ts';
+import { compressedRange, isOnlyFallback, markAsFallback, withoutFallbackMark } from './meshopt.ts';
 import { GlbWriter } from './writer.ts';
-
-export const MESHOPT = ['EXT_meshopt_compression', 'KHR_meshopt_compression'];
-
-export type ByteRange = Pick<GLTF.IBufferView, 'buffer' | 'byteOffset' | 'byteLength'>;
-
-/** Where a compressed view's bytes really are. */
-export const compressedRange = (view: GLTF.IBufferView): ByteRange | undefined =>
-  MESHOPT.map((name) => extensionOf<ByteRange>(view, name)).find(Boolean);
 
 /** A GLB that needs nothing else comes back as it is. An image that cannot be found keeps its address. */
 export async function packGltf(bytes: Uint8Array, { readSide }: OpenOptions): Promise<Uint8Array> {
@@ -69,27 +62,6 @@ function linkReader(
     files.set(path, data);
     return data;
   };
-}
-
-/** Whether a buffer only repeats what meshopt holds, for readers that cannot decode that. */
-function isOnlyFallback({ bufferViews = [] }: Gltf, buffer: number): boolean {
-  const users = bufferViews.filter((view) => view.buffer === buffer);
-  const holdsCompressed = bufferViews.some((view) => compressedRange(view)?.buffer === buffer);
-  return users.length > 0 && users.every(compressedRange) && !holdsCompressed;
-}
-
-/** A reader that knows meshopt skips a buffer with this mark, so one that holds real data must not have it. */
-export function withoutFallbackMark({ extensions = {}, ...buffer }: GLTF.IBuffer): GLTF.IBuffer {
-  const others = Object.entries(extensions).filter(([name]) => !MESHOPT.includes(name));
-  return others.length > 0 ? { ...buffer, extensions: Object.fromEntries(others) } : buffer;
-}
-
-/** A buffer without contents is valid only as a marked fallback, in a file that requires the decoder. */
-function markAsFallback(json: Gltf, buffer: GLTF.IBuffer): GLTF.IBuffer {
-  const name = MESHOPT.find((one) => json.extensionsUsed?.includes(one));
-  if (!name) return buffer;
-  json.extensionsRequired = [...new Set([...(json.extensionsRequired ?? []), name])];
-  return { ...buffer, extensions: { ...buffer.extensions, [name]: { fallback: true } } };
 }
 
 /** Buffers with contents become buffer 0. Those without, which meshopt decodes into, follow it. */

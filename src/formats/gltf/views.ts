@@ -4,7 +4,7 @@ import { memoized } from '../../model/memoized.ts';
 import type { Allowance } from './allowance.ts';
 import type { Glb } from './glb.ts';
 import { damaged, entry, isCount } from './lookup.ts';
-import { compressedRange, type ByteRange } from './pack.ts';
+import { compressedRange, type ByteRange } from './meshopt.ts';
 
 /** Gives the bytes of a buffer view, by its index. */
 export type Views = (index: number) => Uint8Array;

@@ -1,5 +1,6 @@
 // Plain data with maps and typed arrays, as compressed text. A shared page carries the code that reads its own
 // pack, so this format may change freely.
+import { InputError } from '../../model/input-error.ts';
 import type { OnProgress } from '../../model/progress.ts';
 
 const ARRAYS = { Uint8Array, Uint16Array, Uint32Array, Int32Array, Float32Array, Float64Array };
@@ -9,6 +10,9 @@ type Packed =
   | { $number: string }
   | { $array: ArrayName; at: number; length: number };
 
+const MEGABYTE = 2 ** 20;
+/** Before compression, which may gain nothing. As base64 this still fits in one string, which ends at 512 MB. */
+const MOST_MEGABYTES = 350;
 const ALIGNMENT = 8;
 /** A multiple of 3, so that the pieces of base64 join up. */
 const PIECE = 3 * 2 ** 12;
@@ -51,6 +55,12 @@ export async function pack(data: unknown, onProgress?: OnProgress): Promise<stri
     if (value instanceof Map) return { $map: [...value] };
     return typeof value === 'number' && !Number.isFinite(value) ? { $number: String(value) } : plain;
   });
+  const megabytes = Math.ceil((at + json.length) / MEGABYTE);
+  if (megabytes > MOST_MEGABYTES) {
+    throw new InputError(
+      `The mesh, textures and clips take ${megabytes} MB, and the limit for a shared page is ${MOST_MEGABYTES} MB. Use smaller textures or a lighter mesh, or export a .glb.`,
+    );
+  }
   const bytes = new Uint8Array(
     await through([...parts, json, Float64Array.of(at)], new CompressionStream('gzip'), onProgress),
   );

@@ -3,12 +3,13 @@
 import { vec3d } from 'wgpu-matrix';
 import { determinant } from '../../math/affine.ts';
 import { boxDiagonal } from '../../math/geometry.ts';
-import { buildLists, isListed, type Lists } from '../../math/lists.ts';
+import { buildLists, listedIn, type Lists } from '../../math/lists.ts';
 import { PointTree } from '../../math/point-tree.ts';
 import { toTriple, type Vec3 } from '../../math/types.ts';
 import { bindPositions } from './bind-space.ts';
 import { derived } from '../derived.ts';
 import { partOf, type Model } from '../document.ts';
+import { memoized } from '../memoized.ts';
 import { Row, rowDistance, RowReader } from '../rows.ts';
 
 /** Points nearer than this fraction of the model's size are one place. */
@@ -17,6 +18,8 @@ const SAME_PLACE = 1e-5;
 const MOSTLY_OTHER_BONES = 1;
 /** The stricter limit for surfaces that face each other, as lips do. */
 const ANY_DIFFERENCE = 0.01;
+/** Where more edges than this lie along each other, as in a collapsed mesh, each finds its mate among the first. */
+const MOST_MATES = 32;
 
 export interface Seams {
   /** For each vertex, the lowest-numbered of it and its twins. */
@@ -56,10 +59,11 @@ export const seamsOf = derived((model: Model): Seams => {
   };
   const mayJoin = joinRule(model);
   for (const edges of coincidentEdges(model)) {
+    const mates = edges.slice(0, MOST_MATES);
     for (const edge of edges) {
       const agreement = (other: OpenEdge): number =>
         other === edge ? -2 : vec3d.dot(edge.normal, other.normal);
-      const mate = edges.reduce((best, other) => (agreement(other) > agreement(best) ? other : best));
+      const mate = mates.reduce((best, other) => (agreement(other) > agreement(best) ? other : best));
       edge.ends.forEach((vertex, i) => {
         const a = find(vertex);
         const b = find(mate.ends[i]);
@@ -86,11 +90,11 @@ export const neighboursOf = derived((model: Model): Lists => {
 /** Groups of open edges that lie along each other, each with its ends in the same order. */
 function coincidentEdges(model: Model): Iterable<OpenEdge[]> {
   const positions = bindPositions(model);
-  const onward = buildLists(model.vertexCount, (add) => forEachEdge(model, add));
+  const hasEdge = listedIn(buildLists(model.vertexCount, (add) => forEachEdge(model, add)));
   const mirrored = model.bindings.map(({ rest }) => determinant(rest) < 0);
   const edges: OpenEdge[] = [];
   forEachEdge(model, (from, to, opposite) => {
-    if (isListed(onward, to, from)) return;
+    if (hasEdge(to, from)) return;
     const [a, b, c] = [from, to, opposite].map((vertex) => toTriple(positions, 3 * vertex));
     const normal = vec3d.cross(vec3d.subtract(b, a, b), vec3d.subtract(c, a, c), a);
     const length = vec3d.length(normal) * (mirrored[partOf(model, from).binding] ? -1 : 1);
@@ -115,13 +119,19 @@ function coincidentEdges(model: Model): Iterable<OpenEdge[]> {
 
 /** Welds `vertices`: for each, the one vertex that stands for all those within `radius` of it. */
 function weld(positions: Float32Array, vertices: ReadonlySet<number>, radius: number): Int32Array {
-  const tree = new PointTree(positions, [...vertices]);
+  // Only the first vertex in each exact place goes into the tree, so that a search never wades through copies.
+  const firstAt = new Map<string, number>();
+  const firsts = [...vertices].map((vertex) =>
+    memoized(firstAt, toTriple(positions, 3 * vertex).join(), () => vertex),
+  );
+  const tree = new PointTree(positions, [...firstAt.values()]);
   const welded = new Int32Array(positions.length / 3).fill(-1);
   const weldedOnly = (vertex: number): number => (welded[vertex] < 0 ? Infinity : 0);
-  for (const vertex of vertices) {
-    const near = tree.nearest(toTriple(positions, 3 * vertex), radius, weldedOnly);
+  [...vertices].forEach((vertex, i) => {
+    const near =
+      firsts[i] === vertex ? tree.nearest(toTriple(positions, 3 * vertex), radius, weldedOnly) : firsts[i];
     welded[vertex] = near < 0 ? vertex : welded[near];
-  }
+  });
   return welded;
 }
 
