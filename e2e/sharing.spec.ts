@@ -119,6 +119,13 @@ test('two elements work on one page, and each only while it is in view and in th
       }),
   );
   expect(message).toContain('Cannot open gone.glb');
+
+  await first.evaluate((viewer) => viewer.setAttribute('clip', 'Nonesuch'));
+  await expect(first.getByRole('alert')).toContainText('Nonesuch');
+  await first.evaluate((viewer) => viewer.removeAttribute('clip'));
+  await expect(first.getByRole('alert')).toContainText('Cannot open gone.glb');
+  await first.evaluate((viewer) => viewer.removeAttribute('src'));
+  await expect(first.getByRole('alert')).toBeHidden();
 });
 
 test('under a sub-path, the site saves a picture, and a video with every frame', async ({ app, page }) => {

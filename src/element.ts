@@ -10,6 +10,9 @@ import { urlOrigin } from './workers/origin.ts';
 import { readUrl } from './workers/read.ts';
 import { Viewer } from './viewer/viewer.ts';
 
+/** The attributes whose values can be wrong. */
+type Checked = 'src' | 'states' | 'clip';
+
 export class SinewViewer extends HTMLElement {
   static readonly observedAttributes = ['src', 'states', 'clip', 'autoplay', 'controls', 'poster'];
 
@@ -27,6 +30,8 @@ export class SinewViewer extends HTMLElement {
   #loaded = false;
   /** The wheel scrolls the page until the viewer has been pressed, and again once the pointer has left. */
   #engaged = false;
+  /** What is wrong with each attribute that has something wrong. */
+  readonly #errors = new Map<Checked, string>();
 
   constructor() {
     super();
@@ -98,8 +103,9 @@ export class SinewViewer extends HTMLElement {
     const src = this.getAttribute('src');
     if (src === this.#asked) return;
     this.#asked = src;
+    this.#forgive('src');
     if (src)
-      this.#load(src).catch((error: unknown) => src === this.#asked && this.#viewer.fail(messageOf(error)));
+      this.#load(src).catch((error: unknown) => src === this.#asked && this.#blame('src', messageOf(error)));
   }
 
   async #load(src: string): Promise<void> {
@@ -123,20 +129,33 @@ export class SinewViewer extends HTMLElement {
       STATES.some((state) => state === word),
     );
     const unknown = words.find((word) => !states.some((state) => state === word));
+    this.#forgive('states');
     if (unknown !== undefined)
-      this.#viewer.fail(`There is no state "${unknown}". The states are a, b and c.`);
+      this.#blame('states', `There is no state "${unknown}". The states are a, b and c.`);
     return (states.length > 0 ? states : [rig.state]).map(plainSkinning);
   }
 
   #source(doc: Document): PoseSource {
     const clip = this.getAttribute('clip');
+    this.#forgive('clip');
     try {
       return clip ? findClip(doc, clip) : clip === null ? firstMoment(doc).source : 'default';
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      this.#viewer.fail(error.message);
+      this.#blame('clip', error.message);
       return 'default';
     }
+  }
+
+  #blame(attribute: Checked, message: string): void {
+    this.#errors.set(attribute, message);
+    this.#viewer.fail(message);
+  }
+
+  #forgive(attribute: Checked): void {
+    const message = this.#errors.get(attribute);
+    this.#errors.delete(attribute);
+    if (message) this.#viewer.retract(message, [...this.#errors.values()].at(-1));
   }
 }
 

@@ -19,9 +19,11 @@ export function Outliner(): JSX.Element {
   useLayoutEffect(() => {
     search.value = '';
   }, [fileName]);
-  const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = search.value.normalize().toLowerCase().split(/\s+/).filter(Boolean);
   const matches =
-    words.length > 0 ? (name: string) => words.every((word) => name.toLowerCase().includes(word)) : undefined;
+    words.length > 0
+      ? (name: string) => words.every((word) => name.normalize().toLowerCase().includes(word))
+      : undefined;
   const List = TABS[tab.value];
   return (
     <nav class="outliner" aria-label="Outliner">
