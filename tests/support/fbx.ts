@@ -1,20 +1,21 @@
 // Small FBX files, written in code. A record is [name, properties, children]; a BigInt is an id or a time.
 import { deflateSync } from 'node:zlib';
 
-const SECOND = 46186158000;
+export const SECOND = 46186158000;
+const ARRAY_CODES = { Int32Array: 'i', Float32Array: 'f', Float64Array: 'd', BigInt64Array: 'l' };
 /** A one-pixel red PNG. */
 export const PNG = Buffer.from(
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP4z8DwHwAFAAH/VscvDQAAAABJRU5ErkJggg==',
   'base64',
 );
 
-const properties = (values) => [
+export const properties = (values) => [
   'Properties70',
   [],
   Object.entries(values).map(([name, value]) => ['P', [name, '', '', 'A', ...[value].flat()]]),
 ];
-const doubles = (name, values) => [name, [Float64Array.from(values)]];
-const wholes = (name, values) => [name, [Int32Array.from(values)]];
+export const doubles = (name, values) => [name, [Float64Array.from(values)]];
+export const wholes = (name, values) => [name, [Int32Array.from(values)]];
 const shifted = (x, y, z) => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, z, 1];
 
 /**
@@ -133,6 +134,9 @@ export function armRecords({
   change({
     objects,
     links,
+    add,
+    link,
+    ids: { upper: first, lower: second, model, geometry, stack, layer: animationLayer },
     find: (label, child) =>
       objects.find(([, [, own]]) => own.label === label)[2].find(([kind]) => kind === child)[1],
   });
@@ -141,6 +145,52 @@ export function armRecords({
     ['Objects', [], objects],
     ['Connections', [], links],
   ];
+}
+
+export const ticks = (seconds) => BigInt(Math.round(seconds * SECOND));
+
+/** Values of `KeyAttrFlags`. */
+export const KEY = { step: 0x2, stepEarly: 0x102, linear: 0x4, auto: 0x108, clamped: 0x6108 };
+
+/**
+ * For use in `change`: drives one property of `target` on `layer`. `curves` has, for each channel such as `d|X`,
+ * `keys` as [seconds, value], one of `KEY` or one for each key, and perhaps a letter for `before` and `after`.
+ */
+export function addCurves({ add, link }, layer, target, property, curves) {
+  const node = add('AnimationCurveNode', property, '', [], layer);
+  link(node, target, property);
+  for (const [channel, { keys, flags = KEY.linear, before, after, repeats = -1 }] of Object.entries(curves)) {
+    const runs = [flags].flat();
+    const beyond = (name, type) => [
+      name,
+      [],
+      [
+        ['Type', [type ?? 'C']],
+        ['Repetition', [repeats]],
+      ],
+    ];
+    const records = [
+      ['KeyTime', [BigInt64Array.from(keys, ([time]) => ticks(time))]],
+      ['KeyValueFloat', [Float32Array.from(keys, ([, value]) => value)]],
+      wholes('KeyAttrFlags', runs),
+      doubles('KeyAttrDataFloat', new Float64Array(4 * runs.length)),
+      wholes(
+        'KeyAttrRefCount',
+        runs.map(() => keys.length / runs.length),
+      ),
+      beyond('Pre-Extrapolation', before),
+      beyond('Post-Extrapolation', after),
+    ];
+    add('AnimationCurve', '', '', records, node, channel);
+  }
+}
+
+/** For use in `change`: a second take. Returns the ids of its stack and its layer. */
+export function addTake({ add }, name, start, stop) {
+  const stack = add('AnimationStack', name, '', [
+    properties({ LocalStart: ticks(start), LocalStop: ticks(stop) }),
+  ]);
+  return { stack, layer: add('AnimationLayer', 'base', '', [], stack) };
 }
 
 export function asciiFbx(records, version = '7.4.0') {
@@ -163,7 +213,7 @@ export function binaryFbx(records, version = 7400) {
     if (ArrayBuffer.isView(one) && !(one instanceof Uint8Array)) {
       const packed = deflateSync(bytesOf(one));
       return [
-        Buffer.from(one instanceof Int32Array ? 'i' : one instanceof Float64Array ? 'd' : 'l'),
+        Buffer.from(ARRAY_CODES[one.constructor.name]),
         words(one.claims ?? one.length, 1, packed.length),
         packed,
       ];

@@ -1,17 +1,16 @@
 // All that Sinew takes from Babylon.js. These modules are internal to `@babylonjs/loaders` and can change in any
 // release, so its version is pinned. When upgrading, make up for a move or a new signature here.
 export {
-  evaluateLayeredChannel,
-  evaluateLayeredProperty,
-  extractAnimations,
-  type FBXAnimationStackData,
-  type FBXCurveNodeData,
-} from '@babylonjs/loaders/FBX/interpreter/animation.js';
-export { eulerToQuat } from '@babylonjs/loaders/FBX/interpreter/animationCurve.js';
-export {
-  extractBlendShapes,
-  type FBXBlendShapeChannelData,
-} from '@babylonjs/loaders/FBX/interpreter/blendShapes.js';
+  buildKeyframes,
+  combineLayerValue,
+  eulerToQuat,
+  evaluateCurve,
+  FBX_TIME_UNIT,
+  parseExtrapolation,
+  type FBXCurveData,
+  type FBXExtrapolation,
+  type FBXLayerBlend,
+} from '@babylonjs/loaders/FBX/interpreter/animationCurve.js';
 export {
   getChildren,
   resolveConnections,
@@ -26,17 +25,18 @@ export {
 } from '@babylonjs/loaders/FBX/interpreter/nodeTransform.js';
 export {
   extractPropertyTemplates,
+  getPropertyEntries,
   getPropertyTemplate,
   resolveNumberProperty,
   type FBXPropertyTemplateMap,
 } from '@babylonjs/loaders/FBX/interpreter/propertyTemplates.js';
-export { parseAsciiFBX } from '@babylonjs/loaders/FBX/parsers/fbxAsciiParser.js';
-export { parseBinaryFBX } from '@babylonjs/loaders/FBX/parsers/fbxBinaryParser.js';
 export {
   cleanFBXName,
   findChildByName,
   findDocumentNode,
   getNodeArray,
+  type FBXArrayValue,
   type FBXDocument,
+  type FBXProperty,
   type FBXNode,
 } from '@babylonjs/loaders/FBX/types/fbxTypes.js';

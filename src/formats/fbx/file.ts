@@ -1,6 +1,6 @@
 // An FBX's objects and settings, as the rest of the converter looks them up.
 import type { Mat4 } from '../../math/types.ts';
-import { damaged, requireFinite } from '../gltf/lookup.ts';
+import { damaged } from '../gltf/lookup.ts';
 import {
   cleanFBXName,
   extractPropertyTemplates,
@@ -10,18 +10,36 @@ import {
   getNodeArray,
   resolveConnections,
   resolveNumberProperty,
+  type FBXArrayValue,
   type FBXDocument,
   type FBXNode,
   type FBXObjectMap,
   type FBXPropertyTemplateMap,
 } from './babylon.ts';
+import { requireUsable } from './faults.ts';
+import type { Budgets } from './limits.ts';
+import { PackedArray } from './packed-array.ts';
 
 /** By `TimeMode`. A custom rate is 0 here. */
 const FRAME_RATES = [30, 120, 100, 60, 50, 48, 30, 30, 29.97, 29.97, 25, 24, 120, 23.976, 0, 96, 72, 59.94];
 
+/** A file's unit is within this factor of a metre. */
+const MAX_UNIT = 1e12;
+
 export interface FbxObject {
   readonly id: number;
   readonly node: FBXNode;
+}
+
+/** An object, with the property of its parent's that it is connected to, if any. */
+export interface Connected extends FbxObject {
+  readonly property: string | undefined;
+}
+
+/** A property of an object. */
+export interface Target {
+  readonly id: number;
+  readonly property: string;
 }
 
 export const nameOf = (node: FBXNode): string => cleanFBXName(String(node.properties[1]?.value ?? ''));
@@ -32,13 +50,22 @@ export const classOf = (node: FBXNode): unknown => node.properties[2]?.value;
 export const valueIn = (node: FBXNode, child: string): unknown =>
   findChildByName(node, child)?.properties[0]?.value;
 
-export const arrayIn = (node: FBXNode, child: string): ArrayLike<number> =>
-  getNodeArray(findChildByName(node, child)) ?? [];
+export const arrayIn = (node: FBXNode, child: string): FBXArrayValue =>
+  getNodeArray(findChildByName(node, child)) ?? new Float64Array();
+
+export function packedIn(node: FBXNode, child: string): PackedArray | undefined {
+  const property = findChildByName(node, child)?.properties[0];
+  return property instanceof PackedArray ? property : undefined;
+}
+
+/** The length of an array, without unpacking it. */
+export const lengthIn = (node: FBXNode, child: string): number =>
+  packedIn(node, child)?.storage.count ?? arrayIn(node, child).length;
 
 export function matrixIn(node: FBXNode, child: string): Mat4 | undefined {
   const numbers = arrayIn(node, child);
   return numbers.length === 16
-    ? Float64Array.from(requireFinite(numbers, `the bind matrix of "${nameOf(node)}"`))
+    ? Float64Array.from(requireUsable(numbers, `the bind matrix of "${nameOf(node)}"`))
     : undefined;
 }
 
@@ -49,17 +76,43 @@ export class FbxFile {
   /** Sentences about what could not be carried over. */
   readonly notices = new Set<string>();
 
-  constructor(document: FBXDocument) {
+  readonly budgets: Budgets;
+  readonly #targets = new Map<number, Target[]>();
+
+  constructor(document: FBXDocument, budgets: Budgets) {
     this.document = document;
+    this.budgets = budgets;
     this.objects = resolveConnections(document);
     this.templates = extractPropertyTemplates(document);
+    for (const { childId, parentId: id, propertyName: property } of this.objects.connections) {
+      if (property === undefined) continue;
+      if (!this.#targets.has(childId)) this.#targets.set(childId, []);
+      this.#targets.get(childId)!.push({ id, property });
+    }
+  }
+
+  all(kind: string): FbxObject[] {
+    return [...this.objects.objects]
+      .filter(([, node]) => node.name === kind)
+      .map(([id, node]) => ({ id, node }));
   }
 
   /** The objects of one kind, and perhaps one class, that are connected to `id`. */
-  under(id: number, kind: string, only?: string): FbxObject[] {
-    return getChildren(this.objects, id, kind).filter(
-      ({ node }) => only === undefined || classOf(node) === only,
-    );
+  under(id: number, kind: string, only?: string): Connected[] {
+    this.budgets.connections.spend(this.objects.childrenOf.get(id)?.length ?? 0);
+    return getChildren(this.objects, id, kind)
+      .filter(({ node }) => only === undefined || classOf(node) === only)
+      .map((child) => ({ id: child.id, node: child.node, property: child.propertyName }));
+  }
+
+  /** The properties that `id` is connected to. */
+  targetsOf(id: number): readonly Target[] {
+    return this.#targets.get(id) ?? [];
+  }
+
+  get isFromBlender(): boolean {
+    const header = findDocumentNode(this.document, 'FBXHeaderExtension');
+    return header !== undefined && String(valueIn(header, 'Creator')).startsWith('Blender');
   }
 
   get frameRate(): number {
@@ -76,7 +129,7 @@ export class FbxFile {
       matrix[4 * axis + row] = this.#setting(`${name}AxisSign`, 1) < 0 ? -metres : metres;
       return axis;
     });
-    if (!(metres > 0 && metres < Infinity) || ![0, 1, 2].every((axis) => axes.includes(axis)))
+    if (!(metres > 1 / MAX_UNIT && metres < MAX_UNIT) || ![0, 1, 2].every((axis) => axes.includes(axis)))
       throw damaged('its units or axes make no sense');
     matrix[15] = 1;
     return matrix;

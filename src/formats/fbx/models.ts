@@ -2,7 +2,7 @@
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import { compose } from '../../math/affine.ts';
 import type { Mat4, Quat, Triple, Vec3 } from '../../math/types.ts';
-import { damaged, requireFinite } from '../gltf/lookup.ts';
+import { damaged } from '../gltf/lookup.ts';
 import { checkNodeCount } from '../importer.ts';
 import {
   eulerToQuat,
@@ -10,6 +10,7 @@ import {
   getPropertyTemplate,
   type FBXNodeTransformData,
 } from './babylon.ts';
+import { requireUsable } from './faults.ts';
 import { nameOf, type FbxFile, type FbxObject } from './file.ts';
 
 /** Values of `InheritType`: the parent's scale after the child's own rotation, and none of the parent's own scale. */
@@ -20,14 +21,9 @@ export interface FbxModel extends FbxObject {
   readonly name: string;
   /** An earlier model, or -1. */
   readonly parent: number;
+  /** The model whose whole scale this one's inherit type applies after its own rotation, or -1. */
+  readonly scaleGiver: number;
   readonly transform: FBXNodeTransformData;
-}
-
-/** What FBX animates. The rotation is in degrees. */
-export interface Channels {
-  readonly translation: Triple;
-  readonly rotation: Triple;
-  readonly scale: Triple;
 }
 
 export interface Local {
@@ -40,67 +36,93 @@ export interface Local {
 
 /** Parents first. */
 export function readModels(file: FbxFile): FbxModel[] {
-  const all = [...file.objects.objects]
-    .filter(([, node]) => node.name === 'Model')
-    .map(([id, node]) => ({ id, node }));
+  const all = file.all('Model');
   checkNodeCount(all.length);
   const children = new Map(all.map(({ id }) => [id, file.under(id, 'Model')]));
   const hanging = new Set([...children.values()].flat().map(({ id }) => id));
   const template = getPropertyTemplate(file.templates, 'Model');
-  const models = new Map<number, FbxModel>();
+  const seen = new Set<number>();
+  const ordered: FbxModel[] = [];
   const stack = all
     .filter(({ id }) => !hanging.has(id))
     .map((object) => ({ ...object, parent: -1 }))
     .reverse();
   for (let next = stack.pop(); next; next = stack.pop()) {
-    if (models.has(next.id)) continue;
+    if (seen.has(next.id)) continue;
     const name = nameOf(next.node);
-    const parent = models.size;
+    const parent = ordered.length;
     const transform = extractNodeTransform(next.node, template);
-    requireFinite(
+    requireUsable(
       Object.values(transform)
         .flat()
         .filter((value) => typeof value === 'number'),
       `the transform of "${name}"`,
     );
-    models.set(next.id, { ...next, name, transform });
+    let scaleGiver = -1;
+    if (transform.inheritType === SCALE_AFTER) scaleGiver = next.parent;
+    if (transform.inheritType === SCALE_IGNORED) scaleGiver = ordered[next.parent]?.scaleGiver ?? -1;
+    seen.add(next.id);
+    ordered.push({ ...next, name, scaleGiver, transform });
     for (const { id, node } of children.get(next.id)!.toReversed()) stack.push({ id, node, parent });
   }
-  const lost = all.find(({ id }) => !models.has(id));
+  const lost = all.find(({ id }) => !seen.has(id));
   if (lost) throw damaged(`"${nameOf(lost.node)}" hangs from a cycle of nodes`);
-  return [...models.values()];
+  return ordered;
 }
 
-/** T · Roff · Rp · Rpre · R · Rpost⁻¹ · Rp⁻¹ · Soff · Sp · S · Sp⁻¹ for each model, under its inherit type. */
-export function localsOf(models: readonly FbxModel[], channelsOf: (model: FbxModel) => Channels): Local[] {
+/** At rest: T · Roff · Rp · Rpre · R · Rpost⁻¹ · Rp⁻¹ · Soff · Sp · S · Sp⁻¹ for each model, under its inherit type. */
+export function localsOf(models: readonly FbxModel[]): Local[] {
   const locals: Local[] = [];
-  /** For each model, the scale that its inherit type passes on to it from above. */
-  const passed: Vec3[] = [];
   for (const model of models) {
-    const { transform: own, parent } = model;
-    const { translation, rotation, scale } = channelsOf(model);
-    const turn = quatd.multiply(eulerToQuat(own.preRotation, 0), eulerToQuat(rotation, own.rotationOrder));
-    quatd.multiply(turn, quatd.conjugate(eulerToQuat(own.postRotation, 0)), turn);
-    const inner = scale.map(
-      (factor, k) => own.scalingOffset[k] + own.scalingPivot[k] * (1 - factor) - own.rotationPivot[k],
-    );
-    const outer = translation.map((part, k) => part + own.rotationOffset[k] + own.rotationPivot[k]);
-
-    const isPlain = parent < 0 || (own.inheritType !== SCALE_AFTER && own.inheritType !== SCALE_IGNORED);
-    if (isPlain) passed.push([1, 1, 1]);
-    else if (own.inheritType === SCALE_AFTER) passed.push(locals[parent].scale);
-    else passed.push(passed[parent]);
+    const { transform, parent, scaleGiver } = model;
+    const rotation = rotationOf(model)(transform.rotation);
     locals.push({
-      translation: vec3d.add(outer, vec3d.transformQuat(inner, turn)),
-      rotation: turn,
-      scale: vec3d.multiply(scale, passed.at(-1)!),
-      undo: isPlain
-        ? undefined
-        : Array.from(locals[parent].scale, (factor) => (factor === 0 ? 1 : 1 / factor)),
+      translation: translationOf(model, transform.translation, rotation, transform.scale),
+      rotation,
+      scale: vec3d.multiply(transform.scale, locals[scaleGiver]?.scale ?? [1, 1, 1]),
+      undo: inheritsPlainly(model) ? undefined : undoOf(locals[parent].scale),
     });
   }
   return locals;
 }
+
+/** Gives the model's whole rotation from its Euler angles, in degrees. */
+export function rotationOf({ transform }: FbxModel): (angles: Triple) => Quat {
+  const { preRotation, postRotation, rotationOrder } = transform;
+  const before = eulerToQuat(preRotation, 0);
+  const after = quatd.conjugate(eulerToQuat(postRotation, 0), [0, 0, 0, 1]);
+  return (angles) => {
+    const turn = eulerToQuat(angles, rotationOrder);
+    return quatd.multiply(quatd.multiply(before, turn, turn), after, turn);
+  };
+}
+
+/** Without any, a model's translation is FBX's own. */
+export const hasPivots = ({ transform: own }: FbxModel): boolean =>
+  [own.rotationOffset, own.rotationPivot, own.scalingOffset, own.scalingPivot].flat().some(Boolean);
+
+export function translationOf(
+  { transform: own }: FbxModel,
+  translation: Triple,
+  turn: Quat,
+  scale: Triple,
+): Vec3 {
+  const inner = scale.map(
+    (factor, k) => own.scalingOffset[k] + own.scalingPivot[k] * (1 - factor) - own.rotationPivot[k],
+  );
+  const outer = translation.map((part, k) => part + own.rotationOffset[k] + own.rotationPivot[k]);
+  return vec3d.add(outer, vec3d.transformQuat(inner, turn, inner), outer);
+}
+
+/** Whether it takes its parent's scale as a glTF node does. */
+export const inheritsPlainly = ({ parent, transform: { inheritType } }: FbxModel): boolean =>
+  parent < 0 || (inheritType !== SCALE_AFTER && inheritType !== SCALE_IGNORED);
+
+export const undoOf = (parentScale: Vec3): Vec3 =>
+  Array.from(parentScale, (factor) => (factor === 0 ? 1 : 1 / factor));
+
+/** An even `undo` needs no node of its own: it can join the scale. */
+export const foldedScale = (scale: Vec3, undo: Vec3): Vec3 => Array.from(scale, (factor) => factor * undo[0]);
 
 export function matrixOf({ translation, rotation, scale, undo = [1, 1, 1] }: Local): Mat4 {
   return mat4d.multiply(

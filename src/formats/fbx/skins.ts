@@ -2,8 +2,18 @@
 import { mat4d } from 'wgpu-matrix';
 import { IDENTITY, meanScale, tryInverse } from '../../math/affine.ts';
 import type { Mat4 } from '../../math/types.ts';
-import { damaged, requireFinite } from '../gltf/lookup.ts';
-import { arrayIn, classOf, matrixIn, nameOf, valueIn, type FbxFile, type FbxObject } from './file.ts';
+import { damaged } from '../gltf/lookup.ts';
+import { requireUsable } from './faults.ts';
+import {
+  arrayIn,
+  classOf,
+  lengthIn,
+  matrixIn,
+  nameOf,
+  valueIn,
+  type FbxFile,
+  type FbxObject,
+} from './file.ts';
 import { matrixOf, type FbxModel, type Local } from './models.ts';
 
 /** A mesh whose matrix differs from the one it was bound with by more than this share has been moved. */
@@ -30,9 +40,13 @@ export class SkinReader {
     this.#models = models;
     this.#locals = locals.map(matrixOf);
     this.#indexById = new Map(models.map(({ id }, i) => [id, i]));
-    models.forEach(({ parent }, i) =>
-      this.#world.push(mat4d.multiply(this.#world[parent] ?? IDENTITY, this.#locals[i])),
-    );
+    models.forEach(({ name, parent }, i) => {
+      const { translation, scale, undo = [] } = locals[i];
+      const world = mat4d.multiply(this.#world[parent] ?? IDENTITY, this.#locals[i]);
+      for (const numbers of [translation, scale, undo, world])
+        requireUsable(numbers, `the transform of "${name}"`);
+      this.#world.push(world);
+    });
   }
 
   /** Undefined for a mesh that has no skin. */
@@ -40,13 +54,14 @@ export class SkinReader {
     const file = this.#file;
     const { name } = this.#models[mesh];
     const inverseBinds = new Map<number, Mat4>();
-    const influences = Array.from({ length: pointCount }, (): Influence[] => []);
     const [skin, second] = file.under(geometry.id, 'Deformer', 'Skin');
     if (!skin) return undefined;
+    const jointOf = new Map<number, number>();
+    const influences = Array.from({ length: pointCount }, (): Influence[] => []);
     if (second) file.notices.add(`"${name}" has several skins, and only the first is used.`);
     if (
       valueIn(skin.node, 'SkinningType') === 'DualQuaternion' ||
-      Array.from(arrayIn(skin.node, 'BlendWeights')).some(Boolean)
+      arrayIn(skin.node, 'BlendWeights').some(Boolean)
     )
       file.notices.add(
         `"${name}" was skinned with dual quaternions. It is shown with linear blending, as glTF has it.`,
@@ -57,16 +72,19 @@ export class SkinReader {
       if (bone === undefined) continue;
       const boneBind = matrixIn(node, 'TransformLink');
       const inverseBind = matrixIn(node, 'Transform');
-      if (!inverseBinds.has(bone))
+      if (!jointOf.has(bone)) {
+        jointOf.set(bone, jointOf.size);
         inverseBinds.set(bone, inverseBind ?? this.#into(boneBind ?? this.#world[bone], mesh));
+      }
       if (boneBind && inverseBind && differ(mat4d.multiply(boneBind, inverseBind), this.#world[mesh]))
         file.notices.add('A skinned mesh was moved after it was bound. Only its bones move it here.');
 
-      const joint = [...inverseBinds.keys()].indexOf(bone);
+      const joint = jointOf.get(bone)!;
+      file.budgets.weights.spend(lengthIn(node, 'Indexes'));
       const points = arrayIn(node, 'Indexes');
       const weights = arrayIn(node, 'Weights');
       const what = `the cluster "${nameOf(node) || this.#models[bone].name}" of "${name}"`;
-      if (requireFinite(weights, what).length !== points.length)
+      if (requireUsable(weights, what).length !== points.length)
         throw damaged(`${what} has not one weight for each vertex`);
       for (let i = 0; i < points.length; i++) {
         if (!influences[points[i]]) throw damaged(`${what} weighs vertex ${points[i]}, of ${pointCount}`);

@@ -1,0 +1,53 @@
+// Takes as glTF animations, each from time 0.
+import type { GLTF } from '@gltf-transform/core';
+import type { GlbWriter } from '../gltf/writer.ts';
+import { append } from './append.ts';
+import type { Samples } from './sample.ts';
+import type { Take } from './takes.ts';
+import type { Place } from './write-nodes.ts';
+
+const ACCESSOR_TYPES = { translation: 'VEC3', rotation: 'VEC4', scale: 'VEC3', weights: 'SCALAR' } as const;
+/** A track that stays this near to the node's own value is left out. */
+const UNCHANGED = 1e-6;
+
+interface Track extends Samples {
+  readonly node: number;
+  readonly path: keyof typeof ACCESSOR_TYPES;
+}
+
+/** `places` are by model. */
+export function writeTake(writer: GlbWriter, take: Take, places: readonly Place[][]): void {
+  const inputs = new Map<Float64Array, number>();
+  const animation: GLTF.IAnimation = { name: take.name, samplers: [], channels: [] };
+  for (const { node, path, times, values } of tracksOf(take, places, writer.json.nodes!)) {
+    if (!inputs.has(times))
+      inputs.set(times, writer.addTimes(Float32Array.from(times, (time) => time - take.span.start)));
+    const output = writer.addAccessor(values, ACCESSOR_TYPES[path]);
+    const sampler = append(animation, 'samplers', { input: inputs.get(times)!, output });
+    animation.channels.push({ sampler, target: { node, path } });
+  }
+  append(writer.json, 'animations', animation);
+}
+
+function tracksOf(take: Take, places: readonly Place[][], nodes: readonly GLTF.INode[]): Track[] {
+  const tracks: Track[] = [];
+  for (const [model, parts] of take.models) {
+    for (const { part, node, path } of places[model]) {
+      const samples = parts[part];
+      if (samples && differs(samples.values, nodes[node][path]!)) tracks.push({ ...samples, node, path });
+    }
+  }
+  for (const [node, samples] of take.weights) tracks.push({ ...samples, node, path: 'weights' });
+  if (tracks.length > 0) return tracks;
+
+  // A take in which nothing moves is still a clip, and glTF wants a channel in each.
+  const { node, path } = places[0][0];
+  const ends = [...new Set([take.span.start, take.span.stop])];
+  const values = Float32Array.from(ends.flatMap(() => nodes[node][path]!));
+  return [{ node, path, times: Float64Array.from(ends), values }];
+}
+
+const differs = (values: Float32Array, rest: readonly number[]): boolean =>
+  values.some(
+    (value, i) => Math.abs(value - rest[i % rest.length]) > UNCHANGED * Math.max(1, Math.abs(value)),
+  );
