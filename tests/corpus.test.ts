@@ -65,6 +65,8 @@ describe.runIf(hasShared)('the corpus', () => {
     ['Knight.glb', 'x', 30],
     ['Fox.gltf', 'x', 14],
     ['Godette.vrm', 'x', 40],
+    ['Lumberjack.glb', 'x', 24],
+    ['Snake.glb', 'x', 0],
   ])('%s mirrors across %s', async (name, axis, pairs) => {
     const doc = await openPath(corpusPath(name));
     expect(mirrorPlaneOf(doc).axis).toBe(axis);

@@ -1,26 +1,29 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { vec3d } from 'wgpu-matrix';
 import { BRUSHES } from '../src/brushes/brushes.ts';
 import { mirror, mirrorTargets } from '../src/edits/operations.ts';
 import { paint } from '../src/edits/paint.ts';
 import { PointTree } from '../src/math/point-tree.ts';
-import { mirroredMap, mirroredNames } from '../src/model/mesh/mirror-pairs.ts';
-import { mirrorPlaneOf } from '../src/model/mesh/mirror-plane.ts';
+import { fromDegrees } from '../src/math/rotation.ts';
+import { mirroredMap, mirroredNames, vertexPairsOf } from '../src/model/mesh/mirror-pairs.ts';
+import { mirrorPlaneOf, reflectAngles, reflectVector } from '../src/model/mesh/mirror-plane.ts';
 import { tube } from './support/gltf.ts';
 import { bindPoint, where } from './support/measure.ts';
 import { random } from './support/rigs.ts';
 import { documentOf, values, withRig } from './support/scenes.ts';
 
 /** Two arms as separate meshes, either side of a plane, and a badge on one side alone. */
-function twoArms({ names, axis = 'x', offset = 0 }) {
-  const place = ([x, y, z]) => (axis === 'x' ? [x + offset, y, z] : [z, y, x + offset]);
+function twoArms({ names, axis = 'x', offset = 0, degrees = [0, 0, 0] }) {
+  const turn = (point) => [...vec3d.transformQuat(point, fromDegrees(degrees))];
+  const place = ([x, y, z]) => turn(axis === 'x' ? [x + offset, y, z] : [z, y, x + offset]);
   // The arms lean forward, so that the other upright plane is no mirror.
   const part = (shape, joint) => ({
     positions: shape.positions.map(([x, y, z]) => place([x, y, z + y * y])),
     indices: shape.indices,
     influences: shape.positions.map(() => [[joint, 1]]),
   });
-  const offsets = [place([0, 0, 0]), ...[1, -1].map((x) => (axis === 'x' ? [x, 0, 0] : [0, 0, x]))];
+  const offsets = [place([0, 0, 0]), ...[1, -1].map((x) => turn(axis === 'x' ? [x, 0, 0] : [0, 0, x]))];
   return documentOf({
     nodes: names.map((name, i) => ({ name, parent: i === 0 ? -1 : 0, translation: offsets[i] })),
     skins: [{ joints: [0, 1, 2] }],
@@ -79,6 +82,48 @@ describe.each([{ names: ['root', 'arm.L', 'arm.R'] }, { names: ['', '', ''], axi
     });
   },
 );
+
+test('the plane is found at any angle', () => {
+  const angle = fc.integer({ min: -180, max: 180 });
+  const property = fc.property(angle, angle, fc.integer({ min: -3, max: 3 }), (yaw, roll, offset) => {
+    const doc = twoArms({ names: ['', '', ''], offset, degrees: [0, yaw, roll] });
+    const normal = vec3d.transformQuat([1, 0, 0], fromDegrees([0, yaw, roll]));
+    expect(vec3d.length(vec3d.add(reflectVector(mirrorPlaneOf(doc), normal), normal))).toBeLessThan(1e-3);
+    expect(vertexPairsOf(doc).sources.filter((source) => source < 0)).toHaveLength(10);
+  });
+  fc.assert(property, { seed: 1, numRuns: 30 });
+});
+
+test('angles mirrored across a turned plane turn the images of what they turned', () => {
+  const plane = { axis: 'x', offset: 2, normal: [0.8, 0, 0.6] };
+  const [angles, arrow] = [
+    [30, -50, 100],
+    [1, 2, 3],
+  ];
+  const turned = vec3d.transformQuat(reflectVector(plane, arrow), fromDegrees(reflectAngles(plane, angles)));
+  const image = reflectVector(plane, vec3d.transformQuat(arrow, fromDegrees(angles)));
+  expect(vec3d.distance(turned, image)).toBeLessThan(1e-9);
+});
+
+test('bones pair through the numbers that a site has added to their names', () => {
+  const arms = twoArms({ names: ['root_01', 'DEF-thigh.L.001_024', 'DEF-thigh.R.001_016'] });
+  // Across this plane their positions are of no help.
+  const doc = withRig(arms, { mirror: { axis: 'x', offset: 7 } });
+  expect(mirroredMap(doc, 'DEF-thigh.L.001_024')).toBe('DEF-thigh.R.001_016');
+});
+
+test('a snake is not mirrored from head to tail', () => {
+  const shape = tube({ from: 0, to: 4, rings: 9 });
+  const joints = [0, 1, 2, 3, 4];
+  const doc = documentOf({
+    nodes: joints.map((i) => ({ name: `spine ${i}`, parent: i - 1, translation: [0, Math.sign(i), 0] })),
+    skins: [{ joints }],
+    parts: [
+      { positions: shape.positions, indices: shape.indices, influences: shape.positions.map(() => [[0, 1]]) },
+    ],
+  });
+  expect(mirroredMap(doc, 'spine 0')).toBe('spine 0');
+});
 
 test('a chosen plane replaces the detected one', () => {
   const doc = withRig(twoArms({ names: ['root', 'a', 'b'] }), { mirror: { axis: 'x', offset: 1 } });

@@ -86,9 +86,11 @@ export function createWorkspace(device: GPUDevice): Workspace {
 
   const marker = new ProbeMarker();
   const ghost = signal<Ghost | undefined>(undefined);
+  const example: Workspace['example'] = signal();
   let drawHandles: ((pen: Pen, pane: number) => void) | undefined;
   const drawOver: Overlay = (pen, shown, pose, pane) => {
     const { doc } = shown.panes[pane];
+    if (example.value?.model === doc.model) example.value.drawProps?.(pen);
     if (ghost.value) drawGhost(pen, ghost.value, doc, playhead.moment);
     if (display.skeleton.value) drawSkeleton(pen, doc, pose);
     for (const bone of selection.bones.value) drawSelectedBone(pen, doc, pose, bone);
@@ -143,7 +145,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     },
   );
   const drawn = [
-    [picture, playhead.source, playhead.playing, display.skeleton, display.mode, ghost],
+    [picture, playhead.source, playhead.playing, display.skeleton, display.mode, ghost, example],
     [selection.vertex, selection.bones, selection.owner, selection.handle],
     [brush.radius, pose.modes.bone, pose.modes.other, pose.local],
   ].flat();
@@ -177,6 +179,6 @@ export function createWorkspace(device: GPUDevice): Workspace {
     engineGaps,
     cameraAxes,
     dialog: signal(),
-    example: signal(),
+    example,
   };
 }

@@ -4,7 +4,8 @@ import type { Quat, Vec3 } from '../math/types.ts';
 import type { Document } from '../model/document.ts';
 import type { Value } from '../model/keys.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
-import type { Constraint, MirrorPlane } from '../model/rig.ts';
+import type { Plane } from '../model/mesh/mirror-plane.ts';
+import type { Constraint } from '../model/rig.ts';
 
 export interface ConstraintKind<C extends Constraint = Constraint> {
   readonly label: string;
@@ -22,7 +23,7 @@ export interface ConstraintKind<C extends Constraint = Constraint> {
   /** The bone whose rotation it sets outright, which then wins over an up vector. */
   steers?(constraint: C): string;
   /** The constraint with its numbers reflected across the plane. */
-  mirror?(constraint: C, plane: MirrorPlane): C;
+  mirror?(constraint: C, plane: Plane): C;
   /** Keyed fields of `live` are overwritten before each solve. */
   bind(live: C, setting: Setting): Solver;
 }

@@ -3,7 +3,7 @@ import { quatd } from 'wgpu-matrix';
 import * as z from 'zod/mini';
 import { fromDegrees, toDegrees } from '../math/rotation.ts';
 import type { Triple } from '../math/types.ts';
-import { reflectAxis } from '../model/mesh/mirror-plane.ts';
+import { reflectAngles } from '../model/mesh/mirror-plane.ts';
 import { updateWorld, type Pose } from '../model/skeleton/pose.ts';
 import { nodeNamed, skeletonOf } from '../model/skeleton/skeleton.ts';
 import type { Skeleton } from '../model/document.ts';
@@ -38,7 +38,7 @@ export const orientationKind: ConstraintKind<Orientation> = {
   keyable: /^offset$/,
   steers: ({ bone }) => bone,
   mapNames: (old, rename) => ({ ...old, bone: rename(old.bone), target: rename(old.target) }),
-  mirror: (old, plane) => ({ ...old, offset: reflectAxis(plane, old.offset) }),
+  mirror: (old, plane) => ({ ...old, offset: reflectAngles(plane, old.offset) }),
   links: ({ bone, target }, doc) => ({
     moves: [nodeNamed(skeletonOf(doc), bone)],
     follows: [nodeNamed(skeletonOf(doc), target)],

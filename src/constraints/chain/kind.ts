@@ -1,4 +1,4 @@
-import { reflect, reflectAxis, reflectVector } from '../../model/mesh/mirror-plane.ts';
+import { reflect, reflectAngles, reflectAxis, reflectVector } from '../../model/mesh/mirror-plane.ts';
 import { nodeNamed, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import type { ConstraintKind } from '../kind.ts';
 import { chainGroups } from './fields.ts';
@@ -49,7 +49,7 @@ export const chainKind: ConstraintKind<Chain> = {
         roll: 0 - roll,
       })),
       goal: chain.goal && (inWorld ? reflect : reflectVector)(mirror, chain.goal),
-      rotation: chain.rotation && reflectAxis(mirror, chain.rotation),
+      rotation: chain.rotation && reflectAngles(mirror, chain.rotation),
       hinge: chain.hinge && reflectAxis(mirror, chain.hinge),
     };
   },

@@ -10,20 +10,22 @@ import { derived } from '../derived.ts';
 import { partOf, type Document, type Model, type Skeleton } from '../document.ts';
 import {
   detectPlane,
-  MIRROR_TOLERANCE,
   mirrorPlaneOf,
   reflect,
   reflectVector,
   vertexTree,
+  type Plane,
 } from './mirror-plane.ts';
-import { type MirrorPlane } from '../rig.ts';
 import { forEachEdge, seamsOf } from './seams.ts';
-import { boneParents, findNode, headOf, skeletonOf } from '../skeleton/skeleton.ts';
+import { MIRROR_TOLERANCE } from './symmetry.ts';
+import { boneParents, headOf, skeletonOf } from '../skeleton/skeleton.ts';
 
 /** A bone's head may miss its partner's image by this fraction of the model's size. */
 const BONE_TOLERANCE = 0.04;
 /** A side marker: a whole word, the start of a camel-case word, or one letter set apart. */
 const SIDE = /left|right|Left|Right|LEFT|RIGHT|(?<![A-Za-z])[lrLR](?![a-z])|(?<=[a-z])[LR](?![a-z])/g;
+/** Sketchfab and others number every node, so partners end differently: `thigh.R_015` and `thigh.L_023`. */
+const SERIAL = /[_.]\d+$/;
 const SIDES = ['left right', 'Left Right', 'LEFT RIGHT', 'l r', 'L R'].map((pair) => pair.split(' '));
 const OTHER_SIDE = new Map(SIDES.flatMap(([a, b]) => [[a, b] as const, [b, a] as const]));
 
@@ -43,13 +45,14 @@ export interface VertexPairs {
 }
 
 export function vertexPairsOf(doc: Document): VertexPairs {
-  const { axis, offset } = mirrorPlaneOf(doc);
-  return pairVertices(doc.model, axis, offset);
+  const { axis, offset, normal } = mirrorPlaneOf(doc);
+  return normal ? pairAcrossTurnedPlane(doc.model) : pairVertices(doc.model, axis, offset);
 }
 
 /** Caches pairs that another thread has found. */
-export function adoptVertexPairs(model: Model, { axis, offset }: MirrorPlane, pairs: VertexPairs): void {
-  pairVertices.adopt(pairs, model, axis, offset);
+export function adoptVertexPairs(model: Model, { axis, offset, normal }: Plane, pairs: VertexPairs): void {
+  if (normal) pairAcrossTurnedPlane.adopt(pairs, model);
+  else pairVertices.adopt(pairs, model, axis, offset);
 }
 
 /**
@@ -72,61 +75,62 @@ export function mirroredMap(doc: Document, name: string): string | undefined {
 }
 
 /** It takes the plane by value, so that history does not keep the pairs of every plane that was tried. */
-export const pairVertices = derived(
-  (model: Model, axis: MirrorPlane['axis'], offset: number): VertexPairs => {
-    const plane = { axis, offset };
-    const positions = bindPositions(model);
-    const { leaders } = seamsOf(model);
-    const tolerance = MIRROR_TOLERANCE * boxDiagonal(model.bounds);
-    // Among vertices in one place, such as touching lips, the right one has its triangles on the same side.
-    const inward = new Float32Array(positions.length);
-    forEachEdge(model, (from, to, opposite) => {
-      for (let k = 0; k < 3; k++) {
-        inward[3 * leaders[from] + k] +=
-          positions[3 * to + k] + positions[3 * opposite + k] - 2 * positions[3 * from + k];
-      }
-    });
-    const direction = vec3d.create();
-    for (let at = 0; at < inward.length; at += 3) {
-      toUnit(toTriple(inward, at), direction);
-      inward.set(direction, at);
-    }
-    const isSkinned = (vertex: number): boolean => model.bindings[partOf(model, vertex).binding].carrier < 0;
-
-    const sources = new Int32Array(model.vertexCount);
-    const tree = vertexTree(model);
-    const tieBreak = (1e-3 * tolerance) ** 2;
-    leaders.forEach((leader, vertex) => {
-      if (leader !== vertex) {
-        sources[vertex] = sources[leader];
-        return;
-      }
-      const [x, y, z] = reflectVector(plane, toTriple(inward, 3 * vertex));
-      const skinned = isSkinned(vertex);
-      const penalty = (other: number): number => {
-        const at = 3 * leaders[other];
-        const agreement = x * inward[at] + y * inward[at + 1] + z * inward[at + 2];
-        return isSkinned(other) === skinned ? tieBreak * (1 - agreement) : Infinity;
-      };
-      const image = reflect(plane, toTriple(positions, 3 * vertex));
-      sources[vertex] = leaders[tree.nearest(image, tolerance, penalty)] ?? -1;
-    });
-    const images = buildLists(model.vertexCount, (add) =>
-      sources.forEach((source, vertex) => source >= 0 && add(source, vertex)),
-    );
-    return { sources, images };
-  },
+const pairVertices = derived((model: Model, axis: Plane['axis'], offset: number) =>
+  findVertexPairs(model, { axis, offset }),
 );
 
-const pairBones = derived((skeleton: Skeleton, plane: MirrorPlane, size: number): Int32Array => {
-  const { bones, names, tails } = skeleton;
-  const parents = boneParents(skeleton);
-  const pairs = new Int32Array(names.length).fill(-1);
-  const isBone = new Set(bones);
-  for (const bone of bones) {
-    const named = mirroredNames(names[bone]).map((name) => findNode(skeleton, name) ?? -1);
-    pairs[bone] = named.find((node) => isBone.has(node)) ?? -1;
+/** Only a detected plane is ever turned. */
+const pairAcrossTurnedPlane = derived((model: Model) => findVertexPairs(model, detectPlane(model)));
+
+function findVertexPairs(model: Model, plane: Plane): VertexPairs {
+  const positions = bindPositions(model);
+  const { leaders } = seamsOf(model);
+  const tolerance = MIRROR_TOLERANCE * boxDiagonal(model.bounds);
+  // Among vertices in one place, such as touching lips, the right one has its triangles on the same side.
+  const inward = new Float32Array(positions.length);
+  forEachEdge(model, (from, to, opposite) => {
+    for (let k = 0; k < 3; k++) {
+      inward[3 * leaders[from] + k] +=
+        positions[3 * to + k] + positions[3 * opposite + k] - 2 * positions[3 * from + k];
+    }
+  });
+  const direction = vec3d.create();
+  for (let at = 0; at < inward.length; at += 3) {
+    toUnit(toTriple(inward, at), direction);
+    inward.set(direction, at);
   }
+  const isSkinned = (vertex: number): boolean => model.bindings[partOf(model, vertex).binding].carrier < 0;
+
+  const sources = new Int32Array(model.vertexCount);
+  const tree = vertexTree(model);
+  const tieBreak = (1e-3 * tolerance) ** 2;
+  leaders.forEach((leader, vertex) => {
+    if (leader !== vertex) {
+      sources[vertex] = sources[leader];
+      return;
+    }
+    const [x, y, z] = reflectVector(plane, toTriple(inward, 3 * vertex));
+    const skinned = isSkinned(vertex);
+    const penalty = (other: number): number => {
+      const at = 3 * leaders[other];
+      const agreement = x * inward[at] + y * inward[at + 1] + z * inward[at + 2];
+      return isSkinned(other) === skinned ? tieBreak * (1 - agreement) : Infinity;
+    };
+    const image = reflect(plane, toTriple(positions, 3 * vertex));
+    sources[vertex] = leaders[tree.nearest(image, tolerance, penalty)] ?? -1;
+  });
+  const images = buildLists(model.vertexCount, (add) =>
+    sources.forEach((source, vertex) => source >= 0 && add(source, vertex)),
+  );
+  return { sources, images };
+}
+
+const pairBones = derived((skeleton: Skeleton, plane: Plane, size: number): Int32Array => {
+  const { bones, tails } = skeleton;
+  const parents = boneParents(skeleton);
+  const pairs = new Int32Array(skeleton.names.length).fill(-1);
+  pairByName(skeleton, (name) => name, pairs);
+  pairByName(skeleton, (name) => name.replace(SERIAL, ''), pairs);
   // Parents come first, so a bone can prefer the children of its parent's partner.
   for (const bone of bones) {
     if (pairs[bone] >= 0) continue;
@@ -154,3 +158,21 @@ const pairBones = derived((skeleton: Skeleton, plane: MirrorPlane, size: number)
   }
   return pairs;
 });
+
+/** Pairs bones that are still single and whose stems mirror each other. A stem that several have pairs nothing. */
+function pairByName({ bones, names }: Skeleton, stemOf: (name: string) => string, pairs: Int32Array): void {
+  const byStem = new Map<string, number>();
+  for (const bone of bones.filter((node) => pairs[node] < 0)) {
+    const stem = stemOf(names[bone]);
+    byStem.set(stem, byStem.has(stem) ? -1 : bone);
+  }
+  const isSingle = (bone: number): boolean => bone >= 0 && pairs[bone] < 0;
+  for (const [stem, bone] of byStem) {
+    const partner = mirroredNames(stem)
+      .map((other) => byStem.get(other) ?? -1)
+      .find(isSingle);
+    if (!isSingle(bone) || partner === undefined) continue;
+    pairs[bone] = partner;
+    pairs[partner] = bone;
+  }
+}

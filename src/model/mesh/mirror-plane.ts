@@ -1,38 +1,51 @@
-import { boxDiagonal } from '../../math/geometry.ts';
+// The plane across which the bind pose is symmetric, and images across it.
+import { vec3d } from 'wgpu-matrix';
 import { PointTree } from '../../math/point-tree.ts';
-import { median } from '../../math/scalar.ts';
+import { fromDegrees, toDegrees } from '../../math/rotation.ts';
 import { toTriple, type Triple, type Vec3 } from '../../math/types.ts';
 import { bindPositions } from './bind-space.ts';
 import { derived } from '../derived.ts';
 import type { Document, Model } from '../document.ts';
 import { AXES, type MirrorPlane } from '../rig.ts';
-import { headOf } from '../skeleton/skeleton.ts';
+import { AXIS_NORMALS, findSymmetry } from './symmetry.ts';
 
-/** A mirror image counts within this fraction of the model's size. */
-export const MIRROR_TOLERANCE = 0.01;
-const SAMPLES = 300;
-/** A later candidate must beat an earlier one by this much, so X and an offset of 0 win ties. */
-const MARGIN = 1e-3;
+/** A chosen plane faces along an axis. A detected one may stand at any angle. */
+export interface Plane extends MirrorPlane {
+  /** A unit vector, if the plane is turned. `axis` is then the nearest axis, and `offset` lies along this. */
+  readonly normal?: Triple;
+}
 
-export const mirrorPlaneOf = (doc: Document): MirrorPlane => doc.rig.mirror ?? detectPlane(doc.model);
+export const mirrorPlaneOf = (doc: Document): Plane => doc.rig.mirror ?? detectPlane(doc.model);
+
+const normalOf = ({ axis, normal }: Plane): Triple => normal ?? AXIS_NORMALS[AXES.indexOf(axis)];
+
+/** The angle between the plane's normal and its axis, in radians. */
+export const turnOfPlane = (plane: Plane): number => Math.acos(normalOf(plane)[AXES.indexOf(plane.axis)]);
 
 /** Signed, in metres. */
-export const sideOf = ({ axis, offset }: MirrorPlane, point: Vec3): number =>
-  point[AXES.indexOf(axis)] - offset;
+export const sideOf = (plane: Plane, point: Vec3): number => vec3d.dot(normalOf(plane), point) - plane.offset;
 
-export function reflect(plane: MirrorPlane, point: Vec3): Triple {
-  const image = toTriple(point);
-  image[AXES.indexOf(plane.axis)] -= 2 * sideOf(plane, point);
-  return image;
+export function reflect(plane: Plane, point: Vec3): Triple {
+  const [x, y, z] = normalOf(plane);
+  const shift = 2 * sideOf(plane, point);
+  return [point[0] - shift * x, point[1] - shift * y, point[2] - shift * z];
 }
 
 /** For a displacement. */
-export const reflectVector = ({ axis }: MirrorPlane, vector: Vec3): Triple =>
-  reflect({ axis, offset: 0 }, vector);
+export const reflectVector = ({ axis, normal }: Plane, vector: Vec3): Triple =>
+  reflect({ axis, normal, offset: 0 }, vector);
 
-/** For an axis of rotation, or for angles about X, Y and Z. */
-export const reflectAxis = ({ axis }: MirrorPlane, turn: Vec3): Triple =>
-  toTriple(AXES.map((name, k) => (name === axis ? turn[k] : 0 - turn[k])));
+/** For an axis of rotation. */
+export const reflectAxis = (plane: Plane, turn: Vec3): Triple =>
+  toTriple(reflectVector(plane, turn).map((part) => 0 - part));
+
+/** For degrees about X, Y and Z. Whole turns are kept. */
+export function reflectAngles(plane: Plane, angles: Vec3): Triple {
+  const acrossAxis = reflectAxis({ axis: plane.axis, offset: 0 }, angles);
+  if (!plane.normal) return acrossAxis;
+  const turn = fromDegrees(angles);
+  return toDegrees([...reflectAxis(plane, turn), turn[3]], acrossAxis);
+}
 
 export const vertexTree = derived(
   (model: Model) =>
@@ -43,40 +56,11 @@ export const vertexTree = derived(
 );
 
 /** The plane across which most of the bind mesh, and of the joints, has a mirror image. */
-export const detectPlane = derived((model: Model): MirrorPlane => {
-  const positions = bindPositions(model);
-  const heads = Float32Array.from(model.skeleton.bones.flatMap((bone) => headOf(model.skeleton, bone)));
-  const headTree = new PointTree(heads, [...model.skeleton.bones.keys()]);
-  const tolerance = MIRROR_TOLERANCE * boxDiagonal(model.bounds);
-
-  // What lies on a plane mirrors itself, which says nothing: a flat skeleton would choose its own plane.
-  const matched = (plane: MirrorPlane, points: Float32Array, tree: PointTree): number => {
-    const count = Math.min(SAMPLES, points.length / 3);
-    let sum = 0;
-    for (let i = 0; i < count; i++) {
-      const point = toTriple(points, 3 * Math.floor((i * points.length) / 3 / count));
-      const image = reflect(plane, point);
-      const found = Math.abs(sideOf(plane, point)) > tolerance ? tree.nearest(image, tolerance) : -1;
-      if (found >= 0)
-        sum += 1 - Math.hypot(...image.map((value, k) => value - points[3 * found + k])) / tolerance;
-    }
-    return sum / (count || 1);
-  };
-
-  let best = { plane: { axis: 'x', offset: 0 } as MirrorPlane, score: 0 };
-  AXES.forEach((axis, k) => {
-    // A prop in one hand shifts the middle of the box, but not that of the joints.
-    const joints = Array.from(heads.filter((_, i) => i % 3 === k)).sort((a, b) => a - b);
-    const middles = [
-      (model.bounds.min[k] + model.bounds.max[k]) / 2,
-      (joints[0] + joints.at(-1)!) / 2,
-      median(joints)!,
-    ];
-    for (const offset of [0, ...middles.filter(Number.isFinite)]) {
-      const plane = { axis, offset };
-      const score = matched(plane, positions, vertexTree(model)) + matched(plane, heads, headTree);
-      if (score > best.score + MARGIN) best = { plane, score };
-    }
-  });
-  return best.plane;
+export const detectPlane = derived((model: Model): Plane => {
+  const { normal, offset } = findSymmetry(model, vertexTree(model));
+  const sizes = normal.map(Math.abs);
+  const k = sizes.indexOf(Math.max(...sizes));
+  const sign = Math.sign(normal[k]);
+  const plane = { axis: AXES[k], offset: sign * offset };
+  return sizes[k] === 1 ? plane : { ...plane, normal: toTriple(normal.map((part) => sign * part)) };
 });

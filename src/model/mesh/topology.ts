@@ -1,9 +1,8 @@
 // What painting needs to know of a mesh. For a large one that takes seconds, so threads hand it to each other.
 import type { Lists } from '../../math/lists.ts';
 import type { Document, Model } from '../document.ts';
-import { pairVertices, vertexPairsOf, type VertexPairs } from './mirror-pairs.ts';
-import { detectPlane, mirrorPlaneOf } from './mirror-plane.ts';
-import type { MirrorPlane } from '../rig.ts';
+import { adoptVertexPairs, vertexPairsOf, type VertexPairs } from './mirror-pairs.ts';
+import { detectPlane, mirrorPlaneOf, type Plane } from './mirror-plane.ts';
 import { neighboursOf, seamsOf, type Seams } from './seams.ts';
 
 /** In the order that an artist is likely to need them. */
@@ -13,7 +12,7 @@ export type TopologyKind = (typeof TOPOLOGY_KINDS)[number];
 export type TopologyPiece =
   | { kind: 'seams'; seams: Seams }
   | { kind: 'neighbours'; neighbours: Lists }
-  | { kind: 'pairs'; pairs: VertexPairs; plane: MirrorPlane; detected: MirrorPlane };
+  | { kind: 'pairs'; pairs: VertexPairs; plane: Plane; detected: Plane };
 
 const adopted = new WeakMap<Model, readonly TopologyPiece[]>();
 
@@ -33,7 +32,7 @@ export function adoptTopology(model: Model, piece: TopologyPiece): void {
     neighboursOf.adopt(piece.neighbours, model);
   } else {
     detectPlane.adopt(piece.detected, model);
-    pairVertices.adopt(piece.pairs, model, piece.plane.axis, piece.plane.offset);
+    adoptVertexPairs(model, piece.plane, piece.pairs);
   }
 }
 

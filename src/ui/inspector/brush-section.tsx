@@ -1,8 +1,9 @@
 import { Equal, LassoSelect, Minus, Pipette, Plus, Waves, X, type IconNode } from 'lucide';
 import type { JSX } from 'preact';
 import { BRUSHES, type Brush } from '../../brushes/brushes.ts';
+import { DEGREE } from '../../math/scalar.ts';
 import { setRig } from '../../edits/settings.ts';
-import { mirrorPlaneOf } from '../../model/mesh/mirror-plane.ts';
+import { mirrorPlaneOf, turnOfPlane, type Plane } from '../../model/mesh/mirror-plane.ts';
 import type { Document } from '../../model/document.ts';
 import { AXES } from '../../model/rig.ts';
 import { PAINT_TOOLS, RADIUS_LIMITS, type PaintToolName } from '../../tools/paint-settings.ts';
@@ -31,10 +32,15 @@ const PRESSURE = [
   ['off', 'Off'],
 ] as const;
 
+function nameOfPlane(plane: Plane): string {
+  const axis = plane.axis.toUpperCase();
+  return plane.normal ? `${axis}, ${Number((turnOfPlane(plane) / DEGREE).toPrecision(2))}° off` : axis;
+}
+
 export function mirrorFields(doc: Document): (Field | false)[] {
   const plane = mirrorPlaneOf(doc);
   const choices = [
-    [null, doc.rig.mirror ? 'Detect' : `Detected: ${plane.axis.toUpperCase()}`] as const,
+    [null, doc.rig.mirror ? 'Detect' : `Detected: ${nameOfPlane(plane)}`] as const,
     ...AXES.map((axis) => [axis, axis.toUpperCase()] as const),
   ];
   const setAxis = (axis: (typeof AXES)[number] | null) =>
