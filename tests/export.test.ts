@@ -47,7 +47,12 @@ const manyBones = (count, weights) =>
   );
 
 test('an untouched file is exported as it came', () => {
-  expect(exportGlb(limb, { state: 'b' })).toEqual({ bytes: limb.source, losses: [] });
+  expect(exportGlb(limb, { state: 'b' })).toEqual({
+    bytes: limb.source,
+    losses: [],
+    warnings: [],
+    isVrm: false,
+  });
 });
 
 test('painting changes weights and nothing else, unknown extensions and extras included', async () => {
@@ -68,9 +73,11 @@ test('painting changes weights and nothing else, unknown extensions and extras i
     meshes[0].primitives[0].attributes.POSITION,
   ];
   expect(rest(after.json)).toEqual(rest(before.json));
-  expect(after.json.accessors.slice(0, before.json.accessors.length)).toEqual(before.json.accessors);
-  expect(after.bin.subarray(0, before.bin.length)).toEqual(before.bin);
-  expect(after.json.meshes[0].primitives[0]).not.toEqual(before.json.meshes[0].primitives[0]);
+  const [old, now] = await Promise.all([before, after].map((glb) => decodeAccessors(glb, {})));
+  const { JOINTS_0, WEIGHTS_0 } = before.json.meshes[0].primitives[0].attributes;
+  const differs = (index) => old.raw(index).join() !== now.raw(index).join();
+  expect(after.json.accessors).toHaveLength(before.json.accessors.length);
+  expect([...before.json.accessors.keys()].filter(differs)).toEqual([JOINTS_0, WEIGHTS_0]);
 });
 
 describe.each([

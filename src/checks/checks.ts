@@ -4,7 +4,15 @@ import type { Check, CheckId, CheckOptions, Finding } from './finding.ts';
 import { asymmetry, seam } from './pairs.ts';
 import { stray } from './stray.ts';
 import { Survey } from './survey.ts';
-import { influenceCount, lonePartial, negative, overUnity, unweighted, weightSum } from './totals.ts';
+import {
+  influenceCount,
+  lonePartial,
+  negative,
+  overUnity,
+  repeatedJoint,
+  unweighted,
+  weightSum,
+} from './totals.ts';
 import { unusedBone } from './unused-bone.ts';
 
 /** The gravest first. */
@@ -17,6 +25,7 @@ export const CHECKS: Record<CheckId, Check> = {
   'over-unity': overUnity,
   'lone-partial': lonePartial,
   'influence-count': influenceCount,
+  'repeated-joint': repeatedJoint,
   asymmetry,
   'unused-bone': unusedBone,
 };

@@ -10,6 +10,7 @@ export type CheckId =
   | 'over-unity'
   | 'lone-partial'
   | 'influence-count'
+  | 'repeated-joint'
   | 'seam'
   | 'stray'
   | 'asymmetry'

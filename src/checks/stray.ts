@@ -8,6 +8,7 @@ import { toTriple } from '../math/types.ts';
 import { bindPositions } from '../model/mesh/bind-space.ts';
 import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
 import { neighboursOf, seamsOf } from '../model/mesh/seams.ts';
+import { restJointsOf } from '../model/skeleton/rest-joints.ts';
 import { boneParents, skeletonOf } from '../model/skeleton/skeleton.ts';
 import { counted, formatLength, percent } from '../model/words.ts';
 import type { Check, Found } from './finding.ts';
@@ -28,7 +29,10 @@ export const stray: Check = {
   severity: 'warning',
   find(survey) {
     const finder = new StrayFinder(survey);
-    return bonesOf(survey.doc).all.flatMap((bone) => finder.on(bone) ?? []);
+    // A rest joint never moves, so its place means nothing.
+    const restJoints = restJointsOf(survey.doc.model.skeleton);
+    const bones = bonesOf(survey.doc).all.filter(({ node }) => !restJoints.has(node));
+    return bones.flatMap((bone) => finder.on(bone) ?? []);
   },
   fix: {
     label: 'Remove them',

@@ -1,5 +1,6 @@
 // Checks of one vertex at a time: what its weights add up to, and how many there are.
 import { limitRow, normalizeRow } from '../brushes/row-rules.ts';
+import { REST_NAME, restJointsOf } from '../model/skeleton/rest-joints.ts';
 import { counted, figure, percent } from '../model/words.ts';
 import { SUM_TOLERANCE, type Check } from './finding.ts';
 import { fillFromNearest, repairRows } from './repairs.ts';
@@ -16,11 +17,15 @@ export const unweighted: Check = {
   title: 'No weight',
   severity: 'error',
   find(survey) {
-    const vertices = survey.where((vertex) => survey.influences[vertex] === 0);
-    return {
-      vertices,
-      message: `${have(vertices)} no weight, and will stay behind or fly to the origin when the character moves.`,
-    };
+    const { influences, bones, starts } = survey;
+    const restJoints = restJointsOf(survey.doc.model.skeleton);
+    const isOnRest = (vertex: number): boolean =>
+      influences[vertex] === 1 && survey.countAt(vertex) === 1 && restJoints.has(bones[starts[vertex]]);
+    const vertices = survey.where((vertex) => influences[vertex] === 0 || isOnRest(vertex));
+    const fault = vertices.every(isOnRest)
+      ? `no weight but on "${REST_NAME}", the still joint that an export adds, and will stay behind`
+      : 'no weight, and will stay behind or fly to the origin';
+    return { vertices, message: `${have(vertices)} ${fault} when the character moves.` };
   },
   fix: { label: 'Copy the nearest weights', edit: ({ vertices }) => fillFromNearest(vertices) },
 };
@@ -101,6 +106,19 @@ export const lonePartial: Check = {
     return {
       vertices,
       message: `${have(vertices)} a single partial weight, as low as ${lowest}, which normalizing turns into 100%.`,
+    };
+  },
+};
+
+/** It has no fix, since the fault is in the file and not in the maps. */
+export const repeatedJoint: Check = {
+  title: 'A joint named twice',
+  severity: 'warning',
+  find({ doc }) {
+    const vertices = Array.from(doc.model.repeatedJoints ?? []);
+    return {
+      vertices,
+      message: `${have(vertices)} the same joint twice in the file, which glTF forbids. The two weights are added here, and Export writes them as one.`,
     };
   },
 };

@@ -1,4 +1,5 @@
 import { bonesOf } from '../model/skeleton/bones.ts';
+import { restJointsOf } from '../model/skeleton/rest-joints.ts';
 import { counted, listed } from '../model/words.ts';
 import type { Check } from './finding.ts';
 
@@ -8,6 +9,7 @@ export const unusedBone: Check = {
   severity: 'info',
   find({ doc, bones, starts }) {
     const used = new Set(doc.model.bindings.map(({ carrier }) => carrier));
+    for (const joint of restJointsOf(doc.model.skeleton)) used.add(joint);
     for (const bone of bones.subarray(0, starts.at(-1))) used.add(bone);
     const names = bonesOf(doc)
       .all.filter(({ node, map, active }) => active && map !== null && !used.has(node))

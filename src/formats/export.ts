@@ -1,12 +1,18 @@
 import { bakeClips } from '../evaluate/bake-clips.ts';
 import type { Document } from '../model/document.ts';
 import { ignoreProgress, progressBetween, type OnProgress } from '../model/progress.ts';
+import { REST_NAME } from '../model/skeleton/rest-joints.ts';
+import { counted } from '../model/words.ts';
 import { describeLoss, type EngineSettings } from '../weights/engine-weights.ts';
+import { finishWithoutReplaced } from './gltf/drop-replaced.ts';
 import { splitGlb } from './gltf/glb.ts';
+import { extensionOf } from './gltf/lookup.ts';
 import { writeClips } from './gltf/write-clips.ts';
 import { JointWriter } from './gltf/write-joints.ts';
 import { writeSkins } from './gltf/write-skins.ts';
 import { GlbWriter } from './gltf/writer.ts';
+
+const VRM_EXTENSIONS = ['VRM', 'VRMC_vrm'];
 
 export interface ExportSettings extends EngineSettings {
   /** Writes the rig's constraints, offsets and keys into the clips. */
@@ -17,6 +23,10 @@ export interface Exported {
   readonly bytes: Uint8Array;
   /** What glTF could not hold. The artist must accept these sentences before the bytes are written. */
   readonly losses: readonly string[];
+  /** Faults that the file holds faithfully, but that the artist should hear of. */
+  readonly warnings: readonly string[];
+  /** By its contents, whatever the source was called. */
+  readonly isVrm: boolean;
 }
 
 /** A plain GLB for an engine, with one state baked into ordinary weights. */
@@ -25,16 +35,26 @@ export function exportGlb(
   settings: ExportSettings,
   onProgress: OnProgress = ignoreProgress,
 ): Exported {
-  const writer = new GlbWriter(splitGlb(doc.source));
+  const source = splitGlb(doc.source);
+  const writer = new GlbWriter(source);
   const joints = new JointWriter(writer, doc);
   const skinShare = settings.bakeClips ? 0.5 : 1;
-  const losses = describeLoss(
-    writeSkins(writer, joints, doc, settings, progressBetween(onProgress, 0, skinShare)),
-  );
+  const skins = writeSkins(writer, joints, doc, settings, progressBetween(onProgress, 0, skinShare));
+  const losses = describeLoss(skins.loss);
   if (settings.bakeClips) {
     const baked = bakeClips(doc, progressBetween(onProgress, skinShare, 1));
     writeClips(writer, baked.clips, joints.fileNodes);
     losses.push(...baked.losses);
   }
-  return { bytes: writer.finish(), losses };
+  return {
+    bytes: finishWithoutReplaced(writer, source.json),
+    losses,
+    warnings: skins.unweighted > 0 ? [describeUnweighted(skins.unweighted, settings)] : [],
+    isVrm: VRM_EXTENSIONS.some((name) => extensionOf(source.json, name)),
+  };
+}
+
+function describeUnweighted(count: number, { raw }: EngineSettings): string {
+  const fate = raw ? 'stay behind or fly to the origin' : `stay behind, on the joint "${REST_NAME}",`;
+  return `${counted(count, 'vertex has', 'vertices have')} no weight, and will ${fate} when the character moves.`;
 }

@@ -15,7 +15,7 @@ import { GlbWriter } from './gltf/writer.ts';
 import { rigFromJson, rigToJson } from './rig-json.ts';
 import { parseWith } from './schema.ts';
 
-const EXTENSION = 'SINEW_rig';
+export const PROJECT_EXTENSION = 'SINEW_rig';
 const VERSION = 2;
 /** A vertex number and a float. */
 const VALUE_BYTES = 8;
@@ -55,7 +55,7 @@ export function saveProject(doc: Document, onProgress?: OnProgress): Uint8Array 
     // glTF has no empty views.
     bufferViews: buffers.map((bytes) => (bytes.length > 0 ? writer.addView(bytes) : null)),
   }));
-  json.extensionsUsed = [...(json.extensionsUsed ?? []), EXTENSION];
+  json.extensionsUsed = [...(json.extensionsUsed ?? []), PROJECT_EXTENSION];
   writer.closeBuffer();
   const project: z.input<typeof projectSchema> = {
     version: VERSION,
@@ -65,7 +65,7 @@ export function saveProject(doc: Document, onProgress?: OnProgress): Uint8Array 
     attachments: attachments.length > 0 ? attachments : undefined,
     source: { byteLength: source.bin.length, changes: describeChanges(source.json, json) },
   };
-  json.extensions = { ...json.extensions, [EXTENSION]: project };
+  json.extensions = { ...json.extensions, [PROJECT_EXTENSION]: project };
   return writer.finish();
 }
 
@@ -75,14 +75,14 @@ export async function openProject(
   importSource: (source: Uint8Array) => Promise<Document>,
 ): Promise<Document> {
   const glb = splitGlb(bytes);
-  const stored = extensionOf<{ version?: unknown }>(glb.json, EXTENSION);
+  const stored = extensionOf<{ version?: unknown }>(glb.json, PROJECT_EXTENSION);
   if (!stored) return importSource(bytes);
   if (typeof stored.version === 'number' && stored.version > VERSION) {
     throw new InputError(
-      `it holds ${EXTENSION} version ${stored.version}, and this Sinew reads up to version ${VERSION}. Update Sinew.`,
+      `it holds ${PROJECT_EXTENSION} version ${stored.version}, and this Sinew reads up to version ${VERSION}. Update Sinew.`,
     );
   }
-  const project = parseWith(projectSchema, stored, `its ${EXTENSION}`);
+  const project = parseWith(projectSchema, stored, `its ${PROJECT_EXTENSION}`);
   const imported = await importSource(sourceOf(glb, project));
   const isOld = project.version === 1;
   const vertexCount = isOld ? oldVertexCount(imported.model) : imported.model.vertexCount;
@@ -98,7 +98,7 @@ export async function openProject(
 
 /** The GLB that the artist first opened. */
 function sourceOf({ json, bin }: Glb, { source }: Project): Uint8Array {
-  const { [EXTENSION]: _, ...others } = json.extensions!;
+  const { [PROJECT_EXTENSION]: _, ...others } = json.extensions!;
   const plain = { ...json, extensions: Object.keys(others).length > 0 ? others : undefined };
   return joinGlb(revertChanges(plain, source.changes), [bin.subarray(0, source.byteLength)]);
 }
@@ -125,7 +125,7 @@ function bytesOf({ json, bin }: Glb, bufferView: number | null | undefined): Uin
 }
 
 const mismatch = (): InputError =>
-  new InputError(`the maps in its ${EXTENSION} do not fit its mesh. Open the copy that Sinew saved.`);
+  new InputError(`the maps in its ${PROJECT_EXTENSION} do not fit its mesh. Open the copy that Sinew saved.`);
 
 function encodeMap(map: WeightMap): Uint8Array {
   const bytes = new Uint8Array(countValues(map) * VALUE_BYTES);

@@ -11,7 +11,7 @@ export const JOBS = {
   operation: { reads: 'weights', module: () => import('./operation.ts'), usesTopology: true },
   fix: { reads: 'weights', module: () => import('./fix.ts'), usesTopology: true },
   save: { reads: 'everything', module: () => import('./save.ts') },
-  export: { reads: 'everything', module: () => import('./export.ts') },
+  export: { reads: 'everything', module: () => import('./export.ts'), usesTopology: true },
   share: { reads: 'everything', module: () => import('./share.ts') },
 } satisfies Record<string, Job>;
 

@@ -16,6 +16,7 @@ const shapeOf = derived((model: Model): Model => ({
   ...model,
   meshes: [],
   images: [],
+  dracoValues: undefined,
   parts: model.parts.map((part) => ({ ...part, normals: null, primitives: [], morphs: [] })),
 }));
 

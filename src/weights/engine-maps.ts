@@ -1,11 +1,13 @@
+import { listOf } from '../math/lists.ts';
 import { derived } from '../model/derived.ts';
-import type { Document } from '../model/document.ts';
+import type { Document, Model } from '../model/document.ts';
 import { memoized } from '../model/memoized.ts';
+import { seamsOf } from '../model/mesh/seams.ts';
 import { DEFAULT_RIG, type Rig } from '../model/rig.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
-import { compactPage, PAGE_SIZE, pageCount, type MapPage } from '../model/weight-map.ts';
+import { compactPage, PAGE_SIZE, pageCount, pageOf, type MapPage } from '../model/weight-map.ts';
 import { changedInfluences, settingsChanged } from './changes.ts';
-import { EngineWeights, REST_JOINT, sameSettings, type EngineSettings } from './engine-weights.ts';
+import { EngineWeights, isReduced, REST_JOINT, sameSettings, type EngineSettings } from './engine-weights.ts';
 import { paletteLayout } from './palette.ts';
 
 /** Every bone plays the map of its own name, as it is. */
@@ -59,7 +61,20 @@ export class EngineMaps {
     const pages = comparable ? changedInfluences(before.doc, doc) : 'all';
     for (const page of pages === 'all' ? Array(pageCount(doc.model.vertexCount)).keys() : pages)
       this.#stale.add(page);
+    if (pages !== 'all' && isReduced(settings))
+      for (const page of pagesOfTwins(doc.model, pages)) this.#stale.add(page);
   }
+}
+
+/** The pages that hold a seam twin of any vertex on `pages`. */
+function pagesOfTwins(model: Model, pages: ReadonlySet<number>): Set<number> {
+  const found = new Set<number>();
+  for (const page of pages) {
+    const { leaders, twins } = seamsOf(model);
+    for (const leader of new Set(leaders.subarray(page * PAGE_SIZE, (page + 1) * PAGE_SIZE)))
+      for (const twin of listOf(twins, leader)) found.add(pageOf(twin));
+  }
+  return found;
 }
 
 /** Weight on the rest joint is left out, since state C leaves what is missing at rest. */

@@ -2,7 +2,10 @@
 import type { Document } from '../model/document.ts';
 import { type State } from '../model/rig.ts';
 import { counted } from '../model/words.ts';
+import { TwinWeights, type JointWeight } from './twin-weights.ts';
 import { WeightReader } from './weight-reader.ts';
+
+export type { JointWeight };
 
 /** Stands for the added joint that takes the weight left at rest. */
 export const REST_JOINT = -1;
@@ -30,11 +33,15 @@ export const sameSettings = (a: EngineSettings, b: EngineSettings): boolean =>
   a.weightBits === b.weightBits &&
   !a.raw === !b.raw;
 
-export interface JointWeight {
-  /** A node, or `REST_JOINT`. */
-  readonly joint: number;
-  weight: number;
-}
+/** Whether influences are dropped or rounded. A vertex's weights then depend on those of its seam twins. */
+export const isReduced = ({ maxInfluences, weightBits }: EngineRules): boolean =>
+  maxInfluences !== undefined || weightBits !== undefined;
+
+/** A sentence for settings that do not do what they seem to. */
+export const cautionFor = ({ state, raw }: EngineSettings): string | undefined =>
+  raw && state === 'b'
+    ? 'State B has already normalized the weights, so raw totals are not those of the maps. State C keeps those.'
+    : undefined;
 
 /** What glTF cannot hold: how many vertices, and the worst of them. */
 export interface Loss {
@@ -43,7 +50,7 @@ export interface Loss {
   readonly unnormalized: { vertices: number; worst: number };
 }
 
-/** Strongest first. Ties go to the earlier joint, so seam twins keep the same ones. */
+/** Strongest first. Ties go to the earlier joint. */
 export const byStrength = (a: JointWeight, b: JointWeight): number =>
   Math.abs(b.weight) - Math.abs(a.weight) || a.joint - b.joint;
 
@@ -56,11 +63,18 @@ export class EngineWeights {
   };
 
   readonly #reader: WeightReader;
+  readonly #twins: TwinWeights;
   readonly #settings: EngineSettings;
 
   constructor(doc: Document, settings: EngineSettings) {
     this.#reader = new WeightReader(doc);
     this.#settings = settings;
+    // Twins lie on any page, and would make the main reader lose its own.
+    let twinReader: WeightReader | undefined;
+    this.#twins = new TwinWeights(doc.model, (twin) => {
+      twinReader ??= new WeightReader(doc);
+      return this.#readAll(twinReader, twin).weights;
+    });
   }
 
   /** The stored weight that stands for 1. */
@@ -70,8 +84,18 @@ export class EngineWeights {
 
   /** Strongest first. Quantized weights are whole numbers, and unless they are raw they sum to 255 or 65535. */
   read(vertex: number): JointWeight[] {
-    const { state, maxInfluences, weightBits, raw } = this.#settings;
-    const { influences, count } = this.#reader.read(vertex, state);
+    const { weightBits, raw } = this.#settings;
+    const { weights, lowest, total } = this.#readAll(this.#reader, vertex);
+    const kept = this.#limit(vertex, weights);
+    const sum = raw && Math.abs(sumOf(kept) - 1) > ROUNDING ? sumOf(kept) : 1;
+    this.#noteLoss(lowest, raw ? 1 : total, sum);
+    if (kept.length === 0) return kept;
+    return weightBits ? quantize(kept, sum, this.whole) : toFloats(kept, sum);
+  }
+
+  /** The positive weights and what they leave at rest, with their total and the lowest weight of all. */
+  #readAll(reader: WeightReader, vertex: number): { weights: JointWeight[]; lowest: number; total: number } {
+    const { influences, count } = reader.read(vertex, this.#settings.state);
     const weights: JointWeight[] = [];
     let lowest = 0;
     for (let i = 0; i < count; i++) {
@@ -80,12 +104,19 @@ export class EngineWeights {
       lowest = Math.min(lowest, weight);
     }
     const total = sumOf(weights);
-    if (!raw && total < 1 - ROUNDING) weights.push({ joint: REST_JOINT, weight: 1 - total });
-    const kept = weights.sort(byStrength).slice(0, maxInfluences);
-    const sum = raw && Math.abs(sumOf(kept) - 1) > ROUNDING ? sumOf(kept) : 1;
-    this.#noteLoss(lowest, raw ? 1 : total, sum);
-    if (kept.length === 0) return kept;
-    return weightBits ? quantize(kept, sum, this.whole) : toFloats(kept, sum);
+    if (!this.#settings.raw && total < 1 - ROUNDING) weights.push({ joint: REST_JOINT, weight: 1 - total });
+    return { weights, lowest, total };
+  }
+
+  /** Keeps the strongest. On a seam, that is judged over all the twins. */
+  #limit(vertex: number, weights: JointWeight[]): JointWeight[] {
+    const { maxInfluences = Infinity, weightBits } = this.#settings;
+    const shared = weightBits || weights.length > maxInfluences ? this.#twins.at(vertex) : undefined;
+    if (!shared) return weights.sort(byStrength).slice(0, maxInfluences);
+    const means = weights.map(({ joint }) => ({ joint, weight: shared.means.get(joint)! }));
+    const strongest = means.sort(byStrength).slice(0, maxInfluences);
+    if (shared.agree) return strongest;
+    return weights.filter((own) => strongest.some(({ joint }) => joint === own.joint)).sort(byStrength);
   }
 
   #noteLoss(lowest: number, total: number, written: number): void {

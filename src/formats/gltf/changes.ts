@@ -15,12 +15,14 @@ type Changes = z.output<typeof changesSchema>;
 const listsOf = (json: Gltf): Map<string, unknown[]> =>
   new Map(Object.entries(json).filter((field): field is [string, unknown[]] => Array.isArray(field[1])));
 
-/** `after` may differ from `before` only by entries that were replaced in, or appended to, its top-level lists. */
+/** `after` may differ from `before` only in its top-level lists. */
 export function describeChanges(before: Gltf, after: Gltf): Changes {
   const changes: Changes = {};
   const sources = listsOf(before);
-  for (const [name, list] of listsOf(after)) {
+  const lists = listsOf(after);
+  for (const name of new Set([...lists.keys(), ...sources.keys()])) {
     const source = sources.get(name);
+    const list = lists.get(name) ?? [];
     const entries = [...(source ?? []).entries()].filter(
       ([i, old]) => JSON.stringify(old) !== JSON.stringify(list[i]),
     );
@@ -31,15 +33,13 @@ export function describeChanges(before: Gltf, after: Gltf): Changes {
 }
 
 export function revertChanges(json: Gltf, changes: Changes): Gltf {
-  const reverted = [...listsOf(json)]
-    .filter(([name]) => Object.hasOwn(changes, name))
-    .map(([name, list]) => {
-      const { length, entries } = changes[name];
-      const replaced = new Map(entries);
-      return [
-        name,
-        length === null ? undefined : list.slice(0, length).map((now, i) => replaced.get(i) ?? now),
-      ];
-    });
+  const lists = listsOf(json);
+  const reverted = Object.entries(changes).map(([name, { length, entries }]) => {
+    if (length === null) return [name, undefined];
+    const list = (lists.get(name) ?? []).slice(0, length);
+    // Entries ascend, so those that saving took off the end go back one after another.
+    for (const [i, old] of entries) if (i <= list.length && i < length) list[i] = old;
+    return [name, list];
+  });
   return { ...json, ...Object.fromEntries(reverted) };
 }

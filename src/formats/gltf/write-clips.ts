@@ -2,6 +2,7 @@ import type { GLTF } from '@gltf-transform/core';
 import { decompose } from '../../math/affine.ts';
 import type { BakedClip } from '../../evaluate/bake-clips.ts';
 import type { Clip } from '../../model/scene.ts';
+import { channelTarget } from './channels.ts';
 import type { GlbWriter } from './writer.ts';
 
 const INTERPOLATIONS = { step: 'STEP', linear: 'LINEAR', cubic: 'CUBICSPLINE' } as const;
@@ -22,15 +23,17 @@ export function writeClips(
       if (!inputs.has(times)) inputs.set(times, writer.addTimes(times));
       const target = { node: fileNodes[node], path };
       const output = writer.addAccessor(values, path === 'rotation' ? 'VEC4' : 'VEC3');
-      const sampler =
-        (animation.samplers ??= []).push({
-          input: inputs.get(times)!,
-          output,
-          interpolation: INTERPOLATIONS[interpolation],
-        }) - 1;
-      const others = (animation.channels ?? []).filter(
-        ({ target: old }) => old.node !== target.node || old.path !== path,
-      );
+      const samplers = (animation.samplers ??= []);
+      const channels = animation.channels ?? [];
+      const isReplaced = (channel: GLTF.IAnimationChannel): boolean => {
+        const old = channelTarget(channel.target);
+        return old?.node === target.node && old.path === path;
+      };
+      const replaced = channels.find(isReplaced);
+      const others = channels.filter((channel) => !isReplaced(channel));
+      const isFree = replaced && !others.some((other) => other.sampler === replaced.sampler);
+      const sampler = isFree ? replaced.sampler : samplers.length;
+      samplers[sampler] = { input: inputs.get(times)!, output, interpolation: INTERPOLATIONS[interpolation] };
       animation.channels = [...others, { sampler, target }];
       splitMatrix(json.nodes![target.node]);
     }

@@ -3,11 +3,14 @@ import type { GLTF } from '@gltf-transform/core';
 import { toTriple } from '../../math/types.ts';
 import { inverseBindOf } from '../../model/mesh/bind-space.ts';
 import type { Document } from '../../model/document.ts';
+import { memoized } from '../../model/memoized.ts';
 import { freeName } from '../../model/names.ts';
 import { LOCAL_SIZE } from '../../model/skeleton/pose.ts';
+import { REST_NAME } from '../../model/skeleton/rest-joints.ts';
 import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { REST_JOINT } from '../../weights/engine-weights.ts';
 import { defaultScene, fileParents } from './nodes.ts';
+import { RestPlaces, type RestPlace } from './rest-places.ts';
 import type { GlbWriter } from './writer.ts';
 
 export class JointWriter {
@@ -17,12 +20,14 @@ export class JointWriter {
   readonly #writer: GlbWriter;
   readonly #doc: Document;
   readonly #nodes: GLTF.INode[];
-  /** By anchor. */
+  readonly #restPlaces: RestPlaces;
+  /** By parent. */
   readonly #restJoints = new Map<number, number>();
 
   constructor(writer: GlbWriter, doc: Document) {
     this.#writer = writer;
     this.#doc = doc;
+    this.#restPlaces = new RestPlaces(doc);
     this.#nodes = writer.json.nodes ??= [];
     this.fileNodes = [...doc.model.fileNodes];
     const { names, parents, defaultPose } = skeletonOf(doc);
@@ -32,6 +37,10 @@ export class JointWriter {
         this.#addNode({ name: names[node], translation }, this.fileNodes[parents[node]] ?? -1),
       );
     }
+  }
+
+  restPlaceOf(binding: number): RestPlace {
+    return this.#restPlaces.of(this.#doc.model.bindings[binding]);
   }
 
   /**
@@ -47,14 +56,14 @@ export class JointWriter {
     const positions = new Map<number, number>();
     let changed = false;
     for (const joint of joints) {
-      const node = joint === REST_JOINT ? this.#restJoint(binding.anchor) : this.fileNodes[joint];
+      const rest = joint === REST_JOINT ? this.restPlaceOf(index) : undefined;
+      const node = rest ? this.#restJoint(rest.parent) : this.fileNodes[joint];
       const listed = skin.joints.indexOf(node);
       const position = listed < 0 ? skin.joints.push(node) - 1 : listed;
       positions.set(joint, position);
       // A joint that the file lists with a placeholder bind needs a real one before it can carry weight.
       if (listed >= 0 && binding.inverseBinds.has(joint)) continue;
-      inverseBinds[position] =
-        joint === REST_JOINT ? binding.anchorOffset : inverseBindOf(skeletonOf(this.#doc), binding, joint);
+      inverseBinds[position] = rest?.inverseBind ?? inverseBindOf(skeletonOf(this.#doc), binding, joint);
       changed = true;
     }
     if (changed) {
@@ -64,14 +73,10 @@ export class JointWriter {
     return { skin: skinIndex, positions };
   }
 
-  #restJoint(anchor: number): number {
-    if (!this.#restJoints.has(anchor)) {
-      this.#restJoints.set(
-        anchor,
-        this.#addNode({ name: this.#freeName('rest') }, this.fileNodes[anchor] ?? -1),
-      );
-    }
-    return this.#restJoints.get(anchor)!;
+  #restJoint(parent: number): number {
+    return memoized(this.#restJoints, parent, () =>
+      this.#addNode({ name: this.#freeName(REST_NAME) }, this.fileNodes[parent] ?? -1),
+    );
   }
 
   /** glTF wants a skin's joints under one root, and under its `skeleton` if it names one. */

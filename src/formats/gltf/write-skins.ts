@@ -1,28 +1,30 @@
 // Bakes one state into a glTF's JOINTS and WEIGHTS. A mesh whose weights come out as they went in is left alone.
 import type { GLTF } from '@gltf-transform/core';
-import { asImported, type Document, type Part } from '../../model/document.ts';
+import { asImported, partOf, type Document, type Part } from '../../model/document.ts';
 import { ignoreProgress, type OnProgress } from '../../model/progress.ts';
+import { restJointsOf } from '../../model/skeleton/rest-joints.ts';
 import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { PAGE_SIZE } from '../../model/weight-map.ts';
 import { isRigid } from '../../weights/bound-bones.ts';
 import {
+  byStrength,
   EngineWeights,
+  REST_JOINT,
   type EngineSettings,
   type JointWeight,
   type Loss,
 } from '../../weights/engine-weights.ts';
 import type { Resolution } from '../../weights/resolve.ts';
 import { WeightReader } from '../../weights/weight-reader.ts';
-import { DRACO } from './accessors.ts';
+import { dracoAttributesOf, SKIN_ATTRIBUTE } from './draco-values.ts';
 import { FROM_FBX } from './glb.ts';
-import { extensionOf } from './lookup.ts';
+import { unpackMixedPrimitives } from './unpack-draco.ts';
 import { InfluenceSets } from './write-influences.ts';
 import type { JointWriter } from './write-joints.ts';
 import type { GlbWriter } from './writer.ts';
 
 /** Weights that differ by less than this are the same, but for rounding. */
 const SAME_WEIGHT = 1e-6;
-const SKIN_ATTRIBUTE = /^(JOINTS|WEIGHTS)_\d+$/;
 
 interface BakedPart {
   readonly part: Part;
@@ -31,31 +33,34 @@ interface BakedPart {
   readonly used: ReadonlySet<number>;
 }
 
+export interface WrittenSkins {
+  readonly loss: Loss;
+  /** How many skinned vertices no bone moves. */
+  readonly unweighted: number;
+}
+
 export function writeSkins(
   writer: GlbWriter,
   joints: JointWriter,
   doc: Document,
   settings: EngineSettings,
   onProgress: OnProgress = ignoreProgress,
-): Loss {
+): WrittenSkins {
   const { model } = doc;
-  const engine = new EngineWeights(doc, settings);
-  const file = new WeightReader(asImported(doc));
+  const baker = new Baker(doc, settings, onProgress);
   // The raw weights of an FBX need not be valid in glTF even where they are nearly normalized.
-  const writesAll =
-    settings.maxInfluences || settings.weightBits || settings.raw || writer.json.asset.generator === FROM_FBX;
+  const writesAll = Boolean(
+    settings.maxInfluences || settings.weightBits || settings.raw || writer.json.asset.generator === FROM_FBX,
+  );
+  const invalid = new Set(Array.from(model.repeatedJoints ?? [], (vertex) => partOf(model, vertex)));
   const helpers = skeletonOf(doc).bones.filter((bone) => bone >= model.fileNodes.length);
-
-  let verticesRead = 0;
-  const onVertex = (): void => {
-    if (++verticesRead % PAGE_SIZE === 0) onProgress(verticesRead / model.vertexCount);
-  };
 
   const partsByBinding = model.bindings.map((): Part[] => []);
   for (const part of model.parts) partsByBinding[part.binding].push(part);
   partsByBinding.forEach((parts, binding) => {
     if (parts.length === 0 || isRigid(doc, binding)) return;
-    const changed = parts.flatMap((part) => bake(part, engine, writesAll ? undefined : file, onVertex) ?? []);
+    const { standIn } = joints.restPlaceOf(binding);
+    const changed = parts.flatMap((part) => baker.bake(part, standIn, writesAll || invalid.has(part)) ?? []);
     const used = new Set([...helpers, ...changed.flatMap((baked) => [...baked.used])]);
     const { skin, positions } = joints.bind(binding, used);
     for (const { part, influences } of changed) {
@@ -69,29 +74,58 @@ export function writeSkins(
       }
     }
   });
-  return engine.loss;
+  unpackMixedPrimitives(writer, model);
+  return { loss: baker.engine.loss, unweighted: baker.unweighted };
 }
 
-/** Undefined if its weights are those of `file`. */
-function bake(
-  part: Part,
-  engine: EngineWeights,
-  file: WeightReader | undefined,
-  onVertex: () => void,
-): BakedPart | undefined {
-  const influences = new InfluenceSets(part.vertexCount);
-  const used = new Set<number>();
-  let differs = !file;
-  for (let i = 0; i < part.vertexCount; i++) {
-    const list = engine.read(part.firstVertex + i);
-    differs ||= !matches(list, file!.read(part.firstVertex + i, 'c'));
-    list.forEach(({ joint, weight }, rank) => {
-      influences.set(i, rank, joint, weight);
-      used.add(joint);
-    });
-    onVertex();
+class Baker {
+  readonly engine: EngineWeights;
+  /** Over all the parts baked so far. */
+  unweighted = 0;
+
+  readonly #file: WeightReader;
+  readonly #restJoints: ReadonlySet<number>;
+  readonly #vertexCount: number;
+  readonly #onProgress: OnProgress;
+  #verticesRead = 0;
+
+  constructor(doc: Document, settings: EngineSettings, onProgress: OnProgress) {
+    this.engine = new EngineWeights(doc, settings);
+    this.#file = new WeightReader(asImported(doc));
+    this.#restJoints = restJointsOf(doc.model.skeleton);
+    this.#vertexCount = doc.model.vertexCount;
+    this.#onProgress = onProgress;
   }
-  return differs ? { part, influences, used } : undefined;
+
+  /** Undefined if its weights are the file's, unless `always`. `standIn` is a bone that can take weight left at rest. */
+  bake(part: Part, standIn: number | undefined, always: boolean): BakedPart | undefined {
+    const influences = new InfluenceSets(part.vertexCount);
+    const used = new Set<number>();
+    const isRest = ({ joint }: JointWeight): boolean => joint === REST_JOINT || this.#restJoints.has(joint);
+    let differs = always;
+    for (let i = 0; i < part.vertexCount; i++) {
+      let list = this.engine.read(part.firstVertex + i);
+      const isUnweighted = list.every(isRest);
+      if (isUnweighted) this.unweighted++;
+      // On an ordinary bone, a vertex with no weight would pass for a sound one.
+      if (standIn !== undefined && (!isUnweighted || this.#restJoints.has(standIn)))
+        list = withRestOn(standIn, list);
+      differs ||= !matches(list, this.#file.read(part.firstVertex + i, 'c'));
+      list.forEach(({ joint, weight }, rank) => {
+        influences.set(i, rank, joint, weight);
+        used.add(joint);
+      });
+      if (++this.#verticesRead % PAGE_SIZE === 0) this.#onProgress(this.#verticesRead / this.#vertexCount);
+    }
+    return differs ? { part, influences, used } : undefined;
+  }
+}
+
+function withRestOn(bone: number, list: JointWeight[]): JointWeight[] {
+  if (!list.some(({ joint }) => joint === REST_JOINT)) return list;
+  const isMerged = ({ joint }: JointWeight): boolean => joint === REST_JOINT || joint === bone;
+  const weight = list.filter(isMerged).reduce((sum, one) => sum + one.weight, 0);
+  return [...list.filter((one) => !isMerged(one)), { joint: bone, weight }].sort(byStrength);
 }
 
 function matches(list: readonly JointWeight[], { influences, count }: Resolution): boolean {
@@ -113,9 +147,7 @@ function ownMesh({ json }: GlbWriter, node: GLTF.INode): GLTF.IMesh {
 }
 
 function dropInfluences(primitive: GLTF.IMeshPrimitive): void {
-  // A Draco primitive may have plain attributes beside its compressed ones.
-  const compressed = extensionOf<GLTF.IMeshPrimitive>(primitive, DRACO)?.attributes ?? {};
-  for (const attributes of [primitive.attributes, compressed]) {
+  for (const attributes of [primitive.attributes, dracoAttributesOf(primitive) ?? {}]) {
     for (const name of Object.keys(attributes)) if (SKIN_ATTRIBUTE.test(name)) delete attributes[name];
   }
 }

@@ -1,18 +1,38 @@
 import type { GLTF } from '@gltf-transform/core';
+import { lastAtMost } from '../../math/scalar.ts';
 import type { Mat4 } from '../../math/types.ts';
 import { joinGlb, padded, type Glb, type Gltf } from './glb.ts';
+import { withoutFallbackMark } from './meshopt.ts';
 
 type Numbers = Float32Array | Uint8Array | Uint16Array | Uint32Array;
 
-/** Component types, by their bytes. */
-const UNSIGNED: Record<number, GLTF.AccessorComponentType> = { 1: 5121, 2: 5123, 4: 5125 };
-const VERTEX_TARGET = 34962;
+const COMPONENT_ARRAYS = [
+  [5120, Int8Array],
+  [5121, Uint8Array],
+  [5122, Int16Array],
+  [5123, Uint16Array],
+  [5125, Uint32Array],
+  [5126, Float32Array],
+] as const;
+
+/** By component type. */
+export const COMPONENT_BYTES: Record<number, number> = Object.fromEntries(
+  COMPONENT_ARRAYS.map(([type, array]) => [type, array.BYTES_PER_ELEMENT]),
+);
+
+export const componentTypeOf = (data: ArrayBufferView): GLTF.AccessorComponentType =>
+  COMPONENT_ARRAYS.find(([, array]) => data instanceof array)![0];
+
+export const VERTEX_TARGET = 34962;
+export const INDEX_TARGET = 34963;
 export const COMPONENTS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 } as const;
 
 /** Adds to a copy of a GLB. Nothing is moved or renumbered, so extensions that we do not know stay valid. */
 export class GlbWriter {
   readonly json: Gltf;
   readonly #pieces: Uint8Array[];
+  /** Where each piece starts in buffer 0. */
+  readonly #offsets = [0];
   #length: number;
 
   constructor({ json, bin }: Glb) {
@@ -25,8 +45,16 @@ export class GlbWriter {
   addBytes(data: ArrayBufferView): number {
     const offset = this.#length;
     this.#pieces.push(new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
+    this.#offsets.push(offset);
     this.#length += padded(data.byteLength);
     return offset;
+  }
+
+  /** Bytes of buffer 0 that are the source's, or that were added together. */
+  bytesAt(offset: number, length: number): Uint8Array {
+    const piece = lastAtMost(this.#offsets, offset);
+    const start = offset - this.#offsets[piece];
+    return this.#pieces[piece].subarray(start, start + length);
   }
 
   addView(data: ArrayBufferView, target?: number): number {
@@ -35,7 +63,7 @@ export class GlbWriter {
   }
 
   addAccessor(data: Numbers, type: GLTF.AccessorType, more: Partial<GLTF.IAccessor> = {}): number {
-    const componentType = data instanceof Float32Array ? 5126 : UNSIGNED[data.BYTES_PER_ELEMENT];
+    const componentType = componentTypeOf(data);
     const bufferView = more.bufferView ?? this.addView(data);
     const count = data.length / COMPONENTS[type];
     return (this.json.accessors ??= []).push({ bufferView, componentType, count, type, ...more }) - 1;
@@ -61,8 +89,10 @@ export class GlbWriter {
 
   /** Makes the JSON state the length of all that has been added. */
   closeBuffer(): void {
-    if (this.#length > 0)
-      (this.json.buffers ??= [])[0] = { ...this.json.buffers[0], byteLength: this.#length };
+    if (this.#length === 0) return;
+    const buffers = (this.json.buffers ??= []);
+    // The first release could mark buffer 0 as meshopt's fallback when it packed a source.
+    buffers[0] = { ...withoutFallbackMark(buffers[0] ?? { byteLength: 0 }), byteLength: this.#length };
   }
 
   finish(): Uint8Array {
