@@ -3,10 +3,11 @@ import { firstMoment } from '../evaluate/evaluate.ts';
 import { runJob } from '../jobs/jobs.ts';
 import type { Document } from '../model/document.ts';
 import type { State } from '../model/rig.ts';
-import type { EngineSettings } from '../weights/engine-weights.ts';
+import { cautionFor, type EngineSettings } from '../weights/engine-weights.ts';
 import { engineSkinning, plainSkinning } from '../weights/pane.ts';
 import { writeWhole } from './files.ts';
 import { openModel, outputKind, printError, rigOption, stateOption, wholeNumber } from './options.ts';
+import { checkOutput, forceOption } from './output.ts';
 
 interface ExportOptions {
   out: string;
@@ -17,13 +18,14 @@ interface ExportOptions {
   rawWeights?: boolean;
   bakeClips?: boolean;
   allowLoss?: boolean;
+  force?: boolean;
 }
 
 export const exportCommand = (): Command =>
   new Command('export')
     .description('write a plain GLB with one state baked into its weights, or a web page')
     .argument('<file>', 'a glTF, GLB, VRM or FBX file, or a saved project')
-    .requiredOption('--out <path>', 'X.glb, or X.html')
+    .requiredOption('--out <path>', 'X.glb, X.vrm for a VRM, or X.html')
     .addOption(stateOption())
     .addOption(rigOption())
     .option('--max-influences <count>', 'keep only the strongest on each vertex', wholeNumber(1))
@@ -31,10 +33,13 @@ export const exportCommand = (): Command =>
     .option('--raw-weights', 'do not bring totals back to 1')
     .option('--bake-clips', "write the rig's constraints and keys into the clips")
     .option('--allow-loss', 'export even what glTF cannot hold')
+    .addOption(forceOption())
     .action(exportFile);
 
 async function exportFile(file: string, options: ExportOptions): Promise<void> {
   const kind = outputKind(options.out, ['.glb', '.vrm', '.html']);
+  // A plain model may be exported in place.
+  await checkOutput(options, [options.rig, kind === '.html' ? file : undefined]);
   const doc = await openModel(file, options.rig);
   const engine: EngineSettings = {
     state: options.state ?? doc.rig.state,
@@ -42,8 +47,16 @@ async function exportFile(file: string, options: ExportOptions): Promise<void> {
     weightBits: options.weightBits && (options.weightBits === '8' ? 8 : 16),
     raw: options.rawWeights,
   };
+  const caution = cautionFor(engine);
+  if (caution) printError(`Warning: ${caution} Add --state c.`);
   if (kind === '.html') return writeBlob(options.out, await webPage(doc, engine));
-  const { file: glb, losses } = await runJob('export', doc, { ...engine, bakeClips: options.bakeClips });
+  const exported = await runJob('export', doc, { ...engine, bakeClips: options.bakeClips });
+  const { file: glb, losses, warnings, isVrm } = exported;
+  for (const warning of warnings) printError(`Warning: ${warning}`);
+  if (kind === '.vrm' && !isVrm)
+    printError(
+      `Warning: ${doc.model.name} is not a VRM, so ${options.out} is a plain GLB, which VRM programs refuse.`,
+    );
   if (losses.length > 0) printError(`glTF cannot hold all of this. ${losses.join(' ')}`);
   if (losses.length === 0 || options.allowLoss) return writeBlob(options.out, glb);
   printError('Nothing was written. Add --allow-loss to accept that.');

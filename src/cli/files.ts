@@ -1,5 +1,5 @@
 import { createWriteStream } from 'node:fs';
-import { readdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
+import { chmod, readdir, readFile, readlink, realpath, rename, rm, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { cannotOpen, checkFileSize, openFile } from '../formats/open.ts';
@@ -14,6 +14,7 @@ const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
   EACCES: 'permission is denied',
   EISDIR: 'it is a folder',
+  ELOOP: 'its links go in a circle',
   ENOSPC: 'the disk is full',
 };
 
@@ -73,14 +74,29 @@ export async function openPath(path: string): Promise<Document> {
   return openFile(basename(path), await readInput(path), { readSide });
 }
 
-/** Writes beside `path` and then renames, so a failure leaves whatever was there. */
-export async function writeWhole(path: string, pieces: Iterable<string | Uint8Array>): Promise<void> {
-  const temporary = join(dirname(path), `.${basename(path)}.${process.pid}.tmp`);
+/** Where `path` leads through any links, also if nothing is there yet. */
+async function destinationOf(path: string): Promise<string> {
   try {
-    await pipeline(pieces, createWriteStream(temporary));
-    await rename(temporary, path);
+    return await realpath(path);
   } catch (error) {
-    await rm(temporary, { force: true }).catch(() => undefined);
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+    const target = await readlink(path).catch(() => undefined);
+    return target === undefined ? path : destinationOf(resolve(await realpath(dirname(path)), target));
+  }
+}
+
+/** Writes beside the file and then renames, so a failure leaves whatever was there. Links and permissions stay. */
+export async function writeWhole(path: string, pieces: Iterable<string | Uint8Array>): Promise<void> {
+  let temporary: string | undefined;
+  try {
+    const file = await destinationOf(path);
+    const old = await stat(file).catch(() => undefined);
+    temporary = join(dirname(file), `.${basename(file)}.${process.pid}.tmp`);
+    await pipeline(pieces, createWriteStream(temporary));
+    if (old) await chmod(temporary, old.mode);
+    await rename(temporary, file);
+  } catch (error) {
+    if (temporary) await rm(temporary, { force: true }).catch(() => undefined);
     throw new InputError(`Cannot write ${path}: ${causeOf(error)}.`);
   }
 }

@@ -4,16 +4,20 @@ import { humanoidOf, withBody } from '../edits/humanoid.ts';
 import { writeRigFile } from '../formats/rig-file.ts';
 import { writeWhole } from './files.ts';
 import { openModel, outputKind, printError } from './options.ts';
+import { checkOutput, forceOption } from './output.ts';
 
 export const rigCommand = (): Command =>
   new Command('rig')
     .description('write the rig file that automatic set-up proposes')
     .argument('<file>', 'a model, or a saved project')
     .requiredOption('--out <path>', 'X.rig.json')
+    .addOption(forceOption())
     .action(proposeRig);
 
-async function proposeRig(file: string, { out }: { out: string }): Promise<void> {
+async function proposeRig(file: string, options: { out: string; force?: boolean }): Promise<void> {
+  const { out } = options;
   outputKind(out, ['.json']);
+  await checkOutput(options, [file]);
   const doc = await openModel(file);
   const { fault } = recognize(doc);
   if (fault) {
