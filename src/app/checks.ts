@@ -3,11 +3,12 @@ import { computed, signal, type ReadonlySignal } from '@preact/signals';
 import type { Comparison } from '../checks/checks.ts';
 import type { Finding } from '../checks/finding.ts';
 import type { Measure } from '../checks/search/measures.ts';
+import { searchedIn, type Scope } from '../checks/search/scope.ts';
 import type { WorstSpot } from '../checks/search/search.ts';
 import type { Editor } from '../editor/editor.ts';
 import { watch } from '../editor/watch.ts';
 import type { Checked } from '../jobs/check.ts';
-import type { Document } from '../model/document.ts';
+import type { Document, Model } from '../model/document.ts';
 import { messageOf } from '../model/input-error.ts';
 import { adoptedTopology, adoptTopology, TOPOLOGY_KINDS } from '../model/mesh/topology.ts';
 import { JobRunner } from '../workers/runner.ts';
@@ -26,8 +27,12 @@ interface Basis {
 
 interface Scan {
   readonly list: readonly WorstSpot[];
-  /** What the same scan found before the latest edits. */
+  /** What the same scan finds in the file as it was opened. Absent while nothing has been edited. */
   readonly before?: readonly WorstSpot[];
+}
+
+interface Searched extends Basis, Scan {
+  readonly scope: Scope;
 }
 
 const sameWeights = (a: Document, b: Document): boolean =>
@@ -54,7 +59,7 @@ export class Checks {
   readonly comparison = signal<Comparison | undefined>(undefined);
   readonly places: ReadonlySignal<(Scan & { current: boolean }) | undefined>;
   /** Where a search looks, and which of its rankings is shown. */
-  readonly scope = signal<'both' | 'clips' | 'sweep'>('both');
+  readonly scope = signal<Scope>('both');
   readonly measure = signal<Measure>('engine');
   /** From 0 to 1, while a search runs. */
   readonly progress = signal<number | undefined>(undefined);
@@ -63,7 +68,9 @@ export class Checks {
   readonly #engine: ReadonlySignal<EngineSettings>;
   readonly #messages: Messages;
   readonly #checked = signal<(Basis & Checked) | undefined>(undefined);
-  readonly #searched = signal<(Basis & Scan & { scope: string }) | undefined>(undefined);
+  readonly #searched = signal<Searched | undefined>(undefined);
+  /** Each model's document before any edit. Undo can bring back an earlier model. */
+  readonly #opened = new WeakMap<Model, Document>();
   /** Checks follow every edit, so their worker is kept however large the model is. */
   readonly #checker = new JobRunner({ keepBelow: Infinity });
   readonly #searcher = new JobRunner({ keepBelow: 0 });
@@ -89,7 +96,7 @@ export class Checks {
     });
     this.places = computed(() => {
       const basis = this.#searched.value;
-      return basis && fits(basis)
+      return basis && fits(basis) && basis.scope === this.scope.value
         ? {
             list: basis.list,
             before: basis.before,
@@ -108,7 +115,12 @@ export class Checks {
       },
     );
     const model = computed(() => committed.value.model);
-    model.subscribe(() => {
+    this.scope.subscribe(() => this.cancelSearch());
+    model.subscribe((shown) => {
+      // Work that was recovered, or carried through a reload, already holds edits.
+      const doc = committed.peek();
+      const opened = editor.unsaved.peek() ? { ...doc, maps: shown.fileMaps } : doc;
+      if (!this.#opened.has(shown)) this.#opened.set(shown, opened);
       this.cancelSearch();
       this.comparison.value = undefined;
     });
@@ -127,18 +139,24 @@ export class Checks {
     const cancelled = this.#searching.signal;
     const basis = this.#basis();
     const scope = this.scope.value;
+    const opened = this.#opened.get(basis.doc.model)!;
+    const isUnedited = (doc: Document): boolean => sameWeights(doc, opened) && samePoses(doc, opened);
     const last = this.#searched.value;
-    const isRepeat = this.places.value && last?.scope === scope && last.engine === basis.engine;
     let before: Scan['before'];
-    if (isRepeat) before = this.places.value.current ? last.before : last.list;
+    if (this.places.value && last?.engine === basis.engine)
+      before = isUnedited(last.doc) ? last.list : last.before;
+    const docs = isUnedited(basis.doc) || before ? [basis.doc] : [basis.doc, opened];
+    const settings = { ...basis.engine, ...searchedIn(scope) };
+    const scan = (turn: number): Promise<WorstSpot[]> =>
+      this.#searcher.run('search', docs[turn], settings, {
+        signal: cancelled,
+        onProgress: ({ fraction }) => (this.progress.value = (turn + fraction) / docs.length),
+      });
     this.progress.value = 0;
     try {
-      const list = await this.#searcher.run(
-        'search',
-        basis.doc,
-        { ...basis.engine, clips: scope !== 'sweep', sweep: scope !== 'clips' },
-        { signal: cancelled, onProgress: ({ fraction }) => (this.progress.value = fraction) },
-      );
+      const list = await scan(0);
+      if (docs.length > 1) before = await scan(1);
+      if (isUnedited(basis.doc)) before = undefined;
       this.#searched.value = { ...basis, scope, list, before };
       if (list.length > 0 && !list.some(({ measure }) => measure === this.measure.value))
         this.measure.value = list[0].measure;

@@ -20,16 +20,12 @@ export type PaneChoice = (typeof PANE_CHOICES)[number];
 
 type Engine = EngineRules & { readonly raw: boolean };
 
-const EXACT: Engine = { raw: false };
-/** What the engine pane starts with, unless the artist has already chosen. */
-const TYPICAL: Engine = { maxInfluences: 4, weightBits: 8, raw: false };
-
 /** How the document is being looked at. */
 export class Display {
   readonly mode = signal<Mode>('inspect');
   readonly panes = signal<readonly PaneChoice[]>(STATES);
   /** For the engine pane, the search and Export. The rig says which state they start from. */
-  readonly engine = signal<Engine>(EXACT);
+  readonly engine = signal<Engine>({ raw: false });
   readonly tab = signal<'details' | 'checks'>('details');
   readonly view = signal<View>('shaded');
   readonly reference = signal<State>('b');
@@ -84,9 +80,6 @@ export class Display {
       this.panes.value = states.length > 0 ? states : [source];
       return;
     }
-    batch(() => {
-      if (this.engine.value === EXACT) this.engine.value = TYPICAL;
-      this.panes.value = [...(states.length === STATES.length ? [source] : states), 'engine'];
-    });
+    this.panes.value = [...(states.length === STATES.length ? [source] : states), 'engine'];
   }
 }

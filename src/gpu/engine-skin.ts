@@ -2,7 +2,7 @@ import gapShader from '../../shaders/gap.wgsl?raw';
 import vertexShader from '../../shaders/vertex.wgsl?raw';
 import type { Document } from '../model/document.ts';
 import { EngineMaps } from '../weights/engine-maps.ts';
-import type { EngineSettings } from '../weights/engine-weights.ts';
+import { sameSettings, type EngineSettings } from '../weights/engine-weights.ts';
 import { defineKernel } from './kernel.ts';
 import { readBack, Resources } from './resources.ts';
 import { GpuSkin } from './skinning.ts';
@@ -24,6 +24,9 @@ export class EngineSkin {
   /** While the last reading is out of date: the vertices to measure against, and who gets the result. */
   #request: { source: GPUBuffer; onGap: (metres: number) => void } | undefined;
   #measuring = false;
+  /** What the weights come from. A reading of anything else is dropped. */
+  #subject: { doc: Document; settings: EngineSettings } | undefined;
+  #onGap: ((metres: number) => void) | undefined;
 
   constructor(stored: StoredVertices, doc: Document) {
     this.#resources = new Resources(stored.device);
@@ -34,21 +37,29 @@ export class EngineSkin {
 
   /** Returns whether all of the weights have arrived. */
   sync(doc: Document, settings: EngineSettings, deadline: number): boolean {
+    if (this.#subject?.doc !== doc || !sameSettings(this.#subject.settings, settings)) {
+      this.#subject = { doc, settings };
+      this.#request = undefined;
+      this.#onGap?.(NaN);
+    }
     const complete = this.#maps.sync(doc, settings, () => performance.now() < deadline);
     return complete && this.skin.sync(this.#maps.doc, deadline, settings.raw);
   }
 
   /**
    * Tells `onGap` the furthest that any vertex is from its place in `source`. Call it after submitting a frame.
+   * It is told NaN when the weights change, until those have been measured.
    * A reading that a lost device drops is made again after the first frame of the next device.
    */
   measure(source: GPUBuffer, onGap: (metres: number) => void): void {
     this.#request = { source, onGap };
+    this.#onGap = onGap;
     if (!this.#measuring) this.#keepMeasuring().catch(() => undefined);
   }
 
   destroy(): void {
     this.#request = undefined;
+    this.#subject = undefined;
     this.skin.destroy();
     this.#resources.destroy();
   }
@@ -58,6 +69,7 @@ export class EngineSkin {
     this.#measuring = true;
     while (this.#request) {
       const { source, onGap } = this.#request;
+      const subject = this.#subject;
       this.#request = undefined;
       const group = gapKernel(device).bind([source, this.skin.vertices('c'), this.#largest]);
       const groups = Math.ceil(source.size / VERTEX_BYTES / 256);
@@ -70,7 +82,7 @@ export class EngineSkin {
         pass.end();
         encoder.copyBufferToBuffer(this.#largest, 0, staging, 0, 4);
       });
-      onGap(new Float32Array(bytes)[0]);
+      if (subject === this.#subject) onGap(new Float32Array(bytes)[0]);
       await new Promise((resolve) => setTimeout(resolve, GAP_INTERVAL));
     }
     this.#measuring = false;

@@ -1,9 +1,11 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
+import { setRig } from '../../edits/settings.ts';
 import type { ExportedFile } from '../../jobs/export.ts';
 import { stemOf } from '../../model/names.ts';
 import { paneTitle } from '../../viewport/pane-title.ts';
+import { cautionFor } from '../../weights/engine-weights.ts';
 import { engineSkinning } from '../../weights/pane.ts';
 import { engineFields } from '../inspector/engine-section.tsx';
 import { bound, toggle } from '../../app/field.ts';
@@ -14,25 +16,34 @@ import { useWorkspace } from '../workspace-context.ts';
 import { useJobProgress } from './job-progress.ts';
 
 export function ExportDialog(): JSX.Element {
-  const workspace = useWorkspace();
-  const { editor, engine, dialog, jobs, messages } = workspace;
+  const { editor, display, dialog, jobs, messages, edit } = useWorkspace();
   const doc = editor.doc.value;
   const { constraints, pose, keys, limbs } = doc.rig;
   const isPosed = constraints.length + pose.size + keys.length + limbs.length > 0;
+  // These are drafts, so that Cancel leaves the page as it was.
+  const state = useSignal(doc.rig.state);
+  const rules = useSignal(display.engine.value);
   const bakeClips = useSignal(true);
+  const choices = [state.value, rules.value, bakeClips.value];
   /** An export that waits for its losses to be accepted. Any change of settings withdraws it. */
   const lossy = useSignal<ExportedFile | undefined>(undefined);
-  useLayoutEffect(() => void (lossy.value = undefined), [doc, engine.value, bakeClips.value]);
+  useLayoutEffect(() => void (lossy.value = undefined), [doc, ...choices]);
   /** Set while an export is being made. A change of settings cancels that, and so does closing the dialog. */
   const running = useSignal<AbortController | undefined>(undefined);
-  useLayoutEffect(() => () => running.peek()?.abort(), [engine.value, bakeClips.value]);
+  useLayoutEffect(() => () => running.peek()?.abort(), choices);
   const progress = useJobProgress();
 
   const close = (): void => (dialog.value = undefined);
-  const settings = { ...engine.value, bakeClips: isPosed && bakeClips.value };
+  const engine = { ...rules.value, state: state.value };
+  const settings = { ...engine, bakeClips: isPosed && bakeClips.value };
+  const caution = cautionFor(engine);
+  const keepChoices = (): void => {
+    display.engine.value = rules.value;
+    edit('State', setRig({ state: state.value }));
+  };
   const run = async (): Promise<void> => {
     if (running.value) return;
-    if (lossy.value) return deliver(lossy.value.file);
+    if (lossy.value) return deliver(lossy.value);
     running.value = new AbortController();
     const { signal } = running.value;
     const exported = await jobs.makeFile({ label: 'Export', name: 'export', settings, signal });
@@ -40,17 +51,21 @@ export function ExportDialog(): JSX.Element {
     if (signal.aborted) return;
     if (!exported) close();
     else if (exported.result.losses.length > 0) lossy.value = exported.result;
-    else deliver(exported.result.file);
+    else deliver(exported.result);
   };
-  const deliver = (file: Blob): void => {
-    const name = `${stemOf(doc.model.name)}-export.${/\.vrm$/i.test(doc.model.name) ? 'vrm' : 'glb'}`;
+  const deliver = ({ file, warnings, isVrm }: ExportedFile): void => {
+    const name = `${stemOf(doc.model.name)}-export.${isVrm ? 'vrm' : 'glb'}`;
     download(name, file);
-    messages.tell(`Exported ${name}, from state ${paneTitle(engineSkinning(engine.value)).rule}.`);
+    keepChoices();
+    messages.tell(`Exported ${name}, from state ${paneTitle(engineSkinning(engine)).rule}.`);
+    for (const warning of warnings)
+      messages.offer(warning, { label: 'Open Checks', run: () => display.showChecks(true) });
     close();
   };
   const saveRig = async (): Promise<void> => {
     const { writeRigFile } = await import('../../formats/rig-file.ts');
-    download(`${stemOf(doc.model.name)}.rig.json`, writeRigFile(doc.rig));
+    keepChoices();
+    download(`${stemOf(doc.model.name)}.rig.json`, writeRigFile(editor.doc.peek().rig));
     close();
   };
   const fail = (error: unknown): void => {
@@ -65,13 +80,14 @@ export function ExportDialog(): JSX.Element {
       </p>
       <Fields
         of={[
-          ...engineFields(workspace),
+          ...engineFields(bound(state), rules),
           isPosed &&
             toggle('Bake rig into clips', bound(bakeClips), {
               hint: 'Constraints, posing and keys become ordinary clip keys',
             }),
         ]}
       />
+      {caution && <p class="note">{caution}</p>}
       {lossy.value && (
         <p class="warning" role="alert">
           glTF cannot hold all of this. {lossy.value.losses.join(' ')}

@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
 import { setRig } from '../../edits/settings.ts';
-import { STATE_CHOICES } from '../../app/display.ts';
+import { STATE_CHOICES, type Display } from '../../app/display.ts';
 import { choice, type Bound, type Field } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Button, Section } from '../widgets/widgets.tsx';
-import type { Workspace } from '../../app/workspace.ts';
+import type { State } from '../../model/rig.ts';
+import { cautionFor, isReduced } from '../../weights/engine-weights.ts';
 import { useWorkspace } from '../workspace-context.ts';
 
 const LIMITS = [
@@ -21,14 +22,17 @@ const TOTALS = [
   [true, 'Raw'],
 ] as const;
 
-/** The engine pane, the search and Export all use these. */
-export function engineFields({ editor, display: { engine } }: Workspace): Field[] {
-  const part = <Key extends keyof typeof engine.value>(key: Key): Bound<(typeof engine.value)[Key]> => ({
-    value: engine.value[key],
-    set: (value) => void (engine.value = { ...engine.value, [key]: value }),
+/** What many engines do, unless they are told otherwise. */
+const TYPICAL = { maxInfluences: 4, weightBits: 8 } as const;
+
+/** `rules` is the page's own, which the engine pane and the search use, or Export's draft of it. */
+export function engineFields(state: Bound<State>, rules: Display['engine']): Field[] {
+  const part = <Key extends keyof typeof rules.value>(key: Key): Bound<(typeof rules.value)[Key]> => ({
+    value: rules.value[key],
+    set: (value) => void (rules.value = { ...rules.value, [key]: value }),
   });
   return [
-    choice('State', { value: editor.doc.value.rig.state, set: (state) => setRig({ state }) }, STATE_CHOICES),
+    choice('State', state, STATE_CHOICES),
     choice('Influences', part('maxInfluences'), LIMITS, { hint: 'The strongest are kept on each vertex' }),
     choice('Precision', part('weightBits'), BITS, { hint: 'How each weight is stored' }),
     choice('Totals', part('raw'), TOTALS, {
@@ -38,12 +42,14 @@ export function engineFields({ editor, display: { engine } }: Workspace): Field[
 }
 
 export function EngineSection(): JSX.Element {
-  const workspace = useWorkspace();
-  const { display, editor } = workspace;
+  const { display, editor, engine } = useWorkspace();
+  const state: Bound<State> = { value: engine.value.state, set: (value) => setRig({ state: value }) };
+  const caution = cautionFor(engine.value);
   const shown = display.panes.value.includes('engine');
   return (
     <Section title="Engine">
-      <Fields of={engineFields(workspace)} />
+      <Fields of={engineFields(state, display.engine)} />
+      {caution && <p class="note">{caution}</p>}
       <div class="actions">
         <Button
           label="Engine pane"
@@ -61,6 +67,13 @@ export function EngineSection(): JSX.Element {
             display.view.value = on ? 'shaded' : 'distance';
           }}
         />
+        {!isReduced(engine.value) && (
+          <Button
+            label="Use 4 influences, 8 bits"
+            hint="What many engines keep. It applies to Export too"
+            onClick={() => (display.engine.value = { ...display.engine.value, ...TYPICAL })}
+          />
+        )}
       </div>
     </Section>
   );

@@ -3,6 +3,7 @@ import { ScanSearch } from 'lucide';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { MEASURES, type Measure } from '../../checks/search/measures.ts';
+import { hasPoses, searchedIn } from '../../checks/search/scope.ts';
 import type { WorstSpot } from '../../checks/search/search.ts';
 import { strongestBone } from '../../weights/explain.ts';
 import { skeletonOf } from '../../model/skeleton/skeleton.ts';
@@ -27,11 +28,14 @@ const NAMES: Record<Measure, { label: string; hint: string; none: string }> = {
 };
 
 export function SearchSection(): JSX.Element {
-  const { checks } = useWorkspace();
+  const { checks, editor } = useWorkspace();
   const { scope, measure } = checks;
   const [places, progress] = [checks.places.value, checks.progress.value];
   const shown = places?.list.filter((place) => place.measure === measure.value);
   const before = places?.before?.find((place) => place.measure === measure.value);
+  const doc = editor.committed.value;
+  const lacksClips = scope.value !== 'sweep' && doc.clips.length === 0;
+  const isVoid = places?.list.length === 0 && !hasPoses(doc, searchedIn(scope.value));
   const list = useRef<HTMLUListElement>(null);
   useEffect(() => {
     if (places) list.current!.scrollIntoView({ block: 'nearest' });
@@ -62,7 +66,13 @@ export function SearchSection(): JSX.Element {
           </>
         )}
       </div>
-      {shown && (
+      {isVoid && (
+        <p class="note">Nothing was looked at: this model has no {lacksClips ? 'clips' : 'joints'}.</p>
+      )}
+      {shown && lacksClips && !isVoid && (
+        <p class="note">This model has no clips, so its default pose stood in for them.</p>
+      )}
+      {shown && !isVoid && (
         <Group label="Rank by">
           {MEASURES.map((name) => (
             <Button
@@ -74,8 +84,12 @@ export function SearchSection(): JSX.Element {
           ))}
         </Group>
       )}
-      {shown?.length === 0 && <p class="note">{NAMES[measure.value].none}</p>}
-      {before && <p class="note">The worst before your edits: {before.cause.split(':')[0].toLowerCase()}.</p>}
+      {shown?.length === 0 && !isVoid && <p class="note">{NAMES[measure.value].none}</p>}
+      {places?.before && !isVoid && (
+        <p class="note">
+          The worst before your edits: {before?.cause.split(':')[0].toLowerCase() ?? 'none'}.
+        </p>
+      )}
       <ul ref={list} class="results places">
         {shown?.map((place) => (
           <WorstSpotItem place={place} />

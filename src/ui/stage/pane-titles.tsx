@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
 import { formatLength, STATE_NAMES } from '../../model/words.ts';
 import { paneTitle } from '../../viewport/pane-title.ts';
 import { useWorkspace } from '../workspace-context.ts';
@@ -31,8 +32,13 @@ export function PaneTitles(): JSX.Element {
 }
 
 function EngineGap({ pane, from }: { pane: number; from: string }): JSX.Element {
-  const gap = useWorkspace().engineGaps.value.get(pane);
-  if (gap === undefined) return <p>Measuring the distance from {from}…</p>;
+  const { engineGaps, editor } = useWorkspace();
+  const { source, time, playing } = editor.playhead;
+  // Readings that came before the latest edit or seek are of another picture. Playback keeps showing the latest.
+  const subject = [editor.doc.value, source.value, playing.value || time.value];
+  const outdated = useMemo(() => engineGaps.peek(), subject);
+  const gap = engineGaps.value === outdated ? NaN : (engineGaps.value.get(pane) ?? NaN);
+  if (Number.isNaN(gap)) return <p>Measuring the distance from {from}…</p>;
   return (
     <p>
       {gap < NO_GAP ? 'No distance' : <b>Up to {formatLength(gap)}</b>} from {from} in this pose

@@ -1,0 +1,17 @@
+import type { Document } from '../../model/document.ts';
+import type { SearchSettings } from './search.ts';
+
+/** Where a search looks. */
+export type Scope = 'both' | 'clips' | 'sweep';
+
+type Sources = Pick<SearchSettings, 'clips' | 'sweep'>;
+
+export const searchedIn = (scope: Scope): Sources => ({ clips: scope !== 'sweep', sweep: scope !== 'clips' });
+
+/** Whether anything there moves the skin. If not, finding no fault says nothing. */
+export function hasPoses({ clips, rig, model }: Document, sources: Sources): boolean {
+  const isPosed = rig.pose.size + rig.constraints.length + rig.keys.length > 0;
+  return (
+    (sources.clips && (clips.length > 0 || isPosed)) || (sources.sweep && model.skeleton.bones.length > 0)
+  );
+}
