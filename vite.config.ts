@@ -31,8 +31,16 @@ const standaloneScript: Plugin = {
   },
 };
 
+/** The page and its worker fetch no code later on, so they go on working when their server has stopped. */
+const ONE_SCRIPT = { output: { codeSplitting: false } };
+
 const BUILDS = {
-  site: { outDir: 'dist/site', target: 'es2023', license: { fileName: 'licences/bundled.md' } },
+  site: {
+    outDir: 'dist/site',
+    target: 'es2023',
+    license: { fileName: 'licences/bundled.md' },
+    rolldownOptions: ONE_SCRIPT,
+  },
   viewer: {
     outDir: 'dist/viewer',
     target: 'es2023',
@@ -60,7 +68,7 @@ export default defineConfig(({ isSsrBuild, mode }) => ({
   server: { host: '127.0.0.1', port: DEFAULT_PORT, strictPort: true },
   plugins: [parserLicence, standaloneScript],
   ssr: { noExternal: [FBX_PARSER] },
-  worker: { format: 'es' },
+  worker: { format: 'es', rolldownOptions: ONE_SCRIPT },
   build: BUILDS[isSsrBuild ? 'node' : mode === 'viewer' ? 'viewer' : 'site'],
   test: {
     include: ['tests/**/*.test.ts'],

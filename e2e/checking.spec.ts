@@ -26,6 +26,7 @@ test('the engine pane measures what the search finds, and follows an edit', asyn
   await app.startWith('limb.glb', limbGlb());
   await app.click('Engine', 'Checks');
   await app.set('Influences', '1');
+  await app.set('Precision', '8 bits');
   await app.set('Look in', 'Clips');
   await app.click('Find the worst poses');
   const worst = page.locator('.places button').first();
@@ -86,7 +87,7 @@ test('a watched file reloads under the paint and the place, once it is whole', a
     await expect(page.getByRole('alert')).toHaveCount(0);
   } finally {
     await page.goto('about:blank');
-    server.stop();
+    await server.stop();
   }
 });
 

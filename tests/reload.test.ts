@@ -16,7 +16,7 @@ const ring = (doc, y) => heights(doc).map((height) => Number(Math.abs(height - y
 const PAINTED = flood('hand', 0.25, { selection: mapFromDense(ring(OPENED, 0.5)) })(OPENED);
 
 async function carry(current, shape) {
-  const { doc } = reload(current, OPENED, await open(limbGlb(shape)));
+  const { doc } = reload(current, await open(limbGlb(shape)));
   return carryOver(current, paintedVertices(current, OPENED.maps), doc);
 }
 
@@ -40,14 +40,13 @@ test('painted vertices that the new mesh lacks are counted, and a bone that it l
 test('renaming a map is no painting, and the new weights take the new name', async () => {
   const renamed = renameMap('lower', 'shin')(OPENED);
   expect(paintedVertices(renamed, OPENED.maps)).toEqual([]);
-  expect(values(reload(renamed, OPENED, await open(limbGlb())).doc, 'shin')).toEqual(values(OPENED, 'lower'));
+  expect(values(reload(renamed, await open(limbGlb())).doc, 'shin')).toEqual(values(OPENED, 'lower'));
 });
 
 test('the rig is kept, without what names a bone that has gone', async () => {
   const current = setBone('hand', { strength: 3 })(setBone('lower', { strength: 2 })(OPENED));
   const { doc, dropped } = reload(
     current,
-    OPENED,
     await open(limbGlb({ change: ({ nodes }) => (nodes[3].name = 'paw') })),
   );
   expect([[...doc.rig.bones], dropped]).toEqual([[['lower', { strength: 2 }]], ['the settings of hand']]);
@@ -64,7 +63,7 @@ test('a reload keeps the clip and the time, and undoes', async () => {
       change: ({ animations }) => animations.unshift({ ...animations[0], name: 'First' }),
     }),
   );
-  editor.apply('Reload', (doc) => reload(doc, OPENED, incoming).doc);
+  editor.apply('Reload', (doc) => reload(doc, incoming).doc);
   expect([editor.playhead.moment, editor.selection.vertex.value]).toEqual([{ source: 1, time: 0.4 }, null]);
   editor.undo();
   expect([editor.doc.value === PAINTED, editor.playhead.moment]).toEqual([true, { source: 0, time: 0.4 }]);

@@ -10,10 +10,15 @@ export const addressOf = (child) =>
     child.stdout.once('data', (text) => resolve(/http:\S+/.exec(String(text))[0]));
   });
 
-/** Runs the built `sinew` on a free port. */
+/** Runs the built `sinew` on a free port, unless the arguments name one. */
 export async function startServer(...args) {
-  const child = spawn(process.execPath, [SINEW, ...args, '--port', '0', '--no-open'], {
+  const child = spawn(process.execPath, [SINEW, '--port', '0', '--no-open', ...args], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
-  return { url: await addressOf(child), stop: () => child.kill() };
+  const exited = new Promise((resolve) => child.once('exit', resolve));
+  const stop = () => {
+    child.kill();
+    return exited;
+  };
+  return { url: await addressOf(child), stop };
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -11,6 +11,7 @@ import { checkInput } from './files.ts';
 import { ModelFolder } from './model-folder.ts';
 import { wholeNumber } from './options.ts';
 import { DEFAULT_PORT } from './port.ts';
+import { routes } from './routes.ts';
 
 const HOST = '127.0.0.1';
 /** Beside the bundle that this file is built into. */
@@ -34,21 +35,7 @@ async function serve(file: string | undefined, options: { port: number; open: bo
     throw new InputError('The page is not built. Run "npm run build".');
   const site = sirv(SITE, { dev: true, etag: true });
   const folder = file === undefined ? undefined : new ModelFolder(file);
-
-  const route = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
-    const path = request.url?.split('?')[0] ?? '/';
-    // Another site could point a name of its own at this address, and then read the model's folder.
-    if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(request.headers.host ?? '')) response.writeHead(403).end();
-    else if (folder && path === '/changes') folder.reportChanges(response);
-    else if (folder && path.startsWith('/model/'))
-      await folder.send(decodeURIComponent(path.slice(7)), response);
-    else site(request, response);
-  };
-  const server = createServer((request, response) => {
-    route(request, response).catch(() =>
-      response.headersSent ? response.destroy() : response.writeHead(400).end(),
-    );
-  });
+  const server = createServer(routes(site, folder));
   await new Promise<void>((resolve, reject) =>
     server.once('error', reject).listen(options.port, HOST, resolve),
   ).catch((error: NodeJS.ErrnoException) => {

@@ -81,7 +81,12 @@ export class Editor {
     });
   }
 
-  markSaved(doc: Document): void {
+  /** The document that a file is known to hold, if any. */
+  get saved(): Document | undefined {
+    return this.#saved.value;
+  }
+
+  markSaved(doc: Document | undefined): void {
     this.#saved.value = doc;
   }
 

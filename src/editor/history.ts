@@ -10,6 +10,11 @@ const ENTRY_OVERHEAD = 48;
 /** The rough cost of each node, when a step has its own bones or skeleton. Those stay cached as long as the step. */
 const NODE_OVERHEAD = 1024;
 
+/** The rough cost of each vertex, when a step has its own model: its seams, neighbours, pairs and search trees. */
+const VERTEX_OVERHEAD = 160;
+/** The rough cost of an array apart from its values, which is most of a short track's. */
+const ARRAY_OVERHEAD = 200;
+
 export interface Step {
   readonly label: string;
   readonly before: Document;
@@ -51,9 +56,28 @@ export class History {
   }
 }
 
+/** Undo leaves either one of the two to history alone, so the larger is charged. */
+function bytesOfFiles(before: Document, after: Document): number {
+  const changed = (['model', 'clips', 'source'] as const).filter((field) => before[field] !== after[field]);
+  const [old, next] = [before, after].map((doc) => buffersIn(changed.map((field) => doc[field])));
+  const alone = ({ model }: Document, own: Set<ArrayBufferLike>, other: Set<ArrayBufferLike>): number => {
+    let bytes = before.model === after.model ? 0 : VERTEX_OVERHEAD * model.vertexCount;
+    for (const buffer of own) if (!other.has(buffer)) bytes += ARRAY_OVERHEAD + buffer.byteLength;
+    return bytes;
+  };
+  return Math.max(alone(before, old, next), alone(after, next, old));
+}
+
+function buffersIn(value: unknown, found = new Set<ArrayBufferLike>()): Set<ArrayBufferLike> {
+  if (ArrayBuffer.isView(value)) found.add(value.buffer);
+  else if (typeof value === 'object' && value !== null)
+    for (const part of value instanceof Map ? value.values() : Object.values(value)) buffersIn(part, found);
+  return found;
+}
+
 /** What the two documents do not share. */
 function bytesBetween(before: Document, after: Document): number {
-  let bytes = STEP_OVERHEAD + (before.source === after.source ? 0 : after.source.byteLength);
+  let bytes = STEP_OVERHEAD + bytesOfFiles(before, after);
   if (bonesOf(before) !== bonesOf(after)) bytes += NODE_OVERHEAD * skeletonOf(after).names.length;
   if (before.maps === after.maps) return bytes;
   for (const name of new Set([...before.maps.keys(), ...after.maps.keys()])) {

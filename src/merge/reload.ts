@@ -1,8 +1,8 @@
 // Puts a newer export of the open model under the artist's work.
-import { underNewNames } from './carry-over.ts';
+import { carryOver, paintedVertices, underNewNames } from './carry-over.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
-import type { Rig } from '../model/rig.ts';
+import { DEFAULT_RIG, type Rig } from '../model/rig.ts';
 import { EMPTY_MAP } from '../model/weight-map.ts';
 import { borrowClips } from './borrow-clips.ts';
 import { rigFromJson, rigToJson } from '../formats/rig-json.ts';
@@ -14,15 +14,70 @@ export interface Reloaded {
   readonly dropped: readonly string[];
 }
 
-/** `opened` is `current` as it came from the file. A rig that has not been touched since gives way to the new file's. */
-export function reload(current: Document, opened: Document, incoming: Document): Reloaded {
+/** What the artist must be told before a reload. */
+export interface Stakes {
+  /** Vertices whose values are not the model's own, whether they were painted in this tab or came in a project. */
+  readonly painted: number;
+  readonly unmatched: number;
+  readonly orphans: readonly string[];
+  readonly dropped: readonly string[];
+  /** Whether the work and the file each have a rig, and the two differ. */
+  readonly hasTwoRigs: boolean;
+}
+
+export interface ReloadPlan {
+  /** With the artist's paint and rig. */
+  readonly carried: Document;
+  /** With the file's weights, and its rig if it has one. */
+  readonly replaced: Document;
+  /** Undefined if there is nothing to lose, so that `carried` may be taken without asking. */
+  readonly stakes: Stakes | undefined;
+}
+
+const sameRig = (a: Rig, b: Rig): boolean =>
+  a === b || JSON.stringify(rigToJson(a)) === JSON.stringify(rigToJson(b));
+const hasRig = ({ rig }: Document): boolean => !sameRig(rig, DEFAULT_RIG);
+
+const sameMaps = (a: Document['maps'], b: Document['maps']): boolean =>
+  a.size === b.size && [...a].every(([name, map]) => b.get(name) === map);
+
+/** Whether it may hold anything that a plain export of its model would not. */
+export const holdsWork = (doc: Document): boolean =>
+  hasRig(doc) || !sameMaps(doc.maps, doc.model.fileMaps) || doc.clips.some(({ borrowed }) => borrowed);
+
+/** Whether a reload has added nothing to what came from the file. */
+export const isAsInFile = (doc: Document, incoming: Document): boolean =>
+  doc.source === incoming.source &&
+  doc.attachments.size === incoming.attachments.size &&
+  sameRig(doc.rig, incoming.rig) &&
+  sameMaps(doc.maps, incoming.maps);
+
+/** It goes by the two documents alone, so it gives the same answer in any tab, and after any restart. */
+export function planReload(current: Document, incoming: Document): ReloadPlan {
+  const { doc: plain, dropped } = reload(current, incoming);
+  const hasTwoRigs = hasRig(current) && hasRig(incoming) && !sameRig(current.rig, incoming.rig);
+  const replaced = hasTwoRigs ? { ...plain, maps: incoming.maps, rig: incoming.rig } : plain;
+  const painted = paintedVertices(current, current.model.fileMaps);
+  const { doc, unmatched, orphans } =
+    painted.length > 0 ? carryOver(current, painted, plain) : { doc: plain, unmatched: 0, orphans: [] };
+  const fileLacksPaint = unmatched + orphans.length + paintedVertices(doc, plain.maps).length > 0;
+  const stakes = { painted: fileLacksPaint ? painted.length : 0, unmatched, orphans, dropped, hasTwoRigs };
+  return {
+    carried: fileLacksPaint ? doc : plain,
+    replaced,
+    stakes: fileLacksPaint || hasTwoRigs || dropped.length > 0 ? stakes : undefined,
+  };
+}
+
+/** Work that has no rig takes the new file's. */
+export function reload(current: Document, incoming: Document): Reloaded {
   const dropped: string[] = [];
   const model = { ...incoming.model, identity: current.model.identity };
   const fresh = withAddedClips({ ...incoming, model }, current, dropped);
-  const rig = current.rig === opened.rig ? incoming.rig : fitRig(current.rig, fresh, dropped);
+  const rig = hasRig(current) ? fitRig(current.rig, fresh, dropped) : incoming.rig;
   const maps = new Map(underNewNames(incoming.maps, current));
   for (const name of current.maps.keys())
-    if (!opened.maps.has(name) && !maps.has(name)) maps.set(name, EMPTY_MAP);
+    if (!current.model.fileMaps.has(name) && !maps.has(name)) maps.set(name, EMPTY_MAP);
   const attachments = new Map([...current.attachments, ...incoming.attachments]);
   return { doc: { ...fresh, maps, rig, attachments }, dropped };
 }

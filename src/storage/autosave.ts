@@ -2,7 +2,7 @@ import { signal } from '@preact/signals-core';
 import { sameCharacter, type Document, type Model } from '../model/document.ts';
 import { messageOf } from '../model/input-error.ts';
 import { claim, claimedIds, type Release } from './claims.ts';
-import type { Work } from './database.ts';
+import type { LinkRecord, Work } from './database.ts';
 import type { ImportSource, Recovered } from './read-work.ts';
 import { readSetting, writeSetting } from './settings.ts';
 import { WorkStore } from './work-store.ts';
@@ -13,6 +13,9 @@ export interface Pending {
   readonly doc: Document;
   readonly unsaved: boolean;
   readonly place: unknown;
+  readonly link?: LinkRecord;
+  /** Whether to keep it as edited work even though it is saved. */
+  readonly isAtRisk?: boolean;
 }
 
 /** The work that this tab writes to. */
@@ -44,8 +47,9 @@ export class Autosave {
 
   /** Whether everything passed to `keep` has reached the store, once it has been tried. */
   async settled(): Promise<boolean> {
+    while (this.status.peek().kind === 'writing') await this.#queue;
     await this.#queue;
-    return this.status.peek().kind === 'kept';
+    return this.status.peek().kind !== 'failed';
   }
 
   /** Edited work, newest first, without this tab's own. */
@@ -99,12 +103,12 @@ export class Autosave {
 
   async #writeWaiting(): Promise<void> {
     if (!this.#waiting) return;
-    const { doc, unsaved, place } = this.#waiting;
+    const { doc, unsaved, place, link, isAtRisk = false } = this.#waiting;
     this.#waiting = undefined;
     try {
       if (!sameCharacter(this.#slot?.model, doc.model)) this.#switchTo(await this.#slotFor(doc.model));
       const slot = this.#slot!;
-      slot.edited ||= unsaved;
+      slot.edited ||= unsaved || isAtRisk;
       if (unsaved) this.#askToPersist();
       const work = {
         id: slot.id,
@@ -113,6 +117,7 @@ export class Autosave {
         edited: slot.edited,
         unsaved,
         place,
+        link,
       };
       await this.#store.write(work, doc, slot.stored);
       slot.stored = doc;

@@ -4,6 +4,23 @@ import type { MapPage } from '../model/weight-map.ts';
 
 export const VERSION = 2;
 
+/** A file that `sinew FILE` serves. */
+export interface ServedFile {
+  /** The server's name for the file's place on disk. */
+  readonly id: string;
+  /** From the page to the model. */
+  readonly address: string;
+}
+
+/** How work stands to the file that it is watching. A version is a digest of that file's contents. */
+export interface LinkRecord {
+  readonly served?: ServedFile;
+  /** Those with nothing new for the work: the one that it was read from, and its own Saves. */
+  readonly versions: readonly string[];
+  /** The one that holds exactly this work, if any does. */
+  readonly twin?: string;
+}
+
 export interface Work {
   readonly id: string;
   /** The model's file name. */
@@ -15,6 +32,7 @@ export interface Work {
   readonly unsaved: boolean;
   /** The state of the view: camera, pose and selection. */
   readonly place: unknown;
+  readonly link?: LinkRecord;
 }
 
 export interface WorkRecord extends Work {

@@ -14,8 +14,12 @@ export class JobWorker {
   /** The bytes of the arrays in the last request and its result, as a measure of the memory that the worker took. */
   bytes = 0;
 
-  readonly #worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
+  readonly #worker: Worker;
   readonly #table = new ObjectTable();
+
+  constructor(script: string) {
+    this.#worker = new Worker(script, { type: 'module' });
+  }
 
   async ask(
     request: JobRequest,

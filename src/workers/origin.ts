@@ -3,8 +3,22 @@ import { InputError } from '../model/input-error.ts';
 
 /** Where a model's bytes are. Dropped files are keyed by their paths within the drop. */
 export type Origin =
-  | { readonly kind: 'url'; readonly url: string; readonly name: string }
+  | {
+      readonly kind: 'url';
+      readonly url: string;
+      readonly name: string;
+      /** Whether `sinew FILE` serves it. */
+      readonly isServed?: boolean;
+    }
   | { readonly kind: 'files'; readonly files: ReadonlyMap<string, Blob> };
+
+/** What `sinew FILE` says of its file. */
+export interface ServedStatus {
+  /** The same for the same path, on any run of the server. */
+  readonly id: string;
+  /** It changes when the file or a side file may have. Left out while there is no file. */
+  readonly stamp?: string;
+}
 
 /** `base` is what a relative address is relative to. */
 export function urlOrigin(address: string, base: string, name?: string): Origin & { kind: 'url' } {

@@ -8,13 +8,19 @@ import type { Batch } from './transfer.ts';
 
 /** Loading is the one job that starts from no document. */
 export type JobRequest =
-  | { readonly job: 'load'; readonly origin: Origin }
+  | { readonly job: 'load'; readonly origin: Origin; readonly withVersion: boolean }
   | {
       readonly job: JobName;
       readonly doc: Document;
       readonly settings: unknown;
       readonly topology: readonly TopologyPiece[];
     };
+
+export interface LoadResult {
+  readonly doc: Document;
+  /** The same for the same contents of the model and its side files. Empty unless it was asked for. */
+  readonly version: string;
+}
 
 export interface Progress {
   /** From 0 to 1. */

@@ -1,14 +1,14 @@
 // Reads a model's bytes and its side files, from a drop or from an address.
 import type { OpenOptions } from '../formats/importer.ts';
 import { cannotOpen, checkFileSize, isModel } from '../formats/open.ts';
-import { lastName, matchSideFile } from '../formats/side-files.ts';
+import { isStandIn, lastName, matchSideFile, STAND_IN_HEADER, type FindSide } from '../formats/side-files.ts';
 import { InputError } from '../model/input-error.ts';
 import { MODEL_EXTENSION } from './origin.ts';
 
 export interface ModelBytes {
   readonly name: string;
   readonly bytes: Uint8Array;
-  readonly readSide: OpenOptions['readSide'];
+  readonly findSide: FindSide;
 }
 
 const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await blob.arrayBuffer());
@@ -25,18 +25,22 @@ export async function readDropped(files: ReadonlyMap<string, Blob>): Promise<Mod
   const path = paths.find((one) => MODEL_EXTENSION.test(one)) ?? (await sniff());
   checkFileSize(lastName(path), files.get(path)!.size);
 
-  const readSide = async (side: string): Promise<Uint8Array | undefined> => {
-    const found = matchSideFile(paths, path.slice(0, path.lastIndexOf('/') + 1), side);
-    return found === undefined ? undefined : bytesOf(files.get(found)!);
+  const folder = path.slice(0, path.lastIndexOf('/') + 1);
+  const findSide: FindSide = async (side) => {
+    const found = matchSideFile(paths, folder, side);
+    if (found === undefined) return undefined;
+    const standIn = isStandIn(found, folder, side) ? found : undefined;
+    return { bytes: await bytesOf(files.get(found)!), standIn };
   };
-  return { name: lastName(path), bytes: await bytesOf(files.get(path)!), readSide };
+  return { name: lastName(path), bytes: await bytesOf(files.get(path)!), findSide };
 }
 
 export async function readUrl(
   url: string,
   name: string,
   onProgress: (fraction: number) => void,
-): Promise<ModelBytes> {
+  isServed = false,
+): Promise<ModelBytes & { readSide: OpenOptions['readSide'] }> {
   const response = await fetch(url).catch(() => {
     throw cannotOpen(name, 'its address could not be reached, or does not let other pages read it.');
   });
@@ -53,11 +57,22 @@ export async function readUrl(
     if (expected > 0) onProgress(Math.min(size / expected, 1));
   }
 
-  // A redirect could lead to another host.
-  const readSide = async (side: string): Promise<Uint8Array | undefined> => {
-    const address = new URL(side.split('/').map(encodeURIComponent).join('/'), response.url);
-    const found = await fetch(address, { redirect: 'error' }).catch(() => undefined);
-    return found?.ok ? bytesOf(await found.blob()) : undefined;
+  const findSide: FindSide = async (side) => {
+    // Our own server takes the path in one piece, since the browser would resolve any `..` in it.
+    const steps = isServed ? [side] : side.split('/');
+    const address = new URL(steps.map(encodeURIComponent).join('/'), response.url);
+    // A redirect could lead to another host.
+    const found = await fetch(address, { redirect: 'error' }).catch((error: unknown) => {
+      // A server that stops halfway must not pass for a model that has lost its textures.
+      if (isServed) throw error;
+    });
+    if (!found?.ok) return undefined;
+    const standIn = isServed ? found.headers.get(STAND_IN_HEADER) : null;
+    return {
+      bytes: await bytesOf(await found.blob()),
+      standIn: standIn === null ? undefined : decodeURIComponent(standIn),
+    };
   };
-  return { name, bytes: await bytesOf(new Blob(chunks)), readSide };
+  const readSide = async (side: string): Promise<Uint8Array | undefined> => (await findSide(side))?.bytes;
+  return { name, bytes: await bytesOf(new Blob(chunks)), findSide, readSide };
 }

@@ -5,7 +5,8 @@ import { InputError } from '../model/input-error.ts';
 import { adoptedTopology } from '../model/mesh/topology.ts';
 import { JobWorker, WorkerStopped } from './job-worker.ts';
 import type { Origin } from './origin.ts';
-import type { JobRequest, Progress } from './protocol.ts';
+import type { JobRequest, LoadResult, Progress } from './protocol.ts';
+import { workerScript } from './script.ts';
 
 /** A worker that has handled more bytes than this is let go, and the memory that it took with it. */
 const KEEP_BELOW = 2 ** 26;
@@ -40,8 +41,17 @@ export class JobRunner {
   }
 
   async load(origin: Origin, options: RunOptions = {}): Promise<Document> {
+    return (await this.#load(origin, false, options)).doc;
+  }
+
+  /** Also tells which version of its file the document is. */
+  loadVersion(origin: Origin, options: RunOptions = {}): Promise<LoadResult> {
+    return this.#load(origin, true, options);
+  }
+
+  async #load(origin: Origin, withVersion: boolean, options: RunOptions): Promise<LoadResult> {
     try {
-      return (await this.#ask({ job: 'load', origin }, options)) as Document;
+      return (await this.#ask({ job: 'load', origin, withVersion }, options)) as LoadResult;
     } catch (error) {
       throw error instanceof WorkerStopped
         ? new InputError(`The file reader stopped: ${error.message}.`)
@@ -50,8 +60,9 @@ export class JobRunner {
   }
 
   async #ask(request: JobRequest, { onProgress, signal }: RunOptions): Promise<unknown> {
+    const script = await workerScript();
     signal?.throwIfAborted();
-    const worker = this.#idle ?? new JobWorker();
+    const worker = this.#idle ?? new JobWorker(script);
     this.#idle = undefined;
     try {
       const result = await worker.ask(request, (progress) => onProgress?.(progress), signal);

@@ -22,7 +22,7 @@ function run(request: JobRequest): Promise<unknown> {
     reported = progress;
     post({ progress });
   };
-  if (request.job === 'load') return load(request.origin, report);
+  if (request.job === 'load') return load(request.origin, request.withVersion, report);
   for (const piece of request.topology) adoptTopology(request.doc.model, piece);
   return runJob(request.job, request.doc, request.settings as never, (fraction) => report({ fraction }));
 }

@@ -6,8 +6,17 @@ import { InputError } from '../../model/input-error.ts';
 import { listed } from '../../model/words.ts';
 import { urlOrigin, type Origin } from '../../workers/origin.ts';
 import type { Progress } from '../../workers/protocol.ts';
-import { JobRunner } from '../../workers/runner.ts';
-import { handledFiles, servedFile } from './watched.ts';
+import { JobRunner, type RunOptions } from '../../workers/runner.ts';
+import { handledFiles, sourceImporter, stampOf } from './watched.ts';
+import { missingTextures } from '../../formats/gltf/missing-textures.ts';
+import { readRigFile } from '../../formats/rig-file.ts';
+import { isNoticeOf } from '../../merge/textures.ts';
+import type { LinkRecord } from '../../storage/database.ts';
+import { setLinkRecord } from './link-state.ts';
+import { pollLink } from './poll-link.ts';
+import { ServedStart, type Loaded } from './served-start.ts';
+import { isStrayJson } from './stray-json.ts';
+import { arePictures, takeTextures } from './take-textures.ts';
 import type { ToolContext } from '../../tools/context.ts';
 import { BUILT_IN, type Bundled } from '../built-in.ts';
 import { findRigFile, sortFiles, type SortedFiles, type Intent } from './sort-files.ts';
@@ -22,13 +31,6 @@ interface Services extends Surroundings, Pick<ToolContext, 'edit'> {
   readonly messages: Messages;
   readonly saving: Saving;
   readonly link: LiveLink;
-}
-
-interface Loaded {
-  readonly doc: Document;
-  readonly place?: unknown;
-  /** Given for recovered work only. */
-  readonly unsaved?: boolean;
 }
 
 type Load = (origin: Origin) => Promise<Document>;
@@ -50,11 +52,17 @@ export class Files {
 
   readonly #services: Services;
   readonly #runner = new JobRunner();
+  readonly #served: ServedStart;
   #loading = new AbortController();
   #choosing: 'clips' | undefined;
 
   constructor(services: Services) {
     this.#services = services;
+    this.#served = new ServedStart(services, this.#runner, {
+      open: (read) => this.#replace((_load, options) => read(options)),
+      recover: (id) => this.recover(id),
+    });
+    void pollLink(services.link);
     this.input.addEventListener('change', () => {
       void this.openFiles({ files: byName([...this.input.files!]) }, this.#choosing);
       this.#choosing = undefined;
@@ -65,7 +73,7 @@ export class Files {
   /** Opens what the address asks for, or else the work that was left, or else the built-in character. */
   async start({ searchParams }: URL, openExample: (id: string) => Promise<boolean>): Promise<void> {
     const [model, example, watch] = ['model', 'example', 'watch'].map((name) => searchParams.get(name));
-    const { editor, saving, link } = this.#services;
+    const { editor, saving } = this.#services;
     const { own, latest } = await saving.autosave
       .findEarlier()
       .catch(() => ({ own: undefined, latest: undefined }));
@@ -75,13 +83,13 @@ export class Files {
       'navigate';
     const earlier = (model ?? example) === null ? (own ?? latest) : reloaded && own?.edited ? own : undefined;
     let opened = earlier !== undefined && (await this.#recover(earlier.id));
+    const place = reloaded ? own?.place : undefined;
+    if (model !== null && watch === 'changes' && (await this.#served.start(model, opened, place))) return;
     if (model !== null) {
-      const place = reloaded ? own?.place : undefined;
       opened ||= await this.#replace(async (load) => ({
         doc: await load(urlOrigin(model, location.href)),
         place,
       }));
-      if (opened && watch === 'changes') link.follow(servedFile(urlOrigin(model, location.href)));
     } else if (example !== null) opened ||= await openExample(example);
     if (!opened && !editor.doc.value.model.name && !this.progress.value)
       await this.#replace(bundled(BUILT_IN), true);
@@ -89,11 +97,19 @@ export class Files {
 
   /** A rig file goes onto the model that comes with it, or else onto the open one. So does a library of clips. */
   async openFiles(picked: Picked, intent?: Intent): Promise<void> {
+    const { editor, edit, messages } = this.#services;
     const rig = await findRigFile(picked.files);
-    if ((!rig || picked.files.size > 1) && !(await this.#openModels(picked, intent))) return;
+    if (rig && isStrayJson(rig.name, rig.bytes)) {
+      return messages.fail(
+        `Cannot open ${rig.name}: it is JSON, but neither a glTF model nor a Sinew rig file. Choose a .glb, .gltf, .vrm, .fbx or .rig.json file.`,
+      );
+    }
+    if (arePictures(picked.files, editor.doc.value)) {
+      await takeTextures(this.#services, picked.files, sourceImporter(this.#runner)).catch((error: unknown) =>
+        messages.fail(error),
+      );
+    } else if ((!rig || picked.files.size > 1) && !(await this.#openModels(picked, intent))) return;
     if (!rig) return;
-    const { readRigFile } = await import('../../formats/rig-file.ts');
-    const { edit, messages } = this.#services;
     if (edit('Use rig file', (doc) => ({ ...doc, rig: readRigFile(rig.name, rig.bytes, doc) })))
       messages.tell(`The rig is now that of ${rig.name}. Undo brings the old one back.`);
   }
@@ -106,7 +122,7 @@ export class Files {
   }
 
   async recover(id: string): Promise<void> {
-    if (await this.#recover(id)) this.#forgetAddress();
+    if ((await this.#recover(id)) && this.#services.link.state.value === 'off') this.#forgetAddress();
   }
 
   /** Shows the file picker. */
@@ -123,7 +139,7 @@ export class Files {
   async #openModels(picked: Picked, intent?: Intent): Promise<boolean> {
     const { editor, messages, link } = this.#services;
     let sorted: SortedFiles | undefined;
-    const opened = await this.#replace(async (load, cancelled) => {
+    const opened = await this.#replace(async (load, { signal: cancelled }) => {
       sorted = await sortFiles(picked, editor.doc.value, intent, load, cancelled);
       return sorted.character;
     });
@@ -132,7 +148,10 @@ export class Files {
     if (character) {
       this.#forgetAddress();
       const { files, handles = [] } = character.picked;
-      if (handles.length > 0) link.follow(handledFiles(handles, files));
+      const stamp = stampOf(handles.map(({ name }) => files.get(name)));
+      // No digest was taken of it, so any rewrite counts as a new version.
+      if (handles.length > 0)
+        link.follow(handledFiles(handles, files, this.#runner), { stamp, version: stamp });
     }
     const isGuess = !character && !intent && libraries.some(({ model }) => model.vertexCount > 0);
     const openInstead = (): void => void this.openFiles(picked, 'character');
@@ -145,20 +164,24 @@ export class Files {
 
   async #recover(id: string): Promise<boolean> {
     const { autosave } = this.#services.saving;
+    let record: LinkRecord | undefined;
     const opened = await this.#replace(async (load) => {
       const importSource = (name: string, file: Blob): Promise<Document> =>
         load({ kind: 'files', files: new Map([[name, file]]) });
       const found = await autosave.recover(id, importSource);
       if (!found) throw new InputError("That work is no longer in the browser's storage.");
+      record = found.work.link;
+      if (record) setLinkRecord(found.doc, record);
       return { doc: found.doc, place: found.work.place, unsaved: found.work.unsaved };
     });
     if (!opened) autosave.decline(id);
+    else if (record?.served) this.#served.resume(record.served);
     return opened;
   }
 
   /** The open document stays until the new one has been read whole, and the artist has let it go. */
   async #replace(
-    read: (load: Load, cancelled: AbortSignal) => Promise<Loaded | undefined>,
+    read: (load: Load, options: Required<RunOptions>) => Promise<Loaded | undefined>,
     keepMessages = false,
   ): Promise<boolean> {
     const { editor, messages, saving, link } = this.#services;
@@ -167,27 +190,26 @@ export class Files {
     const { signal: cancelled } = (this.#loading = new AbortController());
     try {
       this.progress.value = { fraction: 0 };
-      const load: Load = (origin) =>
-        this.#runner.load(origin, {
-          onProgress: (progress) => (this.progress.value = progress),
-          signal: cancelled,
-        });
-      const found = await read(load, cancelled);
+      const options = {
+        onProgress: (progress: Progress) => (this.progress.value = progress),
+        signal: cancelled,
+      };
+      const found = await read((origin) => this.#runner.load(origin, options), options);
       this.progress.value = null;
       if (!found) return false;
       const { doc, place, unsaved } = found;
       if (!(await saving.mayLeave(doc.model.name)) || cancelled.aborted) return false;
       batch(() => {
+        link.follow(undefined);
         saving.takeCharge(doc.model);
         editor.open(doc, unsaved);
         editor.playhead.play(!matchMedia('(prefers-reduced-motion: reduce)').matches);
         this.#services.display.startOver();
         restoreViewState(this.#services, place);
       });
-      if (unsaved === undefined) link.noteOpened(doc);
       if (!keepMessages) messages.clear();
       if (unsaved) messages.tell(`Recovered your unsaved work on ${doc.model.name}.`);
-      for (const notice of doc.model.notices) messages.tell(notice);
+      this.#tellNotices(doc);
       return true;
     } catch (error) {
       if (!cancelled.aborted) messages.fail(error);
@@ -197,8 +219,22 @@ export class Files {
     }
   }
 
+  /** Those of missing textures become one offer. */
+  #tellNotices({ model: { notices }, source }: Document): void {
+    const { messages } = this.#services;
+    const missing = notices.length > 0 ? missingTextures(source) : [];
+    const ofTextures = notices.filter((notice) => missing.some((path) => isNoticeOf(notice, path)));
+    for (const notice of notices) if (!ofTextures.includes(notice)) messages.tell(notice);
+    if (ofTextures.length === 0) return;
+    const names = listed(missing.map((path) => `"${path}"`));
+    const text =
+      ofTextures.length === 1
+        ? ofTextures[0]
+        : `The textures ${names} are missing, so their surfaces are plain.`;
+    messages.offer(text, { label: 'Choose pictures…', run: () => this.choose() });
+  }
+
   #forgetAddress(): void {
-    this.#services.link.follow(undefined);
     history.replaceState(null, '', location.pathname);
   }
 }

@@ -1,168 +1,169 @@
-// Reloads the open model when its file changes, as one step that can be undone.
-import { batch, signal } from '@preact/signals';
-import { compareFindings } from '../../checks/checks.ts';
-import type { Finding } from '../../checks/finding.ts';
-import { carryOver, paintedVertices, type CarriedOver } from '../../merge/carry-over.ts';
-import type { Editor } from '../../editor/editor.ts';
-import { asImported, type Document, type Model } from '../../model/document.ts';
-import { listed } from '../../model/words.ts';
-import { JobRunner } from '../../workers/runner.ts';
-import type { Watched } from './watched.ts';
-import type { Checks } from '../checks.ts';
-import type { Messages } from '../messages.ts';
+// Keeps the open work in step with its file. It goes by what it sees at each look, and never by an event that could be missed.
+import { batch, computed, signal, type ReadonlySignal } from '@preact/signals-core';
+import { digest } from '../../formats/digest.ts';
+import { holdsWork } from '../../merge/reload.ts';
+import type { Document } from '../../model/document.ts';
+import type { LoadResult } from '../../workers/protocol.ts';
+import {
+  linkRecordOf,
+  linkState,
+  setLinkRecord,
+  standsOn,
+  type LinkState,
+  type Look,
+  type Reading,
+  type Watched,
+} from './link-state.ts';
+import { Reloader, type ReloadQuestion, type ReloadServices } from './reloader.ts';
 
-/** A file that cannot be read is taken to be half written until it has stayed that way for this many milliseconds. */
-const PATIENCE = 5000;
-/** Files are compared this many bytes at a time, so that a large one does not hold up the page. */
-const COMPARED_AT_ONCE = 2 ** 20;
+/** A file that cannot be read is taken to be half written for this many looks. Then it is tried again, and reported. */
+export const PATIENT_LOOKS = 12;
+/** A document remembers this many of its own Saves. */
+const SAVES_KEPT = 8;
 
-export type ReloadChoice = 'carry' | 'replace' | 'later';
-
-/** Asked before a reload touches painted weights. */
-export interface ReloadQuestion extends Omit<CarriedOver, 'doc'> {
-  readonly painted: number;
-  readonly answer: (choice: ReloadChoice) => void;
+/** What the caller has just read of the file, which spares reading it again. */
+export interface Known {
+  readonly stamp: string;
+  readonly version: string;
 }
 
+/** `check` moves it on, and `poll-link.ts` calls that. */
 export class LiveLink {
-  readonly status = signal<'off' | 'watching' | 'reading' | 'waiting'>('off');
-  readonly question = signal<ReloadQuestion | undefined>(undefined);
+  readonly state: ReadonlySignal<LinkState>;
+  readonly question: ReadonlySignal<ReloadQuestion | undefined>;
 
-  readonly #runner = new JobRunner();
-  readonly #services: { editor: Editor; checks: Checks; messages: Messages };
-  /** Each version of the model as its file had it, which tells what the artist has changed since. */
-  readonly #opened = new WeakMap<Model, Document>();
-  #watched: Watched | undefined;
-  #unwatch: (() => void) | undefined;
+  readonly #services: ReloadServices;
+  readonly #reloader: Reloader;
+  readonly #watched = signal<Watched | undefined>(undefined);
+  readonly #look = signal<Look | undefined>(undefined);
+  readonly #reading = signal<Reading | undefined>(undefined);
+  /** The stamp at which the file was last read, or is being read. */
+  #triedStamp: string | undefined;
+  /** Of the last whole file. Each version is offered once, so that Not now and Undo are respected. */
+  #lastVersion: string | undefined;
+  #unreadableLooks = 0;
   #attempt = new AbortController();
-  #saved: Blob | undefined;
+  #openFirst: ((loaded: LoadResult) => Promise<unknown>) | undefined;
 
-  constructor(services: { editor: Editor; checks: Checks; messages: Messages }) {
+  constructor(services: ReloadServices) {
     this.#services = services;
+    this.#reloader = new Reloader(services, () => this.reload());
+    this.question = this.#reloader.question;
+    this.state = computed(() =>
+      this.#watched.value
+        ? linkState(this.#look.value, this.#reading.value, services.editor.committed.value)
+        : 'off',
+    );
   }
 
-  /** In place of whatever was watched before. */
-  follow(watched: Watched | undefined): void {
-    this.#interrupt();
-    this.#unwatch?.();
-    this.#watched = watched;
-    this.#unwatch = watched?.watch(() => void this.#reload());
-    this.status.value = watched ? 'watching' : 'off';
-  }
-
-  noteOpened(doc: Document): void {
-    this.#opened.set(doc.model, doc);
-  }
-
-  /** A watched file that turns into this one has been written by our own Save. */
-  noteSaved(file: Blob): void {
-    this.#saved = this.#watched && file;
-  }
-
-  #interrupt(): AbortSignal {
+  /** Links the open work to a file, in place of any other. Unless the file is `known`, it is read and compared. */
+  follow(watched: Watched | undefined, known?: Known): void {
     this.#attempt.abort();
-    this.question.value?.answer('later');
-    this.#attempt = new AbortController();
-    return this.#attempt.signal;
+    this.#reloader.interrupt();
+    this.#openFirst = undefined;
+    this.#triedStamp = known?.stamp;
+    this.#lastVersion = known?.version;
+    this.#unreadableLooks = 0;
+    if (watched && known) {
+      const { version } = known;
+      const record = { served: watched.served, versions: [version], twin: version };
+      setLinkRecord(this.#services.editor.committed.peek(), record);
+    }
+    batch(() => {
+      this.#watched.value = watched;
+      this.#look.value = known && { stamp: known.stamp };
+      this.#reading.value = known;
+    });
   }
 
-  async #reload(): Promise<void> {
-    const watched = this.#watched;
-    const interrupted = this.#interrupt();
-    if (!watched) return;
+  /** For a file that could not be opened. The first version that can be goes to `open`, and is not merged. */
+  waitFor(watched: Watched, open: (loaded: LoadResult, stamp: string) => Promise<unknown>): void {
+    this.follow(watched);
+    this.#openFirst = (loaded) => open(loaded, this.#triedStamp!);
+  }
+
+  /** Looks at the file once, and starts to read it if it has changed and come to rest. */
+  async check(): Promise<void> {
+    const watched = this.#watched.peek();
+    const look = await watched?.look();
+    if (!watched || !look || watched !== this.#watched.peek()) return;
+    const before = this.#look.peek();
+    const hasRested = typeof look === 'object' && typeof before === 'object' && look.stamp === before.stamp;
+    if (!hasRested) {
+      this.#look.value = look;
+      this.#unreadableLooks = 0;
+      // A reading that was cut short by the file's absence says nothing of the file.
+      if (this.#reading.peek()?.version === undefined) this.#triedStamp = undefined;
+      return;
+    }
+    const isLastTry = this.state.peek() === 'waiting' && ++this.#unreadableLooks === PATIENT_LOOKS;
+    if (look.stamp !== this.#triedStamp || isLastTry) void this.#read(watched, look.stamp, isLastTry);
+  }
+
+  /** Takes in the file after all, when the work is stale. */
+  reload(): void {
+    const watched = this.#watched.peek();
+    const reading = this.#reading.peek();
+    if (!watched || !reading || this.state.peek() !== 'stale') return;
+    this.#lastVersion = undefined;
+    this.#reading.value = undefined;
+    void this.#read(watched, reading.stamp, true);
+  }
+
+  /** Call it once the editor has marked a document as saved. That file is no news if it comes to be the watched one. */
+  async noteSaved(file: Blob): Promise<void> {
+    const doc = this.#services.editor.saved;
+    if (!doc || !linkRecordOf(doc)) return;
+    const twin = await digest(new Uint8Array(await file.arrayBuffer()));
+    const record = linkRecordOf(doc)!;
+    const [opened, ...saves] = record.versions;
+    setLinkRecord(doc, { ...record, versions: [opened, ...saves.slice(1 - SAVES_KEPT), twin], twin });
+  }
+
+  async #read(watched: Watched, stamp: string, reportsFailure: boolean): Promise<void> {
+    this.#attempt.abort();
+    const { signal: interrupted } = (this.#attempt = new AbortController());
+    this.#triedStamp = stamp;
     try {
-      this.status.value = 'reading';
-      const incoming = (await this.#isOwnSave(watched))
-        ? undefined
-        : await this.#runner.load(await watched.origin(), { signal: interrupted });
-      if (incoming) await this.#takeIn(incoming, interrupted);
+      const loaded = await watched.read({ signal: interrupted });
+      if (interrupted.aborted) return;
+      await this.#compare(watched, loaded);
+      if (!interrupted.aborted) this.#reading.value = { stamp, version: loaded.version };
     } catch (error) {
       if (interrupted.aborted) return;
-      this.status.value = 'waiting';
-      await new Promise((resolve) => setTimeout(resolve, PATIENCE));
-      if (!interrupted.aborted) this.#services.messages.fail(error);
+      this.#reading.value = { stamp };
+      if (reportsFailure) this.#services.messages.fail(error);
     }
-    if (!interrupted.aborted) this.status.value = 'watching';
   }
 
-  async #isOwnSave(watched: Watched): Promise<boolean> {
-    const saved = this.#saved;
-    if (!saved) return false;
-    const twin = (await watched.contents()).find(({ size }) => size === saved.size);
-    return twin !== undefined && sameBytes(twin, saved);
-  }
+  /** Resolves once the work has taken the file in, or the artist is being asked. */
+  async #compare(watched: Watched, loaded: LoadResult): Promise<void> {
+    const { editor } = this.#services;
+    const { version } = loaded;
+    const previous = this.#lastVersion;
+    if (version === previous) return;
+    this.#lastVersion = version;
+    this.#reloader.interrupt();
+    if (this.#openFirst) {
+      await this.#openFirst(loaded);
+      return;
+    }
 
-  async #takeIn(incoming: Document, interrupted: AbortSignal): Promise<void> {
-    const { editor, checks, messages } = this.#services;
-    const [{ reload }, before] = await Promise.all([import('../../merge/reload.ts'), checks.settled()]);
-    if (interrupted.aborted) return;
-    const current = editor.doc.value;
-    const opened = this.#opened.get(current.model) ?? asImported(current);
-    const { doc: plain, dropped } = reload(current, opened, incoming);
-    const painted = paintedVertices(current, opened.maps);
-    const carried = painted.length > 0 ? carryOver(current, painted, plain) : undefined;
-    const choice = carried ? await this.#ask(painted.length, carried) : 'replace';
-    if (interrupted.aborted) return;
-    if (choice === 'later')
-      return messages.offer(`${incoming.model.name} has changed on disk.`, {
-        label: 'Reload',
-        run: () => void this.#reload(),
-      });
-    // A stroke that was still being laid must be carried too.
-    if (editor.doc.value !== current) return this.#takeIn(incoming, interrupted);
-
-    const doc = choice === 'carry' ? carried!.doc : plain;
-    this.noteOpened(incoming);
-    batch(() => {
-      editor.apply('Reload', () => doc);
-      if (choice === 'replace' && doc.rig === incoming.rig && doc.clips === incoming.clips)
-        editor.markSaved(doc);
+    const doc = editor.committed.peek();
+    const isNews = !standsOn(doc, version);
+    if (isNews || wasOnlyIn(previous, doc)) this.#markAtRisk(doc);
+    if (!isNews) return;
+    await this.#reloader.takeIn(loaded, watched).catch((error: unknown) => {
+      this.#lastVersion = undefined;
+      throw error;
     });
-    messages.clear();
-    for (const notice of doc.model.notices) messages.tell(notice);
-    if (dropped.length > 0)
-      messages.offer(`The new model has no place for ${listed(dropped)}.`, {
-        label: 'Undo the reload',
-        run: () =>
-          editor.doc.value === doc
-            ? editor.undo()
-            : messages.tell('You have edited since. Undo goes back through those edits to the reload.'),
-      });
-    this.status.value = 'watching';
-    this.#compare(doc.model.name, before, await checks.settled());
   }
 
-  async #ask(painted: number, { unmatched, orphans }: CarriedOver): Promise<ReloadChoice> {
-    const choice = await new Promise<ReloadChoice>(
-      (answer) => (this.question.value = { painted, unmatched, orphans, answer }),
-    );
-    this.question.value = undefined;
-    return choice;
-  }
-
-  #compare(
-    name: string,
-    before: readonly Finding[] | undefined,
-    after: readonly Finding[] | undefined,
-  ): void {
-    const comparison = compareFindings(before ?? [], after ?? []);
-    const lists = { Fixed: comparison.fixed, Remaining: comparison.remaining, New: comparison.added };
-    const sentences = Object.entries(lists).flatMap(([label, titles]) =>
-      titles.length > 0 ? [`${label}: ${listed(titles, 4)}.`] : [],
-    );
-    this.#services.checks.comparison.value = comparison;
-    this.#services.messages.tell([`Reloaded ${name}.`, ...sentences].join(' '));
+  /** The file that held this work may be gone, so closing it must ask, and the autosave must keep it. */
+  #markAtRisk(doc: Document): void {
+    if (holdsWork(doc)) this.#services.editor.markSaved(undefined);
   }
 }
 
-/** For two files of one size. */
-async function sameBytes(a: Blob, b: Blob): Promise<boolean> {
-  for (let start = 0; start < a.size; start += COMPARED_AT_ONCE) {
-    const read = async (file: Blob): Promise<Uint8Array> =>
-      new Uint8Array(await file.slice(start, start + COMPARED_AT_ONCE).arrayBuffer());
-    const bytesOfA = await read(a);
-    const bytesOfB = await read(b);
-    if (!bytesOfA.every((byte, i) => byte === bytesOfB[i])) return false;
-  }
-  return true;
-}
+const wasOnlyIn = (version: string | undefined, doc: Document): boolean =>
+  version !== undefined && linkRecordOf(doc)?.twin === version;

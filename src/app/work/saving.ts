@@ -1,12 +1,14 @@
 // Sees that the open work is not lost: Save, the autosave, and the question before it is closed.
 import { signal } from '@preact/signals';
 import { watch } from '../../editor/watch.ts';
+import { holdsWork } from '../../merge/reload.ts';
 import { sameCharacter, type Document, type Model } from '../../model/document.ts';
 import { stemOf } from '../../model/names.ts';
 import { Autosave } from '../../storage/autosave.ts';
 import type { JobQueue } from '../job-queue.ts';
 import type { Messages } from '../messages.ts';
 import { readViewState, type Surroundings } from './view-state.ts';
+import { linkRecordOf } from './link-state.ts';
 import { download } from './download.ts';
 
 /** Camera moves and the like are written down once they have rested for this many milliseconds. */
@@ -38,20 +40,20 @@ export class Saving {
   readonly question = signal<LeaveQuestion | null>(null);
 
   readonly #services: Services;
-  readonly #onSave: (file: Blob) => void;
+  readonly #onSave: (file: Blob) => Promise<void>;
   #warnedOfAutosave = false;
   #viewTimer: ReturnType<typeof setTimeout> | undefined;
   /** The model whose document is autosaved. None before the first one opens. */
   #model: Model | undefined;
   #pending: PendingSave | undefined;
 
-  constructor(services: Services, onSave: (file: Blob) => void) {
+  constructor(services: Services, onSave: (file: Blob) => Promise<void>) {
     this.#services = services;
     this.#onSave = onSave;
     const { editor, messages, jobs } = services;
     watch(
-      () => editor.committed.value,
-      () => this.#keep(),
+      () => [editor.committed.value, editor.saved],
+      () => this.keep(),
     );
     watch(
       () => readViewState(services),
@@ -59,7 +61,7 @@ export class Saving {
     );
     this.autosave.status.subscribe((status) => {
       if (status.kind === 'failed' && !this.#warnedOfAutosave)
-        messages.fail(`Autosave is off: ${status.cause}. Your work is still open here, so use Save.`);
+        messages.warn(`Autosave is off: ${status.cause}. Your work is still open here, so use Save.`);
       this.#warnedOfAutosave = status.kind === 'failed';
     });
     addEventListener('beforeunload', (event) => {
@@ -90,13 +92,13 @@ export class Saving {
 
   noteViewState(): void {
     clearTimeout(this.#viewTimer);
-    this.#viewTimer = setTimeout(() => this.#keep(), VIEW_DELAY);
+    this.#viewTimer = setTimeout(() => this.keep(), VIEW_DELAY);
   }
 
   /** Whether the open work may make way for the file of this name. */
   async mayLeave(incoming: string): Promise<boolean> {
     if (!this.#services.editor.unsaved.value) return true;
-    this.#keep();
+    this.keep();
     const kept = await this.autosave.settled();
     const choice = await new Promise<LeaveChoice>(
       (answer) => (this.question.value = { incoming, kept, answer }),
@@ -123,20 +125,27 @@ export class Saving {
     const saved = await jobs.makeFile({ label: SAVE, name: 'save', settings: undefined, onStart });
     if (!saved) return false;
     const { doc, result: file } = saved;
-    this.#onSave(file);
+    if (sameCharacter(doc.model, editor.doc.value.model)) {
+      editor.markSaved(doc);
+      await this.#onSave(file);
+    }
     download(`${stemOf(doc.model.name)}.sinew.glb`, file);
-    if (sameCharacter(doc.model, editor.doc.value.model)) editor.markSaved(doc);
-    this.#keep();
+    this.keep();
     return true;
   }
 
-  #keep(): void {
+  /** Hands the open work to the autosave. Edits do that by themselves. */
+  keep(): void {
     const { committed, unsaved } = this.#services.editor;
     if (!sameCharacter(this.#model, committed.value.model)) return;
+    const link = linkRecordOf(committed.value);
     this.autosave.keep({
       doc: committed.value,
       unsaved: unsaved.value,
       place: readViewState(this.#services),
+      link,
+      // An exporter may write over a watched project at any time, even once this tab has closed.
+      isAtRisk: link?.served !== undefined && holdsWork(committed.value),
     });
   }
 }

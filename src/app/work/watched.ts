@@ -1,63 +1,66 @@
-// Files that can say when they have changed on disk.
-import type { Origin } from '../../workers/origin.ts';
+// Files that can be looked at again, to see whether they have changed on disk.
+import type { ImportSource } from '../../merge/textures.ts';
+import type { ServedFile } from '../../storage/database.ts';
+import { urlOrigin, type Origin, type ServedStatus } from '../../workers/origin.ts';
+import type { JobRunner, RunOptions } from '../../workers/runner.ts';
+import type { Look, Watched } from './link-state.ts';
 
-/** Milliseconds between looks at a file handle. A change counts once two looks agree. */
-const POLL = 400;
+/** A server that has not answered after this many milliseconds counts as stopped. */
+const ANSWER_WITHIN = 5000;
 
-export interface Watched {
-  /** Where the model is now. */
-  origin(): Promise<Origin>;
-  /** The present contents of the files that may be the model. */
-  contents(): Promise<Blob[]>;
-  /** Returns a function that stops it. */
-  watch(onChange: () => void): () => void;
+export const sourceImporter =
+  (runner: JobRunner, options?: RunOptions): ImportSource =>
+  (name, source) =>
+    runner.load({ kind: 'files', files: new Map([[name, new Blob([source as BlobPart])]]) }, options);
+
+/** Undefined if the page's server has stopped, or serves no file. */
+export async function servedStatus(): Promise<ServedStatus | undefined> {
+  try {
+    const response = await fetch('changes', { signal: AbortSignal.timeout(ANSWER_WITHIN) });
+    return response.ok ? await response.json() : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** A model that `sinew FILE` serves. */
-export const servedFile = (origin: Origin & { kind: 'url' }): Watched => ({
-  origin: () => Promise.resolve(origin),
-  contents: async () => [await (await fetch(origin.url)).blob()],
-  watch(onChange) {
-    const changes = new EventSource('changes');
-    changes.addEventListener('message', onChange);
-    return () => changes.close();
-  },
-});
+export function servedFile(served: ServedFile, runner: JobRunner): Watched {
+  const origin: Origin = { ...urlOrigin(served.address, location.href), isServed: true };
+  return {
+    served,
+    importSource: sourceImporter(runner),
+    async look() {
+      const status = await servedStatus();
+      // The port may have gone to a Sinew that serves another file, even one of the same name.
+      if (status?.id !== served.id) return 'offline';
+      return status.stamp === undefined ? 'missing' : { stamp: status.stamp };
+    },
+    read: (options) => runner.loadVersion(origin, options),
+  };
+}
+
+export const stampOf = (files: readonly (File | undefined)[]): string =>
+  files.map((file) => `${file?.size} ${file?.lastModified}`).join();
 
 /** `opened` are the files as they were first read. Those without a handle stay as they were. */
 export function handledFiles(
   handles: readonly FileSystemFileHandle[],
   opened: ReadonlyMap<string, File>,
+  runner: JobRunner,
 ): Watched {
   const contents = (): Promise<File[]> => Promise.all(handles.map((handle) => handle.getFile()));
-  const stampOf = (files: readonly (File | undefined)[]): string =>
-    files.map((file) => `${file?.size} ${file?.lastModified}`).join();
   return {
-    contents,
-    origin: async () => ({
-      kind: 'files',
-      files: new Map([...opened, ...(await contents()).map((file) => [file.name, file] as const)]),
-    }),
-    watch(onChange) {
-      let reported = stampOf(handles.map(({ name }) => opened.get(name)));
-      let last = reported;
-      const look = (stamp: string): void => {
-        const settled = stamp === last && stamp !== reported;
-        last = stamp;
-        if (!settled) return;
-        reported = stamp;
-        onChange();
-      };
-      // Some exporters delete a file before they write it again.
-      const timer = setInterval(
-        () =>
-          contents().then(
-            (files) => look(stampOf(files)),
-            () => undefined,
-          ),
-        POLL,
-      );
-      return () => clearInterval(timer);
+    importSource: sourceImporter(runner),
+    look: () =>
+      contents().then(
+        (files): Look => ({ stamp: stampOf(files) }),
+        // Some exporters delete a file before they write it again. Any other failure is a permission that was taken back.
+        (error: unknown) =>
+          error instanceof DOMException && error.name === 'NotFoundError' ? 'missing' : 'offline',
+      ),
+    async read(options) {
+      const fresh = (await contents()).map((file) => [file.name, file] as const);
+      return runner.loadVersion({ kind: 'files', files: new Map([...opened, ...fresh]) }, options);
     },
   };
 }

@@ -1,10 +1,23 @@
 import type { JSX } from 'preact';
+import type { LinkState } from '../../app/work/link-state.ts';
 import { bonesOf } from '../../model/skeleton/bones.ts';
 import { counted } from '../../model/words.ts';
 import { summarize } from '../inspector/findings-section.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 
-const LINK = { off: '', watching: 'Live', reading: 'Reloading…', waiting: 'Waiting for the file…' };
+const LINK: Record<Exclude<LinkState, 'off'>, { label: string; hint: string }> = {
+  connected: { label: 'Live', hint: 'The model reloads whenever its file changes.' },
+  reading: { label: 'Reading the file…', hint: 'The file is being compared with your work.' },
+  stale: { label: 'Out of date', hint: 'The file has changed on disk. Click to reload it.' },
+  waiting: {
+    label: 'Waiting for the file…',
+    hint: 'The file is missing or cannot be read. Export it again.',
+  },
+  offline: {
+    label: 'Link off',
+    hint: 'The file is out of reach. Editing, Save and Export still work. If sinew served it, run that again to reconnect.',
+  },
+};
 
 export function Status(): JSX.Element {
   const { editor, saving, link, checks, display } = useWorkspace();
@@ -16,7 +29,11 @@ export function Status(): JSX.Element {
     <div class="status">
       <p>
         <b title={doc.model.name}>{doc.model.name}</b>
-        <span class={kind}>{[LINK[link.status.value], keeping].filter(Boolean).join(' · ')}</span>
+        <span>
+          <LinkNote />
+          {keeping && link.state.value !== 'off' && ' · '}
+          <span class={kind}>{keeping}</span>
+        </span>
       </p>
       <p>
         {doc.model.name &&
@@ -32,6 +49,22 @@ export function Status(): JSX.Element {
         )}
       </p>
     </div>
+  );
+}
+
+function LinkNote(): JSX.Element | null {
+  const { link } = useWorkspace();
+  const state = link.state.value;
+  if (state === 'off') return null;
+  const { label, hint } = LINK[state];
+  return state === 'stale' ? (
+    <button type="button" class="link stale" title={hint} onClick={() => link.reload()}>
+      {label}
+    </button>
+  ) : (
+    <span class={`link ${state}`} title={hint}>
+      {label}
+    </span>
   );
 }
 

@@ -1,0 +1,94 @@
+// The pictures that a model names but that were not found when it was opened, and how they are put in later.
+import type { GLTF } from '@gltf-transform/core';
+import { InputError } from '../../model/input-error.ts';
+import { lastName } from '../side-files.ts';
+import { splitGlb, type Gltf } from './glb.ts';
+import { imageType } from './materials.ts';
+import { sidePath } from './pack.ts';
+import { GlbWriter } from './writer.ts';
+
+const TRANSFORM = 'KHR_texture_transform';
+const PLAIN_TYPES = ['image/png', 'image/jpeg'];
+
+/** What a material from an FBX keeps, as `extras.missingTexture`, in place of a texture. A glTF's image keeps its address. */
+export interface MissingTexture {
+  readonly path: string;
+  readonly sampler: GLTF.ISampler;
+  readonly transform?: object;
+  readonly isCutOut: boolean;
+}
+
+/** By the path that the model names. */
+export type Pictures = ReadonlyMap<string, Uint8Array>;
+
+const pathOf = (uri: string): string => sidePath(uri) ?? uri.replaceAll('\\', '/');
+
+function missingIn({ extras }: GLTF.IMaterial): MissingTexture | undefined {
+  const missing = extras?.missingTexture as MissingTexture | undefined;
+  return typeof missing?.path === 'string' ? missing : undefined;
+}
+
+/** Their paths. */
+export function missingTextures(source: Uint8Array): string[] {
+  const { images = [], materials = [] } = splitGlb(source).json;
+  const ofImages = images.flatMap(({ uri }) => (typeof uri === 'string' ? [pathOf(uri)] : []));
+  const ofMaterials = materials.flatMap((material) => missingIn(material)?.path ?? []);
+  return [...new Set([...ofImages, ...ofMaterials])];
+}
+
+/** The pictures that `supplyTextures` has put in. */
+export function suppliedTextures(source: Uint8Array): Pictures {
+  const { json, bin } = splitGlb(source);
+  const pictures = new Map<string, Uint8Array>();
+  for (const { extras, bufferView = -1 } of json.images ?? []) {
+    const view = json.bufferViews?.[bufferView];
+    if (!view || typeof extras?.suppliedFor !== 'string') continue;
+    const { byteOffset = 0, byteLength } = view;
+    pictures.set(extras.suppliedFor, bin.subarray(byteOffset, byteOffset + byteLength));
+  }
+  return pictures;
+}
+
+/** The GLB with these pictures embedded wherever it lacks them. Nothing else in it moves. */
+export function supplyTextures(source: Uint8Array, pictures: Pictures): Uint8Array {
+  const writer = new GlbWriter(splitGlb(source));
+  const { json } = writer;
+  for (const [path, bytes] of pictures) {
+    const images = (json.images ?? []).filter(({ uri }) => typeof uri === 'string' && pathOf(uri) === path);
+    const materials = (json.materials ?? []).filter((material) => missingIn(material)?.path === path);
+    if (images.length + materials.length === 0) continue;
+    const embedded = { mimeType: typeFor(path, bytes, images.length > 0), bufferView: writer.addView(bytes) };
+    if (materials.length > 0) {
+      const image = { name: lastName(path) };
+      const index = (json.images ??= []).push(image) - 1;
+      for (const material of materials) addTexture(json, material, index);
+      images.push(image);
+    }
+    for (const image of images) {
+      Object.assign(image, embedded, { extras: { ...image.extras, suppliedFor: path } });
+      delete image.uri;
+    }
+  }
+  return writer.finish();
+}
+
+/** glTF takes other types than PNG and JPEG only through an extension, which the model has if it names that type. */
+function typeFor(path: string, bytes: Uint8Array, isFromGltf: boolean): string {
+  const type = imageType(bytes) ?? '';
+  const isAsNamed = isFromGltf && path.toLowerCase().endsWith(`.${lastName(type)}`);
+  if (type !== '' && (PLAIN_TYPES.includes(type) || isAsNamed)) return type;
+  throw new InputError(`The picture for "${path}" is neither PNG nor JPEG. Save it as one of those.`);
+}
+
+function addTexture(json: Gltf, material: GLTF.IMaterial, source: number): void {
+  const { sampler, transform, isCutOut } = missingIn(material)!;
+  const texture = { source, sampler: (json.samplers ??= []).push({ ...sampler }) - 1 };
+  const index = (json.textures ??= []).push(texture) - 1;
+  if (transform) json.extensionsUsed = [...new Set([...(json.extensionsUsed ?? []), TRANSFORM])];
+  const colors = (material.pbrMetallicRoughness ??= {});
+  colors.baseColorTexture = { index, extensions: transform && { [TRANSFORM]: transform } };
+  // In FBX a texture takes the place of the colour.
+  colors.baseColorFactor = [1, 1, 1, colors.baseColorFactor?.[3] ?? 1];
+  if (isCutOut) material.alphaMode ??= 'MASK';
+  delete material.extras!.missingTexture;
+}
