@@ -59,6 +59,7 @@ const RIGS = {
     rig: { bones: { 'bone 9': BLENDED['bone 9'] }, negatives: 'signed' },
   },
   'morph targets': { morphs: true },
+  'morph targets in several uploads': { morphs: true, vertices: 40_000, influences: 1, states: 0b010 },
   'uneven and mirrored scale': { influences: 1, scales: [2, -1, 1], states: 0b010 },
   'influences split over several bindings': { vertices: 9000, influences: 8, maxBytes: 500_000 },
   'two visible states': { states: 0b101 },
@@ -85,6 +86,26 @@ test('64 bones without maps work on 200,000 vertices', async ({ page }) => {
 
 test('a page can outgrow its slots and the spare room', async ({ page }) => {
   expect((await call(page, 'ofGrowth')).position).toBeLessThan(POSITION_TOLERANCE);
+});
+
+test('a range can become blended, and go back', async ({ page }) => {
+  expect((await call(page, 'ofBlending')).position).toBeLessThan(POSITION_TOLERANCE);
+});
+
+test('the weight view reads blended weights', async ({ page }) => {
+  const segment = { head: [0, 0, 0], tail: [0, 0, 1] };
+  const blended = { ...segment, range: [1, 3], blended: true };
+  const bones = [
+    { ...segment, map: 'skin', state: 'c' },
+    { ...blended, map: null },
+    { ...blended, map: 'mask' },
+  ];
+  const points = [
+    { at: [2, 0, 0], values: { skin: 0.8, mask: 0.5 }, expect: [0.2, 0.4, 0.2] },
+    { at: [1, 0, 0], values: { skin: 0.8, mask: 0.6 }, expect: [0, 0.5, 0.3] },
+    { at: [4, 0, 0], values: { skin: 0.8, mask: 1 }, expect: [0.8, 0, 0] },
+  ];
+  expect(await call(page, 'ofWeightCases', [{ name: 'blended', bones, points }])).toEqual([]);
 });
 
 if (hasShared) {

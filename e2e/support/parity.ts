@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { vec3d } from 'wgpu-matrix';
 import { BRUSHES } from '../../src/brushes/brushes.ts';
 import { paint } from '../../src/edits/paint.ts';
+import { setBone } from '../../src/edits/settings.ts';
 import { poseAt } from '../../src/evaluate/evaluate.ts';
 import { openFile } from '../../src/formats/open.ts';
 import { requestDevice } from '../../src/gpu/device.ts';
@@ -95,6 +96,13 @@ export function ofGrowth() {
   for (let bone = 0; bone < 40; bone++)
     docs.push(paint(`bone ${bone}`, BRUSHES.add, new Map([[1500, 0.02]]))(docs.at(-1)));
   return measureAll(docs);
+}
+
+/** One `GpuSkin` follows a bone without a map into a blended range and out again. */
+export function ofBlending() {
+  const ranged = randomRig({ rig: { bones: { 'bone 1': { map: null, state: 'a', range: [0.2, 0.9] } } } });
+  const blended = setBone('bone 1', { blended: true })(ranged);
+  return measureAll([ranged, blended, setBone('bone 1', { strength: 0.3 })(blended), ranged]);
 }
 
 /** Every bone reaches every vertex. The twin checks one vertex in 97. */

@@ -2,10 +2,8 @@
 import { vec3d } from 'wgpu-matrix';
 import { deleteConstraint } from '../edits/constraints.ts';
 import { lockMap } from '../edits/maps.ts';
-import { addedNode, addHelper, deleteAdded, freeNodeName } from '../edits/nodes.ts';
+import { addedNode, addHelperOn, deleteAdded, freeNodeName } from '../edits/nodes.ts';
 import { verticesIn } from '../edits/operations.ts';
-import { toTriple } from '../math/types.ts';
-import { bindPosition } from '../model/mesh/bind-space.ts';
 import { bonesOf, posedEnds } from '../model/skeleton/bones.ts';
 import { strongestBone } from '../weights/explain.ts';
 import type { Workspace } from './workspace.ts';
@@ -41,6 +39,7 @@ export function resetSelection({ editor, tools, edit }: Workspace): void {
   if (reset) edit(`Reset ${handle!.label}`, reset);
 }
 
+/** On the selected bone, or else on the bone that moves the probed vertex most. */
 export function addHelperAtSelection({ editor, edit, messages }: Workspace): void {
   const doc = editor.doc.value;
   const vertex = editor.selection.vertex.value;
@@ -48,10 +47,8 @@ export function addHelperAtSelection({ editor, edit, messages }: Workspace): voi
     editor.selection.bone.value ??
     (vertex === null ? undefined : bonesOf(doc).byNode.get(strongestBone(doc, vertex, 'b') ?? -1));
   if (!parent) return messages.tell('Select the bone that the helper should hang from.');
-  const head = vertex === null ? parent.head : toTriple(bindPosition(doc.model, vertex, vec3d.create()));
   const name = freeNodeName(doc, 'helper');
-  if (edit('Add helper bone', addHelper({ name, parent: parent.name, head })))
-    editor.selection.selectBone(name);
+  if (edit('Add helper bone', addHelperOn(parent, name))) editor.selection.selectBone(name);
 }
 
 export function toggleLock({ editor, edit }: Workspace, map: string): void {

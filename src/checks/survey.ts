@@ -4,6 +4,7 @@ import { ignoreProgress, type OnProgress } from '../model/progress.ts';
 import { countValues, EMPTY_MAP, PAGE_SIZE } from '../model/weight-map.ts';
 import { isRigid } from '../weights/bound-bones.ts';
 import { NEGLIGIBLE } from '../weights/engine-weights.ts';
+import { isBlended } from '../model/rig.ts';
 import { WeightReader } from '../weights/weight-reader.ts';
 
 /** All that the checks ask about each vertex, read once into flat arrays. */
@@ -83,7 +84,7 @@ export class Survey {
     for (let i = 0; i < count; i++) {
       const { bone, value, weight } = influences[i];
       this.cumulative[vertex] += Math.abs(weight);
-      if (!bone.active || bone.map === null) continue;
+      if (!bone.active || bone.map === null || isBlended(bone)) continue;
       this.bones[next] = bone.node;
       this.values[next++] = value;
       this.sums[vertex] += value;

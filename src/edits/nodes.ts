@@ -2,19 +2,27 @@
 import { vec3d } from 'wgpu-matrix';
 import { checkConstraints } from '../constraints/dependencies.ts';
 import { kindOf, namesIn } from '../constraints/kinds.ts';
-import { boxDiagonal } from '../math/geometry.ts';
+import { boxDiagonal, distanceToSegment } from '../math/geometry.ts';
 import { toTriple, type Triple } from '../math/types.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { sameOwner } from '../model/keys.ts';
+import { bindPositions } from '../model/mesh/bind-space.ts';
 import { freeName } from '../model/names.ts';
 import { boneSettings, type AddedNode, type Rig } from '../model/rig.ts';
+import type { Bone } from '../model/skeleton/bones.ts';
 import { findNode, skeletonOf } from '../model/skeleton/skeleton.ts';
+import { EMPTY_MAP, forEachValue } from '../model/weight-map.ts';
 import type { Edit } from './edit.ts';
 import { setBone, setRig } from './settings.ts';
 
 /** A new helper's reach, as a fraction of the model's size. Without one it would take over the whole mesh. */
 const HELPER_RANGE = 0.05;
+/** How far along its parent a new helper starts and ends. The middle is where the parent alone moves the skin. */
+const HELPER_HEAD = 0.5;
+const HELPER_TAIL = 0.6;
+/** A vertex with this much of a bone's map counts as that bone's own skin. */
+const OWN_SKIN = 0.5;
 
 export const freeNodeName = (doc: Document, wanted: string): string =>
   freeName(wanted, (name) => findNode(skeletonOf(doc), name) !== undefined);
@@ -22,10 +30,10 @@ export const freeNodeName = (doc: Document, wanted: string): string =>
 export const addedNode = ({ helpers, controls }: Rig, name: string): AddedNode | undefined =>
   [...helpers, ...controls].find((node) => node.name === name);
 
-/** A range of a few digits, for a bone that has none yet. */
-export function startingRange({ model }: Document): [number, number] {
-  const max = Number((HELPER_RANGE * boxDiagonal(model.bounds)).toPrecision(2));
-  return [max, max];
+/** A soft range of a few digits, for a bone that has none yet. It is at full strength up to about `reach`, or further. */
+export function startingRange({ model }: Document, reach = 0): [number, number] {
+  const max = Number(Math.max(HELPER_RANGE * boxDiagonal(model.bounds), 2 * reach).toPrecision(2));
+  return [max / 2, max];
 }
 
 function requireFree(doc: Document, name: string): void {
@@ -34,14 +42,43 @@ function requireFree(doc: Document, name: string): void {
     throw new InputError(`There is already a bone or control named "${name}".`);
 }
 
+/** A new helper is blended, so it changes no total. */
 export const addHelper =
   (helper: AddedNode): Edit =>
   (doc) => {
     requireFree(doc, helper.name);
-    return setBone(helper.name, { range: startingRange(doc) })(
+    return setBone(helper.name, { range: startingRange(doc), blended: true })(
       setRig({ helpers: [...doc.rig.helpers, helper] })(doc),
     );
   };
+
+/**
+ * Adds a helper in the middle of `parent`. Until it is posed it moves as the parent does, so it shares the parent's
+ * map, which keeps it off skin that the parent does not move. If the parent has no skin, it works by distance alone.
+ */
+export const addHelperOn =
+  (parent: Bone, name: string): Edit =>
+  (doc) => {
+    const along = (fraction: number): Triple => toTriple(vec3d.lerp(parent.head, parent.tail, fraction));
+    const head = along(HELPER_HEAD);
+    const tail = along(HELPER_TAIL);
+    const reach = distanceToSkin(doc, parent, head, tail);
+    const added = addHelper({ name, parent: parent.name, head })(doc);
+    if (reach === Infinity) return setBone(name, { tail })(added);
+    return setBone(name, { tail, map: parent.map, range: startingRange(doc, reach) })(added);
+  };
+
+/** From a segment to the nearest vertex of a bone's own skin. Infinity if it has none. */
+function distanceToSkin({ model, maps }: Document, { map }: Bone, head: Triple, tail: Triple): number {
+  if (map === null) return Infinity;
+  const positions = bindPositions(model);
+  let nearest = Infinity;
+  forEachValue(maps.get(map) ?? EMPTY_MAP, (vertex, value) => {
+    if (value >= OWN_SKIN)
+      nearest = Math.min(nearest, distanceToSegment(toTriple(positions, 3 * vertex), head, tail));
+  });
+  return nearest;
+}
 
 export const addControl =
   (control: AddedNode): Edit =>

@@ -26,7 +26,7 @@ export interface BoneSettings {
   /** Minimum and maximum distance in metres. */
   readonly range: readonly [number, number] | null;
   /** Within its range, the bone takes a share of each vertex's total. Otherwise the range follows LightWave's rule. */
-  readonly blended?: boolean;
+  readonly blended: boolean;
   /** The state that it had before its map was taken away, and returns to when it is given one. */
   readonly stateWithMap?: State | null;
   /** In the bind pose, in world space. Null keeps the tail that import worked out. */
@@ -154,7 +154,7 @@ export function boneDefaults(rig: Pick<Rig, 'helpers'>, name: string): BoneSetti
 }
 
 /** Only a bone with a range can be blended. Its state then plays no part. */
-export const isBlended = ({ blended = false, range }: BoneSettings): boolean => blended && range !== null;
+export const isBlended = ({ blended, range }: BoneSettings): boolean => blended && range !== null;
 
 export function boneSettings(rig: Pick<Rig, 'helpers' | 'bones'>, name: string): BoneSettings {
   return { ...boneDefaults(rig, name), ...rig.bones.get(name) };

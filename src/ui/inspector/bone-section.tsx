@@ -6,7 +6,7 @@ import { setBone, setRig } from '../../edits/settings.ts';
 import { toTriple } from '../../math/types.ts';
 import { bonesOf, type Bone } from '../../model/skeleton/bones.ts';
 import type { Document } from '../../model/document.ts';
-import type { BoneSettings } from '../../model/rig.ts';
+import { isBlended, type BoneSettings } from '../../model/rig.ts';
 import { STATE_CHOICES } from '../../app/display.ts';
 import { choice, number, toggle, vector, type Bound, type Field } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
@@ -22,7 +22,8 @@ function weightFields(doc: Document, bone: Bone): (Field | false | null)[] {
   });
   const maps = [...new Set([...(bone.map === null ? [] : [bone.map]), ...doc.maps.keys()])].sort();
   const mapChoices = maps.map((map) => [map, doc.maps.has(map) ? map : `${map} (empty)`] as const);
-  const usesDistance = (bone.state ?? 'a') === 'a';
+  const blended = isBlended(bone);
+  const usesDistance = blended || (bone.state ?? 'a') === 'a';
   const [, reach] = startingRange(doc);
   const limits = { min: 0, step: reach / 50 };
   return [
@@ -37,17 +38,32 @@ function weightFields(doc: Document, bone: Bone): (Field | false | null)[] {
         { value: doc.rig.lockedMaps.includes(bone.map), set: (on) => lockMap(bone.map!, on) },
         { hint: 'No brush or operation changes a locked map' },
       ),
-    choice('State', to('state'), [[null, 'Follow the pane'], ...STATE_CHOICES]),
+    !blended && choice('State', to('state'), [[null, 'Follow the pane'], ...STATE_CHOICES]),
     usesDistance &&
-      number('Strength', to('strength'), { step: 0.05, hint: 'Multiplies the pull in state A' }),
+      number('Strength', to('strength'), {
+        step: 0.05,
+        hint: blended ? 'Multiplies its share, up to the whole' : 'Multiplies the pull in state A',
+      }),
     usesDistance &&
+      !blended &&
       toggle('Scale by length', to('scaleByLength'), { hint: 'In state A, a longer bone pulls harder' }),
     usesDistance &&
       toggle(
         'Limited range',
         { value: range !== null, set: (on) => setBone(name, { range: on ? [reach / 2, 2 * reach] : null }) },
         {
-          hint: 'In state A, the bone overrides others inside the minimum, and does nothing past the maximum',
+          hint: blended
+            ? 'The bone has its full share inside the minimum, and none past the maximum'
+            : 'In state A, the bone overrides others inside the minimum, and does nothing past the maximum',
+        },
+      ),
+    usesDistance &&
+      range &&
+      toggle(
+        'Blended',
+        { value: blended, set: (on) => setBone(name, { blended: on }) },
+        {
+          hint: "Takes a share of each vertex's total in every pane, so totals never change. Off, the range follows LightWave's rule",
         },
       ),
     usesDistance &&
@@ -85,14 +101,19 @@ export function BoneSection(): JSX.Element | null {
       ? []
       : bonesOf(doc)
           .byMap.get(bone.map)!
-          .filter((other) => other.node !== bone.node);
+          .filter((other) => other.node !== bone.node && !isBlended(other));
+  const names = sharers.map(({ name }) => name).join(', ');
+  const blended = isBlended(bone);
   return (
     <Section title={helper ? 'Helper bone' : 'Bone'} detail={bone.name}>
       <Fields
         key={bone.name}
         of={[...weightFields(doc, bone), ...(helper ? addedFields(workspace, helper) : [])]}
       />
-      {bone.strength < 0 && doc.rig.negatives === 'clamp' && (
+      {blended && bone.strength < 0 && (
+        <p class="note warning">A negative strength gives a blended bone no share.</p>
+      )}
+      {!blended && bone.strength < 0 && doc.rig.negatives === 'clamp' && (
         <p class="note warning">
           A negative strength does nothing while negatives are clamped.
           <Button label="Use signed" onClick={() => edit('Negatives', setRig({ negatives: 'signed' }))} />
@@ -100,7 +121,9 @@ export function BoneSection(): JSX.Element | null {
       )}
       {sharers.length > 0 && (
         <p class="note">
-          Shares its map with {sharers.map(({ name }) => name).join(', ')}. Only state A tells them apart.
+          {blended
+            ? `It reaches only the skin of ${names}, whose map it shares. Painting it paints that map. With no map, it reaches all that is in range.`
+            : `Shares its map with ${names}. Only state A tells them apart.`}
         </p>
       )}
       {helper && (
