@@ -103,14 +103,14 @@ test('normals stay perpendicular under uneven scale, and outward under a mirror'
 describe('the probe', () => {
   test('writes the sum out', () => {
     const [, b, c] = explainVertex(arm({ upper: [0.5, 0, 0], forearm: [0.3, 0, 0.1] }), 0).states;
-    expect(b.sum).toBe('0.5 + 0.3 = 0.8');
+    expect([b.sums, c.sums]).toEqual([['Values: 0.5 + 0.3 = 0.8'], ['Total: 50% + 30% = 80%']]);
     expect(b.bones.map(({ formula }) => formula)).toEqual(['0.5 / 0.8', '0.3 / 0.8']);
     expect(c.notes).toEqual(['20% stays at rest.']);
   });
 
   test('shows fields beyond the range of a float', () => {
     expect(figure(2.5, 640)).toBe('2.5e640');
-    expect(explainVertex(withRig(arm(), { falloff: 128 }), 0).inputs[0].field).toMatch(/^10?e12[78]$/);
+    expect(explainVertex(withRig(arm(), { falloff: 128 }), 0).inputs[0].field).toBe('1e128');
   });
 
   test('explains the jump at the end of a range', () => {

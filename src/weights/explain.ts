@@ -8,8 +8,14 @@ import { partOf, type Document } from '../model/document.ts';
 import { STATES, type State } from '../model/rig.ts';
 import { isRigid } from './bound-bones.ts';
 import { byStrength, EngineWeights, REST_JOINT, type EngineSettings } from './engine-weights.ts';
-import type { Exclusion, Influence, Resolution } from './resolve.ts';
+import { SIGNED_FLOOR, type Exclusion, type Influence, type Resolution } from './resolve.ts';
 import { WeightReader } from './weight-reader.ts';
+
+/** With this many digits, the figures on show give the percentage beside them. */
+const DIGITS = 4;
+const ROUNDING = 1e-9;
+
+export const probeFigure = (value: number): string => figure(value, 0, DIGITS);
 
 const EXCLUSIONS: Record<Exclusion, string> = {
   inactive: 'switched off',
@@ -28,8 +34,8 @@ export interface BoneExplanation {
 
 export interface StateExplanation {
   readonly state: State;
-  /** How the divisor, or in state C the total, adds up. */
-  readonly sum: string;
+  /** How the divisor adds up, if there is one, and then the total, unless it is simply normalized. Each has its name. */
+  readonly sums: readonly string[];
   readonly bones: readonly BoneExplanation[];
   readonly notes: readonly string[];
 }
@@ -37,6 +43,8 @@ export interface StateExplanation {
 export interface Explanation {
   /** Strongest first. `field` is the one in pane A. */
   readonly inputs: readonly { bone: Bone; value: number; distance: number; field: string }[];
+  /** How each blended bone comes by its share, which is the same in every state. */
+  readonly shares: readonly string[];
   readonly states: readonly StateExplanation[];
 }
 
@@ -51,12 +59,13 @@ export function explainVertex(doc: Document, vertex: number): Explanation {
     return { ...resolution, influences: influences.sort((x, y) => Math.abs(y.value) - Math.abs(x.value)) };
   });
   return {
-    inputs: a.influences.map(({ bone, value, field }) => ({
+    inputs: a.influences.map(({ bone, value, field, state }) => ({
       bone,
       value,
       distance: distanceToSegment(point, bone.head, bone.tail),
-      field: trueField(doc, a, field),
+      field: state === 'blended' ? 'blended' : trueField(doc, a, field),
     })),
+    shares: a.influences.filter(({ share }) => share > 0).map(shareNote),
     states: [a, ...others].map((resolution, i) => explainState(doc, STATES[i], resolution)),
   };
 }
@@ -93,50 +102,83 @@ export function strongestBone(doc: Document, vertex: number, state: State): numb
 }
 
 const trueField = ({ rig }: Document, { nearest }: Resolution, field: number): string =>
-  figure(field, -rig.falloff * Math.log10(nearest));
+  figure(field, -rig.falloff * Math.log10(nearest), DIGITS);
+
+/** Terms as they are written, with a minus in place of "plus a negative". */
+const added = (terms: readonly string[]): string => terms.join(' + ').replaceAll('+ −', '− ');
+
+const equation = (working: string, result: string): string =>
+  working === result ? result : `${working} = ${result}`;
 
 function explainState(doc: Document, state: State, resolution: Resolution): StateExplanation {
-  const { influences, divisor } = resolution;
-  const show = (field: number): string => trueField(doc, resolution, field);
-  const formulaOf = (influence: Influence): string => {
-    if (influence.excluded) return EXCLUSIONS[influence.excluded];
-    if (influence.state === 'c') return figure(influence.value);
-    const fade = influence.fade < 1 ? `${figure(influence.fade)} × ` : '';
-    return divisor === 0 ? '0' : `${fade}${show(influence.field)} / ${show(divisor)}`;
-  };
+  const { influences, divisor, shares } = resolution;
   const total = influences.reduce((sum, { weight }) => sum + weight, 0);
-  const fields = influences.map(({ field }) => field).filter((field) => field !== 0);
-  const terms =
-    fields.length > 0
-      ? fields.map((field) =>
-          field < 0 && doc.rig.negatives === 'absolute' ? `|${show(field)}|` : show(field),
-        )
-      : influences.filter(({ weight }) => weight !== 0).map(({ weight }) => figure(weight));
-  const result = fields.length > 0 ? show(divisor) : figure(total);
+  const show = (field: number): string => trueField(doc, resolution, field);
+  const formulaOf = ({ excluded, state: own, share, value, fade, field }: Influence): string => {
+    if (excluded) return EXCLUSIONS[excluded];
+    if (own === 'blended')
+      return `${probeFigure(share)}${shares > 1 ? ` / ${probeFigure(shares)}` : ''} × ${percent(total)}`;
+    const kept = shares > 0 ? `${probeFigure(Math.max(1 - shares, 0))} × ` : '';
+    if (own === 'c') return kept + probeFigure(value);
+    const faded = fade < 1 ? `${probeFigure(fade)} × ` : '';
+    return divisor === 0 ? '0' : `${kept}${faded}${show(field)} / ${show(divisor)}`;
+  };
+  const weights = influences.filter(({ weight }) => weight !== 0).map(({ weight }) => percent(weight));
+  const totalSum = `Total: ${equation(added(weights) || percent(0), percent(total))}`;
+  const isOnlyNormalized =
+    shares === 0 && percent(total) === percent(1) && influences.every((one) => one.state !== 'c');
   return {
     state,
-    sum: terms.length > 1 ? `${terms.join(' + ').replaceAll('+ −', '− ')} = ${result}` : result,
+    sums: [...(divisor > 0 ? [divisorSum(doc, resolution)] : []), ...(isOnlyNormalized ? [] : [totalSum])],
     bones: influences.map((influence) => ({
       bone: influence.bone,
       formula: formulaOf(influence),
       weight: influence.weight,
     })),
-    notes: notesOn(resolution, total, doc.rig.negatives === 'signed'),
+    notes: notesOn(doc, resolution, total),
   };
 }
 
-function notesOn({ influences, divisor }: Resolution, total: number, signed: boolean): string[] {
+const sumOfFields = ({ influences }: Resolution): number =>
+  influences.reduce((sum, { field }) => sum + field, 0);
+
+const isDivisorHeld = ({ rig }: Document, resolution: Resolution): boolean =>
+  rig.negatives === 'signed' && resolution.divisor > (1 + ROUNDING) * Math.abs(sumOfFields(resolution));
+
+/** How the fields make the divisor. */
+function divisorSum(doc: Document, resolution: Resolution): string {
+  const counted = resolution.influences.filter(({ field }) => field !== 0);
+  const show = (field: number): string => trueField(doc, resolution, field);
+  const sizes = added(counted.map(({ field }) => (field < 0 ? `|${show(field)}|` : show(field))));
+  const signed = added(counted.map(({ field }) => show(field)));
+  let working = sizes;
+  if (isDivisorHeld(doc, resolution)) working = `${SIGNED_FLOOR} × (${sizes})`;
+  else if (doc.rig.negatives === 'signed') working = sumOfFields(resolution) < 0 ? `|${signed}|` : signed;
+  const name = counted.some(({ state }) => state === 'a') ? 'Fields' : 'Values';
+  return `${name}: ${equation(working, show(resolution.divisor))}`;
+}
+
+function shareNote({ bone, value, fade, share }: Influence): string {
+  const asked = value * bone.strength;
+  const product = `map ${probeFigure(value)} × strength ${probeFigure(bone.strength)}`;
+  const held = asked > 1 ? `1 (${product}, held at 1)` : product;
+  return `${bone.name} is blended. Its share of the total is ${held} × fade ${probeFigure(fade)} = ${probeFigure(share)}.`;
+}
+
+function notesOn(doc: Document, resolution: Resolution, total: number): string[] {
+  const { influences, shares } = resolution;
   const inner = influences.find((influence) => influence.inner && influence.field !== 0);
   const faded = influences.find(({ fade, field }) => fade < 1 && field !== 0);
-  const sum = influences.reduce((all, { field }) => all + field, 0);
   return [
     total < 0.9995 && `${percent(1 - total)} stays at rest.`,
     total > 1.0005 && `The total is ${percent(total)}, so the point overshoots.`,
     inner && `The point is inside the minimum range of ${inner.bone.name}, which overrides the other bones.`,
     faded &&
       `${faded.bone.name} fades toward its maximum range but still counts in the sum. Past that range it drops out, and the total jumps back.`,
-    signed &&
-      divisor > Math.abs(sum) &&
+    isDivisorHeld(doc, resolution) &&
       'The fields nearly cancel, so the divisor is held at 5% of their sizes.',
+    influences.some(({ excluded }) => excluded === 'faster bones') &&
+      'Faster bones has taken the fifth largest field from each of these.',
+    shares > 1 && `The shares add up to ${probeFigure(shares)}, so they are scaled to 1.`,
   ].filter((note) => typeof note === 'string');
 }

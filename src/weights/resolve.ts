@@ -7,7 +7,7 @@ import { isBlended, type Rig, type State } from '../model/rig.ts';
 
 const MIN_DISTANCE = 1e-9;
 /** Under `signed`, the divisor stays above this share of Σ|f|, so fields that cancel cannot explode. */
-const SIGNED_FLOOR = 0.05;
+export const SIGNED_FLOOR = 0.05;
 /** With faster bones, every field gives up the field of this rank. */
 const CUT_RANK = 5;
 

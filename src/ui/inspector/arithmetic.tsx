@@ -8,16 +8,16 @@ import { explainEngine, type StateExplanation } from '../../weights/explain.ts';
 import { engineSkinning } from '../../weights/pane.ts';
 import { useWorkspace } from '../workspace-context.ts';
 
-const SUM_NAMES = { a: 'Fields', b: 'Values', c: 'Total' };
-
-export function StateArithmetic({ state, sum, bones, notes }: StateExplanation): JSX.Element {
+export function StateArithmetic({ state, sums, bones, notes }: StateExplanation): JSX.Element {
   const { letter } = STATE_NAMES[state];
   return (
     <section class="arithmetic" aria-label={`State ${letter}`}>
       <h3>
         <b>{letter}</b>
         <span>
-          {SUM_NAMES[state]}: {sum}
+          {sums.map((sum) => (
+            <span class="sum">{sum}</span>
+          ))}
         </span>
       </h3>
       {bones.map(({ bone, formula, weight }) => (

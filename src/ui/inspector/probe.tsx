@@ -1,4 +1,3 @@
-import { figure } from '../../model/words.ts';
 import { batch } from '@preact/signals';
 import { GraduationCap } from 'lucide';
 import type { JSX } from 'preact';
@@ -8,8 +7,9 @@ import type { Bone } from '../../model/skeleton/bones.ts';
 import { partOf } from '../../model/document.ts';
 import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { isRigid } from '../../weights/bound-bones.ts';
-import { explainVertex } from '../../weights/explain.ts';
+import { explainVertex, probeFigure } from '../../weights/explain.ts';
 import { BUILT_IN } from '../../app/built-in.ts';
+import { NumberInput } from '../widgets/inputs.tsx';
 import { Swatch } from '../widgets/swatch.tsx';
 import { Button, Section } from '../widgets/widgets.tsx';
 import { EngineArithmetic, StateArithmetic } from './arithmetic.tsx';
@@ -53,7 +53,7 @@ function Reading({ vertex }: { vertex: number }): JSX.Element {
   const { editor, display } = useWorkspace();
   const doc = editor.doc.value;
   const { binding } = partOf(doc.model, vertex);
-  const { inputs, states } = explainVertex(doc, vertex);
+  const { inputs, shares, states } = explainVertex(doc, vertex);
   const selected = editor.selection.bone.value;
   const unlisted =
     typeof selected?.map === 'string' && !inputs.some(({ bone }) => bone.node === selected?.node);
@@ -80,7 +80,7 @@ function Reading({ vertex }: { vertex: number }): JSX.Element {
             <tr key={bone.node}>
               <BoneCell bone={bone} />
               <ValueCell bone={bone} vertex={vertex} value={value} />
-              <td>{figure(distance)} m</td>
+              <td>{probeFigure(distance)} m</td>
               <td>{field}</td>
             </tr>
           ))}
@@ -92,6 +92,9 @@ function Reading({ vertex }: { vertex: number }): JSX.Element {
           )}
         </table>
       )}
+      {shares.map((share) => (
+        <p class="note">{share}</p>
+      ))}
       {inputs.length > 0 && display.panes.value.includes('engine') && <EngineArithmetic vertex={vertex} />}
       {inputs.length > 0 && states.map((explanation) => <StateArithmetic {...explanation} />)}
     </div>
@@ -124,24 +127,15 @@ function ValueCell({
   vertex: number;
   value: number;
 }): JSX.Element {
-  const { edit, messages } = useWorkspace();
+  const { edit, brush } = useWorkspace();
   const shown = String(Number(value.toPrecision(4)));
   if (map === null) return <td title="No map, which counts as 1">none</td>;
-  const type = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
-    const typed = Number(input.value.replace(',', '.').replace('−', '-').trim() || NaN);
-    if (!Number.isFinite(typed)) messages.tell(`"${input.value}" is not a number.`);
-    if (!Number.isFinite(typed) || !edit('Type a value', setValue(map, vertex, typed))) input.value = shown;
-    input.blur();
+  const type = (typed: number): void => {
+    edit('Type a value', setValue(map, vertex, typed, brush.autoNormalize.value));
   };
   return (
     <td>
-      <input
-        key={`${vertex} ${shown}`}
-        aria-label={`Map value of ${name}`}
-        inputMode="decimal"
-        defaultValue={shown}
-        onChange={type}
-      />
+      <NumberInput key={vertex} label={`Map value of ${name}`} shown={shown} onType={type} />
     </td>
   );
 }
