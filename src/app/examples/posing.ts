@@ -11,6 +11,7 @@ import { setRig } from '../../edits/settings.ts';
 import type { Triple } from '../../math/types.ts';
 import type { Constraint } from '../../model/rig.ts';
 import { fieldFor } from '../constraint-field.ts';
+import { drawDoor, WRIST_AT_KNOB } from './door.ts';
 import type { Example } from './example.ts';
 
 const DOORKNOB = 'Doorknob';
@@ -21,7 +22,11 @@ const UP_POINTS = { inLine: [0.54, 0.872, 0.19], aside: [0.3, 0.75, -0.4] };
 const WITHOUT_HANDLES = setRig({ constraints: [], keys: [] });
 
 const reachForKnob: Edit = (doc) => {
-  const set = { 'effectors.leftWrist.position': [0.72, 0.78, 0.3], 'effectors.leftWrist.reachT': 1 };
+  const set = {
+    'effectors.leftWrist.position': WRIST_AT_KNOB,
+    'effectors.leftWrist.reachT': 1,
+    'effectors.leftWrist.pull': 0,
+  };
   return changeConstraint(
     DOORKNOB,
     { set },
@@ -87,7 +92,7 @@ export const POSING_EXAMPLES: readonly Example[] = [
     id: 'bend-curves',
     title: 'A long chain with bend curves',
     caption:
-      'Eight bones reach one goal in one pass. Their bend curves keep the base of the tail stiff, and curl the tip as it draws in.',
+      'Eight bones reach one goal in one pass. Their bend curves keep the base of the tail stiff as it draws in, so the rest of it curls more.',
     attempt: 'Slide the curl below 0 to move the bend to the base.',
     setUp: swinging(
       TAIL,
@@ -132,6 +137,8 @@ export const POSING_EXAMPLES: readonly Example[] = [
       'The knob is out of reach. Pull draws the body after the wrist. With the hips pinned, only the upper body leans.',
     attempt: "Raise the wrist's Pull, then pin the hips.",
     setUp: reachForKnob,
+    drawProps: drawDoor,
+    orbit: { target: [0.35, 0.75, 0], yaw: -0.3, pitch: 0.1, distance: 4.4 },
     source: 'default',
     about: { constraint: DOORKNOB, handle: 'leftWrist' },
     controls: fieldsOf<Body>(DOORKNOB, ({ effectors }) => [
