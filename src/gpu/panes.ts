@@ -29,11 +29,14 @@ export class GpuPanes {
 
   readonly #device: GPUDevice;
   readonly #client: PanesClient;
+  readonly #detail: number;
   readonly #geometries = new Map<Model, GpuGeometry>();
   #versions: GpuVersion[] = [];
   #arranged: Picture | undefined;
 
-  constructor(device: GPUDevice, client: PanesClient) {
+  /** `detail` is as for `TextureBudget`. */
+  constructor(device: GPUDevice, client: PanesClient, detail: number) {
+    this.#detail = detail;
     this.#device = device;
     this.#client = client;
   }
@@ -59,6 +62,10 @@ export class GpuPanes {
       const { engine, reference, onGap } = this.shown[i];
       engine?.measure(reference, onGap);
     }
+  }
+
+  destroy(): void {
+    this.#versionsFor([]);
   }
 
   #arrange(picture: Picture): void {
@@ -123,7 +130,7 @@ export class GpuPanes {
     const surface = new Surface(this.#device, model);
     const stored = new StoredVertices(this.#device, model);
     if (model.images.length > 0) {
-      void surface.loadTextures().then((failed) => {
+      void surface.loadTextures(this.#detail).then((failed) => {
         for (const name of failed)
           this.#client.report(`The texture "${name}" could not be decoded, so its surfaces are plain.`);
         this.#client.redraw();

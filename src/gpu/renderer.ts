@@ -35,12 +35,13 @@ export class Renderer {
   #drawn: readonly ShownPane[] | undefined;
   #target: Attachments | undefined;
 
-  constructor(device: GPUDevice, client: PanesClient) {
+  /** `detail` is as for `TextureBudget`. */
+  constructor(device: GPUDevice, client: PanesClient, detail = 1) {
     this.#resources = new Resources(device);
     this.#sceneBuffer = this.#resources.buffer('scene', GPUBufferUsage.UNIFORM, this.#uniforms);
     this.#scene = bindGroup(device, sceneLayout(device), [this.#sceneBuffer]);
     this.#ground = new Ground(this.#resources);
-    this.#panes = new GpuPanes(device, client);
+    this.#panes = new GpuPanes(device, client, detail);
     this.#picker = new Picker(device, {
       scene: this.#scene,
       sceneBuffer: this.#sceneBuffer,
@@ -55,6 +56,12 @@ export class Renderer {
   /** Answers questions about the last picture drawn. */
   get picker(): Picker | undefined {
     return this.#drawn && this.#picker;
+  }
+
+  /** Stops decoding textures, and destroys the device, which frees all that was made with it. */
+  destroy(): void {
+    this.#panes.destroy();
+    this.device.destroy();
   }
 
   /** Uploads what a picture needs, until `deadline` by `performance.now()`. Returns whether it can now be drawn. */

@@ -1,4 +1,5 @@
 import { InputError } from '../model/input-error.ts';
+import { allocating } from './errors.ts';
 
 /** Buffers and textures that are freed together. */
 export class Resources {
@@ -19,18 +20,20 @@ export class Resources {
         `This model's ${label} need ${size >>> 20} MB in one piece, and the GPU allows ${limit >>> 20} MB.`,
       );
     }
-    const buffer = this.device.createBuffer({
-      label,
-      size,
-      usage: usage | GPUBufferUsage.COPY_DST | GPUBufferUsage.COPY_SRC,
-    });
+    const buffer = allocating(this.device, () =>
+      this.device.createBuffer({
+        label,
+        size,
+        usage: usage | GPUBufferUsage.COPY_DST | GPUBufferUsage.COPY_SRC,
+      }),
+    );
     if (typeof contents !== 'number') this.write(buffer, 0, contents);
     this.#owned.add(buffer);
     return buffer;
   }
 
   texture(descriptor: GPUTextureDescriptor): GPUTexture {
-    const texture = this.device.createTexture(descriptor);
+    const texture = allocating(this.device, () => this.device.createTexture(descriptor));
     this.#owned.add(texture);
     return texture;
   }
@@ -54,7 +57,8 @@ export async function readBack(
   size: number,
   copy: (encoder: GPUCommandEncoder, staging: GPUBuffer) => void,
 ): Promise<ArrayBuffer> {
-  const staging = device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+  const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
+  const staging = allocating(device, () => device.createBuffer({ size, usage }));
   try {
     const encoder = device.createCommandEncoder();
     copy(encoder, staging);

@@ -2,10 +2,12 @@ import type { Model } from '../model/document.ts';
 import type { Material } from '../model/scene.ts';
 import { Backlog } from './backlog.ts';
 import { planDraws, type Draw } from './draws.ts';
+import { checked } from './errors.ts';
 import { bindGroup } from './kernel.ts';
 import { materialLayout, surfacePipeline, wirePipeline } from './pipelines.ts';
 import { Resources } from './resources.ts';
 import { thinForShadow } from './silhouette.ts';
+import { TextureBudget } from './texture-sizes.ts';
 import { decodeImage, uploadImage, whiteTexture } from './textures.ts';
 import { surfaceAttributes, VERTEX_BYTES, VertexUploader } from './vertices.ts';
 
@@ -14,6 +16,8 @@ const BLEND_CUTOFF = 0.02;
 /** With more triangles than this, the shadow is cast by fewer. */
 const DENSE = 100_000;
 const INDICES_PER_UPLOAD = 2 ** 17;
+/** An image is whole in memory while it is decoded: 256 MB at 8,192 texels square. */
+const DECODES_AT_ONCE = 2;
 
 /** One model's triangles and materials on the GPU. */
 export class Surface {
@@ -63,22 +67,40 @@ export class Surface {
     return this.#backlog.work(deadline);
   }
 
-  /** Until this resolves, textured materials are plain. It gives the names of images that could not be decoded. */
-  async loadTextures(): Promise<string[]> {
+  /**
+   * A textured material is plain until its image is in. Gives the names of images that could not be decoded.
+   * `detail` is as for `TextureBudget`.
+   */
+  async loadTextures(detail: number): Promise<string[]> {
     const { images, materials } = this.#model;
-    const maxSize = this.#resources.device.limits.maxTextureDimension2D;
-    const bitmaps = await Promise.all(
-      images.map((image) => decodeImage(image, maxSize).catch(() => undefined)),
-    );
-    const views = bitmaps.map((bitmap) =>
-      bitmap && !this.#destroyed ? uploadImage(this.#resources, bitmap) : undefined,
-    );
-    for (const bitmap of bitmaps) bitmap?.close();
-    materials.forEach((material, i) => {
-      const view = material.texture && views[material.texture.image];
-      if (view) this.#materials[i] = this.#bindMaterial(material, view);
+    const used = new Set(materials.flatMap(({ texture }) => texture?.image ?? []));
+    // Small files go first, so that large ones get what they leave of the budget.
+    const waiting = [...used].sort((a, b) => images[a].bytes.length - images[b].bytes.length);
+    const budget = new TextureBudget(waiting.length, detail);
+    const failed: string[] = [];
+    const loadInTurn = async (): Promise<void> => {
+      while (waiting.length > 0 && !this.#destroyed) {
+        const image = waiting.shift()!;
+        const bitmap = await decodeImage(images[image], budget).catch(() => undefined);
+        if (bitmap) await this.#showImage(image, bitmap);
+        else failed.push(images[image].name);
+      }
+    };
+    await Promise.all(Array.from({ length: DECODES_AT_ONCE }, loadInTurn));
+    return failed;
+  }
+
+  /** Closes the bitmap. Resolves once the GPU has taken it, so that copies do not pile up. */
+  async #showImage(image: number, bitmap: ImageBitmap): Promise<void> {
+    const { device } = this.#resources;
+    const view = !this.#destroyed && checked(device, () => uploadImage(this.#resources, bitmap));
+    bitmap.close();
+    if (!view) return;
+    this.#model.materials.forEach((material, i) => {
+      if (material.texture?.image === image) this.#materials[i] = this.#bindMaterial(material, view);
     });
-    return images.filter((_, i) => !bitmaps[i]).map(({ name }) => name);
+    // A lost device may reject, and is dealt with elsewhere.
+    await device.queue.onSubmittedWorkDone().catch(() => undefined);
   }
 
   /** The caller sets the scene, and all vertex buffers but the second. `lane` says which word of each reading to show. */

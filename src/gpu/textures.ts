@@ -3,6 +3,7 @@ import { derived } from '../model/derived.ts';
 import type { Image } from '../model/scene.ts';
 import { bindGroup } from './kernel.ts';
 import type { Resources } from './resources.ts';
+import type { TextureBudget } from './texture-sizes.ts';
 
 const FORMAT = 'rgba8unorm-srgb';
 
@@ -15,15 +16,18 @@ const mipmapPipeline = derived((device: GPUDevice) => {
   });
 });
 
-/** No larger than `maxSize` on a side. Rejects if the browser cannot decode it. */
-export async function decodeImage({ bytes, mimeType }: Image, maxSize: number): Promise<ImageBitmap> {
+/** No larger than the budget allows. Rejects if the browser cannot decode it. */
+export async function decodeImage({ bytes, mimeType }: Image, budget: TextureBudget): Promise<ImageBitmap> {
   const blob = new Blob([bytes as Uint8Array<ArrayBuffer>], { type: mimeType });
   const options = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' } as const;
-  const bitmap = await createImageBitmap(blob, options);
-  if (Math.max(bitmap.width, bitmap.height) <= maxSize) return bitmap;
-  const [resizeWidth, resizeHeight] = [Math.min(bitmap.width, maxSize), Math.min(bitmap.height, maxSize)];
-  bitmap.close();
-  return createImageBitmap(blob, { ...options, resizeWidth, resizeHeight });
+  const whole = await createImageBitmap(blob, options);
+  const [resizeWidth, resizeHeight] = budget.take(whole.width, whole.height);
+  if (resizeWidth === whole.width && resizeHeight === whole.height) return whole;
+  try {
+    return await createImageBitmap(whole, { ...options, resizeWidth, resizeHeight, resizeQuality: 'medium' });
+  } finally {
+    whole.close();
+  }
 }
 
 export function uploadImage(resources: Resources, bitmap: ImageBitmap): GPUTextureView {

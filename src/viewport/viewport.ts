@@ -1,8 +1,10 @@
 import type { Evaluator, Moment } from '../evaluate/evaluate.ts';
+import { checked } from '../gpu/errors.ts';
 import { FrameTimer, type FrameTimes } from '../gpu/frame-timer.ts';
 import type { Picture } from '../gpu/frame.ts';
 import { SHADOW_SIZE } from '../gpu/ground.ts';
 import type { FrozenPane, Gathered, Hit, Picker, Query } from '../gpu/picker.ts';
+import type { Renderer } from '../gpu/renderer.ts';
 import type { Document, Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
@@ -81,6 +83,7 @@ export class Viewport {
       redraw: () => this.redraw(),
       report: (message) => client.report(message),
       onEngineGap: (pane, metres) => client.onEngineGap?.(pane, metres),
+      onExhausted: () => (this.#refused = client.picture().doc.model),
     });
     this.element.className = 'viewport';
     this.element.append(this.#canvas, this.#pen.canvas);
@@ -110,10 +113,12 @@ export class Viewport {
     camera.update(film.canvas.width / picture.panes.length, film.canvas.height);
     const { pose } = this.#poses.evaluate(picture.doc, moment);
     this.framer.floor.follow(picture.doc, pose, SHADOW_SIZE);
-    renderer.prepare(picture, Infinity);
-    film.expose(renderer.device, picture, (target) =>
-      renderer.draw(target, picture, this.#poses.poseOf, camera, this.framer.floor),
-    );
+    checked(renderer.device, () => {
+      renderer.prepare(picture, Infinity);
+      film.expose(renderer.device, picture, (target) =>
+        renderer.draw(target, picture, this.#poses.poseOf, camera, this.framer.floor),
+      );
+    });
     this.redraw();
   }
 
@@ -195,10 +200,16 @@ export class Viewport {
 
   /** False if there is more to upload first. The last picture then stays. */
   #draw(picture: Picture): boolean {
+    const { renderer } = this.#screen;
+    if (renderer) return checked(renderer.device, () => this.#drawWith(renderer, picture));
+    this.#screen.revive();
+    return true;
+  }
+
+  #drawWith(renderer: Renderer, picture: Picture): boolean {
     const { doc, panes } = picture;
-    const { renderer, context } = this.#screen;
+    const { context } = this.#screen;
     const { framer, camera } = this;
-    if (!renderer) return true;
     const deadline = performance.now() + UPLOAD_TIME;
     framer.meet(doc);
     if (!renderer.prepare(picture, deadline)) return false;
@@ -219,7 +230,7 @@ export class Viewport {
 
   #fitCanvases(panes: number): void {
     const { width, height } = this.#size;
-    const density = Math.min(devicePixelRatio, MAX_CANVAS / Math.max(width, height));
+    const density = this.#screen.detail * Math.min(devicePixelRatio, MAX_CANVAS / Math.max(width, height));
     const columns = panes * Math.max(Math.floor((width * density) / panes), 1);
     const rows = Math.floor(height * density) || 1;
     if (this.#pen.canvas.width === columns && this.#pen.canvas.height === rows) return;
@@ -230,9 +241,10 @@ export class Viewport {
   /** A question that a lost device drops is asked again of the next one. */
   async #ask<T>(question: (picker: Picker) => Promise<T>): Promise<T> {
     for (let tries = 1; ; tries++) {
-      const picker = this.#screen.renderer?.picker;
+      const { renderer } = this.#screen;
+      const picker = renderer?.picker;
       try {
-        if (picker) return await question(picker);
+        if (picker) return await checked(renderer.device, () => question(picker));
       } catch (error) {
         if (tries >= READBACK_TRIES) throw error;
       }
