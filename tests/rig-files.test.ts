@@ -29,7 +29,13 @@ test('fields that are left out take their defaults', () => {
 });
 
 test.each([
-  ['{"version": 1,}', 'not valid JSON'],
+  ['{"version": 1,}', 'not valid JSON at line 1, column 15. Expected a name in double quotes, but found "}"'],
+  ['{\r\n  "version": 1\r\n  "falloff": 2\r\n}', 'line 3, column 3. Expected a comma or "}"'],
+  ['\ufeff{\n"lockedMaps": [[], {}, "a\\"",\n tru]}', 'line 3, column 2. Expected a value'],
+  ['{\n"state": "a\n}', 'line 2, column 12. Expected a closing quote'],
+  ['{"version" 1}', 'line 1, column 12. Expected a colon'],
+  ['{"version": 1}\n\n}', 'line 3, column 1. Expected nothing more'],
+  ['{"keys": [\n', 'line 2, column 1. Expected a value, but found the end of the file'],
   ['null', 'expected object'],
   ['{}', 'at version'],
   [{ version: 2 }, 'version 2'],

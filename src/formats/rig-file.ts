@@ -4,6 +4,8 @@ import type { Document } from '../model/document.ts';
 import { readPath } from '../model/field-path.ts';
 import { InputError, messageOf } from '../model/input-error.ts';
 import { DEFAULT_RIG, type Rig } from '../model/rig.ts';
+import { parseJsonText } from './json-text.ts';
+import { respellRig } from './respell.ts';
 import { rigFromJson, rigToJson } from './rig-json.ts';
 import { rigSchema } from './rig-schema.ts';
 import { parseWith } from './schema.ts';
@@ -32,7 +34,7 @@ export function readRigFile(name: string, bytes: Uint8Array, doc: Document): Rig
   try {
     return rigFromFile(readJson(bytes), doc);
   } catch (error) {
-    throw new InputError(`Cannot use ${name}: ${messageOf(error)}`);
+    throw new InputError(`Cannot use ${name}: ${messageOf(error)}`, { cause: error });
   }
 }
 
@@ -45,15 +47,11 @@ export function rigFromFile(json: unknown, doc: Document): Rig {
     );
   parseWith(z.object(HEADER), json, 'the rig');
   const { $schema: _, version: __, ...fields } = json as Record<string, unknown>;
-  return rigFromJson(fields, doc);
+  return rigFromJson(respellRig(fields, doc), doc);
 }
 
 function readJson(bytes: Uint8Array): unknown {
   // Some Windows editors and shells write UTF-16. The decoder drops any byte-order mark.
   const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new InputError(`it is not valid JSON. ${messageOf(error)}.`);
-  }
+  return parseJsonText(text);
 }

@@ -1,4 +1,5 @@
 // Base colour, its texture, glow and opacity. Textures are taken from the file, or from beside it.
+import type { GLTF } from '@gltf-transform/core';
 import { clamp } from '../../math/scalar.ts';
 import { imageType } from '../gltf/materials.ts';
 import { decodeBase64, sidePath } from '../gltf/pack.ts';
@@ -6,6 +7,7 @@ import type { GlbWriter } from '../gltf/writer.ts';
 import type { OpenOptions } from '../importer.ts';
 import { lastName } from '../side-files.ts';
 import { extractMaterial, findChildByName, mapColor, mapScalar, type FBXTextureRef } from './babylon.ts';
+import { requireUsable } from './faults.ts';
 import { valueIn, type FbxFile, type FbxObject } from './file.ts';
 import { append } from './append.ts';
 
@@ -13,6 +15,18 @@ const [REPEAT, CLAMP] = [10497, 33071] as const;
 const TRANSFORM = 'KHR_texture_transform';
 
 const unit = (value: number): number => clamp(value, 0, 1) || 0;
+
+const pathOf = (ref: FBXTextureRef): string => (ref.relativeFileName || ref.fileName).replaceAll('\\', '/');
+
+function placementOf(ref: FBXTextureRef): { sampler: GLTF.ISampler; transform?: object } {
+  const sampler = { wrapS: ref.wrapU ? CLAMP : REPEAT, wrapT: ref.wrapV ? CLAMP : REPEAT };
+  const [u, v] = ref.uvTranslation ?? [0, 0];
+  const scale = ref.uvScaling ?? [1, 1];
+  requireUsable([u, v, ...scale], `the placement of the texture "${lastName(pathOf(ref))}"`);
+  if (u === 0 && v === 0 && scale.every((factor) => factor === 1)) return { sampler };
+  // V has been flipped.
+  return { sampler, transform: { offset: [u, 1 - scale[1] - v], scale } };
+}
 
 export class MaterialWriter {
   readonly #writer: GlbWriter;
@@ -33,15 +47,21 @@ export class MaterialWriter {
     if (this.#materials.has(id)) return this.#materials.get(id)!;
     const { name, properties, model } = extractMaterial(node, id, this.#file.objects, this.#file.templates);
     const { baseColor, opacity, emissionColor, emissionFactor } = model.pbr;
-    const baseColorTexture = baseColor?.texture && (await this.#texture(baseColor.texture));
+    const picture = baseColor?.texture;
+    const baseColorTexture = picture && (await this.#texture(picture));
     // A texture takes the place of the colour, and is not multiplied by it.
     const color = baseColorTexture ? [1, 1, 1] : (mapColor(baseColor) ?? [0.8, 0.8, 0.8]);
     // Some exporters write an opacity of 0 for a plain material.
     const alpha = unit(properties.opacity || 1);
-    const isCutOut =
-      baseColorTexture &&
-      (opacity?.texture ?? model.fbx.transparencyColor?.texture ?? model.fbx.transparencyFactor?.texture);
-    const cutOutMode = isCutOut ? 'MASK' : undefined;
+    const isCutOut = Boolean(
+      opacity?.texture ?? model.fbx.transparencyColor?.texture ?? model.fbx.transparencyFactor?.texture,
+    );
+    const cutOutMode = baseColorTexture && isCutOut ? 'MASK' : undefined;
+    // With this, the picture can be supplied later.
+    const missingTexture =
+      picture && !baseColorTexture
+        ? { path: lastName(pathOf(picture)), ...placementOf(picture), isCutOut }
+        : undefined;
     const glow = emissionColor?.texture ? 0 : (mapScalar(emissionFactor) ?? 1);
     const index = append(this.#writer.json, 'materials', {
       name,
@@ -54,6 +74,7 @@ export class MaterialWriter {
       emissiveFactor: mapColor(emissionColor)?.map((part) => unit(part * glow)),
       alphaMode: alpha < 1 ? 'BLEND' : cutOutMode,
       doubleSided: true,
+      extras: missingTexture && { missingTexture },
     });
     this.#materials.set(id, index);
     return index;
@@ -63,21 +84,15 @@ export class MaterialWriter {
     ref: FBXTextureRef,
   ): Promise<{ index: number; extensions?: Record<string, unknown> } | undefined> {
     const { json } = this.#writer;
-    const path = (ref.relativeFileName || ref.fileName).replaceAll('\\', '/');
+    const path = pathOf(ref);
     if (!this.#images.has(path)) this.#images.set(path, await this.#image(path, this.#embedded(ref, path)));
     const source = this.#images.get(path);
     if (source === undefined) return undefined;
-    const sampler = append(json, 'samplers', {
-      wrapS: ref.wrapU ? CLAMP : REPEAT,
-      wrapT: ref.wrapV ? CLAMP : REPEAT,
-    });
-    const index = append(json, 'textures', { source, sampler });
-    const [u, v] = ref.uvTranslation ?? [0, 0];
-    const scale = ref.uvScaling ?? [1, 1];
-    if (u === 0 && v === 0 && scale.every((factor) => factor === 1)) return { index };
+    const { sampler, transform } = placementOf(ref);
+    const index = append(json, 'textures', { source, sampler: append(json, 'samplers', sampler) });
+    if (!transform) return { index };
     json.extensionsUsed = [TRANSFORM];
-    // V has been flipped.
-    return { index, extensions: { [TRANSFORM]: { offset: [u, 1 - scale[1] - v], scale } } };
+    return { index, extensions: { [TRANSFORM]: transform } };
   }
 
   /** Several Video objects may name one image, and only one holds its bytes. ASCII files hold them as base64 pieces. */
