@@ -13,6 +13,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { exportCommand } from '../src/cli/export.ts';
+import { poseCommand } from '../src/cli/pose.ts';
 import { rigCommand } from '../src/cli/rig.ts';
 import { saveProject } from '../src/formats/project.ts';
 import { limbGlb, open } from './support/gltf.ts';
@@ -71,6 +72,9 @@ test.each(['plain.glb', 'new.glb'])('a link to %s is followed, and stays', async
 test('an input is not replaced by another kind of file', async () => {
   writeFileSync(path('model.json'), PLAIN);
   await expect(run(rigCommand, 'model.json', 'model.json')).rejects.toThrow('this command reads it');
+  writeFileSync(path('a.rig.json'), '{"version": 1}');
+  const posing = run(poseCommand, 'plain.glb', 'a.rig.json', '--rig', path('a.rig.json'));
+  await expect(posing).rejects.toThrow('this command reads it');
 });
 
 test('it warns of a .vrm that is none, and of raw weights in state B', async () => {

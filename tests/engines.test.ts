@@ -55,12 +55,21 @@ describe.each(ENGINES)('in $name', (engine) => {
   });
 });
 
+/** Sinew renormalizes rotation keys and the engines do not, so other clips differ whatever the export does. */
+const hasUnitRotations = ({ tracks }) =>
+  tracks
+    .filter(({ path, interpolation }) => path === 'rotation' && interpolation !== 'cubic')
+    .every(({ times, values }) =>
+      times.every((_, key) => Math.abs(Math.hypot(...values.subarray(4 * key, 4 * key + 4)) - 1) < 1e-4),
+    );
+
 describe.runIf(hasShared)('the corpus', () => {
   test.each([...CORPUS, ...FBX_CORPUS].map((path) => [basename(path), path]))('%s', async (_, path) => {
     const doc = await openPath(path);
-    const [clip] = doc.clips;
+    const source = doc.clips.findIndex(hasUnitRotations);
+    const clip = doc.clips[source];
     const moment = clip
-      ? { source: 0, time: clip.start + 0.37 * (clip.end - clip.start) }
+      ? { source, time: clip.start + 0.37 * (clip.end - clip.start) }
       : { source: 'default', time: 0 };
     const settings = { state: 'c', maxInfluences: 4, weightBits: 16 };
     const { bytes } = exportGlb(doc, settings);

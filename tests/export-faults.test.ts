@@ -31,6 +31,15 @@ test('a joint named twice is a finding, and is exported once', async () => {
   expect(counts(await open(bytes))['repeated-joint']).toBeUndefined();
 });
 
+test('whole-number weights that are not marked as normalized are written anew', async () => {
+  const change = (json, store) => {
+    for (const { attributes } of json.meshes[0].primitives)
+      attributes.WEIGHTS_0 = store(Array(11 * 17).fill([255, 0, 0, 0]), 'VEC4', { Type: Uint8Array });
+  };
+  const { bytes } = exportGlb(await open(limbGlb({ change })), { state: 'b' });
+  expect(await validatorErrors(bytes)).toEqual([]);
+});
+
 describe('seam twins', () => {
   /** The two tubes meet in a seam at y = 1, and each tips the balance of two bones its own way. */
   async function seamTipped(tip, strongest, settings) {

@@ -12,7 +12,7 @@ import { GlbWriter } from '../src/formats/gltf/writer.ts';
 import { saveProject } from '../src/formats/project.ts';
 import { compressWithDraco } from './support/draco.ts';
 import { limbGlb, open } from './support/gltf.ts';
-import { gap, posed, validatorErrors } from './support/measure.ts';
+import { gap, posed, validatorErrors, where } from './support/measure.ts';
 
 const interleave = async (bytes) => new NodeIO().writeBinary(await new NodeIO().readBinary(bytes));
 const painted = paint('hand', BRUSHES.add, new Map([[30, 0.5]]));
@@ -80,7 +80,9 @@ test('a baked track takes the sampler of the one that it replaces', async () => 
 
 test('a Draco primitive is wholly compressed or wholly plain', async () => {
   const doc = await open(await compressWithDraco(limbGlb({ weights: () => [[1, 1]] })));
-  const { meshes } = splitGlb(exportGlb(painted(doc), { state: 'b' }).bytes).json;
+  const [lowest] = where(doc, ([, y]) => y < 0.05);
+  const edited = paint('hand', BRUSHES.add, new Map([[lowest, 0.5]]))(doc);
+  const { meshes } = splitGlb(exportGlb(edited, { state: 'b' }).bytes).json;
   const [changed, untouched] = meshes[0].primitives;
   expect(changed.extensions).toBeUndefined();
   expect(Object.keys(untouched.extensions[DRACO].attributes)).toEqual(Object.keys(untouched.attributes));

@@ -9,7 +9,7 @@ import type { Editor } from '../editor/editor.ts';
 import { watch } from '../editor/watch.ts';
 import type { Checked } from '../jobs/check.ts';
 import type { Document, Model } from '../model/document.ts';
-import { messageOf } from '../model/input-error.ts';
+import { InputError, messageOf } from '../model/input-error.ts';
 import { adoptedTopology, adoptTopology, TOPOLOGY_KINDS } from '../model/mesh/topology.ts';
 import { JobRunner } from '../workers/runner.ts';
 import { settingsChanged } from '../weights/changes.ts';
@@ -162,7 +162,7 @@ export class Checks {
         this.measure.value = list[0].measure;
     } catch (error) {
       if (cancelled.aborted) return;
-      this.#messages.fail(`The search stopped: ${messageOf(error)}.`);
+      this.#messages.fail(error instanceof InputError ? error : `The search stopped: ${messageOf(error)}.`);
     }
     this.cancelSearch();
   }

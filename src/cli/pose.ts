@@ -7,6 +7,7 @@ import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { skinMesh } from '../weights/skin.ts';
 import { writeWhole } from './files.ts';
 import { openModel, outputKind, parseNumber, rigOption, stateOption } from './options.ts';
+import { checkOutput, forceOption } from './output.ts';
 
 interface PoseOptions {
   out: string;
@@ -14,6 +15,7 @@ interface PoseOptions {
   time?: number;
   state?: State;
   rig?: string;
+  force?: boolean;
 }
 
 export const poseCommand = (): Command =>
@@ -25,10 +27,12 @@ export const poseCommand = (): Command =>
     .option('--time <seconds>', "the moment, in the clip's own time (default: its start)", parseNumber)
     .addOption(stateOption())
     .addOption(rigOption())
+    .addOption(forceOption())
     .action(pose);
 
 async function pose(file: string, options: PoseOptions): Promise<void> {
   const kind = outputKind(options.out, ['.obj', '.json']);
+  await checkOutput(options, [file, options.rig]);
   const doc = await openModel(file, options.rig);
   const posed = poseAt(doc, momentOf(doc, options));
   if (kind === '.obj') {

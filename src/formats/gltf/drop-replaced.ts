@@ -2,13 +2,8 @@
 // entry of the source is removed or renumbered: a replaced one takes in its successor, or else is emptied.
 import type { GLTF } from '@gltf-transform/core';
 import { joinGlb, padded, type Gltf } from './glb.ts';
-import {
-  accessorReferences,
-  byteRanges,
-  viewReferences,
-  type ByteRange,
-  type Reference,
-} from './references.ts';
+import type { ByteRange } from './meshopt.ts';
+import { accessorReferences, byteRanges, viewReferences, type Reference } from './references.ts';
 import { trimViews } from './trim-views.ts';
 import type { GlbWriter } from './writer.ts';
 
@@ -116,6 +111,7 @@ function joinUsedBytes(writer: GlbWriter): Uint8Array {
     }
     range.byteOffset = newStarts.get(run)! + offsetOf(range) - run.start;
   }
+  writer.closeBuffer();
   json.buffers![0].byteLength = length;
   const pieces = [...newStarts.keys()].map(({ start, end }) => writer.bytesAt(start, end - start));
   return joinGlb(json, pieces);

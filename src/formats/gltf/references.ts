@@ -1,6 +1,6 @@
 // Who refers to a glTF's accessors, buffer views and bytes.
-import type { GLTF } from '@gltf-transform/core';
 import type { Gltf } from './glb.ts';
+import type { ByteRange } from './meshopt.ts';
 
 /** A field that holds an index. */
 export interface Reference {
@@ -9,8 +9,6 @@ export interface Reference {
   readonly index: number;
   set(index: number): void;
 }
-
-export type ByteRange = Pick<GLTF.IBufferView, 'buffer' | 'byteOffset' | 'byteLength'>;
 
 type Fields = Record<string, unknown>;
 

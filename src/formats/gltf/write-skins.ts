@@ -1,6 +1,6 @@
 // Bakes one state into a glTF's JOINTS and WEIGHTS. A mesh whose weights come out as they went in is left alone.
 import type { GLTF } from '@gltf-transform/core';
-import { asImported, partOf, type Document, type Part } from '../../model/document.ts';
+import { asImported, partOf, type Document, type Model, type Part } from '../../model/document.ts';
 import { ignoreProgress, type OnProgress } from '../../model/progress.ts';
 import { restJointsOf } from '../../model/skeleton/rest-joints.ts';
 import { skeletonOf } from '../../model/skeleton/skeleton.ts';
@@ -17,11 +17,12 @@ import {
 import type { Resolution } from '../../weights/resolve.ts';
 import { WeightReader } from '../../weights/weight-reader.ts';
 import { dracoAttributesOf, SKIN_ATTRIBUTE } from './draco-values.ts';
-import { FROM_FBX } from './glb.ts';
+import { FROM_FBX, type Gltf } from './glb.ts';
 import { unpackMixedPrimitives } from './unpack-draco.ts';
+import { hasNarrowInfluences } from './vertices.ts';
 import { InfluenceSets } from './write-influences.ts';
 import type { JointWriter } from './write-joints.ts';
-import type { GlbWriter } from './writer.ts';
+import { COMPONENT_BYTES, type GlbWriter } from './writer.ts';
 
 /** Weights that differ by less than this are the same, but for rounding. */
 const SAME_WEIGHT = 1e-6;
@@ -53,6 +54,7 @@ export function writeSkins(
     settings.maxInfluences || settings.weightBits || settings.raw || writer.json.asset.generator === FROM_FBX,
   );
   const invalid = new Set(Array.from(model.repeatedJoints ?? [], (vertex) => partOf(model, vertex)));
+  for (const part of model.parts) if (isStoredWrongly(writer.json, model, part)) invalid.add(part);
   const helpers = skeletonOf(doc).bones.filter((bone) => bone >= model.fileNodes.length);
 
   const partsByBinding = model.bindings.map((): Part[] => []);
@@ -76,6 +78,14 @@ export function writeSkins(
   });
   unpackMixedPrimitives(writer, model);
   return { loss: baker.engine.loss, unweighted: baker.unweighted };
+}
+
+/** Whether its influences are stored in a way that we read but glTF forbids. */
+function isStoredWrongly(json: Gltf, { fileNodes }: Model, { node, primitives }: Part): boolean {
+  const primitive = json.meshes![json.nodes![fileNodes[node]].mesh!].primitives[primitives[0].filePrimitive];
+  const weights = json.accessors![primitive.attributes.WEIGHTS_0];
+  const isBareInteger = weights && !weights.normalized && COMPONENT_BYTES[weights.componentType] < 4;
+  return isBareInteger || hasNarrowInfluences(json, primitive);
 }
 
 class Baker {
