@@ -3,6 +3,7 @@ import { useComputed, useSignal } from '@preact/signals';
 import { ChevronDown, ChevronRight, Lock, LockOpen, Plus } from 'lucide';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { isBlended } from '../../model/rig.ts';
 import { bonesOf, type Bone } from '../../model/skeleton/bones.ts';
 import { boneParents, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { STATE_NAMES } from '../../model/words.ts';
@@ -130,7 +131,7 @@ export function BoneTree({ matches }: ListProps): JSX.Element {
               <span class="name" title={bone.name}>
                 {bone.name}
               </span>
-              {bone.state && <span class="badge">{STATE_NAMES[bone.state].letter}</span>}
+              {bone.state && !isBlended(bone) && <span class="badge">{STATE_NAMES[bone.state].letter}</span>}
               {bone.map !== null && (
                 <span
                   class={locked.includes(bone.map) ? 'lock on' : 'lock'}
