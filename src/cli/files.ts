@@ -1,14 +1,12 @@
 import { createWriteStream } from 'node:fs';
-import { chmod, readdir, readFile, readlink, realpath, rename, rm, stat } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { chmod, readFile, readlink, realpath, rename, rm, stat } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { cannotOpen, checkFileSize, openFile } from '../formats/open.ts';
-import { matchSideFile } from '../formats/side-files.ts';
+import { openWithSides } from '../formats/side-files.ts';
 import type { Document } from '../model/document.ts';
 import { InputError, messageOf } from '../model/input-error.ts';
-
-/** The search for a side file starts in the nearest folders, and gives up after this many names. */
-const MAX_SEARCHED = 5000;
+import { sidesIn } from './side-finder.ts';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
@@ -37,41 +35,11 @@ export async function readInput(path: string): Promise<Uint8Array> {
   });
 }
 
-/** The real path of a file under `folder`. Undefined if there is none, or if `path` or a link leads outside. */
-async function fileWithin(folder: string, path: string): Promise<string | undefined> {
-  try {
-    const [root, file] = await Promise.all([realpath(folder), realpath(resolve(folder, path))]);
-    const way = relative(root, file);
-    return way.split(sep)[0] !== '..' && !isAbsolute(way) && (await stat(file)).isFile() ? file : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** Like `fileWithin`, but also tries other letter cases and nearby subfolders. */
-export async function findSideFile(folder: string, side: string): Promise<string | undefined> {
-  const exact = await fileWithin(folder, side);
-  if (exact !== undefined) return exact;
-  const paths: string[] = [];
-  const folders = [''];
-  for (const below of folders) {
-    if (paths.length + folders.length > MAX_SEARCHED) break;
-    for (const entry of await readdir(join(folder, below), { withFileTypes: true }).catch(() => [])) {
-      if (entry.name.startsWith('.')) continue;
-      if (entry.isDirectory()) folders.push(`${below}${entry.name}/`);
-      else paths.push(below + entry.name);
-    }
-  }
-  const found = matchSideFile(paths, '', side);
-  return found === undefined ? undefined : fileWithin(folder, found);
-}
-
 export async function openPath(path: string): Promise<Document> {
-  const readSide = async (side: string): Promise<Uint8Array | undefined> => {
-    const file = await findSideFile(dirname(path), side);
-    return file === undefined ? undefined : readInput(file);
-  };
-  return openFile(basename(path), await readInput(path), { readSide });
+  const bytes = await readInput(path);
+  return openWithSides(sidesIn(dirname(path), readInput), (readSide) =>
+    openFile(basename(path), bytes, { readSide }),
+  );
 }
 
 /** Where `path` leads through any links, also if nothing is there yet. */
