@@ -8,6 +8,7 @@ import { toTriple } from '../math/types.ts';
 import { bindPositions } from '../model/mesh/bind-space.ts';
 import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
 import { neighboursOf, seamsOf } from '../model/mesh/seams.ts';
+import { isBlended } from '../model/rig.ts';
 import { restJointsOf } from '../model/skeleton/rest-joints.ts';
 import { boneParents, skeletonOf } from '../model/skeleton/skeleton.ts';
 import { counted, formatLength, percent } from '../model/words.ts';
@@ -77,7 +78,9 @@ class StrayFinder {
     const { doc } = this.#survey;
     const weighed = listOf(this.#weighed, bone.node);
     // A map that several bones share is meant to be far from some of them.
-    if (weighed.length === 0 || bonesOf(doc).byMap.get(bone.map!)!.length > 1) return undefined;
+    if (weighed.length === 0) return undefined;
+    const users = bonesOf(doc).byMap.get(bone.map!)!;
+    if (users.filter((user) => !isBlended(user)).length > 1) return undefined;
     const { leaders } = seamsOf(doc.model);
     const girth = Math.min(this.#girth(bone, weighed), MOST_GIRTH * this.#size);
     const islandGap = Math.max(FAR.island.girths * girth, FAR.island.share * this.#size);

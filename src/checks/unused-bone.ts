@@ -1,4 +1,5 @@
 import { bonesOf } from '../model/skeleton/bones.ts';
+import { isBlended } from '../model/rig.ts';
 import { restJointsOf } from '../model/skeleton/rest-joints.ts';
 import { counted, listed } from '../model/words.ts';
 import type { Check } from './finding.ts';
@@ -12,7 +13,7 @@ export const unusedBone: Check = {
     for (const joint of restJointsOf(doc.model.skeleton)) used.add(joint);
     for (const bone of bones.subarray(0, starts.at(-1))) used.add(bone);
     const names = bonesOf(doc)
-      .all.filter(({ node, map, active }) => active && map !== null && !used.has(node))
+      .all.filter((bone) => bone.active && bone.map !== null && !isBlended(bone) && !used.has(bone.node))
       .map(({ name }) => name);
     return {
       bones: names,
