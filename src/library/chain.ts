@@ -35,7 +35,7 @@ export function solveChain(
   const modeWithoutUp = axis ? 'preferredAxis' : 'free';
   solver.solve(pointFrom(goal, 'The goal'), {
     mode: up ? 'upVector' : modeWithoutUp,
-    toward: up ? pointFrom(up, 'The up point') : hinge,
+    toward: pointFrom(up ?? hinge, 'The up point'),
     roll: checkNumber(roll ?? 0, 'The roll') * DEGREE,
   });
   const solved = {
