@@ -184,6 +184,13 @@ describe('sampling by the second', () => {
     expect(poseAt(doc, { source: 0, time: seconds }).rotations[2][2]).toBeCloseTo(Math.SQRT1_2);
   });
 
+  test('is refused for more than two million key times', async () => {
+    const doc = await lasting(3000);
+    const times = new Float32Array(2_000_001).map((_, i) => i / 1000);
+    const clip = { ...doc.clips[0], tracks: [{ ...doc.clips[0].tracks[0], times }] };
+    expect(() => bakeClips({ ...doc, clips: [clip] })).toThrow('limit of 2,000,000 key times');
+  });
+
   test("bakes the clip's own motion until the rig first changes it", async () => {
     const keys = [
       { time: 0.5, value: [0, 0, 0] },

@@ -86,7 +86,8 @@ const variants = (data, wrongsFor) =>
 describe.each(CALLS)('%s', (_, call, sound) => {
   test('takes a typed array wherever it takes numbers', () => {
     const typed = (value) => (isVector(value) ? [Float64Array.from(value)] : []);
-    for (const given of [sound, ...variants(sound, typed)]) expect(call(...given)).toEqual(call(...sound));
+    for (const given of [sound, ...variants(sound, typed)])
+      expect(call(...given)).toEqual(call.apply(null, sound));
   });
 
   test('refuses NaN anywhere, and a vector that is too short', () => {
@@ -101,7 +102,7 @@ describe.each(CALLS)('%s', (_, call, sound) => {
       try {
         outcome = inspect(call(...given), { depth: null, maxArrayLength: null });
       } catch (error) {
-        outcome = error instanceof InputError ? 'refused' : `NaN or ${error}`;
+        outcome = error instanceof InputError ? 'refused' : `NaN or ${String(error)}`;
       }
       expect(outcome, inspect(given, { depth: null })).not.toContain('NaN');
     }

@@ -121,7 +121,7 @@ describe('KHR_animation_pointer', () => {
         };
       }),
     );
-    expect([...posed(doc).slice(0, 3)]).toEqual(position);
+    expect(Array.from(posed(doc).slice(0, 3))).toEqual(position);
     expect(doc.model.notices.filter((notice) => notice.includes('not played'))).toHaveLength(notices);
   });
 });

@@ -11,6 +11,8 @@ const INSTANT = 2.5e-4;
 /** Of all clips together. Two keys are enough to declare any length, and sampling costs by the second. */
 const MOST_HOURS = 2;
 const HOUR = 3600;
+/** Of one clip. */
+const MOST_KEY_TIMES = 2_000_000;
 
 const lengthOf = ({ start, end }: Clip): number => end - start;
 const totalLength = derived((clips: readonly Clip[]) => sumOf(clips, lengthOf));
@@ -25,26 +27,40 @@ function checkLength(clips: readonly Clip[]): void {
   );
 }
 
+const withStep = (time: number, steps: boolean): number[] => (steps ? [time - 2 * INSTANT, time] : [time]);
+
+/** Tracks mostly share their times, and those are gone through once. */
+function keyTimes({ name, tracks }: Clip): Set<number> {
+  const found = new Set<number>();
+  for (const steps of [false, true]) {
+    const alike = tracks.filter(({ interpolation }) => (interpolation === 'step') === steps);
+    for (const times of new Set(alike.map((track) => track.times))) {
+      for (const time of times) {
+        for (const sample of withStep(time, steps)) found.add(sample);
+        if (found.size > MOST_KEY_TIMES) throw tooManyKeys(name);
+      }
+    }
+  }
+  return found;
+}
+
+const tooManyKeys = (clip: string): InputError =>
+  new InputError(
+    `"${clip}" is past the limit of ${counted(MOST_KEY_TIMES, 'key time')} for baking or searching. Export it with fewer keys.`,
+  );
+
 /** Every key's own time, so that no corner is cut, and an even grid between them. */
 export function sampleTimes(doc: Document, source: number | 'default', framesPerSecond: number): number[] {
   if (source !== 'default') checkLength(doc.clips);
   const { start, end } = spanOf(doc, source);
   const tracks = doc.rig.keys.filter(({ clip }) => clip === clipName(doc, source));
   if (source === 'default' && tracks.length === 0) return [start];
-  const withStep = (time: number, steps: boolean): number[] => (steps ? [time - 2 * INSTANT, time] : [time]);
   const own = tracks.flatMap(({ keys }) =>
     keys.flatMap(({ time, value }, i) =>
       withStep(time, keys[i - 1]?.ease === 'step' || !(typeof value === 'number' || Array.isArray(value))),
     ),
   );
-  const clipTracks = source === 'default' ? [] : doc.clips[source].tracks;
-  // Tracks mostly share their times, and those are gone through once.
-  const ofClip = new Set<number>();
-  for (const steps of [false, true]) {
-    const alike = clipTracks.filter(({ interpolation }) => (interpolation === 'step') === steps);
-    for (const times of new Set(alike.map((track) => track.times)))
-      for (const time of times) for (const sample of withStep(time, steps)) ofClip.add(sample);
-  }
+  const ofClip = source === 'default' ? [] : keyTimes(doc.clips[source]);
   const grid = Array.from(
     { length: Math.ceil((end - start) * framesPerSecond) },
     (_, i) => start + i / framesPerSecond,

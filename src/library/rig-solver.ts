@@ -84,13 +84,13 @@ export class RigSolver {
 
 function nodeFrom(joint: JointInput, fileIndex: number): SceneNode {
   const {
-    name = '',
+    name,
     parent = -1,
     translation = [0, 0, 0],
     rotation = [0, 0, 0, 1],
     scale = [1, 1, 1],
   } = checkObject(joint, `Joint ${fileIndex}`);
-  if (typeof name !== 'string') throw new InputError(`The name of joint ${fileIndex} must be text.`);
+  if (typeof (name ?? '') !== 'string') throw new InputError(`The name of joint ${fileIndex} must be text.`);
   if (!(Number.isInteger(parent) && parent >= -1 && parent < fileIndex))
     throw new InputError(`The parent of "${name}" must be the index of an earlier joint.`);
   return {

@@ -34,8 +34,8 @@ export function fileParents(nodes: readonly GLTF.INode[]): number[] {
 export function readHierarchy(json: Gltf): Hierarchy {
   const defs = json.nodes ?? [];
   checkNodeCount(defs.length);
-  const targets = (json.meshes ?? []).map(({ primitives = [] }) =>
-    primitives.reduce((most, primitive) => Math.max(most, primitive.targets?.length ?? 0), 0),
+  const targets = (json.meshes ?? []).map(({ primitives }) =>
+    (primitives ?? []).reduce((most, primitive) => Math.max(most, primitive.targets?.length ?? 0), 0),
   );
   const targetsOf = ({ mesh }: GLTF.INode): number => (mesh === undefined ? 0 : entry(targets, mesh, 'mesh'));
   checkCount('morph targets', sumOf(defs, targetsOf));

@@ -40,7 +40,7 @@ export function listPlacements(json: Gltf, { nodes, shown }: Hierarchy, notices:
   const meshes = [...shown].flatMap((node) => json.meshes?.[json.nodes![node].mesh ?? -1] ?? []);
   checkCount(
     'primitives',
-    sumOf(meshes, ({ primitives = [] }) => primitives.length),
+    sumOf(meshes, ({ primitives }) => primitives?.length ?? 0),
   );
   const numbers = new Map<string, number>();
   const numbered = new Map<GLTF.IMeshPrimitive, number>();
