@@ -190,7 +190,7 @@ test('no sequence of edits, rewrites, reloads and restarts loses paint or rig wi
   const action = fc.oneof(
     { weight: 3, arbitrary: fc.record({ edit: anyEdit }) },
     { weight: 3, arbitrary: fc.record({ file: fc.nat(files.length - 1) }) },
-    { weight: 2, arbitrary: fc.record({ choice: fc.constantFrom('carry', 'replace', 'later') }) },
+    { weight: 4, arbitrary: fc.record({ choice: fc.constantFrom('carry', 'carry', 'replace', 'later') }) },
     {
       weight: 4,
       arbitrary: fc.constantFrom(
@@ -248,6 +248,6 @@ test('no sequence of edits, rewrites, reloads and restarts loses paint or rig wi
       }
     }
   });
-  await fc.assert(property, { seed: 15, numRuns: 60 });
+  await fc.assert(property, { seed: 15, numRuns: 80 });
   expect(Math.min(...Object.values(seen))).toBeGreaterThan(10);
 });

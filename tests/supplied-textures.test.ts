@@ -4,7 +4,7 @@ import { takeTextures } from '../src/app/work/take-textures.ts';
 import { flood } from '../src/edits/operations.ts';
 import { exportGlb } from '../src/formats/export.ts';
 import { saveProject } from '../src/formats/project.ts';
-import { PNG } from './support/fbx.ts';
+import { armRecords, binaryFbx, PNG } from './support/fbx.ts';
 import { open } from './support/gltf.ts';
 import { Server, Tab } from './support/linked-tab.ts';
 import { validatorErrors } from './support/measure.ts';
@@ -24,25 +24,21 @@ function supply({ editor, messages, server }, name, bytes = PNG) {
 
 const pictureIn = ({ model }) => model.images.map(({ bytes }) => Array.from(bytes));
 
-test.each([['glTF', texturedLimb('../my%20art/skin.png')]])(
-  'a texture that a %s lacks is added as one step, and is saved and exported',
-  async (_, bytes) => {
-    const tab = await Tab.open(new Server(bytes));
-    tab.editor.apply('Paint', flood('lower', 0.25));
-    const before = tab.doc;
-    await supply(tab, 'SKIN.png');
-    const { doc } = tab;
-    expect([doc.maps === before.maps, doc.model.notices, await tab.settle()]).toEqual([
-      true,
-      [],
-      'connected',
-    ]);
-    for (const file of [saveProject(doc), exportGlb(doc, { state: 'b' }).bytes])
-      expect([pictureIn(await open(file)), await validatorErrors(file)]).toEqual([[Array.from(PNG)], []]);
-    tab.editor.undo();
-    expect(tab.doc).toBe(before);
-  },
-);
+test.each([
+  ['glTF', texturedLimb('../my%20art/skin.png')],
+  ['FBX', binaryFbx(armRecords({ texture: { path: 'C:\\art\\skin.png' } }))],
+])('a texture that a %s lacks is added as one step, and is saved and exported', async (_, bytes) => {
+  const tab = await Tab.open(new Server(bytes));
+  tab.editor.apply('Paint', flood('lower', 0.25));
+  const before = tab.doc;
+  await supply(tab, 'SKIN.png');
+  const { doc } = tab;
+  expect([doc.maps === before.maps, doc.model.notices, await tab.settle()]).toEqual([true, [], 'connected']);
+  for (const file of [saveProject(doc), exportGlb(doc, { state: 'b' }).bytes])
+    expect([pictureIn(await open(file)), await validatorErrors(file)]).toEqual([[Array.from(PNG)], []]);
+  tab.editor.undo();
+  expect(tab.doc).toBe(before);
+});
 
 test('it stays through a reload of a file that still lacks it', async () => {
   const tab = await Tab.open(new Server(texturedLimb('skin.png')));

@@ -81,9 +81,9 @@ async function supply(services: Services, files: Files, importSource: ImportSour
   };
   if (!edit('Add textures', change)) return;
   const left = missingTextures(source);
+  const added = [...pictures.keys()].map((path) => files.get(path)!.name);
   messages.clear();
   messages.tell(
-    `Added ${quoted([...pictures.keys()])} to ${model.name}.` +
-      (left.length > 0 ? ` Still missing: ${quoted(left)}.` : ''),
+    `Added ${quoted(added)} to ${model.name}.` + (left.length > 0 ? ` Still missing: ${quoted(left)}.` : ''),
   );
 }
