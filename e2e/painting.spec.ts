@@ -79,6 +79,43 @@ test('a stroke lays the same dabs at any speed, shows in every pane, and undoes 
   expect(gap(values(await app.saved(), 'hand'), slow)).toBeLessThan(0.01);
 });
 
+test('queued strokes keep the camera, pose, bone and brush that they began with', async ({ app, page }) => {
+  const at = await startPainting(app);
+  const strokes = async () => {
+    await app.drag(at([0, 0.2, 0.2]), at([0, 0.8, 0.2]));
+    await app.drag(at([0, 1.2, 0.2]), at([0, 1.8, 0.2]));
+  };
+  const undoBoth = async () => {
+    for (let i = 0; i < 2; i++) await page.keyboard.press('Control+z');
+  };
+  const settled = async () => {
+    await expect.poll(async () => valueNear(await app.saved(), [0, 1.8, 0.2])).toBeGreaterThan(0);
+    return app.saved();
+  };
+  await strokes();
+  const prompt = await settled();
+  await undoBoth();
+
+  // The GPU's answers are held back, as a heavy mesh would hold them.
+  await page.evaluate(() => {
+    const map = Reflect.get(GPUBuffer.prototype, 'mapAsync');
+    const released = new Promise((resolve) => (window.release = resolve));
+    GPUBuffer.prototype.mapAsync = function (...given) {
+      return map.apply(this, given).then(() => released);
+    };
+  });
+  await strokes();
+  await page.keyboard.press('Shift+ArrowLeft');
+  await app.scrub(1);
+  await app.selectBone('upper');
+  await app.set('Radius', 60);
+  await app.set('Strength', 1, 'Brush');
+  await page.evaluate(() => window.release());
+  const queued = await settled();
+  for (const map of ['hand', 'upper'])
+    expect(gap(values(queued, map), values(prompt, map))).toBeLessThan(1e-6);
+});
+
 test('Ctrl inverts, Shift smooths, brackets size, Alt picks, Escape cancels, and sample takes a value', async ({
   app,
   page,

@@ -78,7 +78,7 @@ describe.each([{ names: ['root', 'arm.L', 'arm.R'] }, { names: ['', '', ''], axi
       expect(values(mirror('positive')(paint(left, BRUSHES.subtract, dab)(doc)), right)).toEqual(
         values(live, right),
       );
-      expect(mirrorTargets(doc, 'positive', {}).unmatched).toBe(10);
+      expect(mirrorTargets(doc, 'positive', {}).unmatched).toHaveLength(10);
     });
   },
 );

@@ -1,7 +1,8 @@
 import { requireUnlocked } from '../edits/rows.ts';
+import { vertexCount } from '../edits/shortfalls.ts';
 import type { OperationReport, OperationSettings } from '../jobs/operation.ts';
 import { InputError } from '../model/input-error.ts';
-import { counted } from '../model/words.ts';
+import { reportOutcome } from './report-outcome.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Runs an operation on whole maps as a job, and says what it did. */
@@ -24,18 +25,18 @@ export function runOperation(
       return settings;
     },
     onDone(report, changedAnything) {
-      const text = describe(label, report, changedAnything);
-      if (text !== '') messages.tell(text);
+      if (selection?.size === 0) messages.tell(`${label} changed nothing, because the selection is empty.`);
+      else reportOutcome({ editor, messages }, summarize(label, report, changedAnything), report.shortfalls);
     },
   });
 }
 
-function describe(label: string, { changed, unmatched }: OperationReport, changedAnything: boolean): string {
-  const vertices = (count: number): string => counted(count, 'vertex', 'vertices');
-  const sentences = [
-    !changedAnything && `${label} had nothing to change.`,
-    changed > 0 && `${label} changed ${vertices(changed)}.`,
-    unmatched > 0 && `Left alone for want of a mirror image: ${vertices(unmatched)}.`,
-  ];
-  return sentences.filter(Boolean).join(' ');
+function summarize(
+  label: string,
+  { changed, shortfalls }: OperationReport,
+  changedAnything: boolean,
+): string {
+  if (changed > 0) return `${label} changed ${vertexCount(changed)}.`;
+  if (changedAnything) return `${label} changed only the bones' settings.`;
+  return shortfalls.length > 0 ? `${label} changed nothing.` : `${label} had nothing to change.`;
 }

@@ -7,6 +7,7 @@ import type { Evaluator } from '../evaluate/evaluate.ts';
 import type { Cursor, Picture } from '../gpu/frame.ts';
 import { emptyDocument } from '../model/import/assemble.ts';
 import type { Model } from '../model/document.ts';
+import { EMPTY_MAP } from '../model/weight-map.ts';
 import type { ToolContext } from '../tools/context.ts';
 import { inspectTool } from '../tools/inspect.ts';
 import { PaintSettings } from '../tools/paint-settings.ts';
@@ -59,7 +60,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
   const { selection, playhead } = editor;
   const display = new Display();
   const messages = new Messages();
-  const brush = new PaintSettings();
+  const brush = new PaintSettings(editor.committed);
   const cursor = signal<Cursor | null>(null);
   const state = computed(() => editor.doc.value.rig.state);
   const engine = computed((): EngineSettings => ({ ...display.engine.value, state: state.value }));
@@ -80,7 +81,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     wireframe: display.wireframe.value,
     bone: selection.bone.value?.node ?? -1,
     map: selection.map.value,
-    selection: selection.vertices.value,
+    selection: selection.vertices.value ?? EMPTY_MAP,
     cursor: cursor.value,
   }));
 
@@ -107,7 +108,8 @@ export function createWorkspace(device: GPUDevice): Workspace {
     picture: () => picture.value,
     moment: () => playhead.moment,
     advance(seconds) {
-      playhead.advance(seconds);
+      // A stroke paints the pose that it began on, so that pose stays on show.
+      if (!tools.paint.isPressed) playhead.advance(seconds);
       return playhead.playing.value;
     },
     overlay,

@@ -10,11 +10,23 @@ export interface MapFacts {
 
 const NO_MAPS: readonly number[] = [];
 
+/** A total that misses by no more than this has only been rounded. */
+export const ROUNDING = 1e-4;
+
+/** The total in state C, where each bone that uses a map counts. */
+export const totalOfRow = (row: Row, facts: MapFacts): number =>
+  row.sum((value, map) => facts.uses(map) * value);
+
 /**
  * Scales the unlocked positive values so that the total is 1. The `painted` maps give way last: only when they
  * alone are too much, or when nothing else can make up the difference.
  */
 export function normalizeRow(row: Row, facts: MapFacts, painted = NO_MAPS): void {
+  scaleRowTo(1, row, facts, painted);
+}
+
+/** The same for any total. */
+export function scaleRowTo(total: number, row: Row, facts: MapFacts, painted = NO_MAPS): void {
   const isFree = (value: number, map: number): boolean =>
     value > 0 && facts.uses(map) > 0 && !facts.isLocked(map);
   const isPainted = (value: number, map: number): boolean => isFree(value, map) && painted.includes(map);
@@ -26,7 +38,7 @@ export function normalizeRow(row: Row, facts: MapFacts, painted = NO_MAPS): void
     row.update((value, map) => (isScaled(value, map) ? value * factor : value));
   };
 
-  const room = 1 - totalOf((value, map) => !isFree(value, map));
+  const room = total - totalOf((value, map) => !isFree(value, map));
   if (totalOf(isOther) === 0 || totalOf(isPainted) > room) scaleTo(isPainted, room);
   scaleTo(isOther, room - totalOf(isPainted));
 }

@@ -1,12 +1,14 @@
 // What the fixes share. They go through `editRows`, so they keep locks and seams as any edit does.
+import { scaleRowTo, totalOfRow } from '../brushes/row-rules.ts';
 import type { BulkEdit } from '../edits/edit.ts';
 import { editRows, type RowRule } from '../edits/rows.ts';
 import type { Values } from '../edits/values.ts';
 import { listOf } from '../math/lists.ts';
+import { PointTree } from '../math/point-tree.ts';
 import { toTriple } from '../math/types.ts';
 import { bindPositions } from '../model/mesh/bind-space.ts';
-import { partOf } from '../model/document.ts';
-import { vertexTree } from '../model/mesh/mirror-plane.ts';
+import { partOf, type Part } from '../model/document.ts';
+import { memoized } from '../model/memoized.ts';
 import { ignoreProgress, progressBetween } from '../model/progress.ts';
 import { Row, RowReader } from '../model/rows.ts';
 import { seamsOf } from '../model/mesh/seams.ts';
@@ -56,22 +58,29 @@ export const fillFromNearest =
     const isEmpty = new Uint8Array(model.vertexCount);
     for (const vertex of vertices) isEmpty[vertex] = 1;
     const rigid = model.bindings.map((_, binding) => isRigid(doc, binding));
-    // Without this, a mesh with no weights at all would search the whole tree for each of its vertices.
     const weightedParts = model.parts.filter(
       ({ firstVertex, vertexCount, binding }) =>
         !rigid[binding] && isEmpty.subarray(firstVertex, firstVertex + vertexCount).includes(0),
     );
     if (weightedParts.length === 0) return doc;
 
+    const treeOver = (parts: readonly Part[]): PointTree => {
+      const all = parts.flatMap((part) =>
+        Array.from({ length: part.vertexCount }, (_, i) => part.firstVertex + i),
+      );
+      return new PointTree(
+        bindPositions(model),
+        all.filter((vertex) => !isEmpty[vertex]),
+      );
+    };
+    const trees = new Map<Part | undefined, PointTree>();
     const sourceOf = (leader: number): number => {
       const twin = listOf(seamsOf(model).twins, leader).find((other) => !isEmpty[other]);
       if (twin !== undefined) return twin;
       const part = partOf(model, leader);
-      const isAllowed = (other: number): boolean =>
-        weightedParts.includes(part) ? partOf(model, other) === part : !rigid[partOf(model, other).binding];
-      const penalty = (other: number): number => (!isEmpty[other] && isAllowed(other) ? 0 : Infinity);
-      const point = toTriple(bindPositions(model), 3 * leader);
-      return vertexTree(model).nearest(point, Number.MAX_SAFE_INTEGER, penalty);
+      const own = weightedParts.includes(part) ? part : undefined;
+      const tree = memoized(trees, own, () => treeOver(own ? [own] : weightedParts));
+      return tree.nearest(toTriple(bindPositions(model), 3 * leader), Number.MAX_SAFE_INTEGER);
     };
     const ruleFor =
       (values: Values): RowRule =>
@@ -80,6 +89,10 @@ export const fillFromNearest =
         values.includeMaps(leader, row);
         values.includeMaps(source, row);
         row.update((_, map) => values.value(map, source));
+        // What a locked map would have brought is made up by the others.
+        const total = totalOfRow(row, values);
+        row.update((value, map) => (values.isLocked(map) ? values.value(map, leader) : value));
+        if (totalOfRow(row, values) !== total) scaleRowTo(total, row, values);
       };
     return editRows(doc, vertices, ruleFor, onProgress);
   };

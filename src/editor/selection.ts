@@ -4,15 +4,16 @@ import type { Document } from '../model/document.ts';
 import type { Owner } from '../model/keys.ts';
 import type { Constraint } from '../model/rig.ts';
 import { findNode, skeletonOf } from '../model/skeleton/skeleton.ts';
-import { EMPTY_MAP, type WeightMap } from '../model/weight-map.ts';
+import type { WeightMap } from '../model/weight-map.ts';
 
 /** What the artist is working on. It holds names, so whatever an undo removes simply stops being selected. */
 export class Selection {
   /** The vertex in the probe. */
   readonly vertex = signal<number | null>(null);
-  /** Non-zero on the vertices that brushes and operations are confined to. If empty, they reach all vertices. */
-  readonly vertices = signal<WeightMap>(EMPTY_MAP);
-  readonly hasVertices = computed(() => this.vertices.value.size > 0);
+  /** Non-zero on the vertices that brushes and operations are confined to. Undefined lets them reach all, and empty none. */
+  readonly vertices = signal<WeightMap | undefined>(undefined);
+  /** Whether there is a selection of vertices, even an empty one. */
+  readonly hasVertices = computed(() => this.vertices.value !== undefined);
   /** In the order that they were chosen. `bone` is the last. */
   readonly bones: ReadonlySignal<readonly Bone[]>;
   readonly bone: ReadonlySignal<Bone | undefined>;
@@ -104,6 +105,6 @@ export class Selection {
 
   /** Lets brushes and operations reach all vertices again. The probe keeps its vertex. */
   deselectVertices(): void {
-    this.vertices.value = EMPTY_MAP;
+    this.vertices.value = undefined;
   }
 }

@@ -1,21 +1,18 @@
 // Operations on whole maps, over everything or over a selection of vertices.
 import { BRUSHES } from '../brushes/brushes.ts';
 import { limitRow, normalizeRow } from '../brushes/row-rules.ts';
-import { boxDiagonal } from '../math/geometry.ts';
-import { toTriple } from '../math/types.ts';
-import { bindPositions } from '../model/mesh/bind-space.ts';
 import type { Document } from '../model/document.ts';
-import { mirroredMap, vertexPairsOf } from '../model/mesh/mirror-pairs.ts';
-import { mirrorPlaneOf, sideOf } from '../model/mesh/mirror-plane.ts';
+import { vertexPairsOf } from '../model/mesh/mirror-pairs.ts';
+import { seamsOf } from '../model/mesh/seams.ts';
+import { InputError } from '../model/input-error.ts';
 import { Row } from '../model/rows.ts';
 import { countValues, forEachValue, type WeightMap } from '../model/weight-map.ts';
 import type { BulkEdit, Edit } from './edit.ts';
+import { mirrorRule, sideFinder, type MirrorFrom } from './mirror-rule.ts';
 import { paint } from './paint.ts';
 import { editRows, requireUnlocked, type RowRule } from './rows.ts';
-import { NO_MAP, type Values } from './values.ts';
-
-/** Vertices nearer to the mirror plane than this fraction of the model's size are on it. */
-const ON_PLANE = 1e-4;
+import { rigidReason } from './shortfalls.ts';
+import { NO_MAP, Values } from './values.ts';
 
 export interface Scope {
   /** Non-zero on the vertices to change. Absent means all of them, and empty means none. */
@@ -63,8 +60,15 @@ export const flood = (name: string, value: number, scope: Scope = {}): BulkEdit 
     return (_, row) => row.set(map, value);
   });
 
-export const setValue = (map: string, vertex: number, value: number, autoNormalize = false): Edit =>
-  paint(map, { ...BRUSHES.replace, paint: () => value }, new Map([[vertex, 1]]), { autoNormalize });
+export const setValue =
+  (map: string, vertex: number, value: number, autoNormalize = false): Edit =>
+  (doc) => {
+    requireUnlocked(doc, map);
+    const carrier = new Values(doc).blockingCarrier(seamsOf(doc.model).leaders[vertex]);
+    if (carrier) throw new InputError(`The value was not set, because ${rigidReason([carrier.name])}.`);
+    const brush = { ...BRUSHES.replace, paint: () => value };
+    return paint(map, brush, new Map([[vertex, 1]]), { autoNormalize })(doc);
+  };
 
 export const smooth = (scope: Scope = {}): BulkEdit =>
   operation(scope, (values) => {
@@ -87,73 +91,36 @@ export const limit = (count: number, scope: Scope = {}): BulkEdit =>
 export const normalize = ({ selection }: Scope = {}): BulkEdit =>
   operation({ selection }, (values) => (_, row) => normalizeRow(row, values));
 
-/** Which side of the mirror plane is copied from. */
-export type MirrorFrom = 'positive' | 'negative';
-
-/** Metres toward the side that is copied from, and 0 on the plane. */
-function sideFinder(doc: Document, from: MirrorFrom): (vertex: number) => number {
-  const plane = mirrorPlaneOf(doc);
-  const positions = bindPositions(doc.model);
-  const margin = ON_PLANE * boxDiagonal(doc.model.bounds);
-  return (vertex) => {
-    const side = sideOf(plane, toTriple(positions, 3 * vertex));
-    if (Math.abs(side) <= margin) return 0;
-    return from === 'positive' ? side : -side;
-  };
-}
-
-/** The vertices that mirroring writes to, and how many more it would, if they had a mirror image. */
+/** The vertices that mirroring writes to, and those that it would, if they had a mirror image. */
 export function mirrorTargets(
   doc: Document,
   from: MirrorFrom,
   scope: Scope,
-): { matched: Uint32Array; unmatched: number } {
+): { matched: Uint32Array; unmatched: Uint32Array } {
   const { sources } = vertexPairsOf(doc);
   const side = sideFinder(doc, from);
+  const values = new Values(doc);
   const isChosen = new Uint8Array(doc.model.vertexCount);
   for (const vertex of verticesIn(doc, scope)) isChosen[vertex] = 1;
   // Either side may be the one that is selected.
   const targets = verticesIn(doc, {}).filter(
     (vertex) => side(vertex) <= 0 && (isChosen[vertex] === 1 || isChosen[sources[vertex]] === 1),
   );
-  const matched = targets.filter((vertex) => sources[vertex] >= 0);
-  return { matched, unmatched: targets.length - matched.length };
+  // Props that nobody has painted have no weights to mirror, and a sword must not take a shield's bone.
+  const hasWeightsToTake = (vertex: number): boolean => {
+    const source = sources[vertex];
+    return !values.isRigid(source) || (!values.isRigid(vertex) && values.carrierMap(source) !== NO_MAP);
+  };
+  return {
+    matched: targets.filter((vertex) => sources[vertex] >= 0 && hasWeightsToTake(vertex)),
+    unmatched: targets.filter((vertex) => sources[vertex] < 0 && !values.isRigid(vertex)),
+  };
 }
 
-/** With one map in the scope, its partner is included. On the plane itself, partners get their mean. */
+/** With one map in the scope, its partner is included. */
 export const mirror =
   (from: MirrorFrom, scope: Scope = {}): BulkEdit =>
   (doc, onProgress) => {
-    const ruleFor = (values: Values): RowRule =>
-      withinScope({ ...scope, map: undefined }, values, mirrorRule(doc, values, from, scope.map));
+    const ruleFor = (values: Values): RowRule => mirrorRule(doc, values, from, scope);
     return editRows(doc, mirrorTargets(doc, from, scope).matched, ruleFor, onProgress);
   };
-
-function mirrorRule(doc: Document, values: Values, from: MirrorFrom, onlyName?: string): RowRule {
-  const { sources } = vertexPairsOf(doc);
-  const side = sideFinder(doc, from);
-  const onlyMap = onlyName === undefined ? NO_MAP : values.numberOf(onlyName);
-  const findPartner = (map: number): number => {
-    const name = mirroredMap(doc, values.nameOf(map));
-    return name === undefined ? NO_MAP : values.numberOf(name);
-  };
-  const partners: (number | undefined)[] = [];
-  const partnerOf = (map: number): number => (partners[map] ??= findPartner(map));
-  const isMirrored = (map: number): boolean =>
-    partnerOf(map) !== NO_MAP && (onlyMap === NO_MAP || onlyMap === map || onlyMap === partnerOf(map));
-
-  const sourceRow = new Row();
-  return (leader, row) => {
-    const source = sources[leader];
-    values.read(source, sourceRow).forEach((_, map) => {
-      const arriving = partnerOf(map);
-      if (arriving !== NO_MAP && isMirrored(arriving)) row.include(arriving);
-    });
-    const isOnPlane = side(leader) === 0;
-    row.update((value, map) => {
-      if (!isMirrored(map)) return value;
-      const image = values.value(partnerOf(map), source);
-      return isOnPlane ? (image + value) / 2 : image;
-    });
-  };
-}

@@ -3,10 +3,13 @@ import { normalizeRow } from '../brushes/row-rules.ts';
 import { listOf } from '../math/lists.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Document } from '../model/document.ts';
-import { mirroredMap, vertexPairsOf } from '../model/mesh/mirror-pairs.ts';
+import { vertexPairsOf } from '../model/mesh/mirror-pairs.ts';
 import { seamsOf } from '../model/mesh/seams.ts';
+import { Row } from '../model/rows.ts';
 import type { Edit } from './edit.ts';
+import { MirrorFamilies } from './mirror-families.ts';
 import { editRows, requireUnlocked } from './rows.ts';
+import { NO_MAP, type Values } from './values.ts';
 
 export interface PaintOptions {
   /** The brush's own number. */
@@ -18,54 +21,126 @@ export interface PaintOptions {
   readonly mirror?: boolean;
 }
 
-/** How much of the brush one map gets, by seam leader. */
-type Amounts = Map<number, number>;
+/** How much of the brush each seam leader gets. */
+type Amounts = ReadonlyMap<number, number>;
 
 export const paint =
   (name: string, brush: Brush, dab: Dab, options: PaintOptions = {}): Edit =>
   (doc) => {
     requireUnlocked(doc, name);
-    const { setting = brush.setting?.initial ?? 0, inverted = false, bounded, autoNormalize } = options;
-    const amountsByName = spreadDab(doc, name, dab, options.mirror);
-    const leaders = [...amountsByName.values()].flatMap((amounts) => [...amounts.keys()]);
-    return editRows(doc, leaders, (values) => {
-      const targets = [...amountsByName]
-        .map(([target, amounts]) => ({ map: values.numberOf(target), amounts }))
-        .filter(({ map }) => !values.isLocked(map));
-      return (leader, row) => {
-        if (autoNormalize) values.read(leader, row);
-        const painted: number[] = [];
-        for (const { map, amounts } of targets) {
-          const amount = amounts.get(leader);
-          if (amount === undefined) continue;
-          const value = values.value(map, leader);
-          const around = (): number => values.around(map, leader);
-          const next = brush.paint({ value, amount, setting, inverted, around });
-          row.set(map, bounded || autoNormalize ? clamp(next, Math.min(value, 0), Math.max(value, 1)) : next);
-          painted.push(map);
-        }
-        if (autoNormalize) normalizeRow(row, values, painted);
-      };
+    const own = byLeader(doc, dab);
+    const mirrored: Amounts = options.mirror ? byLeader(doc, imageOf(doc, own)) : new Map();
+    return editRows(doc, [...own.keys(), ...mirrored.keys()], (values) => {
+      const painter = new Painter(doc, values, values.numberOf(name), brush, options);
+      return (leader, row) => painter.paint(leader, row, own.get(leader), mirrored.get(leader));
     });
   };
 
-/** By map name. Where a dab overlaps its own mirror image, the stronger of the two counts. */
-function spreadDab(doc: Document, name: string, dab: Dab, mirror?: boolean): Map<string, Amounts> {
+/** Of a leader's twins, the one that gets the most counts. */
+function byLeader(doc: Document, dab: Dab): Amounts {
   const { leaders } = seamsOf(doc.model);
-  const add = (amounts: Amounts, vertex: number, amount: number): void => {
-    const leader = leaders[vertex];
-    amounts.set(leader, Math.max(amount, amounts.get(leader) ?? 0));
-  };
-  const own: Amounts = new Map();
-  for (const [vertex, amount] of dab) add(own, vertex, amount);
-  const amountsByName = new Map([[name, own]]);
+  const amounts = new Map<number, number>();
+  for (const [vertex, amount] of dab)
+    amounts.set(leaders[vertex], Math.max(amount, amounts.get(leaders[vertex]) ?? 0));
+  return amounts;
+}
 
-  const partner = mirror ? mirroredMap(doc, name) : undefined;
-  if (partner === undefined) return amountsByName;
-  const mirrored: Amounts = amountsByName.get(partner) ?? new Map();
+function imageOf(doc: Document, amounts: Amounts): Dab {
   const { images } = vertexPairsOf(doc);
-  for (const [vertex, amount] of dab) {
-    for (const image of listOf(images, leaders[vertex])) add(mirrored, image, amount);
+  const dab = new Map<number, number>();
+  for (const [leader, amount] of amounts) for (const image of listOf(images, leader)) dab.set(image, amount);
+  return dab;
+}
+
+/** Applies one brush to one map, and to what answers that map on the other side. */
+class Painter {
+  readonly #doc: Document;
+  readonly #values: Values;
+  readonly #map: number;
+  readonly #brush: Brush;
+  readonly #options: PaintOptions;
+  readonly #families: MirrorFamilies;
+  readonly #row = new Row();
+  readonly #source = new Row();
+
+  constructor(doc: Document, values: Values, map: number, brush: Brush, options: PaintOptions) {
+    this.#doc = doc;
+    this.#values = values;
+    this.#map = map;
+    this.#brush = brush;
+    this.#options = options;
+    this.#families = new MirrorFamilies(doc, values);
   }
-  return amountsByName.set(partner, mirrored);
+
+  /** The amounts are what the leader gets of the dab and of its mirror image. */
+  paint(leader: number, out: Row, own: number | undefined, mirrored: number | undefined): void {
+    const values = this.#values;
+    const families = this.#families;
+    const opposite = mirrored === undefined ? NO_MAP : families.oppositeOf(this.#map);
+    const isMirrored = opposite !== NO_MAP && !values.isLocked(opposite);
+    // Where a dab on a bone in the middle overlaps its own image, the stronger of the two counts.
+    const overlaps = isMirrored && own !== undefined && opposite === families.familyOf(this.#map);
+    const ownAmount = overlaps ? Math.max(own, mirrored!) : own;
+    if (ownAmount === undefined && !isMirrored) return;
+
+    const row = this.#row;
+    row.clear();
+    if (this.#options.autoNormalize || isMirrored) values.read(leader, row);
+    const painted: number[] = [];
+    if (ownAmount !== undefined) {
+      const around = (): number => values.around(this.#map, leader);
+      row.set(this.#map, this.#touch(values.value(this.#map, leader), ownAmount, around));
+      painted.push(this.#map);
+    }
+    if (isMirrored && !overlaps) {
+      this.#paintImage(leader, row, opposite, mirrored!);
+      painted.push(...families.membersIn(row, [opposite]));
+    }
+    if (this.#options.autoNormalize) normalizeRow(row, values, painted);
+    row.forEach((value, map) => {
+      if (this.#options.autoNormalize || painted.includes(map)) out.set(map, value);
+    });
+  }
+
+  /** The opposite family also stands for the painted map's kin. Their weight is set aside while the brush acts. */
+  #paintImage(leader: number, row: Row, opposite: number, amount: number): void {
+    const values = this.#values;
+    const families = this.#families;
+    const source = vertexPairsOf(this.#doc).sources[leader];
+    const family = families.familyOf(this.#map);
+    const share = families.shareOf(this.#map);
+    const weight = families.weightOf(row, opposite);
+    values.read(source, this.#source);
+    const kin = families.weightOf(this.#source, family) - share * this.#source.get(this.#map);
+    // On a skin that is not symmetric, the kin may weigh more than all that there is on this side.
+    const setAside = this.#source.get(this.#map) < 0 ? kin : Math.min(kin, Math.max(weight, 0));
+    const value = (weight - setAside) / share;
+    const around = (): number => {
+      const kinAround = this.#familyAround(family, source) - share * values.around(this.#map, source);
+      return (this.#familyAround(opposite, leader) - kinAround) / share;
+    };
+    const next = this.#touch(value, amount, around);
+    // Auto-normalize makes the kin give way on the painted side, so they do here too.
+    const givesWay = this.#options.autoNormalize && share * value < 1;
+    const kept = givesWay ? Math.max(1 - share * next, 0) / (1 - share * value) : 1;
+    families.setWeight(row, opposite, share * next + kept * setAside);
+  }
+
+  #familyAround(family: number, leader: number): number {
+    const row = this.#values.read(leader, this.#source);
+    this.#values.includeMapsAround(leader, row);
+    row.update((_, map) => (this.#families.familyOf(map) === family ? this.#values.around(map, leader) : 0));
+    return this.#families.weightOf(row, family);
+  }
+
+  #touch(value: number, amount: number, around: () => number): number {
+    const {
+      setting = this.#brush.setting?.initial ?? 0,
+      inverted = false,
+      bounded,
+      autoNormalize,
+    } = this.#options;
+    const next = this.#brush.paint({ value, amount, setting, inverted, around });
+    return bounded || autoNormalize ? clamp(next, Math.min(value, 0), Math.max(value, 1)) : next;
+  }
 }

@@ -33,7 +33,7 @@ export function editRows(
   for (let i = 0; i < vertices.length; i++) {
     if (i % PAGE_SIZE === 0) onProgress((RULE_SHARE * i) / vertices.length);
     const leader = leaders[vertices[i]];
-    if (!done.add(leader)) continue;
+    if (!done.add(leader) || values.blockingCarrier(leader)) continue;
     row.clear();
     rule(leader, row);
     for (let entry = 0; entry < row.size; entry++) {

@@ -4,18 +4,25 @@ import { partOf, type Document } from '../model/document.ts';
 import { neighboursOf, seamsOf } from '../model/mesh/seams.ts';
 import { isBlended } from '../model/rig.ts';
 import { RowReader, type Row } from '../model/rows.ts';
-import { bonesOf } from '../model/skeleton/bones.ts';
+import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
 import { isRigid } from '../weights/bound-bones.ts';
 
 /** Stands where a map's number would, when there is no map. */
 export const NO_MAP = -1;
 
+/** The bone that a rigid part rides on. */
+interface Carrier {
+  readonly bone: Bone;
+  /** The map in which a 1 would move the part as it moves now, or `NO_MAP` if there is none. */
+  readonly map: number;
+}
+
 /** A document's values as an edit sees them: a rigid part reads as 1 in the map of the bone that carries it. */
 export class Values implements MapFacts {
   readonly #doc: Document;
   readonly #rows: RowReader;
-  /** By binding. */
-  readonly #carrierMaps: readonly number[];
+  /** By binding. Undefined where it is not rigid. */
+  readonly #carriers: readonly (Carrier | undefined)[];
   readonly #hasRigidParts: boolean;
   /** By map number, once asked for. */
   readonly #uses: (number | undefined)[] = [];
@@ -26,8 +33,8 @@ export class Values implements MapFacts {
   constructor(doc: Document) {
     this.#doc = doc;
     this.#rows = new RowReader(doc.maps);
-    this.#carrierMaps = doc.model.bindings.map((_, binding) => this.#findCarrierMap(binding));
-    this.#hasRigidParts = this.#carrierMaps.some((map) => map !== NO_MAP);
+    this.#carriers = doc.model.bindings.map((_, binding) => this.#findCarrier(binding));
+    this.#hasRigidParts = this.#carriers.some((carrier) => carrier !== undefined);
   }
 
   numberOf(name: string): number {
@@ -48,7 +55,25 @@ export class Values implements MapFacts {
 
   /** The map that reads as 1 on a vertex of a rigid part, or `NO_MAP`. */
   carrierMap(vertex: number): number {
-    return this.#hasRigidParts ? this.#carrierMaps[partOf(this.#doc.model, vertex).binding] : NO_MAP;
+    return this.#carrierOf(vertex)?.map ?? NO_MAP;
+  }
+
+  isRigid(vertex: number): boolean {
+    return this.#carrierOf(vertex) !== undefined;
+  }
+
+  /**
+   * Weight on a rigid part would tear it from its carrier, unless the carrier's own weight can be written too.
+   * This gives the carrier that cannot take it, for a seam leader or any of its twins.
+   */
+  blockingCarrier(leader: number): Bone | undefined {
+    if (!this.#hasRigidParts) return undefined;
+    const { starts, items } = (this.#twins ??= seamsOf(this.#doc.model).twins);
+    for (let i = starts[leader]; i < starts[leader + 1]; i++) {
+      const carrier = this.#carrierOf(items[i]);
+      if (carrier && (carrier.map === NO_MAP || this.isLocked(carrier.map))) return carrier.bone;
+    }
+    return undefined;
   }
 
   value(map: number, vertex: number): number {
@@ -94,12 +119,15 @@ export class Values implements MapFacts {
     return bones.filter((bone) => bone.active && !isBlended(bone)).length;
   }
 
-  #findCarrierMap(binding: number): number {
-    const { carrier } = this.#doc.model.bindings[binding];
-    if (carrier < 0 || !isRigid(this.#doc, binding)) return NO_MAP;
-    const name = bonesOf(this.#doc).byNode.get(carrier)?.map;
-    if (typeof name !== 'string') return NO_MAP;
-    const map = this.numberOf(name);
-    return this.uses(map) === 1 && !this.isLocked(map) ? map : NO_MAP;
+  #carrierOf(vertex: number): Carrier | undefined {
+    return this.#hasRigidParts ? this.#carriers[partOf(this.#doc.model, vertex).binding] : undefined;
+  }
+
+  #findCarrier(binding: number): Carrier | undefined {
+    const bone = bonesOf(this.#doc).byNode.get(this.#doc.model.bindings[binding].carrier);
+    if (!bone || !isRigid(this.#doc, binding)) return undefined;
+    if (bone.map === null || !bone.active || isBlended(bone)) return { bone, map: NO_MAP };
+    const map = this.numberOf(bone.map);
+    return { bone, map: this.uses(map) === 1 ? map : NO_MAP };
   }
 }

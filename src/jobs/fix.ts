@@ -1,12 +1,17 @@
 import { fixFor, runCheck, titleOf } from '../checks/checks.ts';
-import type { CheckId, CheckOptions } from '../checks/finding.ts';
+import type { CheckId, CheckOptions, Finding } from '../checks/finding.ts';
 import { Survey } from '../checks/survey.ts';
+import { mapsWhere, verify, type Claim, type Shortfall } from '../edits/shortfalls.ts';
 import type { Document } from '../model/document.ts';
 import { progressBetween, type OnProgress } from '../model/progress.ts';
+import { isBlended } from '../model/rig.ts';
+import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Edited } from './jobs.ts';
 
 /** The share of the progress that finding the fault takes. */
 const SURVEY_SHARE = 0.5;
+/** A fix can lay bare more of its own fault, as when a bone's far weights hid the nearer strays. */
+const MOST_ROUNDS = 12;
 
 export interface FixSettings {
   readonly check: CheckId;
@@ -15,16 +20,53 @@ export interface FixSettings {
   readonly options: CheckOptions;
 }
 
-/** The fault is found anew, so a fix that waited its turn or is run again never acts on a stale list of vertices. */
-export function run(
+export interface FixReport {
+  readonly found: boolean;
+  /** Where the check still finds the fault. */
+  readonly shortfalls: readonly Shortfall[];
+}
+
+/**
+ * Finds the fault, fixes it and looks again, until it is gone or the fix changes nothing. So a fix that waited its
+ * turn never acts on a stale list of vertices.
+ */
+export function run(start: Document, settings: FixSettings, onProgress: OnProgress): Edited & FixReport {
+  let doc = start;
+  for (let round = 0; ; round++) {
+    // How many rounds it takes is not known, so each gets half of the progress that is left.
+    const onRound = progressBetween(onProgress, 1 - 0.5 ** round, 1 - 0.5 ** (round + 1));
+    const finding = find(doc, settings, progressBetween(onRound, 0, SURVEY_SHARE));
+    const fix = finding && fixFor(finding, settings.options);
+    if (!fix) return { doc, found: round > 0, shortfalls: [] };
+    const fixed = round < MOST_ROUNDS ? fix(doc, progressBetween(onRound, SURVEY_SHARE, 1)) : doc;
+    if (fixed === doc)
+      return { doc, found: true, shortfalls: verify(doc, finding.vertices, remains(doc, finding)) };
+    doc = fixed;
+  }
+}
+
+function find(
   doc: Document,
-  settings: FixSettings,
+  { check, title, options }: FixSettings,
   onProgress: OnProgress,
-): Edited & { found: boolean } {
-  const { check, title, options } = settings;
-  const survey = new Survey(doc, progressBetween(onProgress, 0, SURVEY_SHARE));
-  const finding = runCheck(check, survey, options).find((one) => titleOf(one) === title);
-  const fix = finding && fixFor(finding, options);
-  if (!fix) return { doc, found: false };
-  return { doc: fix(doc, progressBetween(onProgress, SURVEY_SHARE, 1)), found: true };
+): Finding | undefined {
+  return runCheck(check, new Survey(doc, onProgress), options).find((one) => titleOf(one) === title);
+}
+
+function remains(doc: Document, { check }: Finding): Claim {
+  const hasUnmapped = bonesOf(doc).all.some((bone) => bone.active && (bone.map === null || isBlended(bone)));
+  return {
+    failure: 'The fault remains',
+    holds: () => false,
+    reason({ row }) {
+      if (check === 'unweighted' && doc.rig.lockedMaps.length > 0)
+        return 'the nearest weights are in locked maps';
+      if (check === 'unweighted') return 'nothing near has weights that reach there';
+      if (mapsWhere(row, (value) => value > 0).length === 0)
+        return 'there is no positive weight to work with';
+      return hasUnmapped
+        ? 'helpers and bones without a map have weight there. Bake first'
+        : 'this fix can do no more there';
+    },
+  };
 }

@@ -1,12 +1,27 @@
 import { bake } from '../edits/bake.ts';
+import { bakeClaim, floodClaim, limitClaim, pruneClaim, smoothClaim } from '../edits/claims.ts';
 import type { BulkEdit } from '../edits/edit.ts';
-import { flood, limit, mirror, mirrorTargets, normalize, prune, smooth } from '../edits/operations.ts';
-import type { MirrorFrom, Scope } from '../edits/operations.ts';
+import type { MirrorFrom } from '../edits/mirror-rule.ts';
+import { mirrorShortfalls } from '../edits/mirror-shortfalls.ts';
+import {
+  flood,
+  limit,
+  mirror,
+  normalize,
+  prune,
+  smooth,
+  verticesIn,
+  type Scope,
+} from '../edits/operations.ts';
+import { TOTAL_IS_ONE, verify, type Claim, type Shortfall } from '../edits/shortfalls.ts';
 import { paintedVertices } from '../merge/carry-over.ts';
 import type { Document } from '../model/document.ts';
-import type { OnProgress } from '../model/progress.ts';
+import { progressBetween, type OnProgress } from '../model/progress.ts';
 import type { State } from '../model/rig.ts';
 import type { Edited } from './jobs.ts';
+
+/** The share of the progress that the edit takes. Checking its result takes the rest. */
+const EDIT_SHARE = 0.8;
 
 /** An operation on whole maps. */
 export type Operation =
@@ -25,8 +40,8 @@ export interface OperationSettings {
 export interface OperationReport {
   /** How many vertices have other values than before. */
   readonly changed: number;
-  /** How many Mirror left alone for want of a mirror image. */
-  readonly unmatched: number;
+  /** Where the result is not what the operation promises. */
+  readonly shortfalls: readonly Shortfall[];
 }
 
 export function run(
@@ -35,12 +50,40 @@ export function run(
   onProgress: OnProgress,
 ): Edited & OperationReport {
   const { operation, scope } = settings;
-  const edited = editFor(operation, scope)(doc, onProgress);
+  const edited = editFor(operation, scope)(doc, progressBetween(onProgress, 0, EDIT_SHARE));
   return {
     doc: edited,
     changed: paintedVertices(edited, doc.maps).length,
-    unmatched: operation.name === 'mirror' ? mirrorTargets(doc, operation.from, scope).unmatched : 0,
+    shortfalls: shortfallsOf(settings, doc, edited),
   };
+}
+
+function shortfallsOf(
+  { operation, scope }: OperationSettings,
+  before: Document,
+  after: Document,
+): Shortfall[] {
+  const check = (claim: Claim): Shortfall[] => verify(after, verticesIn(after, scope), claim);
+  const checkTotals = (): Shortfall[] => (scope.autoNormalize ? check(TOTAL_IS_ONE) : []);
+  switch (operation.name) {
+    case 'flood':
+      return [...check(floodClaim(operation.map, operation.value, scope.autoNormalize)), ...checkTotals()];
+    case 'smooth':
+      // Only a lock can keep one map from being smoothed with the rest.
+      return scope.autoNormalize || scope.map !== undefined || before.rig.lockedMaps.length === 0
+        ? checkTotals()
+        : check(smoothClaim(before));
+    case 'mirror':
+      return mirrorShortfalls(before, after, operation.from, scope);
+    case 'prune':
+      return [...check(pruneClaim(operation.threshold, scope.map)), ...checkTotals()];
+    case 'limit':
+      return [...check(limitClaim(after, operation.count)), ...checkTotals()];
+    case 'normalize':
+      return check(TOTAL_IS_ONE);
+    case 'bake':
+      return check(bakeClaim(before, after, operation.state));
+  }
 }
 
 function editFor(operation: Operation, scope: Scope): BulkEdit {

@@ -1,11 +1,9 @@
-import { signal, type Signal } from '@preact/signals-core';
-import { vec3d } from 'wgpu-matrix';
+import { signal, type ReadonlySignal, type Signal } from '@preact/signals-core';
 import { BRUSHES, type Brush, type BrushName } from '../brushes/brushes.ts';
-import type { MirrorFrom } from '../edits/operations.ts';
+import type { MirrorFrom } from '../edits/mirror-rule.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Vec3 } from '../math/types.ts';
-import { bindPosition } from '../model/mesh/bind-space.ts';
-import type { Document, Model } from '../model/document.ts';
+import { sameCharacter, type Document } from '../model/document.ts';
 import { mirrorPlaneOf, sideOf } from '../model/mesh/mirror-plane.ts';
 
 export const RADIUS_LIMITS = { min: 2, max: 300 };
@@ -36,12 +34,25 @@ export class PaintSettings {
   /** The side that Mirror copies from: a chosen one, or the one that holds the middle of the last stroke. */
   readonly mirrorSource = signal<MirrorFrom | Vec3>('positive');
 
-  noteStroke(model: Model, vertices: ReadonlySet<number>): void {
-    const middle = vec3d.create();
-    const point = vec3d.create();
-    for (const vertex of vertices)
-      vec3d.addScaled(middle, bindPosition(model, vertex, point), 1 / vertices.size, middle);
-    if (vertices.size > 0) this.mirrorSource.value = middle;
+  /** For each version of the document, the middle of the last stroke that it holds. */
+  readonly #strokes = new WeakMap<Document, Vec3 | undefined>();
+
+  /** Keeps `mirrorSource` on the last stroke of the `committed` document, through undo and redo. */
+  constructor(committed: ReadonlySignal<Document>) {
+    let last = committed.peek();
+    committed.subscribe((doc) => {
+      const lastStroke = this.#strokes.get(last);
+      if (!this.#strokes.has(doc))
+        this.#strokes.set(doc, sameCharacter(last.model, doc.model) ? lastStroke : undefined);
+      const stroke = this.#strokes.get(doc);
+      if (stroke !== lastStroke) this.mirrorSource.value = stroke ?? 'positive';
+      last = doc;
+    });
+  }
+
+  /** `doc` is what a stroke has made so far, before that is committed. */
+  noteStroke(doc: Document, middle: Vec3): void {
+    this.#strokes.set(doc, middle);
   }
 
   /** Finding the plane of a large mesh takes a while, so no stroke asks for this. */

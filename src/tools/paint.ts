@@ -1,15 +1,18 @@
 import { figure } from '../model/words.ts';
 import { batch, signal, type Signal } from '@preact/signals-core';
+import type { BrushName } from '../brushes/brushes.ts';
 import { watch } from '../editor/watch.ts';
 import { Values } from '../edits/values.ts';
 import type { Cursor } from '../gpu/frame.ts';
+import { InputError } from '../model/input-error.ts';
 import { OVERLAY_COLORS, type Pen } from '../viewport/pen.ts';
 import type { Drag, Tool } from '../viewport/pointer.ts';
 import type { PanePoint } from '../viewport/viewport.ts';
 import type { ToolContext } from './context.ts';
-import { brushTarget, requireMap, selectionTarget } from './stroke-targets.ts';
+import { brushTarget, planStroke, requireMap, selectionTarget } from './stroke-targets.ts';
 import { pickBone, picksBone } from './inspect.ts';
 import type { PaintSettings } from './paint-settings.ts';
+import { StrokeView } from './stroke-view.ts';
 import { Stroke, type StrokeTarget } from './stroke.ts';
 import { spotAt } from './spot.ts';
 
@@ -18,7 +21,10 @@ export class PaintTool implements Tool {
   readonly #settings: PaintSettings;
   readonly #cursor: Signal<Cursor | null>;
   readonly #pointer = signal<PanePoint | null>(null);
-  #lastStroke = Promise.resolve();
+  #stroke: Stroke | undefined;
+  /** These settle when the strokes so far are done: all of them, and those that select. */
+  #strokesDone = Promise.resolve();
+  #selectingDone = Promise.resolve();
   #looking: 'no' | 'yes' | 'again' = 'no';
 
   /** Keeps `cursor` on the surface under the pointer, even while that moves. */
@@ -40,6 +46,11 @@ export class PaintTool implements Tool {
     );
   }
 
+  /** Whether a stroke is being drawn. */
+  get isPressed(): boolean {
+    return this.#stroke?.isPressed ?? false;
+  }
+
   hover(point: PanePoint | null): void {
     this.#pointer.value = point;
     this.#context.viewport.redraw();
@@ -48,20 +59,19 @@ export class PaintTool implements Tool {
   press(point: PanePoint, event: PointerEvent): Drag | undefined {
     const tool = this.#settings.tool.value;
     if (picksBone(event) || tool === 'sample') return undefined;
-    const inverted = event.ctrlKey || event.metaKey;
-    const begin = (): StrokeTarget =>
-      tool === 'select'
-        ? selectionTarget(this.#context, inverted)
-        : brushTarget(this.#context, this.#settings, event.shiftKey ? 'smooth' : tool, inverted);
+    const { viewport, messages } = this.#context;
     const stroke = new Stroke(
-      this.#context.viewport,
+      new StrokeView(viewport, point.pane),
       this.#settings,
-      point.pane,
-      this.#lastStroke.then(begin),
+      this.#targetFor(tool, event),
     );
-    this.#lastStroke = stroke.done.catch((error: unknown) => this.#context.messages.fail(error));
+    const done = stroke.done.catch((error: unknown) => messages.fail(error));
+    this.#stroke = stroke;
+    this.#strokesDone = Promise.all([this.#strokesDone, done]).then(() => undefined);
+    if (tool === 'select') this.#selectingDone = done;
     stroke.move(point, event);
     return {
+      holdsCamera: true,
       move: (next, moved) => {
         this.hover(next);
         stroke.move(next, moved);
@@ -82,6 +92,26 @@ export class PaintTool implements Tool {
     if (point?.pane !== pane || this.#cursor.peek()) return;
     pen.context.arc(point.x, point.y, this.#settings.radius.peek(), 0, 2 * Math.PI);
     pen.paint({ stroke: OVERLAY_COLORS.light, dashed: true, alpha: 0.6 });
+  }
+
+  /** The bone and the brush are those of the press. The target opens once the earlier strokes are done. */
+  async #targetFor(tool: BrushName | 'select', event: PointerEvent): Promise<StrokeTarget> {
+    const { editor } = this.#context;
+    const { model } = editor.doc.value;
+    const inverted = event.ctrlKey || event.metaKey;
+    const turn = this.#strokesDone;
+    const plan =
+      tool === 'select'
+        ? undefined
+        : planStroke(editor.selection, this.#settings, event.shiftKey ? 'smooth' : tool, inverted);
+    await this.#selectingDone;
+    const mask = editor.selection.vertices.value;
+    await turn;
+    if (editor.doc.value.model !== model)
+      throw new InputError('That stroke was not painted, because the model was replaced first.');
+    return plan
+      ? brushTarget(this.#context, this.#settings, plan, mask)
+      : selectionTarget(this.#context, inverted);
   }
 
   async #sample(point: PanePoint): Promise<void> {

@@ -2,37 +2,62 @@ import { falloffAt, type Dab } from '../brushes/brushes.ts';
 import { DabSpacer, type StrokePoint } from '../brushes/spacing.ts';
 import { MAX_DABS } from '../gpu/picker.ts';
 import type { Drag } from '../viewport/pointer.ts';
-import type { PanePoint, Viewport } from '../viewport/viewport.ts';
+import type { PanePoint } from '../viewport/viewport.ts';
 import type { PaintSettings } from './paint-settings.ts';
+import type { StrokeView } from './stroke-view.ts';
 
 /** What a stroke does with its dabs. */
 export interface StrokeTarget {
+  /** False once something else has ended the stroke, such as an undo or a reload. */
+  readonly isOpen: boolean;
   /** Dabs come in order, a few at a time. */
   lay(dabs: readonly Dab[]): void;
-  finish(): void;
+  /** `isWhole` says whether every dab was laid. */
+  finish(isWhole: boolean): void;
   cancel(): void;
+}
+
+/** The settings that give dabs their shape. */
+interface Tip {
+  readonly radius: number;
+  readonly falloff: number;
+  readonly through: boolean;
+  readonly pressure: PaintSettings['pressure']['value'];
 }
 
 /**
  * One press of the brush. The GPU says which vertices each dab covers, a little later, so dabs wait in a queue
- * and none is dropped, however slow that is.
+ * and none is dropped, however slow that is. They all use the view and the settings of the press.
  */
 export class Stroke implements Drag {
   /** Settles when the last dab has been laid, or the stroke has failed. */
   readonly done: Promise<void>;
 
-  readonly #viewport: Viewport;
-  readonly #settings: PaintSettings;
+  readonly #view: Pick<StrokeView, 'gather' | 'destroy'>;
+  readonly #tip: Tip;
   readonly #spacer = new DabSpacer();
   readonly #queue: StrokePoint[] = [];
   #state: 'down' | 'ended' | 'cancelled' = 'down';
   #wake: (() => void) | undefined;
 
-  /** `target` settles once the stroke before this one is done. */
-  constructor(viewport: Viewport, settings: PaintSettings, pane: number, target: Promise<StrokeTarget>) {
-    this.#viewport = viewport;
-    this.#settings = settings;
-    this.done = target.then((ready) => this.#run(pane, ready));
+  /** `target` settles once the stroke before this one is done. The stroke destroys `view` when it is done. */
+  constructor(
+    view: Pick<StrokeView, 'gather' | 'destroy'>,
+    settings: PaintSettings,
+    target: Promise<StrokeTarget>,
+  ) {
+    this.#view = view;
+    this.#tip = {
+      radius: settings.radius.value,
+      falloff: settings.falloff.value,
+      through: settings.through.value,
+      pressure: settings.pressure.value,
+    };
+    this.done = target.then((ready) => this.#run(ready)).finally(() => view.destroy());
+  }
+
+  get isPressed(): boolean {
+    return this.#state === 'down';
   }
 
   move({ x, y }: PanePoint, event: PointerEvent): void {
@@ -53,30 +78,40 @@ export class Stroke implements Drag {
   }
 
   #radiusAt(pressure: number): number {
-    const { radius, pressure: use } = this.#settings;
-    return Math.max(radius.value * (use.value === 'radius' || use.value === 'both' ? pressure : 1), 1);
+    const { radius, pressure: use } = this.#tip;
+    return Math.max(radius * (use === 'radius' || use === 'both' ? pressure : 1), 1);
   }
 
-  async #run(pane: number, target: StrokeTarget): Promise<void> {
+  async #run(target: StrokeTarget): Promise<void> {
+    const hasMore = (): boolean =>
+      this.#state === 'down' || (this.#state === 'ended' && this.#queue.length > 0);
     try {
-      while (this.#state === 'down' || (this.#state === 'ended' && this.#queue.length > 0)) {
-        if (this.#queue.length > 0) target.lay(await this.#cover(pane, this.#queue.splice(0, MAX_DABS)));
+      while (hasMore() && target.isOpen) {
+        if (this.#queue.length > 0) await this.#layNext(target);
         else await new Promise<void>((resolve) => (this.#wake = resolve));
       }
     } finally {
       if (this.#state === 'cancelled') target.cancel();
-      else target.finish();
+      else target.finish(this.#queue.length === 0);
     }
   }
 
-  async #cover(pane: number, points: readonly StrokePoint[]): Promise<Dab[]> {
-    const { through, falloff, pressure: use } = this.#settings;
+  async #layNext(target: StrokeTarget): Promise<void> {
+    const points = this.#queue.slice(0, MAX_DABS);
+    const dabs = await this.#cover(points);
+    if (!target.isOpen) return;
+    target.lay(dabs);
+    this.#queue.splice(0, points.length);
+  }
+
+  async #cover(points: readonly StrokePoint[]): Promise<Dab[]> {
+    const { through, falloff, pressure: use } = this.#tip;
     const dabs = points.map(({ x, y, pressure }) => [x, y, this.#radiusAt(pressure)]);
-    const covered = await this.#viewport.gather(pane, { through: through.value, dabs });
+    const covered = await this.#view.gather({ through, dabs });
     return covered.map((distances, i) => {
-      const pressure = use.value === 'strength' || use.value === 'both' ? points[i].pressure : 1;
+      const pressure = use === 'strength' || use === 'both' ? points[i].pressure : 1;
       return new Map(
-        [...distances].map(([vertex, distance]) => [vertex, pressure * falloffAt(distance, falloff.value)]),
+        [...distances].map(([vertex, distance]) => [vertex, pressure * falloffAt(distance, falloff)]),
       );
     });
   }

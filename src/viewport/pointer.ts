@@ -8,6 +8,8 @@ export const CLICK_SLOP = 4;
 const TRACKPAD_MEMORY = 600;
 
 export interface Drag {
+  /** Whether the wheel leaves the camera alone while the drag lasts. */
+  readonly holdsCamera?: boolean;
   move(point: PanePoint, event: PointerEvent): void;
   end(): void;
   cancel(): void;
@@ -121,6 +123,7 @@ export class PointerRouter {
   /** A wheel zooms. On a trackpad two fingers orbit, or pan with Shift, and a pinch arrives with Ctrl. */
   #scroll(event: WheelEvent): void {
     event.preventDefault();
+    if (this.#active?.drag.holdsCamera) return;
     const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
     const [dx, dy] = [event.deltaX * unit, event.deltaY * unit];
     if (dx !== 0) this.#lastSideways = event.timeStamp;

@@ -3,6 +3,7 @@ import { vec3d } from 'wgpu-matrix';
 import { toUnit } from '../../math/direction.ts';
 import { boxDiagonal } from '../../math/geometry.ts';
 import { buildLists, type Lists } from '../../math/lists.ts';
+import { PointTree } from '../../math/point-tree.ts';
 import { toTriple } from '../../math/types.ts';
 import { bindPositions } from './bind-space.ts';
 import { bonesOf } from '../skeleton/bones.ts';
@@ -102,7 +103,14 @@ function findVertexPairs(model: Model, plane: Plane): VertexPairs {
   const isSkinned = (vertex: number): boolean => model.bindings[partOf(model, vertex).binding].carrier < 0;
 
   const sources = new Int32Array(model.vertexCount);
-  const tree = vertexTree(model);
+  const treeOfKind = (skinned: boolean): PointTree =>
+    new PointTree(
+      positions,
+      leaders.map((_, vertex) => vertex).filter((vertex) => isSkinned(vertex) === skinned),
+    );
+  const hasRigidParts = model.bindings.some(({ carrier }) => carrier >= 0);
+  const skinnedTree = hasRigidParts ? treeOfKind(true) : vertexTree(model);
+  const rigidTree = treeOfKind(false);
   const tieBreak = (1e-3 * tolerance) ** 2;
   leaders.forEach((leader, vertex) => {
     if (leader !== vertex) {
@@ -110,11 +118,11 @@ function findVertexPairs(model: Model, plane: Plane): VertexPairs {
       return;
     }
     const [x, y, z] = reflectVector(plane, toTriple(inward, 3 * vertex));
-    const skinned = isSkinned(vertex);
+    const tree = isSkinned(vertex) ? skinnedTree : rigidTree;
     const penalty = (other: number): number => {
       const at = 3 * leaders[other];
       const agreement = x * inward[at] + y * inward[at + 1] + z * inward[at + 2];
-      return isSkinned(other) === skinned ? tieBreak * (1 - agreement) : Infinity;
+      return tieBreak * (1 - agreement);
     };
     const image = reflect(plane, toTriple(positions, 3 * vertex));
     sources[vertex] = leaders[tree.nearest(image, tolerance, penalty)] ?? -1;

@@ -8,6 +8,7 @@ import { stemOf } from '../../model/names.ts';
 import { mapOfOnes } from '../../model/weight-map.ts';
 import { counted, listed } from '../../model/words.ts';
 import { BUILT_IN } from '../../app/built-in.ts';
+import { reportOutcome } from '../../app/report-outcome.ts';
 import { download } from '../../app/work/download.ts';
 import { Button, Icon, Section } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
@@ -80,7 +81,7 @@ function FindingRow({
   const show = (): void => {
     onChoose();
     batch(() => {
-      selection.vertices.value = mapOfOnes(vertices);
+      selection.vertices.value = vertices.length > 0 ? mapOfOnes(vertices) : undefined;
       selection.vertex.value = vertices[vertices.length >> 1] ?? null;
       if (bones.length > 0) selection.selectBones(bones);
     });
@@ -94,11 +95,15 @@ function FindingRow({
       label: fix!.label,
       name: 'fix',
       settings: () => ({ check, title, options: engine.value }),
-      onDone({ found }, changedAnything) {
-        if (!found) messages.tell(`${title}: there is nothing left to fix.`);
-        else if (!changedAnything)
-          messages.tell('That changed nothing. A locked map, or a bone without one, may be in the way.');
-        else if (selection.vertices.value === selected) selection.clearVertices();
+      onDone({ found, shortfalls }, changedAnything) {
+        if (!found) return messages.tell(`${title}: there is nothing left to fix.`);
+        if (changedAnything && selection.vertices.value === selected) selection.clearVertices();
+        const extent = changedAnything ? 'partly fixed' : 'not fixed';
+        reportOutcome(
+          { editor, messages },
+          `${title}: ${shortfalls.length > 0 ? extent : 'fixed'}.`,
+          shortfalls,
+        );
       },
     });
   };

@@ -1,7 +1,7 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { recognize } from '../../humanoid/recognize.ts';
-import type { MirrorFrom } from '../../edits/operations.ts';
+import type { MirrorFrom } from '../../edits/mirror-rule.ts';
 import type { Operation } from '../../jobs/operation.ts';
 import type { Document } from '../../model/document.ts';
 import { mirrorPlaneOf, sideOf } from '../../model/mesh/mirror-plane.ts';
@@ -97,13 +97,13 @@ export function OperationsSection(): JSX.Element {
   ];
   const operation = operations[chosen.value];
   const single = operation.maps === 'one' || (operation.maps === 'either' && oneMap.value);
-  const selected = countValues(selection.vertices.value);
+  const selected = selection.vertices.value;
 
   const run = (): void => {
     try {
       const scope = {
         map: single ? requireMap(selection) : undefined,
-        selection: selection.hasVertices.value ? selection.vertices.value : undefined,
+        selection: selection.vertices.value,
         autoNormalize: brush.autoNormalize.value,
       };
       void runOperation(workspace, operation.label, { operation: operation.describe(), scope });
@@ -118,10 +118,7 @@ export function OperationsSection(): JSX.Element {
   };
   const map = doc.maps.get(selection.map.value ?? '') ?? EMPTY_MAP;
   return (
-    <Section
-      title="Whole maps"
-      detail={selected > 0 ? `${selected.toLocaleString('en')} selected` : undefined}
-    >
+    <Section title="Whole maps" detail={selected && `${countValues(selected).toLocaleString('en')} selected`}>
       <Fields
         of={[
           choice(
@@ -145,7 +142,7 @@ export function OperationsSection(): JSX.Element {
       )}
       <div class="actions">
         <Button
-          label={`${operation.label} ${selected > 0 ? 'the selection' : single ? 'the map' : 'everything'}`}
+          label={`${operation.label} ${selected ? 'the selection' : single ? 'the map' : 'everything'}`}
           onClick={run}
         />
       </div>
@@ -158,8 +155,8 @@ export function OperationsSection(): JSX.Element {
         />
         <Button
           label="Invert"
-          disabled={selected === 0}
-          onClick={() => selectWhere((vertex) => valueAt(selection.vertices.value, vertex) === 0)}
+          disabled={!selected}
+          onClick={() => selectWhere((vertex) => valueAt(selected!, vertex) === 0)}
         />
       </div>
     </Section>

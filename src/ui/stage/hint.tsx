@@ -13,7 +13,7 @@ export function Hint(): JSX.Element | null {
   const dismissed = useSignal(readSetting('localStorage', 'hint') === 'dismissed');
   const isNew =
     editor.committed.value.model.name === BUILT_IN.name && !editor.unsaved.value && !example.value;
-  const isBusy = editor.selection.vertices.value.size > 0 || display.panes.value.length < STATES.length;
+  const isBusy = editor.selection.hasVertices.value || display.panes.value.length < STATES.length;
   if (
     dismissed.value ||
     !isNew ||

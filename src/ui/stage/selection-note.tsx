@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { countValues, EMPTY_MAP } from '../../model/weight-map.ts';
+import { countValues } from '../../model/weight-map.ts';
 import { counted } from '../../model/words.ts';
 import { Button } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
@@ -8,14 +8,14 @@ import { useWorkspace } from '../workspace-context.ts';
 export function SelectionNote(): JSX.Element | null {
   const { editor, display } = useWorkspace();
   const { vertices } = editor.selection;
-  if (vertices.value.size === 0) return null;
+  if (!vertices.value) return null;
   return (
     <div class="floating hint">
       <p>
         <b>{counted(countValues(vertices.value), 'vertex', 'vertices')} selected.</b>
         {display.mode.value === 'paint' && ' Painting keeps to the selection.'}
       </p>
-      <Button label="Deselect" hint="Deselect (Escape)" onClick={() => (vertices.value = EMPTY_MAP)} />
+      <Button label="Deselect" hint="Deselect (Escape)" onClick={() => editor.selection.deselectVertices()} />
     </div>
   );
 }

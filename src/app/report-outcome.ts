@@ -1,0 +1,22 @@
+import type { Shortfall } from '../edits/shortfalls.ts';
+import { mapFromDense } from '../model/weight-map.ts';
+import type { Workspace } from './workspace.ts';
+
+/** Says what an edit did. If it fell short, the message stays, and offers to select where. */
+export function reportOutcome(
+  { editor, messages }: Pick<Workspace, 'editor' | 'messages'>,
+  summary: string,
+  shortfalls: readonly Shortfall[],
+): void {
+  const { model } = editor.doc.value;
+  const text = [summary, ...shortfalls.map((shortfall) => shortfall.text)].join(' ');
+  if (shortfalls.every(({ vertices }) => vertices.length === 0)) return messages.tell(text);
+  const select = (): void => {
+    if (editor.doc.value.model !== model)
+      return messages.tell('Those vertices were of the model before it was reloaded.');
+    const isSelected = new Uint8Array(model.vertexCount);
+    for (const { vertices } of shortfalls) for (const vertex of vertices) isSelected[vertex] = 1;
+    editor.selection.vertices.value = mapFromDense(isSelected);
+  };
+  messages.offer(text, { label: 'Select them', run: select });
+}
