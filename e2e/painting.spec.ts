@@ -193,14 +193,15 @@ test('an operation keeps to the selection, and a locked map refuses the brush', 
 test('maps and helper bones are made, renamed and deleted in the page', async ({ app, page }) => {
   await startPainting(app);
   await app.click('Helper bone');
-  await app.set('Head Y', 1.5);
+  for (const [axis, metres] of Object.entries({ X: 0.1, Y: 1.5, Z: 0 }))
+    await app.set(`Head ${axis}`, metres);
   await app.click('Maps', 'New map');
   await page.keyboard.type('cuff');
   await page.keyboard.press('Enter');
   await app.click('upper', 'Delete map');
   const { maps, rig } = await app.saved();
   expect([...maps.keys()]).toEqual(['lower', 'hand', 'cuff']);
-  expect(rig.helpers).toEqual([{ name: 'helper', parent: 'hand', head: [0, 1.5, 0] }]);
+  expect(rig.helpers).toEqual([{ name: 'helper', parent: 'hand', head: [0.1, 1.5, 0] }]);
 });
 
 test('the Maya preset orbits with Alt instead of painting', async ({ app, page }) => {
