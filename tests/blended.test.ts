@@ -140,10 +140,14 @@ describe('a new helper', () => {
     }
   });
 
-  test('moves the skin once it is posed, on a bone with no skin too', () => {
+  test('moves the skin once it is posed', () => {
     expect(gap(posed(pushed), posed(limb))).toBeGreaterThan(0.25);
+  });
+
+  test('drags no other skin along on a bone that has none', () => {
     const bare = arm({ upper: [1, 1, 1] });
-    expect(boneOf(addHelperOn(boneOf(bare, 'forearm'), 'helper')(bare), 'helper').map).toBe(null);
+    const wide = setBone('helper', { range: [5, 9] })(addHelperOn(boneOf(bare, 'forearm'), 'helper')(bare));
+    expect(gap(posed(wide), posed(bare))).toBeLessThan(1e-9);
   });
 
   test('is blended in a rig file only if the file says so', () => {

@@ -54,7 +54,7 @@ export const addHelper =
 
 /**
  * Adds a helper in the middle of `parent`. Until it is posed it moves as the parent does, so it shares the parent's
- * map, which keeps it off skin that the parent does not move. If the parent has no skin, it works by distance alone.
+ * map, which keeps it off skin that the parent does not move.
  */
 export const addHelperOn =
   (parent: Bone, name: string): Edit =>
@@ -62,22 +62,21 @@ export const addHelperOn =
     const along = (fraction: number): Triple => toTriple(vec3d.lerp(parent.head, parent.tail, fraction));
     const head = along(HELPER_HEAD);
     const tail = along(HELPER_TAIL);
-    const reach = distanceToSkin(doc, parent, head, tail);
+    const range = startingRange(doc, distanceToSkin(doc, parent, head, tail));
     const added = addHelper({ name, parent: parent.name, head })(doc);
-    if (reach === Infinity) return setBone(name, { tail })(added);
-    return setBone(name, { tail, map: parent.map, range: startingRange(doc, reach) })(added);
+    return setBone(name, { tail, map: parent.map, range })(added);
   };
 
-/** From a segment to the nearest vertex of a bone's own skin. Infinity if it has none. */
+/** From a segment to the nearest vertex of a bone's own skin. 0 if it has none. */
 function distanceToSkin({ model, maps }: Document, { map }: Bone, head: Triple, tail: Triple): number {
-  if (map === null) return Infinity;
+  if (map === null) return 0;
   const positions = bindPositions(model);
   let nearest = Infinity;
   forEachValue(maps.get(map) ?? EMPTY_MAP, (vertex, value) => {
     if (value >= OWN_SKIN)
       nearest = Math.min(nearest, distanceToSegment(toTriple(positions, 3 * vertex), head, tail));
   });
-  return nearest;
+  return nearest === Infinity ? 0 : nearest;
 }
 
 export const addControl =

@@ -104,6 +104,7 @@ export function BoneSection(): JSX.Element | null {
           .filter((other) => other.node !== bone.node && !isBlended(other));
   const names = sharers.map(({ name }) => name).join(', ');
   const blended = isBlended(bone);
+  const masksAll = blended && bone.map !== null && !doc.maps.get(bone.map)?.size;
   return (
     <Section title={helper ? 'Helper bone' : 'Bone'} detail={bone.name}>
       <Fields
@@ -119,7 +120,13 @@ export function BoneSection(): JSX.Element | null {
           <Button label="Use signed" onClick={() => edit('Negatives', setRig({ negatives: 'signed' }))} />
         </p>
       )}
-      {sharers.length > 0 && (
+      {masksAll && (
+        <p class="note warning">
+          Its map is empty, so it reaches no skin.
+          <Button label="Use no map" onClick={() => edit('Map', assignMap(bone.name, null))} />
+        </p>
+      )}
+      {!masksAll && sharers.length > 0 && (
         <p class="note">
           {blended
             ? `It reaches only the skin of ${names}, whose map it shares. Painting it paints that map. With no map, it reaches all that is in range.`
