@@ -208,8 +208,9 @@ describe('sampling by the second', () => {
 });
 
 test('more than a shared page can hold is refused before it is compressed', async () => {
-  const piece = new ArrayBuffer(2 ** 20);
-  await expect(pack(copies(450, () => new Uint8Array(piece)))).rejects.toThrow(
+  // The command line reads a file into a Buffer, and a texture is a view of that.
+  const piece = new ArrayBuffer(150 * 2 ** 20);
+  await expect(pack(copies(3, () => Buffer.from(piece)))).rejects.toThrow(
     '451 MB, and the limit for a shared page is 350 MB',
   );
 });

@@ -48,13 +48,16 @@ export async function pack(data: unknown, onProgress?: OnProgress): Promise<stri
     at += padded(array.byteLength);
     return places.get(array)!;
   };
-  // The holder is read again, since Node's buffers have turned themselves into JSON by now.
-  const json = JSON.stringify(data, function (this: Record<string, unknown>, key: string, plain: unknown) {
-    const value = this[key];
+  // Not a replacer for `JSON.stringify`, which would first let a Node buffer spell itself out as a list of numbers.
+  const plain = (value: unknown): unknown => {
     if (ArrayBuffer.isView(value)) return place(value as Uint8Array<ArrayBuffer>);
-    if (value instanceof Map) return { $map: [...value] };
-    return typeof value === 'number' && !Number.isFinite(value) ? { $number: String(value) } : plain;
-  });
+    if (value instanceof Map) return { $map: plain([...value]) };
+    if (Array.isArray(value)) return value.map(plain);
+    if (typeof value === 'object' && value !== null)
+      return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, plain(item)]));
+    return typeof value === 'number' && !Number.isFinite(value) ? { $number: String(value) } : value;
+  };
+  const json = JSON.stringify(plain(data));
   const megabytes = Math.ceil((at + json.length) / MEGABYTE);
   if (megabytes > MOST_MEGABYTES) {
     throw new InputError(
