@@ -71,6 +71,8 @@ export class Sampler {
     const { size } = signal;
     const moving = signal.sources.filter(({ isConstant }) => !isConstant);
     const own = this.#ownTimes(moving);
+    // Each sample reads every source, and a property may have any number of layers.
+    this.#budgets.clipNumbers.spend(signal.sources.length * own.length);
     const times = this.#shared(moving.length > 0 ? this.#refined(signal, own) : own);
     this.#budgets.clipNumbers.spend(size * times.length + TRACK_OVERHEAD);
     const values = new Float32Array(size * times.length);
@@ -121,7 +123,7 @@ export class Sampler {
       )
         return;
       this.#add(1, added.length);
-      this.#budgets.clipNumbers.spend(signal.size);
+      this.#budgets.clipNumbers.spend(signal.size + signal.sources.length);
       added.push(middle);
       split(from, middle);
       split(middle, to);

@@ -6,7 +6,15 @@ import { decodeBase64, sidePath } from '../gltf/pack.ts';
 import type { GlbWriter } from '../gltf/writer.ts';
 import type { OpenOptions } from '../importer.ts';
 import { lastName } from '../side-files.ts';
-import { extractMaterial, findChildByName, mapColor, mapScalar, type FBXTextureRef } from './babylon.ts';
+import {
+  extractMaterial,
+  findChildByName,
+  mapColor,
+  mapScalar,
+  type FBXNode,
+  type FBXObjectMap,
+  type FBXTextureRef,
+} from './babylon.ts';
 import { requireUsable } from './faults.ts';
 import { valueIn, type FbxFile, type FbxObject } from './file.ts';
 import { append } from './append.ts';
@@ -32,6 +40,10 @@ export class MaterialWriter {
   readonly #writer: GlbWriter;
   readonly #file: FbxFile;
   readonly #readSide: OpenOptions['readSide'];
+  /** With only the connections to shaders, since Babylon searches the whole list for each material. */
+  readonly #objects: FBXObjectMap;
+  /** By the picture's path. */
+  readonly #videos = new Map<string, FBXNode[]>();
   /** By FBX id, and by the texture's path. */
   readonly #materials = new Map<number, number>();
   readonly #images = new Map<string, number | undefined>();
@@ -40,12 +52,19 @@ export class MaterialWriter {
     this.#writer = writer;
     this.#file = file;
     this.#readSide = readSide;
+    const { objects, connections } = file.objects;
+    const toShaders = connections.filter(({ parentId }) => objects.get(parentId)?.name === 'Implementation');
+    this.#objects = { ...file.objects, connections: toShaders };
+    for (const { node } of file.all('Video')) {
+      const path = String(valueIn(node, 'RelativeFilename')).replaceAll('\\', '/');
+      if (!this.#videos.get(path)?.push(node)) this.#videos.set(path, [node]);
+    }
   }
 
   /** Returns its index. */
   async write({ id, node }: FbxObject): Promise<number> {
     if (this.#materials.has(id)) return this.#materials.get(id)!;
-    const { name, properties, model } = extractMaterial(node, id, this.#file.objects, this.#file.templates);
+    const { name, properties, model } = extractMaterial(node, id, this.#objects, this.#file.templates);
     const { baseColor, opacity, emissionColor, emissionFactor } = model.pbr;
     const picture = baseColor?.texture;
     const baseColorTexture = picture && (await this.#texture(picture));
@@ -97,10 +116,7 @@ export class MaterialWriter {
 
   /** Several Video objects may name one image, and only one holds its bytes. ASCII files hold them as base64 pieces. */
   #embedded(ref: FBXTextureRef, path: string): Uint8Array | undefined {
-    const samePicture = [...this.#file.objects.objects.values()].filter(
-      (node) =>
-        node.name === 'Video' && String(valueIn(node, 'RelativeFilename')).replaceAll('\\', '/') === path,
-    );
+    const samePicture = this.#videos.get(path) ?? [];
     const videos = [...this.#file.under(ref.id, 'Video').map(({ node }) => node), ...samePicture];
     return videos
       .map((video) => {

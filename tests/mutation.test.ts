@@ -1,0 +1,13 @@
+import { expect, test } from 'vitest';
+import { runMutations } from './mutation/run.ts';
+
+const RUNS = 500;
+
+test.each(['binary', 'ascii', 'rig'])(
+  'a mutated %s file opens with finite numbers or gets our own error, within a cap on time and memory',
+  async (kind) => {
+    const { opened, refused, failures } = await runMutations(kind, 0, RUNS);
+    expect(failures).toEqual([]);
+    expect(Math.min(opened, refused)).toBeGreaterThan(RUNS / 20);
+  },
+);
