@@ -25,6 +25,8 @@ const STEP_EARLY = 0x100;
 /** `KeyAttrDataFloat` has four numbers for each set of flags, of which the first two are slopes. */
 const ATTRIBUTE_SIZE = 4;
 
+const ATTRIBUTES = ['KeyAttrFlags', 'KeyAttrDataFloat', 'KeyAttrRefCount'];
+
 interface KeyTimes {
   readonly ticks: ArrayLike<number>;
   readonly seconds: Float64Array;
@@ -46,6 +48,7 @@ export class CurveReader {
     const values = new Float32Array(this.#array(node, 'KeyValueFloat'));
     if (values.length !== times.seconds.length)
       throw new InputError('a curve has not one value for each key.');
+    for (const name of ATTRIBUTES) this.#budget.spend(lengthIn(node, name));
     return values.length > 0 ? new Curve(node, times, values) : undefined;
   }
 
@@ -68,9 +71,13 @@ export class CurveReader {
     if (count > MAX_CURVE_KEYS)
       throw new InputError(`a curve has ${count} keys, and the limit is ${MAX_CURVE_KEYS}.`);
     this.#budget.spend(count);
-    return packedIn(node, name)?.unpack() ?? arrayIn(node, name);
+    return unpacked(node, name);
   }
 }
+
+/** Unlike `arrayIn`, this leaves no copy with the file. */
+const unpacked = (node: FBXNode, name: string): ArrayLike<number> =>
+  packedIn(node, name)?.unpack() ?? arrayIn(node, name);
 
 export class Curve implements Source {
   readonly times: Float64Array;
@@ -90,9 +97,9 @@ export class Curve implements Source {
     this.times = seconds;
     this.#ticks = ticks;
     this.#values = values;
-    this.#flags = arrayIn(node, 'KeyAttrFlags');
-    this.#data = arrayIn(node, 'KeyAttrDataFloat');
-    this.#runStarts = runStartsOf(arrayIn(node, 'KeyAttrRefCount'), this.#flags.length, values.length);
+    this.#flags = unpacked(node, 'KeyAttrFlags');
+    this.#data = unpacked(node, 'KeyAttrDataFloat');
+    this.#runStarts = runStartsOf(unpacked(node, 'KeyAttrRefCount'), this.#flags.length, values.length);
     this.#before = extrapolationOf(node, 'Pre-Extrapolation');
     this.#after = extrapolationOf(node, 'Post-Extrapolation');
   }

@@ -24,6 +24,8 @@ export class BinaryParser {
   readonly #view: DataView;
   readonly #budgets: Budgets;
   readonly #isLittleEndian: boolean;
+  /** A few names are used a million times, so each is kept once. */
+  readonly #names = new Map<string, string>();
   #at = VERSION_AT;
 
   constructor(bytes: Uint8Array, budgets: Budgets) {
@@ -49,7 +51,7 @@ export class BinaryParser {
       if (depth >= MAX_NESTING) throw tooDeep();
       const count = this.#length();
       const propertyBytes = this.#length();
-      const name = decoder.decode(this.#take(this.#bytes[this.#skip(1)]));
+      const name = this.#name();
       const propertyEnd = this.#at + propertyBytes;
       const impossible = (): Error => damaged(`its record at byte ${start} has an impossible length`);
       if (end > limit || propertyEnd > end || count > propertyBytes) throw impossible();
@@ -58,10 +60,17 @@ export class BinaryParser {
       const properties: FBXProperty[] = [];
       while (properties.length < count && this.#at < propertyEnd) properties.push(this.#property());
       if (properties.length < count || this.#at !== propertyEnd) throw impossible();
-      records.push({ name, properties, children: this.#records(end, depth + 1) });
+      // A list that has grown by pushing holds room for more, which a copy does not.
+      records.push({ name, properties: properties.slice(), children: this.#records(end, depth + 1).slice() });
       this.#at = end;
     }
     return records;
+  }
+
+  #name(): string {
+    const name = decoder.decode(this.#take(this.#bytes[this.#skip(1)]));
+    if (!this.#names.has(name)) this.#names.set(name, name);
+    return this.#names.get(name)!;
   }
 
   #property(): FBXProperty {
