@@ -18,9 +18,23 @@ test('each example opens with its card and its link, and its control makes an ed
     const control = page.locator('.example').locator('input, select').first();
     if ((await control.count()) === 0) continue;
     await control.focus();
-    await page.keyboard.press((await control.getAttribute('type')) === 'checkbox' ? 'Space' : 'ArrowDown');
+    const type = await control.evaluate((element) => element.type);
+    await page.keyboard.press({ checkbox: 'Space', 'select-one': 'ArrowDown' }[type] ?? 'ArrowUp');
     await control.blur();
     await app.click('Undo');
   }
   await expect(page.getByRole('alert')).toHaveCount(0);
+
+  // The last example is the doorknob, whose door goes with its card.
+  const drawnOver = () =>
+    page
+      .locator('.viewport canvas')
+      .last()
+      .evaluate((canvas) => {
+        const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+        return data.filter((alpha, i) => i % 4 === 3 && alpha > 0).length;
+      });
+  await expect.poll(drawnOver).toBeGreaterThan(20_000);
+  await app.click("Close the example's card");
+  await expect.poll(drawnOver).toBeLessThan(10_000);
 });

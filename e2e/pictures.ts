@@ -31,7 +31,8 @@ const PICTURES = {
   },
   async doorknob(app) {
     await app.openExample('The doorknob');
-    await app.page.getByLabel('Pin the hips').waitFor();
+    await app.set("Wrist's Pull", 1);
+    await app.page.waitForTimeout(2000);
   },
   async tread(app) {
     await app.openExample('A tread on a closed path');
@@ -65,5 +66,5 @@ try {
   }
 } finally {
   await browser.close();
-  server.stop();
+  await server.stop();
 }

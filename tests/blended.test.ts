@@ -9,6 +9,7 @@ import { exportGlb } from '../src/formats/export.ts';
 import { openFile } from '../src/formats/open.ts';
 import { readRigFile, writeRigFile } from '../src/formats/rig-file.ts';
 import { weighPoint } from '../src/index.ts';
+import { toTriple } from '../src/math/types.ts';
 import { STATES } from '../src/model/rig.ts';
 import { bonesOf } from '../src/model/skeleton/bones.ts';
 import { mapOfOnes } from '../src/model/weight-map.ts';
@@ -131,8 +132,7 @@ describe('a new helper', () => {
     const wide = setBone('helper', { range: [5, 9] })(added);
     const lower = values(limb, 'lower');
     const unshared = everyVertex.filter((vertex) => lower[vertex] === 0 || lower[vertex] === 1);
-    const only = (positions) =>
-      unshared.flatMap((vertex) => [...positions.slice(3 * vertex, 3 * vertex + 3)]);
+    const only = (positions) => unshared.flatMap((vertex) => toTriple(positions, 3 * vertex));
     expect(new Set(unshared.map((vertex) => lower[vertex])).size).toBe(2);
     for (const state of STATES) {
       expect(gap(posed(wide, state, 'bind'), posed(limb, state, 'bind'))).toBeLessThan(1e-9);

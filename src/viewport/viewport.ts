@@ -3,7 +3,7 @@ import { checked } from '../gpu/errors.ts';
 import { FrameTimer, type FrameTimes } from '../gpu/frame-timer.ts';
 import type { Picture } from '../gpu/frame.ts';
 import { SHADOW_SIZE } from '../gpu/ground.ts';
-import type { FrozenPane, Gathered, Hit, Picker, Query } from '../gpu/picker.ts';
+import type { FrozenPane, Hit, Picker } from '../gpu/picker.ts';
 import type { Renderer } from '../gpu/renderer.ts';
 import type { Document, Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
@@ -159,10 +159,6 @@ export class Viewport {
 
   pick({ pane, x, y }: PanePoint): Promise<Hit | null> {
     return this.#ask((picker) => picker.pick(pane, this.camera, x, y));
-  }
-
-  gather(pane: number, query: Query): Promise<Gathered[]> {
-    return this.#ask((picker) => picker.gather(pane, this.camera, query));
   }
 
   /** The pane as it is now on show. The caller destroys the result. */
