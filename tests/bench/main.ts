@@ -19,7 +19,7 @@ const config = {
   configFile: false,
   root: fileURLToPath(new URL('.', import.meta.url)),
   logLevel: 'error',
-  worker: { format: 'es' },
+  worker: { format: 'es', rolldownOptions: { output: { codeSplitting: false } } },
   build: { outDir, target: 'es2023' },
   preview: { host: '127.0.0.1', port: 0 },
 };
