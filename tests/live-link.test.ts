@@ -209,7 +209,8 @@ test('no sequence of edits, rewrites, reloads and restarts loses paint or rig wi
   const seen = { unasked: 0, carried: 0, stale: 0 };
   const steps = fc.array(fc.tuple(action, fc.boolean()), { minLength: 8, maxLength: 24 });
   const property = fc.asyncProperty(fc.constantFrom(FIRST, PROJECT), steps, async (start, list) => {
-    let { server, tab } = await linked(start);
+    const server = new Server(start);
+    let tab = await Tab.open(server);
     for (const [step, looks] of [...list, ['start', true]]) {
       // The question is modal, so the artist can only answer it or reload the page.
       const isFree = !tab.question;

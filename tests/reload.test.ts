@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Editor } from '../src/editor/editor.ts';
 import { carryOver, paintedVertices } from '../src/merge/carry-over.ts';
-import { lockMap, renameMap } from '../src/edits/maps.ts';
+import { assignMap, lockMap, renameMap } from '../src/edits/maps.ts';
 import { flood } from '../src/edits/operations.ts';
 import { setBone } from '../src/edits/settings.ts';
 import { reload } from '../src/merge/reload.ts';
@@ -35,6 +35,17 @@ test('painted vertices that the new mesh lacks are counted, and a bone that it l
   expect((await carry(PAINTED, { change: ({ nodes }) => (nodes[3].name = 'paw') })).orphans).toEqual([
     'hand',
   ]);
+});
+
+test('paint on a rigid part is carried, also when its carrier has since lost its map', async () => {
+  const current = assignMap('hand', null)(flood('lower', 0.25)(OPENED));
+  const { doc } = await carry(current, {});
+  for (const name of ['lower', 'hand']) expect(values(doc, name)).toEqual(values(current, name));
+});
+
+test("a rigid part that was painted and is back at its carrier's 1 does not turn rigid again", async () => {
+  const current = flood('hand', 1)(flood('hand', 0.5)(OPENED));
+  expect(values((await carry(current, {})).doc, 'hand')).toEqual(values(current, 'hand'));
 });
 
 test('renaming a map is no painting, and the new weights take the new name', async () => {

@@ -4,6 +4,7 @@ import { createServer, get } from 'node:http';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { openPath } from '../src/cli/files.ts';
 import { ModelFolder } from '../src/cli/model-folder.ts';
 import { routes } from '../src/cli/routes.ts';
 import { sidesIn } from '../src/cli/side-finder.ts';
@@ -90,8 +91,10 @@ describe('side files', () => {
     for (const isThere of [true, false]) {
       const all = isThere ? { ...files, 'top/pack/models/art/Skin.png': PNG } : files;
       const dropped = new Map(Object.entries(all).map(([path, bytes]) => [path, new Blob([bytes])]));
-      const server = await serve(folderWith(all).at(MODEL));
+      const path = folderWith(all).at(MODEL);
+      const server = await serve(path);
       for (const { doc } of [
+        { doc: await openPath(path) },
         await server.load(),
         await load({ kind: 'files', files: dropped }, false, () => undefined),
       ])

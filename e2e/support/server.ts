@@ -16,9 +16,5 @@ export async function startServer(...args) {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const exited = new Promise((resolve) => child.once('exit', resolve));
-  const stop = () => {
-    child.kill();
-    return exited;
-  };
-  return { url: await addressOf(child), stop };
+  return { url: await addressOf(child), stop: () => child.kill(), exited };
 }

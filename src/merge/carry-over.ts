@@ -7,9 +7,12 @@ import { bonesOf } from '../model/skeleton/bones.ts';
 import { partOf, type Document, type Model } from '../model/document.ts';
 import { vertexTree } from '../model/mesh/mirror-plane.ts';
 import { Row, rowDistance, RowReader } from '../model/rows.ts';
-import { changedPages, EMPTY_MAP, expandPage, PAGE_SIZE } from '../model/weight-map.ts';
+import { changedPages, EMPTY_MAP, expandPage, PAGE_SIZE, withValues } from '../model/weight-map.ts';
 import { verticesIn } from '../edits/operations.ts';
 import { editRows } from '../edits/rows.ts';
+import { NO_MAP, Values } from '../edits/values.ts';
+import { memoized } from '../model/memoized.ts';
+import { seamsOf } from '../model/mesh/seams.ts';
 
 /** A vertex may have moved by this share of the model's size. */
 const TOLERANCE = 0.01;
@@ -73,20 +76,56 @@ export function carryOver(from: Document, painted: readonly number[], to: Docume
   const oldRows = new RowReader(from.maps);
   const oldRow = new Row();
   const unlocked = { ...to, rig: { ...to.rig, lockedMaps: [] } };
-  const { maps } = editRows(unlocked, targets, (values) => (leader, row) => {
-    values.includeMaps(leader, row);
-    const source = sourceOf(leader);
+  const forEachCarried = (vertex: number, use: (name: string, value: number) => void): void => {
+    const source = sourceOf(vertex);
     if (source < 0) return;
     oldRows.read(source, oldRow).forEach((value, oldMap) => {
       const name = oldRows.nameOf(oldMap);
       if (isOrphan(name)) orphans.add(name);
-      else row.set(values.numberOf(name), value);
+      else use(name, value);
     });
+  };
+  const edited = editRows(unlocked, targets, (values) => (leader, row) => {
+    values.includeMaps(leader, row);
+    forEachCarried(leader, (name, value) => row.set(values.numberOf(name), value));
   });
+  const maps = new Map(edited.maps);
+  for (const [name, list] of valuesOnRigidParts(unlocked, targets, forEachCarried))
+    maps.set(name, withValues(maps.get(name) ?? EMPTY_MAP, list));
   const unmatched = painted.filter(
     (vertex) => vertexTree(to.model).nearest(toTriple(oldPositions, 3 * vertex), radius) < 0,
   );
   return { doc: { ...to, maps }, unmatched: unmatched.length, orphans: [...orphans] };
+}
+
+/**
+ * On a rigid part `editRows` writes nothing while the carrier has no map of its own, and takes a 1 in that map for
+ * no change. What was painted there must come along all the same. The part's other vertices stay on their carrier.
+ */
+function valuesOnRigidParts(
+  doc: Document,
+  targets: Uint32Array,
+  forEachCarried: (vertex: number, use: (name: string, value: number) => void) => void,
+): Map<string, [vertex: number, value: number][]> {
+  const values = new Values(doc);
+  const { leaders } = seamsOf(doc.model);
+  const byMap = new Map<string, [vertex: number, value: number][]>();
+  const add = (vertex: number, name: string, value: number): void => {
+    memoized(byMap, name, () => []).push([vertex, value]);
+  };
+  const copied = new Set(
+    targets.filter((vertex) => values.isRigid(vertex) || values.blockingCarrier(leaders[vertex])),
+  );
+  for (const vertex of copied) forEachCarried(vertex, (name, value) => add(vertex, name, value));
+
+  const bindings = new Set([...copied].map((vertex) => partOf(doc.model, vertex).binding));
+  for (const { binding, firstVertex, vertexCount } of doc.model.parts) {
+    const map = bindings.has(binding) ? values.carrierMap(firstVertex) : NO_MAP;
+    if (map === NO_MAP) continue;
+    for (let vertex = firstVertex; vertex < firstVertex + vertexCount; vertex++)
+      if (!copied.has(vertex)) add(vertex, values.nameOf(map), 1);
+  }
+  return byMap;
 }
 
 /**
