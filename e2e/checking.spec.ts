@@ -87,7 +87,7 @@ test('a watched file reloads under the paint and the place, once it is whole', a
     await expect(page.getByRole('alert')).toHaveCount(0);
   } finally {
     await page.goto('about:blank');
-    server.stop();
+    await server.stop();
   }
 });
 

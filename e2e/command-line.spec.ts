@@ -137,6 +137,6 @@ test('the server opens its file, reloads it when it changes, and serves nothing 
     expect(await statusOf('/', { host: 'elsewhere.test' })).toBe(403);
   } finally {
     await page.goto('about:blank');
-    server.stop();
+    await server.stop();
   }
 });

@@ -34,7 +34,7 @@ test('work on a watched project outlasts Not now, a reload and a closed tab', as
     const doc = await next.saved();
     expect([doc.rig.falloff, values(doc, 'hand')[0], next.errors]).toEqual([9, 0.25, []]);
   } finally {
-    server.stop();
+    await server.stop();
   }
 });
 
@@ -49,7 +49,7 @@ test('the page waits for a broken file, works without its server, and catches up
     writeFileSync(path, texturedLimb('skin.png', SMALL));
     await app.opened('hero.glb');
 
-    server.stop();
+    await server.stop();
     await expect(status(page)).toContainText('Link off');
     // A failed job ends its worker, as Cancel does.
     await app.choose({ name: 'junk.glb', bytes: 'junk' });
@@ -66,12 +66,11 @@ test('the page waits for a broken file, works without its server, and catches up
     await page.keyboard.press('Escape');
 
     writeFileSync(path, limbGlb({ ...SMALL, change: ({ nodes }) => (nodes[3].name = 'paw') }));
-    await server.exited;
     server = await startServer(path, '--port', new URL(server.url).port);
     await expect(page.getByRole('treeitem', { name: 'paw' })).toBeVisible();
     await expect(status(page)).toContainText('Live');
     expect(app.errors.filter((error) => !error.includes('net::ERR_'))).toEqual([]);
   } finally {
-    server.stop();
+    await server.stop();
   }
 });

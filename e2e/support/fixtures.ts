@@ -8,7 +8,7 @@ export const test = base.extend({
     async ({}, use) => {
       const server = await startServer();
       await use(server.url);
-      server.stop();
+      await server.stop();
     },
     { scope: 'worker' },
   ],

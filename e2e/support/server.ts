@@ -16,5 +16,9 @@ export async function startServer(...args) {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const exited = new Promise((resolve) => child.once('exit', resolve));
-  return { url: await addressOf(child), stop: () => child.kill(), exited };
+  const stop = () => {
+    child.kill();
+    return exited;
+  };
+  return { url: await addressOf(child), stop };
 }

@@ -153,6 +153,6 @@ try {
   await playback('the built-in character, with four chains and a path');
 } finally {
   await browser.close();
-  server.stop();
+  await server.stop();
   rmSync(folder, { recursive: true });
 }
