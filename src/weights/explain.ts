@@ -65,7 +65,7 @@ export function explainVertex(doc: Document, vertex: number): Explanation {
       distance: distanceToSegment(point, bone.head, bone.tail),
       field: state === 'blended' ? 'blended' : trueField(doc, a, field),
     })),
-    shares: a.influences.filter(({ share }) => share > 0).map(shareNote),
+    shares: a.influences.filter(({ state, share }) => state === 'blended' && share > 0).map(shareNote),
     states: [a, ...others].map((resolution, i) => explainState(doc, STATES[i], resolution)),
   };
 }

@@ -27,7 +27,7 @@ export interface Influence {
   /** The field times `Resolution.nearest` to the power of the falloff, which keeps it within a float. */
   field: number;
   fade: number;
-  /** The fraction of the vertex's total that a blended bone asks for. 0 for other bones. */
+  /** The fraction of the vertex's total that a blended bone asks for. Not set for other bones. */
   share: number;
   weight: number;
   excluded: Exclusion | null;
@@ -72,17 +72,20 @@ export function addInfluence(resolution: Resolution, bone: Bone, value: number):
 
 /** Fills in the weights for a vertex at `point`, in the bind pose, in world space. */
 export function resolveWeights(rig: Rig, pane: State, point: Vec3, resolution: Resolution): void {
-  resolution.shares = 0;
-  for (let i = 0; i < resolution.count; i++) {
-    const influence = resolution.influences[i];
-    if (isBlended(influence.bone)) resolution.shares += startShare(point, influence);
+  const { influences, count } = resolution;
+  let shares = 0;
+  for (let i = 0; i < count; i++) {
+    const influence = influences[i];
+    // Most bones stop at the first test, which saves a call for each of them on each vertex.
+    if (influence.bone.blended && isBlended(influence.bone)) shares += startShare(point, influence);
     else startField(rig, pane, point, influence);
   }
+  resolution.shares = shares;
   overrideOuterBones(resolution);
   applyFalloff(rig.falloff, resolution);
   if (rig.fasterBones) cutWeakFields(resolution);
   normalize(rig, resolution);
-  if (resolution.shares > 0) giveShares(resolution);
+  if (shares > 0) giveShares(resolution);
 }
 
 /** 1 up to the minimum, 0 past the maximum, and smooth between them. */
@@ -112,8 +115,10 @@ function giveShares({ influences, count, shares }: Resolution): void {
   for (let i = 0; i < count; i++) total += influences[i].weight;
   const kept = Math.max(1 - shares, 0);
   const perShare = total / Math.max(shares, 1);
-  for (let i = 0; i < count; i++)
-    influences[i].weight = kept * influences[i].weight + perShare * influences[i].share;
+  for (let i = 0; i < count; i++) {
+    const { state, share, weight } = influences[i];
+    influences[i].weight = state === 'blended' ? perShare * share : kept * weight;
+  }
 }
 
 /** The field before falloff. */
@@ -122,7 +127,6 @@ function startField(rig: Rig, pane: State, point: Vec3, influence: Influence): v
   influence.state = bone.state ?? pane;
   influence.field = influence.state === 'c' ? 0 : value;
   influence.fade = 1;
-  influence.share = 0;
   influence.inner = false;
   influence.excluded = null;
   if (influence.state === 'a') {
