@@ -17,7 +17,8 @@ test('each example opens with its card and its link, and its control makes an ed
     await expect(page.locator('.example')).toContainText('Try:');
     const control = page.locator('.example').locator('input, select').first();
     if ((await control.count()) === 0) continue;
-    await control.focus();
+    await app.button("Close the example's card").press('Tab');
+    await expect(control).toBeFocused();
     const type = await control.evaluate((element) => element.type);
     await page.keyboard.press({ checkbox: 'Space', 'select-one': 'ArrowDown' }[type] ?? 'ArrowUp');
     await control.blur();
