@@ -78,6 +78,15 @@ export class Playground {
     for (const name of names) await this.button(name).first().click();
   }
 
+  /** Runs the first thing that the command search finds. */
+  async command(words) {
+    const { keyboard } = this.page;
+    await keyboard.press('Control+K');
+    await expect(this.page.getByRole('combobox', { name: 'Command' })).toBeFocused();
+    await keyboard.type(words);
+    await keyboard.press('Enter');
+  }
+
   async openExample(title) {
     await this.click('Examples');
     await this.page.getByRole('link', { name: title }).click();

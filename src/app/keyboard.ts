@@ -1,5 +1,5 @@
 // Decides whether a key is a command or belongs to the control that has the focus.
-import { COMMANDS } from './commands.ts';
+import { COMMANDS, runCommand } from './commands/commands.ts';
 import type { Workspace } from './workspace.ts';
 
 const KEY_NAMES: Record<string, string> = {
@@ -14,7 +14,7 @@ const KEY_NAMES: Record<string, string> = {
 
 const TEXT_BOX = 'input:not([type=checkbox], [type=range])';
 /** The commands that work from a text box. They take what has been typed first. */
-const FILE_CHORD = /^Ctrl\+(Shift\+)?[OSE]$/;
+const FILE_CHORD = /^Ctrl\+(Shift\+)?[OSEK]$/;
 
 function chordOf(event: KeyboardEvent): string {
   const key = KEY_NAMES[event.key] ?? (event.key.length === 1 ? event.key.toUpperCase() : event.key);
@@ -32,7 +32,8 @@ function belongsToFocus(target: Element, chord: string, byPointer: boolean): boo
   if (target.matches(TEXT_BOX)) return !FILE_CHORD.test(chord);
   if (chord === 'Space') return !byPointer && target.matches('button, summary, input, select');
   if (target.matches('select')) return /^([↑↓]|Home|End)$/.test(chord);
-  if (target.matches('[role=tree], [role=slider]')) return /^((Shift\+)?[←→↑↓]|Home|End|Delete)$/.test(chord);
+  if (target.matches('[role=tree], [role=slider], [role=separator]'))
+    return /^((Shift\+)?[←→↑↓]|Home|End|Delete)$/.test(chord);
   return false;
 }
 
@@ -47,13 +48,13 @@ export function listenForKeys(workspace: Workspace, signal: AbortSignal): void {
 
     const found = Object.values(COMMANDS)
       .flat()
-      .find(({ keys }) => keys.includes(chord));
+      .find(({ keys }) => keys?.includes(chord));
     // A closed drop-down list would take any letter for the start of a choice, and choose that.
     const wouldChoose = target.matches('select') && /^(Shift\+)?.$/.test(chord);
     if (found || wouldChoose) event.preventDefault();
     if (!found) return;
     if (target instanceof HTMLElement && (target.matches(TEXT_BOX) || chord === 'Space')) target.blur();
-    found.run(workspace, found.keys.indexOf(chord));
+    runCommand(workspace, found);
   };
   // Captured, because lil-gui keeps key events to itself.
   addEventListener('keydown', onKey, { capture: true, signal });

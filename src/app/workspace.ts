@@ -48,7 +48,7 @@ export interface Workspace extends ToolContext {
   /** By pane, the furthest that its engine's rules move a vertex, in metres, once that has been measured. */
   readonly engineGaps: ReadonlySignal<ReadonlyMap<number, number>>;
   readonly cameraAxes: ReadonlySignal<Pick<Camera, 'right' | 'up' | 'back'>>;
-  readonly dialog: Signal<'export' | 'share' | 'keys' | undefined>;
+  readonly dialog: Signal<'export' | 'share' | 'keys' | 'commands' | undefined>;
   readonly tools: { readonly pose: PoseTool };
   /** The example that was last opened, and the model that it is for. */
   readonly example: Signal<(Example & { model: Model }) | undefined>;

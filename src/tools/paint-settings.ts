@@ -1,10 +1,12 @@
 import { signal, type ReadonlySignal, type Signal } from '@preact/signals-core';
+import * as z from 'zod/mini';
 import { BRUSHES, type Brush, type BrushName } from '../brushes/brushes.ts';
 import type { MirrorFrom } from '../edits/mirror-rule.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Vec3 } from '../math/types.ts';
 import { sameCharacter, type Document } from '../model/document.ts';
 import { mirrorPlaneOf, sideOf } from '../model/mesh/mirror-plane.ts';
+import { remembered } from '../storage/remembered.ts';
 
 export const RADIUS_LIMITS = { min: 2, max: 300 };
 
@@ -29,7 +31,7 @@ export class PaintSettings {
   readonly pressure = signal<'strength' | 'radius' | 'both' | 'off'>('strength');
   readonly through = signal(false);
   readonly mirror = signal(false);
-  readonly autoNormalize = signal(false);
+  readonly autoNormalize = remembered('auto-normalize', z.boolean(), false);
   readonly bounded = signal(false);
   /** The side that Mirror copies from: a chosen one, or the one that holds the middle of the last stroke. */
   readonly mirrorSource = signal<MirrorFrom | Vec3>('positive');

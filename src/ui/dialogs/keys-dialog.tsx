@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { NAVIGATION, type Navigation } from '../../viewport/navigation.ts';
-import { COMMANDS } from '../../app/commands.ts';
+import type { Command } from '../../app/commands/command.ts';
+import { COMMANDS } from '../../app/commands/commands.ts';
 import { Button, Dialog, Group } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 import './keys-dialog.css';
@@ -13,6 +14,13 @@ const POINTER = [
   ['Snap a handle', 'Ctrl drag'],
   ['Reach a knot under the position handle', 'Ctrl press'],
 ];
+
+function keysByRow(commands: readonly Command[]): Map<string, string[]> {
+  const rows = new Map<string, string[]>();
+  for (const { label, row = label, keys } of commands)
+    if (keys) rows.set(row, [...(rows.get(row) ?? []), ...keys]);
+  return rows;
+}
 
 export function KeysDialog(): JSX.Element {
   const { dialog, display } = useWorkspace();
@@ -40,7 +48,7 @@ export function KeysDialog(): JSX.Element {
         {Object.entries(COMMANDS).map(([title, commands]) => (
           <section>
             <h3>{title}</h3>
-            {commands.map(({ label, keys }) => (
+            {[...keysByRow(commands)].map(([label, keys]) => (
               <p>
                 {label}
                 <span>

@@ -1,35 +1,18 @@
 // What was recognized as a humanoid, what that offers, and how to correct it.
 import type { JSX } from 'preact';
 import { recognize } from '../../humanoid/recognize.ts';
-import {
-  addLimbChains,
-  assignRole,
-  humanoidOf,
-  setHumanoid,
-  swapSides,
-  bodyOf,
-  withBody,
-} from '../../edits/humanoid.ts';
+import { assignRole, humanoidOf, setHumanoid, swapSides } from '../../edits/humanoid.ts';
 import { asTitle, ROLES } from '../../model/roles.ts';
 import { choice } from '../../app/field.ts';
+import { addArmAndLegChains, addFullBody } from '../../app/rig-actions.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { KIND_ICONS } from '../outliner/rig-list.tsx';
 import { Button, Section } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 
 export function HumanoidSection(): JSX.Element {
-  const { editor, edit, messages } = useWorkspace();
-  const doc = editor.committed.value;
-  const { from, fault } = recognize(doc);
-  const switchOn = (): void => {
-    editor.playhead.rigged();
-    if (edit('Add full body', withBody)) editor.selection.selectConstraint(bodyOf(editor.doc.value)!.name);
-  };
-  const addChains = (): void => {
-    editor.playhead.rigged();
-    if (edit('Add arm and leg IK', addLimbChains) && editor.doc.value === doc)
-      messages.tell('Each arm and leg already has a chain.');
-  };
+  const workspace = useWorkspace();
+  const { from, fault } = recognize(workspace.editor.committed.value);
   return (
     <Section title="Humanoid" detail={fault ? undefined : `from ${from}`}>
       {fault && <p class="note">This is not recognized as a humanoid. {fault}</p>}
@@ -40,14 +23,14 @@ export function HumanoidSection(): JSX.Element {
           worded
           hint="Reach and Pull: drag a wrist, and the body follows"
           disabled={Boolean(fault)}
-          onClick={switchOn}
+          onClick={() => addFullBody(workspace)}
         />
         <Button
           label="Arm and leg IK"
           icon={KIND_ICONS.chain}
           worded
           disabled={Boolean(fault)}
-          onClick={addChains}
+          onClick={() => addArmAndLegChains(workspace)}
         />
       </div>
     </Section>

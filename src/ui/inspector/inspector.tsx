@@ -12,6 +12,8 @@ import { Probe } from './probe.tsx';
 import { RigSection } from './rig-section.tsx';
 import { SearchSection } from './search-section.tsx';
 import { AddSection, TransformSection } from './transform-section.tsx';
+import { RIGHT_PANEL } from '../../app/layout.ts';
+import { Splitter } from '../widgets/splitter.tsx';
 import { Button, Group, Section } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 import './inspector.css';
@@ -20,11 +22,16 @@ import './inspector.css';
 export function Inspector(): JSX.Element {
   const { display, editor } = useWorkspace();
   const mode = display.mode.value;
+  const { rightWidth } = display.layout;
   const checking = display.tab.value === 'checks';
   const DetailSections = mode === 'pose' ? PoseSections : WeightSections;
   const { notices } = editor.committed.value.model;
   return (
-    <aside class={mode === 'pose' && !checking ? 'inspector posing' : 'inspector'} aria-label="Inspector">
+    <aside
+      class={mode === 'pose' && !checking ? 'inspector posing' : 'inspector'}
+      aria-label="Inspector"
+      style={{ width: `${rightWidth.value}px` }}
+    >
       <ExampleCard />
       <Group label="Inspector tabs">
         <Button label="Details" pressed={!checking} onClick={() => display.showChecks(false)} />
@@ -46,6 +53,7 @@ export function Inspector(): JSX.Element {
           </Section>
         )}
       </div>
+      <Splitter label="Width of the right panel" edge="left" size={rightWidth} {...RIGHT_PANEL} />
     </aside>
   );
 }

@@ -2,18 +2,16 @@
 import { Box } from 'lucide';
 import type { JSX } from 'preact';
 import { lengthStep } from '../../constraints/field-options.ts';
-import { freeConstraintName } from '../../edits/constraints.ts';
 import type { Edit } from '../../edits/edit.ts';
 import { fieldValue, setFields } from '../../edits/keys.ts';
-import { addedNode, freeNodeName, placeAdded, renameAdded, reparentAdded } from '../../edits/nodes.ts';
-import { addChain, addControlAt, addOrientation, addPath } from '../../edits/set-up.ts';
-import { takesRig, type Moment } from '../../evaluate/evaluate.ts';
+import { addedNode, placeAdded, renameAdded, reparentAdded } from '../../edits/nodes.ts';
+import { takesRig } from '../../evaluate/evaluate.ts';
 import { toTriple, type Triple } from '../../math/types.ts';
-import { posedEnds } from '../../model/skeleton/bones.ts';
 import type { AddedNode } from '../../model/rig.ts';
 import { nodeNamed, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { counted } from '../../model/words.ts';
 import { choice, text, vector, type Field } from '../../app/field.ts';
+import * as rig from '../../app/rig-actions.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { keyButton } from '../../app/key-button.ts';
 import { KIND_ICONS } from '../outliner/rig-list.tsx';
@@ -91,37 +89,9 @@ export function TransformSection({ name }: { name: string }): JSX.Element {
 }
 
 export function AddSection(): JSX.Element {
-  const { editor, edit, viewport } = useWorkspace();
-  const { selection, playhead } = editor;
-  const names = selection.bones.value.map(({ name }) => name);
+  const workspace = useWorkspace();
+  const names = workspace.editor.selection.bones.value.map(({ name }) => name);
   const last = names.at(-1);
-  const add = (label: string, wanted: string, make: (name: string, moment: Moment) => Edit): boolean => {
-    const name = freeConstraintName(editor.doc.value, wanted);
-    const done = edit(`Add ${label}`, make(name, playhead.rigged()));
-    if (done) selection.selectConstraint(name);
-    return done;
-  };
-  /** At the tail of the bone, where it is clear of the bone's own gizmo. */
-  const control = (name: string, parent: string | null): Edit => {
-    const head: Triple = [0, 0, 0];
-    const tail = toTriple(viewport.camera.orbit.target);
-    if (selection.bone.value) posedEnds(viewport.pose, selection.bone.value, head, tail);
-    return addControlAt(name, parent, tail, playhead.moment);
-  };
-  const controlName = (): string =>
-    freeNodeName(editor.doc.value, last === undefined ? 'control' : `${last} control`);
-  const addControl = (): void => {
-    const name = controlName();
-    if (edit('Add control', control(name, last ?? null))) selection.selectBone(name);
-  };
-  const orient = (): void => {
-    const target = controlName();
-    const make =
-      (name: string, moment: Moment): Edit =>
-      (doc) =>
-        addOrientation(name, last!, target, moment)(control(target, null)(doc));
-    if (add('orientation', `${last} orientation`, make)) selection.selectBone(target);
-  };
   return (
     <Section title="Add" detail={names.length > 1 ? counted(names.length, 'bone') : undefined}>
       {last === undefined && (
@@ -134,7 +104,7 @@ export function AddSection(): JSX.Element {
           worded
           hint="From the top of the limb to the selected bone, or between two selected bones"
           disabled={last === undefined}
-          onClick={() => add('IK chain', `${last} IK`, (name) => addChain(name, names))}
+          onClick={() => rig.addChainAtSelection(workspace)}
         />
         <Button
           label="Path"
@@ -142,7 +112,7 @@ export function AddSection(): JSX.Element {
           worded
           hint="Through the selected bones in order, or from one bone down"
           disabled={last === undefined}
-          onClick={() => add('path', `${names[0]} path`, (name, moment) => addPath(name, names, moment))}
+          onClick={() => rig.addPathAtSelection(workspace)}
         />
         <Button
           label="Orientation"
@@ -150,14 +120,14 @@ export function AddSection(): JSX.Element {
           worded
           hint="Turns the bone with a new control"
           disabled={last === undefined}
-          onClick={orient}
+          onClick={() => rig.addOrientationAtSelection(workspace)}
         />
         <Button
           label="Control"
           icon={Box}
           worded
           hint="An object for constraints to follow, parented to the selected bone"
-          onClick={addControl}
+          onClick={() => rig.addControlAtSelection(workspace)}
         />
       </div>
     </Section>

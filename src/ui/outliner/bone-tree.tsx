@@ -7,6 +7,7 @@ import { isBlended } from '../../model/rig.ts';
 import { bonesOf, type Bone } from '../../model/skeleton/bones.ts';
 import { boneParents, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { STATE_NAMES } from '../../model/words.ts';
+import { useShortName } from '../short-names.ts';
 import { Swatch } from '../widgets/swatch.tsx';
 import type { ListProps } from './list-props.ts';
 import { Button, Icon } from '../widgets/widgets.tsx';
@@ -52,6 +53,7 @@ function itemsOf(bones: readonly Bone[], parents: Int32Array, folded: ReadonlySe
 export function BoneTree({ matches }: ListProps): JSX.Element {
   const workspace = useWorkspace();
   const { selection, committed } = workspace.editor;
+  const shortName = useShortName();
   const folded = useSignal<ReadonlySet<number>>(new Set());
   const list = useRef<HTMLDivElement>(null);
   const { all } = useComputed(() => bonesOf(committed.value)).value;
@@ -129,7 +131,7 @@ export function BoneTree({ matches }: ListProps): JSX.Element {
               </span>
               <Swatch node={bone.node} />
               <span class="name" title={bone.name}>
-                {bone.name}
+                {shortName(bone.name)}
               </span>
               {bone.state && !isBlended(bone) && <span class="badge">{STATE_NAMES[bone.state].letter}</span>}
               {bone.map !== null && (
@@ -148,7 +150,7 @@ export function BoneTree({ matches }: ListProps): JSX.Element {
           );
         })}
       </div>
-      {matches && items.length === 0 && <p class="note">No bone has that name.</p>}
+      {matches && items.length === 0 && <p class="note">No bone matches.</p>}
       <footer>
         <Button
           label="Helper bone"

@@ -6,6 +6,7 @@ import { createMap, deleteMap, freeMapName, renameMap } from '../../edits/maps.t
 import { bonesOf } from '../../model/skeleton/bones.ts';
 import { counted } from '../../model/words.ts';
 import type { ListProps } from './list-props.ts';
+import { useShortName } from '../short-names.ts';
 import { TextInput } from '../widgets/inputs.tsx';
 import { Button } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
@@ -15,6 +16,7 @@ export function MapList({ matches = () => true }: ListProps): JSX.Element {
   const { editor, edit, display } = workspace;
   const { selection } = editor;
   const doc = editor.committed.value;
+  const shortName = useShortName();
   const renaming = useSignal<string | undefined>(undefined);
   const selected = [...doc.maps.keys()].find((name) => name === selection.map.value);
 
@@ -56,7 +58,7 @@ export function MapList({ matches = () => true }: ListProps): JSX.Element {
                   onClick={() => select(name)}
                   onDblClick={() => (renaming.value = name)}
                 >
-                  {name}
+                  {shortName(name)}
                 </button>
               )}
               {users !== 1 && <small>{counted(users, 'bone')}</small>}

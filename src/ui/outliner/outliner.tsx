@@ -2,49 +2,67 @@ import { useComputed, useSignal } from '@preact/signals';
 import { Search } from 'lucide';
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import { BoneTree } from './bone-tree.tsx';
-import { MapList } from './map-list.tsx';
-import { RigList } from './rig-list.tsx';
+import { LEFT_PANEL } from '../../app/layout.ts';
+import { Splitter } from '../widgets/splitter.tsx';
 import { Button, Group, Icon } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+import { BoneFilter, FILTERS, useFilteredNames, type Filter } from './bone-filter.tsx';
+import { BoneTree } from './bone-tree.tsx';
+import type { ListProps } from './list-props.ts';
+import { MapList } from './map-list.tsx';
+import { RigList } from './rig-list.tsx';
 import './outliner.css';
 
-const TABS = { Bones: BoneTree, Maps: MapList };
+const TABS = ['Bones', 'Maps'] as const;
+
+function searchFor(text: string): ListProps['matches'] {
+  const plain = (name: string): string => name.normalize().toLowerCase();
+  const words = plain(text).split(/\s+/).filter(Boolean);
+  return words.length > 0 ? (name) => words.every((word) => plain(name).includes(word)) : undefined;
+}
 
 export function Outliner(): JSX.Element {
   const { editor, display } = useWorkspace();
-  const tab = useSignal<keyof typeof TABS>('Bones');
+  const { leftWidth } = display.layout;
+  const tab = useSignal<(typeof TABS)[number]>('Bones');
   const search = useSignal('');
-  const fileName = useComputed(() => editor.committed.value.model.name).value;
+  const filter = useSignal<Filter>('all');
+  const character = useComputed(() => editor.committed.value.model.identity).value;
   useLayoutEffect(() => {
     search.value = '';
-  }, [fileName]);
-  const words = search.value.normalize().toLowerCase().split(/\s+/).filter(Boolean);
-  const matches =
-    words.length > 0
-      ? (name: string) => words.every((word) => name.normalize().toLowerCase().includes(word))
-      : undefined;
-  const List = TABS[tab.value];
+    filter.value = 'all';
+  }, [character]);
+
+  const matches = searchFor(search.value);
+  const passing = useFilteredNames(filter);
+  const among = (names: Set<string> | undefined): ListProps['matches'] =>
+    names ? (name) => names.has(name) && (matches?.(name) ?? true) : matches;
   return (
-    <nav class="outliner" aria-label="Outliner">
+    <nav class="outliner" aria-label="Outliner" style={{ width: `${leftWidth.value}px` }}>
       <Group label="Lists">
-        {(Object.keys(TABS) as (keyof typeof TABS)[]).map((name) => (
+        {TABS.map((name) => (
           <Button label={name} pressed={tab.value === name} onClick={() => (tab.value = name)} />
         ))}
       </Group>
-      <label class="search">
-        <Icon of={Search} />
-        <input
-          type="search"
-          placeholder="Search"
-          aria-label="Search"
-          value={search.value}
-          onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
-          onInput={({ currentTarget }) => (search.value = currentTarget.value)}
-        />
-      </label>
-      <List matches={matches} />
+      <div class="list-tools">
+        <label class="search">
+          <Icon of={Search} />
+          <input
+            type="search"
+            placeholder="Search"
+            aria-label="Search"
+            value={search.value}
+            onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
+            onInput={({ currentTarget }) => (search.value = currentTarget.value)}
+          />
+        </label>
+        <BoneFilter filter={filter} />
+      </div>
+      {passing && <p class="note">{FILTERS[filter.value]}</p>}
+      {tab.value === 'Bones' && <BoneTree matches={among(passing?.bones)} />}
+      {tab.value === 'Maps' && <MapList matches={among(passing?.maps)} />}
       {display.mode.value === 'pose' && <RigList matches={matches} />}
+      <Splitter label="Width of the left panel" edge="right" size={leftWidth} {...LEFT_PANEL} />
     </nav>
   );
 }

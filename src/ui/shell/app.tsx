@@ -2,6 +2,7 @@ import { useSignal, useSignalEffect } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { listenForKeys } from '../../app/keyboard.ts';
+import { CommandSearch } from '../dialogs/command-search.tsx';
 import { ExportDialog } from '../dialogs/export-dialog.tsx';
 import { Inspector } from '../inspector/inspector.tsx';
 import { KeysDialog } from '../dialogs/keys-dialog.tsx';
@@ -68,6 +69,7 @@ export function App({ workspace }: { workspace: Workspace }): JSX.Element {
         )}
         {dialog.value === 'export' && <ExportDialog />}
         {dialog.value === 'share' && <ShareDialog />}
+        {dialog.value === 'commands' && <CommandSearch />}
         {dialog.value === 'keys' && <KeysDialog />}
         {saving.question.value && <LeaveDialog question={saving.question.value} />}
         {link.question.value && <ReloadDialog question={link.question.value} />}

@@ -7,6 +7,7 @@ import {
   Redo2,
   Save,
   ScanSearch,
+  Search,
   Share2,
   Undo2,
   Upload,
@@ -102,7 +103,7 @@ export function TopBar(): JSX.Element {
             label="All"
             hint="All three states (D)"
             pressed={all}
-            onClick={() => (display.panes.value = STATES)}
+            onClick={() => display.choosePanes(STATES)}
           />
           <Button
             label="Engine"
@@ -112,6 +113,12 @@ export function TopBar(): JSX.Element {
           />
         </Group>
         <hr />
+        <Button
+          label="Search for a command"
+          icon={Search}
+          hint="Search for a command (Ctrl+K)"
+          onClick={() => (dialog.value = 'commands')}
+        />
         <Button
           label="Left panel"
           icon={PanelLeft}

@@ -1,0 +1,20 @@
+// Every command. The keyboard, the list of keys and the command search are all drawn from here.
+import type { Workspace } from '../workspace.ts';
+import type { Command } from './command.ts';
+import { FILE_COMMANDS } from './file.ts';
+import { PAINT_COMMANDS } from './paint.ts';
+import { POSE_COMMANDS } from './pose.ts';
+import { TIME_COMMANDS } from './time.ts';
+import { VIEW_COMMANDS } from './view.ts';
+
+export const COMMANDS: Record<string, readonly Command[]> = {
+  File: FILE_COMMANDS,
+  View: VIEW_COMMANDS,
+  Time: TIME_COMMANDS,
+  Pose: POSE_COMMANDS,
+  Paint: PAINT_COMMANDS,
+};
+
+export function runCommand(workspace: Workspace, command: Pick<Command, 'run'>): void {
+  workspace.messages.attempt(() => void command.run(workspace));
+}

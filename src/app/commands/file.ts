@@ -1,0 +1,39 @@
+import type { Workspace } from '../workspace.ts';
+import type { Command } from './command.ts';
+
+function stepBack({ pointer, files, jobs, editor }: Workspace): void {
+  const { selection } = editor;
+  if (pointer.cancel() || editor.cancelGesture()) return;
+  const job = jobs.shown.value.at(0);
+  if (files.progress.value) files.cancelLoading();
+  else if (job) job.cancel();
+  else if (selection.hasVertices.value) selection.deselectVertices();
+  else selection.clear();
+}
+
+export const FILE_COMMANDS: readonly Command[] = [
+  { label: 'Search for a command', keys: ['Ctrl+K'], run: ({ dialog }) => (dialog.value = 'commands') },
+  { label: 'Open', keys: ['Ctrl+O'], also: 'import load model', run: ({ files }) => files.choose() },
+  { label: 'Save', keys: ['Ctrl+S'], also: 'project', run: ({ saving }) => saving.save() },
+  {
+    label: 'Export',
+    keys: ['Ctrl+E'],
+    also: 'glb vrm engine rig file',
+    run: ({ dialog }) => (dialog.value = 'export'),
+  },
+  {
+    label: 'Share',
+    keys: ['Ctrl+Shift+E'],
+    also: 'web page html picture png screenshot video playblast',
+    run: ({ dialog }) => (dialog.value = 'share'),
+  },
+  { label: 'Undo', keys: ['Ctrl+Z'], run: ({ editor }) => editor.undo() },
+  { label: 'Redo', keys: ['Ctrl+Shift+Z', 'Ctrl+Y'], run: ({ editor }) => editor.redo() },
+  { label: 'Cancel, or deselect', keys: ['Escape'], run: stepBack },
+  {
+    label: 'Keys and navigation',
+    keys: ['?'],
+    also: 'help shortcuts hotkeys',
+    run: ({ dialog }) => (dialog.value = 'keys'),
+  },
+];

@@ -1,0 +1,24 @@
+import { PAINT_TOOLS } from '../../tools/paint-settings.ts';
+import { inRow, toggles, type Command } from './command.ts';
+
+const RADIUS_STEP = 1.15;
+
+export const PAINT_COMMANDS: readonly Command[] = [
+  ...inRow(
+    'Choose a brush',
+    PAINT_TOOLS.map((tool, i) => ({
+      label: `Brush: ${tool}`,
+      keys: [String(i + 1)],
+      run({ brush, display }) {
+        brush.tool.value = tool;
+        display.enter('paint');
+      },
+    })),
+  ),
+  ...inRow('Smaller and larger brush', [
+    { label: 'Smaller brush', keys: ['['], run: ({ brush }) => brush.resize(1 / RADIUS_STEP) },
+    { label: 'Larger brush', keys: [']'], run: ({ brush }) => brush.resize(RADIUS_STEP) },
+  ]),
+  { label: 'Mirror strokes', keys: ['M'], also: 'symmetry', run: toggles(({ brush }) => brush.mirror) },
+  { label: 'Auto-normalize', run: toggles(({ brush }) => brush.autoNormalize) },
+];

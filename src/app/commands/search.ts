@@ -1,0 +1,55 @@
+import { bonesOf } from '../../model/skeleton/bones.ts';
+import type { Workspace } from '../workspace.ts';
+import type { Command } from './command.ts';
+import { COMMANDS } from './commands.ts';
+
+/** A command, with the name of the group or panel that it is in. */
+export interface Offered extends Command {
+  readonly group: string;
+}
+
+export const LISTED: readonly Offered[] = Object.entries(COMMANDS).flatMap(([group, commands]) =>
+  commands.map((command) => ({ ...command, group })),
+);
+
+export function clipsAndBones({ editor }: Workspace): Offered[] {
+  const doc = editor.doc.peek();
+  const clips = doc.clips.map(({ name }, i) => ({
+    label: name,
+    group: 'Clip',
+    run: () => editor.playhead.choose(i),
+  }));
+  const bones = bonesOf(doc).all.map(({ name }) => ({
+    label: name,
+    group: 'Bone',
+    run: () => editor.selection.selectBone(name),
+  }));
+  return [...clips, ...bones];
+}
+
+const plain = (text: string): string => text.normalize().toLowerCase();
+
+/** Those that have every word of the query. A match in the label comes first, and one at its start before that. */
+export function searchCommands<Item extends Omit<Offered, 'run'>>(
+  items: readonly Item[],
+  query: string,
+): Item[] {
+  const phrase = plain(query).trim();
+  const words = phrase.split(/\s+/);
+  const hasWords = (text: string): boolean => words.every((word) => text.includes(word));
+  const rank = (item: Item): number => {
+    const label = plain(item.label);
+    const tests = [
+      label === phrase,
+      label.startsWith(phrase),
+      hasWords(label),
+      hasWords(plain(`${item.group} ${label} ${item.also ?? ''}`)),
+    ];
+    return tests.indexOf(true);
+  };
+  return items
+    .map((item) => ({ item, rank: rank(item) }))
+    .filter((ranked) => ranked.rank >= 0)
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ item }) => item);
+}

@@ -1,0 +1,45 @@
+import { FRAMES_PER_SECOND } from '../../editor/playhead.ts';
+import { deleteKeys } from '../../edits/keys.ts';
+import { sameTime } from '../../model/keys.ts';
+import { columnAtPlayhead, keySelection, keyTimes } from '../keying.ts';
+import type { Workspace } from '../workspace.ts';
+import { inRow, type Command } from './command.ts';
+
+function stepFrame({ editor: { playhead } }: Workspace, by: number): void {
+  playhead.play(false);
+  playhead.seek(playhead.frameNear(playhead.time.value + by / FRAMES_PER_SECOND));
+}
+
+function stepKey(workspace: Workspace, direction: 'previous' | 'next'): void {
+  const { playhead } = workspace.editor;
+  const { time } = playhead.settle();
+  const others = keyTimes(workspace).filter((other) => !sameTime(other, time));
+  const found =
+    direction === 'next' ? others.find((other) => other > time) : others.findLast((other) => other < time);
+  playhead.seek(found ?? time);
+}
+
+export const TIME_COMMANDS: readonly Command[] = [
+  {
+    label: 'Play or pause',
+    keys: ['Space'],
+    run: ({ editor: { playhead } }) => playhead.play(!playhead.playing.value),
+  },
+  ...inRow('Step one frame', [
+    { label: 'Previous frame', keys: ['←'], run: (workspace) => stepFrame(workspace, -1) },
+    { label: 'Next frame', keys: ['→'], run: (workspace) => stepFrame(workspace, 1) },
+  ]),
+  ...inRow('Previous and next key', [
+    { label: 'Previous key', keys: ['↓'], run: (workspace) => stepKey(workspace, 'previous') },
+    { label: 'Next key', keys: ['↑'], run: (workspace) => stepKey(workspace, 'next') },
+  ]),
+  { label: 'Set key', keys: ['K'], also: 'keyframe insert', run: keySelection },
+  {
+    label: 'Delete key',
+    keys: ['Shift+K'],
+    run: (workspace) => workspace.edit('Delete key', deleteKeys(columnAtPlayhead(workspace))),
+  },
+  { label: 'Bind pose', also: 'rest', run: ({ editor }) => editor.playhead.choose('bind') },
+  { label: 'Default pose', run: ({ editor }) => editor.playhead.choose('default') },
+  { label: 'Range of motion', also: 'sweep rom', run: ({ editor }) => editor.playhead.choose('sweep') },
+];

@@ -1,0 +1,96 @@
+import { VIEWS } from '../../gpu/frame.ts';
+import { STATES } from '../../model/rig.ts';
+import { STATE_NAMES } from '../../model/words.ts';
+import { frameSelection } from '../actions.ts';
+import type { Mode } from '../display.ts';
+import type { Workspace } from '../workspace.ts';
+import { inRow, toggles, type Command } from './command.ts';
+
+const CAMERA_STEP = Math.PI / 12;
+const ZOOM_STEP = 1.25;
+
+const enter = (mode: Mode, label: string, key: string): Command => ({
+  label,
+  keys: [key],
+  also: 'mode',
+  run: ({ display }) => display.enter(mode),
+});
+
+function stepView({ display: { view } }: Workspace, by: number): void {
+  view.value = VIEWS.at((VIEWS.indexOf(view.value) + by) % VIEWS.length)!;
+}
+
+const orbit = (label: string, key: string, across: number, up: number): Command => ({
+  label,
+  keys: [key],
+  run: ({ viewport }) =>
+    viewport.framer.moveCamera((camera) => camera.turn(across * CAMERA_STEP, up * CAMERA_STEP)),
+});
+
+const zoom = (label: string, key: string, factor: number): Command => ({
+  label,
+  keys: [key],
+  run: ({ viewport }) => viewport.framer.moveCamera((camera) => camera.zoom(factor)),
+});
+
+export const VIEW_COMMANDS: readonly Command[] = [
+  ...inRow('Pose, Paint, Inspect', [
+    enter('pose', 'Pose', 'O'),
+    enter('paint', 'Paint', 'P'),
+    enter('inspect', 'Inspect', 'I'),
+  ]),
+  ...inRow(
+    'Show or hide a pane',
+    STATES.map((state) => ({
+      label: `Show or hide pane ${STATE_NAMES[state].letter}`,
+      keys: [STATE_NAMES[state].letter],
+      also: 'state',
+      run: ({ display }) => display.togglePane(state),
+    })),
+  ),
+  { label: 'All three panes', keys: ['D'], run: ({ display }) => display.choosePanes(STATES) },
+  {
+    label: 'Engine pane',
+    keys: ['E'],
+    run: ({ display, editor }) => display.toggleEngine(editor.doc.value.rig.state),
+  },
+  {
+    label: 'Checks',
+    keys: ['Q'],
+    also: 'findings faults fix report',
+    run: ({ display }) => display.showChecks(display.tab.value !== 'checks'),
+  },
+  {
+    label: 'Find the worst poses',
+    also: 'scan search',
+    run({ display, checks }) {
+      display.showChecks(true);
+      void checks.search();
+    },
+  },
+  ...inRow('Next and previous view', [
+    { label: 'Next view', keys: ['V'], run: (workspace) => stepView(workspace, 1) },
+    { label: 'Previous view', keys: ['Shift+V'], run: (workspace) => stepView(workspace, -1) },
+  ]),
+  { label: 'Wireframe', keys: ['Z'], run: toggles(({ display }) => display.wireframe) },
+  { label: 'Skeleton', keys: ['X'], run: toggles(({ display }) => display.skeleton) },
+  { label: 'Frame time', keys: ['Shift+F'], also: 'fps', run: toggles(({ display }) => display.frameTime) },
+  ...inRow('Left and right panel', [
+    { label: 'Left panel', keys: ['T'], also: 'outliner', run: toggles(({ display }) => display.leftPanel) },
+    {
+      label: 'Right panel',
+      keys: ['N'],
+      also: 'inspector',
+      run: toggles(({ display }) => display.rightPanel),
+    },
+  ]),
+  { label: 'Frame the selection', keys: ['F'], also: 'focus', run: frameSelection },
+  { label: 'Frame the character', keys: ['Home'], run: ({ viewport }) => viewport.framer.frame() },
+  ...inRow('Orbit', [
+    orbit('Orbit left', 'Shift+←', -1, 0),
+    orbit('Orbit right', 'Shift+→', 1, 0),
+    orbit('Orbit up', 'Shift+↑', 0, 1),
+    orbit('Orbit down', 'Shift+↓', 0, -1),
+  ]),
+  ...inRow('Zoom in and out', [zoom('Zoom in', '=', 1 / ZOOM_STEP), zoom('Zoom out', '-', ZOOM_STEP)]),
+];
