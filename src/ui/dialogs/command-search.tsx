@@ -14,7 +14,7 @@ function buttonsInPage(): Offered[] {
   return [...buttons].map((button) => ({
     label: (button.ariaLabel ?? button.textContent).trim(),
     also: button.title,
-    group: button.parentElement!.closest('[aria-label]')?.ariaLabel ?? '',
+    group: button.parentElement!.closest('[aria-label]')?.ariaLabel ?? 'Button',
     run: () => button.click(),
   }));
 }

@@ -6,12 +6,19 @@ import { paneTitle } from '../../viewport/pane-title.ts';
 import { REST_JOINT } from '../../weights/engine-weights.ts';
 import { explainEngine, type StateExplanation } from '../../weights/explain.ts';
 import { engineSkinning } from '../../weights/pane.ts';
+import { useShortName } from '../short-names.ts';
 import { useWorkspace } from '../workspace-context.ts';
 
-export function StateArithmetic({ state, sums, bones, notes }: StateExplanation): JSX.Element {
+interface StateProps extends StateExplanation {
+  /** Whether no pane shows the state. */
+  readonly isAside?: boolean;
+}
+
+export function StateArithmetic({ state, sums, bones, notes, isAside }: StateProps): JSX.Element {
+  const shortName = useShortName();
   const { letter } = STATE_NAMES[state];
   return (
-    <section class="arithmetic" aria-label={`State ${letter}`}>
+    <section class={isAside ? 'arithmetic aside' : 'arithmetic'} aria-label={`State ${letter}`}>
       <h3>
         <b>{letter}</b>
         <span>
@@ -22,7 +29,7 @@ export function StateArithmetic({ state, sums, bones, notes }: StateExplanation)
       </h3>
       {bones.map(({ bone, formula, weight }) => (
         <p>
-          <span title={bone.name}>{bone.name}</span>
+          <span title={bone.name}>{shortName(bone.name)}</span>
           <span>
             {formula} = <b>{percent(weight)}</b>
           </span>

@@ -7,8 +7,9 @@ import type { Bone } from '../../model/skeleton/bones.ts';
 import { partOf } from '../../model/document.ts';
 import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { isRigid } from '../../weights/bound-bones.ts';
-import { explainVertex, probeFigure } from '../../weights/explain.ts';
+import { explainVertex, probeFigure, type StateExplanation } from '../../weights/explain.ts';
 import { BUILT_IN } from '../../app/built-in.ts';
+import { useShortName } from '../short-names.ts';
 import { NumberInput } from '../widgets/inputs.tsx';
 import { Swatch } from '../widgets/swatch.tsx';
 import { Button, Section } from '../widgets/widgets.tsx';
@@ -52,13 +53,18 @@ function Invitation(): JSX.Element {
 function Reading({ vertex }: { vertex: number }): JSX.Element {
   const { editor, display } = useWorkspace();
   const doc = editor.doc.value;
-  const { binding } = partOf(doc.model, vertex);
+  const { binding, node } = partOf(doc.model, vertex);
   const { inputs, shares, states } = explainVertex(doc, vertex);
   const selected = editor.selection.bone.value;
   const unlisted =
     typeof selected?.map === 'string' && !inputs.some(({ bone }) => bone.node === selected?.node);
+  const panes = display.panes.value;
+  const isOnShow = ({ state }: StateExplanation): boolean => panes.includes(state);
   return (
     <div class="probe">
+      <p class="note">
+        On the mesh <b>{doc.model.skeleton.names[node]}</b>
+      </p>
       {isRigid(doc, binding) && (
         <p class="note">
           This part is rigid: it rides on {skeletonOf(doc).names[doc.model.bindings[binding].carrier]} in
@@ -95,14 +101,26 @@ function Reading({ vertex }: { vertex: number }): JSX.Element {
       {shares.map((share) => (
         <p class="note">{share}</p>
       ))}
-      {inputs.length > 0 && display.panes.value.includes('engine') && <EngineArithmetic vertex={vertex} />}
-      {inputs.length > 0 && states.map((explanation) => <StateArithmetic {...explanation} />)}
+      {inputs.length > 0 && (
+        <>
+          {states.filter(isOnShow).map((explanation) => (
+            <StateArithmetic {...explanation} />
+          ))}
+          {panes.includes('engine') && <EngineArithmetic vertex={vertex} />}
+          {states
+            .filter((explanation) => !isOnShow(explanation))
+            .map((explanation) => (
+              <StateArithmetic {...explanation} isAside />
+            ))}
+        </>
+      )}
     </div>
   );
 }
 
 function BoneCell({ bone }: { bone: Bone }): JSX.Element {
   const { selection } = useWorkspace().editor;
+  const shortName = useShortName();
   return (
     <th scope="row">
       <button
@@ -112,7 +130,7 @@ function BoneCell({ bone }: { bone: Bone }): JSX.Element {
         onClick={() => selection.selectBone(bone.name)}
       >
         <Swatch node={bone.node} />
-        <span>{bone.name}</span>
+        <span>{shortName(bone.name)}</span>
       </button>
     </th>
   );
