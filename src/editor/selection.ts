@@ -10,8 +10,13 @@ import type { WeightMap } from '../model/weight-map.ts';
 export class Selection {
   /** The vertex in the probe. */
   readonly vertex = signal<number | null>(null);
-  /** Non-zero on the vertices that brushes and operations are confined to. Undefined lets them reach all, and empty none. */
+  /** 1 on the picked vertices. Undefined lets brushes and operations reach all, and empty none. */
   readonly vertices = signal<WeightMap | undefined>(undefined);
+  /**
+   * How much of an edit each vertex takes: 1 on the picked vertices, falling to 0 across the soft edge.
+   * Undefined when `vertices` is, and the same map when there is no soft edge.
+   */
+  readonly strengths: ReadonlySignal<WeightMap | undefined> = computed(() => this.vertices.value);
   /** Whether there is a selection of vertices, even an empty one. */
   readonly hasVertices = computed(() => this.vertices.value !== undefined);
   /** In the order that they were chosen. `bone` is the last. */
