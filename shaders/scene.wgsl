@@ -21,10 +21,34 @@ struct Scene {
   cursorCore: f32,
   // A colour for exactly zero, then colours with their ascending values in w.
   ramp: array<vec4f, 10>,
+  // In CSS pixels.
+  paneSize: vec2f,
+  pixelSize: f32,
+  orthographic: f32,
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;
 
 fn project(position: vec3f) -> vec4f {
   return scene.viewProjection * vec4f(position, 1.0);
+}
+
+// The world size of one CSS pixel at a point.
+fn pixelAt(position: vec3f) -> f32 {
+  return scene.pixelSize * project(position).w;
+}
+
+// How far a point is in front of the eye. An orthographic view also shows what is behind it.
+fn depthOf(position: vec3f) -> f32 {
+  return dot(scene.eye - position, cross(scene.right, scene.up));
+}
+
+// The unit direction from a point back along its line of sight.
+fn toEye(position: vec3f) -> vec3f {
+  return select(normalize(scene.eye - position), cross(scene.right, scene.up), scene.orthographic != 0.0);
+}
+
+// Moves a point along its line of sight by a share of its apparent depth, so that it is drawn over its own surface.
+fn lifted(position: vec3f, share: f32) -> vec3f {
+  return position + share * project(position).w * toEye(position);
 }

@@ -112,7 +112,7 @@ fn viewColor(in: Fragment, reading: f32) -> vec3f {
   return ramp(value, select(1e-6, 1e-3, scene.view == TOTAL));
 }
 
-fn studioLight(albedo: vec3f, normal: vec3f, toEye: vec3f, roughness: f32) -> vec3f {
+fn studioLight(albedo: vec3f, normal: vec3f, sight: vec3f, roughness: f32) -> vec3f {
   let back = cross(scene.right, scene.up);
   let key = normalize(-0.5 * scene.right + 0.65 * scene.up + 0.7 * back);
   let fill = normalize(0.8 * scene.right - 0.1 * scene.up + 0.5 * back);
@@ -122,8 +122,8 @@ fn studioLight(albedo: vec3f, normal: vec3f, toEye: vec3f, roughness: f32) -> ve
     + vec3f(0.86, 0.81, 0.74) * pow(saturate(0.2 + 0.8 * dot(normal, key)), 1.4)
     + vec3f(0.13, 0.15, 0.19) * saturate(dot(normal, fill));
   let gloss = 1.0 - 0.85 * roughness;
-  let highlight = 0.5 * gloss * gloss * pow(saturate(dot(normal, normalize(key + toEye))), exp2(3.0 + 6.0 * gloss));
-  let edge = pow(1.0 - saturate(dot(normal, toEye)), 2.5) * saturate(dot(normal, rim));
+  let highlight = 0.5 * gloss * gloss * pow(saturate(dot(normal, normalize(key + sight))), exp2(3.0 + 6.0 * gloss));
+  let edge = pow(1.0 - saturate(dot(normal, sight)), 2.5) * saturate(dot(normal, rim));
   return albedo * diffuse + highlight + edge * (0.12 + 0.6 * albedo) * vec3f(0.8, 0.9, 1.0);
 }
 
@@ -167,14 +167,14 @@ fn finish(in: Fragment, plain: vec3f, alpha: f32) -> vec4f {
 @fragment
 fn litFragment(in: Fragment) -> @location(0) vec4f {
   let base = baseColor(in);
-  let lit = studioLight(base.rgb, normalOf(in), normalize(scene.eye - in.position), material.roughness) + material.emissive;
+  let lit = studioLight(base.rgb, normalOf(in), toEye(in.position), material.roughness) + material.emissive;
   // An unlit material keeps a little form, or the deformation could not be judged.
   return finish(in, pow(saturate(mix(lit, base.rgb, 0.6 * material.unlit)), vec3f(1.0 / GAMMA)), base.a);
 }
 
 @fragment
 fn viewFragment(in: Fragment, @location(5) @interpolate(perspective, centroid) value: f32) -> @location(0) vec4f {
-  let light = normalize(normalize(scene.eye - in.position) + 0.4 * scene.up - 0.3 * scene.right);
+  let light = normalize(toEye(in.position) + 0.4 * scene.up - 0.3 * scene.right);
   var alpha = 1.0;
   if (CUT_OUT) {
     alpha = baseColor(in).a;
@@ -185,7 +185,7 @@ fn viewFragment(in: Fragment, @location(5) @interpolate(perspective, centroid) v
 // Lines take no depth bias, so they are moved toward the eye.
 @vertex
 fn wireVertex(@location(0) position: vec3f) -> @builtin(position) vec4f {
-  return project(mix(position, scene.eye, 1e-3));
+  return project(lifted(position, 1e-3));
 }
 
 @fragment

@@ -61,7 +61,8 @@ export interface Lens {
   readonly eye: Vec3;
   readonly right: Vec3;
   readonly up: Vec3;
-  /** The width of a CSS pixel at a depth of 1. */
+  readonly orthographic: boolean;
+  /** The width of a CSS pixel at an apparent depth of 1. A point's apparent depth is its w in clip space. */
   readonly pixelSize: number;
   /** Of one pane, in CSS pixels. */
   readonly width: number;
@@ -79,7 +80,7 @@ export const leastDistance = (model: Model): number =>
   10 ** Math.round(Math.log10(boxDiagonal(model.bounds) || 1) - 4.3);
 
 export function createSceneUniforms(): Float32Array {
-  const out = new Float32Array(80);
+  const out = new Float32Array(84);
   out.set(ACCENT, 36);
   out.set([...ZERO_COLOR, 0, ...RAMP.flatMap(([value, color]) => [...color, value])], 40);
   return out;
@@ -103,4 +104,8 @@ export function writeSceneUniforms(
   if (cursor) out.set(cursor.centre, 32);
   out[35] = cursor?.radius ?? 0;
   out[39] = cursor?.core ?? 0;
+  out[80] = lens.width;
+  out[81] = lens.height;
+  out[82] = lens.pixelSize;
+  out[83] = Number(lens.orthographic);
 }

@@ -45,6 +45,7 @@ export class Framer {
   constructor(camera: Camera, scene: Framed) {
     this.#camera = camera;
     this.#scene = scene;
+    camera.floor = this.floor;
   }
 
   /** Call it before drawing, with the size of a pane. */
@@ -64,11 +65,14 @@ export class Framer {
     this.#scene.onCamera();
   }
 
-  /** What was framed stays so. */
-  turnTo(yaw: number, pitch: number): void {
-    const framed = this.#framed;
-    this.moveCamera(({ orbit }) => Object.assign(orbit, { yaw, pitch }));
-    if (framed) this.framePoints([...framed], this.#framedShare);
+  /** Looks along an axis, without perspective until the camera is next turned. */
+  lookAlong(yaw: number, pitch: number): void {
+    const isChosen = this.#camera.orbit.projection === 'orthographic';
+    this.#change({ yaw, pitch, projection: isChosen ? 'orthographic' : 'axial' });
+  }
+
+  toggleProjection(): void {
+    this.#change({ projection: this.#camera.orthographic ? 'perspective' : 'orthographic' });
   }
 
   /** The next frame meets the model afresh, and puts the camera at `orbit`, or else frames the model. */
@@ -119,10 +123,18 @@ export class Framer {
     this.floor.place(imported, poseAt(imported, first), samplePoints(imported, first, ['b'], true));
     this.#camera.orbit.yaw = START_YAW + (model.facesBackward ? Math.PI : 0);
     this.#camera.orbit.pitch = START_PITCH;
+    delete this.#camera.orbit.projection;
     this.#automatic = { points: [] };
     this.#framed = this.#automatic.points;
     if (this.#nextOrbit) this.moveCamera(({ orbit }) => Object.assign(orbit, this.#nextOrbit));
     this.#nextOrbit = undefined;
+  }
+
+  /** What was framed stays so. */
+  #change(change: Partial<Orbit>): void {
+    const framed = this.#framed;
+    this.moveCamera(({ orbit }) => Object.assign(orbit, change));
+    if (framed) this.framePoints([...framed], this.#framedShare);
   }
 
   #frameSource(): void {

@@ -1,6 +1,6 @@
 // The move and rotate gizmos, as shapes of a constant size on screen.
 import { vec3d } from 'wgpu-matrix';
-import { across, toUnit, turnAbout } from '../math/direction.ts';
+import { across, turnAbout } from '../math/direction.ts';
 import type { Quat, Vec3 } from '../math/types.ts';
 import { pixelsFrom } from './bone-overlay.ts';
 import type { Camera } from './camera.ts';
@@ -32,18 +32,11 @@ export interface GizmoPart {
   readonly color: string;
 }
 
-/** The unit direction from a point to the eye. */
-export function toEye(camera: Camera, point: Vec3): Vec3 {
-  const direction = vec3d.subtract(camera.eye, point);
-  toUnit(direction);
-  return direction;
-}
-
 /** Without `turn`, its axes are the world's. */
 export function gizmoParts(camera: Camera, mode: GizmoMode, centre: Vec3, turn?: Quat): GizmoPart[] {
   const pixel = camera.pixelAt(centre);
   if (!(pixel > 0)) return [];
-  const view = toEye(camera, centre);
+  const view = camera.toEye(centre);
   const axes = AXES.map((axis) => (turn ? vec3d.transformQuat(axis, turn) : axis));
   const out = (direction: Vec3, pixels: number, from = centre): Vec3 =>
     vec3d.addScaled(from, direction, pixels * pixel);

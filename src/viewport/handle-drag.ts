@@ -7,7 +7,7 @@ import { DEGREE } from '../math/scalar.ts';
 import type { Vec3 } from '../math/types.ts';
 import { formatLength } from '../model/words.ts';
 import type { Camera } from './camera.ts';
-import { RING, toEye, type GizmoPart } from './gizmo.ts';
+import { RING, type GizmoPart } from './gizmo.ts';
 
 const SNAP_ANGLE = 15 * DEGREE;
 /** A ring that faces the eye less than this is dragged along, not around. */
@@ -50,14 +50,16 @@ function moving(
   from: Pixel,
 ): Follow {
   const normal = vec3d.clone(part?.kind === 'pad' ? part.axis : camera.back);
-  if (part?.kind === 'arrow') across(toEye(camera, position), part.axis, normal);
+  if (part?.kind === 'arrow') across(camera.toEye(position), part.axis, normal);
   const onPlane = ({ x, y }: Pixel): Vec3 | undefined => {
-    const ray = vec3d.subtract(camera.unproject(x, y, 1), camera.eye);
-    const depth = vec3d.dot(vec3d.subtract(position, camera.eye), normal) / vec3d.dot(ray, normal);
-    // Toward the plane's horizon, the point would run off to infinity.
-    return depth > 0 && depth < 20 * camera.depthOf(position)
-      ? vec3d.addScaled(camera.eye, ray, depth)
-      : undefined;
+    const origin = camera.unproject(x, y, 0);
+    const ray = vec3d.subtract(camera.unproject(x, y, 1), origin);
+    const depth = vec3d.dot(vec3d.subtract(position, origin), normal) / vec3d.dot(ray, normal);
+    // In perspective, the point would run off to infinity toward the plane's horizon.
+    const isSteady = camera.orthographic
+      ? Number.isFinite(depth)
+      : depth > 0 && depth < 20 * camera.depthOf(position);
+    return isSteady ? vec3d.addScaled(origin, ray, depth) : undefined;
   };
   const start = onPlane(from);
   return (to, snap) => {
@@ -73,7 +75,7 @@ function moving(
 
 function turning(camera: Camera, { position, turn }: Handle, axis: Vec3, from: Pixel): Follow {
   const centre = camera.project(position);
-  const view = toEye(camera, position);
+  const view = camera.toEye(position);
   const facing = vec3d.dot(axis, view);
   const along = vec3d.cross(axis, view);
   const bearing = ({ x, y }: Pixel): number => Math.atan2(centre[1] - y, x - centre[0]);

@@ -110,9 +110,10 @@ export class Viewport {
     if (!renderer) throw new InputError('The GPU was lost while drawing. Try again.');
     const camera = new Camera();
     Object.assign(camera.orbit, this.camera.orbit, { yaw: this.camera.orbit.yaw + turn });
-    camera.update(film.canvas.width / picture.panes.length, film.canvas.height);
     const { pose } = this.#poses.evaluate(picture.doc, moment);
     this.framer.floor.follow(picture.doc, pose, SHADOW_SIZE);
+    camera.floor = this.framer.floor;
+    camera.update(film.canvas.width / picture.panes.length, film.canvas.height);
     checked(renderer.device, () => {
       renderer.prepare(picture, Infinity);
       film.expose(renderer.device, picture, (target) =>
@@ -210,12 +211,12 @@ export class Viewport {
     framer.meet(doc);
     if (!renderer.prepare(picture, deadline)) return false;
     this.#fitCanvases(panes.length);
-    framer.update(this.#size.width / panes.length, this.#size.height, this.#client.moment().source);
 
     this.#timer?.startSolve();
     const { evaluated } = this;
     this.#timer?.endSolve();
     framer.floor.follow(doc, evaluated.pose, SHADOW_SIZE);
+    framer.update(this.#size.width / panes.length, this.#size.height, this.#client.moment().source);
     this.#pen.drawAll(this.#client.overlay(evaluated), picture, this.#poses.poseOf);
     const stamps = this.#timer?.stampsFor(renderer.device);
     renderer.draw(context.getCurrentTexture(), picture, this.#poses.poseOf, camera, framer.floor, stamps);

@@ -33,6 +33,16 @@ const zoom = (label: string, key: string, factor: number): Command => ({
   run: ({ viewport }) => viewport.framer.moveCamera((camera) => camera.zoom(factor)),
 });
 
+/** `yaw` counts from the side that the character faces, toward its left. */
+const lookFrom = (side: string, yaw: number, pitch: number, also = ''): Command => ({
+  label: `${side} view`,
+  also: `camera look axis ${also}`,
+  run({ viewport, editor }) {
+    const front = editor.doc.value.model.facesBackward ? Math.PI : 0;
+    viewport.framer.lookAlong(front + yaw, pitch);
+  },
+});
+
 export const VIEW_COMMANDS: readonly Command[] = [
   ...inRow('Pose, Paint, Inspect', [
     enter('pose', 'Pose', 'O'),
@@ -86,6 +96,18 @@ export const VIEW_COMMANDS: readonly Command[] = [
   ]),
   { label: 'Frame the selection', keys: ['F'], also: 'focus', run: frameSelection },
   { label: 'Frame the character', keys: ['Home'], run: ({ viewport }) => viewport.framer.frame() },
+  {
+    label: 'Orthographic or perspective',
+    keys: ['U'],
+    also: 'camera projection parallel',
+    run: ({ viewport }) => viewport.framer.toggleProjection(),
+  },
+  lookFrom('Front', 0, 0),
+  lookFrom('Back', Math.PI, 0),
+  lookFrom('Left side', Math.PI / 2, 0, 'profile'),
+  lookFrom('Right side', -Math.PI / 2, 0, 'profile'),
+  lookFrom('Top', 0, Math.PI / 2, 'above'),
+  lookFrom('Bottom', 0, -Math.PI / 2, 'below'),
   ...inRow('Orbit', [
     orbit('Orbit left', 'Shift+←', -1, 0),
     orbit('Orbit right', 'Shift+→', 1, 0),

@@ -5,6 +5,7 @@ import type { Editor } from '../../editor/editor.ts';
 import { same } from '../../edits/settings.ts';
 import { NAMED_SOURCES } from '../../evaluate/evaluate.ts';
 import { VIEWS } from '../../gpu/frame.ts';
+import { PROJECTIONS } from '../../viewport/camera.ts';
 import type { Viewport } from '../../viewport/viewport.ts';
 import { MODES, PANE_CHOICES, type Display } from '../display.ts';
 
@@ -37,6 +38,7 @@ const viewStateSchema = z.object({
       yaw: z.number(),
       pitch: z.number(),
       distance: z.number(),
+      projection: z.optional(z.enum(PROJECTIONS)),
     }),
   ),
 });

@@ -22,11 +22,11 @@ const LOOKS: [yaw: number, pitch: number][][] = [
   ],
 ];
 
-/** The world's axes as the camera sees them. Pressing one looks along it. A second press looks from the other side. */
+/** The world's axes as the camera sees them. Pressing one looks along it, without perspective. A second press looks from the other side. */
 export function Compass(): JSX.Element {
   const { viewport, cameraAxes } = useWorkspace();
   const { right, up, back } = cameraAxes.value;
-  const look = (k: number): void => viewport.framer.turnTo(...LOOKS[k][Number(back[k] > 0.999)]);
+  const look = (k: number): void => viewport.framer.lookAlong(...LOOKS[k][Number(back[k] > 0.999)]);
   return (
     <div class="compass" role="group" aria-label="Look along an axis">
       <svg viewBox="-32 -32 64 64" aria-hidden="true">
