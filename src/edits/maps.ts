@@ -1,9 +1,10 @@
 import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
+import { LOCKED, ON_HIDDEN, visibilityOf } from '../model/mesh/visibility.ts';
 import { freeName } from '../model/names.ts';
 import { boneSettings } from '../model/rig.ts';
-import { EMPTY_MAP } from '../model/weight-map.ts';
+import { EMPTY_MAP, forEachValue } from '../model/weight-map.ts';
 import type { Edit } from './edit.ts';
 import { requireUnlocked } from './rows.ts';
 import { setBone, setRig } from './settings.ts';
@@ -43,11 +44,22 @@ export const renameMap =
     );
   };
 
+function requireNoneHeld(doc: Document, name: string): void {
+  const { vertices } = visibilityOf(doc);
+  forEachValue(doc.maps.get(name) ?? EMPTY_MAP, (vertex) => {
+    if (vertices[vertex] & (ON_HIDDEN | LOCKED))
+      throw new InputError(
+        `The map "${name}" has values on a hidden or locked mesh. Show or unlock it first.`,
+      );
+  });
+}
+
 /** Bones that used the map keep its name, and so have an empty map. */
 export const deleteMap =
   (name: string): Edit =>
   (doc) => {
     requireUnlocked(doc, name);
+    requireNoneHeld(doc, name);
     const maps = new Map(doc.maps);
     return maps.delete(name) ? { ...doc, maps } : doc;
   };

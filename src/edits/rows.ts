@@ -1,4 +1,5 @@
-// The one way in which map values change. Locks, seam twins and the binding of rigid parts are settled here.
+// The one way in which map values change. Locks, hidden meshes, seam twins and the binding of rigid parts are
+// settled here.
 import { clamp } from '../math/scalar.ts';
 import { partOf, type Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
@@ -33,7 +34,7 @@ export function editRows(
   for (let i = 0; i < vertices.length; i++) {
     if (i % PAGE_SIZE === 0) onProgress((RULE_SHARE * i) / vertices.length);
     const leader = leaders[vertices[i]];
-    if (!done.add(leader) || values.blockingCarrier(leader)) continue;
+    if (!done.add(leader) || values.whyHeld(leader) !== 0 || values.blockingCarrier(leader)) continue;
     row.clear();
     rule(leader, row);
     for (let entry = 0; entry < row.size; entry++) {

@@ -3,6 +3,7 @@ import { ROUNDING, totalOfRow } from '../brushes/row-rules.ts';
 import { listOf } from '../math/lists.ts';
 import type { Document } from '../model/document.ts';
 import { seamsOf } from '../model/mesh/seams.ts';
+import { HELD_BORDER, HELD_HIDDEN, HELD_LOCKED, HELD_RIGID } from '../model/mesh/visibility.ts';
 import { Row } from '../model/rows.ts';
 import { counted, listed } from '../model/words.ts';
 import { Values } from './values.ts';
@@ -44,6 +45,14 @@ export const quotedList = (names: Iterable<string>): string =>
 
 export const rigidReason = (carriers: Iterable<string>): string =>
   `a rigid part takes weights only while its bone (${quotedList(carriers)}) is active and has an unlocked map of its own`;
+
+/** Each follows "because". */
+export const HELD_REASONS: Record<number, string> = {
+  [HELD_HIDDEN]: 'the mesh is hidden there',
+  [HELD_LOCKED]: 'the mesh is locked there',
+  [HELD_BORDER]: 'a hidden or locked surface joins there',
+  [HELD_RIGID]: 'a rigid part takes its first weights all over, and some of this one is hidden or locked',
+};
 
 const lockReason = (maps: Iterable<string>): string =>
   `${quotedList(maps)} ${[...maps].length === 1 ? 'is' : 'are'} locked`;
@@ -97,6 +106,8 @@ export function verify(doc: Document, vertices: Iterable<number>, claim: Claim):
 
 function blame(claim: Claim, outcome: Outcome): { reason: Reason; names: string[] } {
   const { leader, row, values } = outcome;
+  const held = values.whyHeld(leader);
+  if (held !== 0) return { reason: HELD_REASONS[held], names: [] };
   const carrier = values.blockingCarrier(leader);
   if (carrier) return { reason: rigidReason, names: [carrier.name] };
   const suspects = claim.suspects?.(outcome) ?? mapsWhere(row, (value) => value !== 0);

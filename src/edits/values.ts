@@ -2,6 +2,7 @@ import type { MapFacts } from '../brushes/row-rules.ts';
 import type { Lists } from '../math/lists.ts';
 import { partOf, type Document } from '../model/document.ts';
 import { neighboursOf, seamsOf } from '../model/mesh/seams.ts';
+import { HELD_RIGID, heldBindings, heldVertices } from '../model/mesh/visibility.ts';
 import { isBlended } from '../model/rig.ts';
 import { RowReader, type Row } from '../model/rows.ts';
 import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
@@ -27,6 +28,7 @@ export class Values implements MapFacts {
   /** By map number, once asked for. */
   readonly #uses: (number | undefined)[] = [];
   readonly #locks: (boolean | undefined)[] = [];
+  readonly #held: Uint8Array | undefined;
   #twins: Lists | undefined;
   #neighbours: Lists | undefined;
 
@@ -35,6 +37,7 @@ export class Values implements MapFacts {
     this.#rows = new RowReader(doc.maps);
     this.#carriers = doc.model.bindings.map((_, binding) => this.#findCarrier(binding));
     this.#hasRigidParts = this.#carriers.some((carrier) => carrier !== undefined);
+    this.#held = heldVertices(doc);
   }
 
   numberOf(name: string): number {
@@ -60,6 +63,20 @@ export class Values implements MapFacts {
 
   isRigid(vertex: number): boolean {
     return this.#carrierOf(vertex) !== undefined;
+  }
+
+  /** One of the `HELD_` reasons why what is hidden or locked keeps a vertex and its twins from changing, or 0. */
+  whyHeld(vertex: number): number {
+    if (!this.#held) return 0;
+    if (this.#held[vertex] !== 0 || !this.#hasRigidParts) return this.#held[vertex];
+    const { model } = this.#doc;
+    const { leaders, twins } = seamsOf(model);
+    const bindings = heldBindings(this.#doc);
+    for (let i = twins.starts[leaders[vertex]]; i < twins.starts[leaders[vertex] + 1]; i++) {
+      const { binding } = partOf(model, twins.items[i]);
+      if (this.#carriers[binding] && bindings.has(binding)) return HELD_RIGID;
+    }
+    return 0;
   }
 
   /**

@@ -79,6 +79,23 @@ const limbSchema = z
     ),
   );
 
+const positiveInteger = z.int().check(z.gte(1));
+const meshPieces = z.array(
+  z
+    .strictObject({
+      mesh: z.string(),
+      material: z.optional(z.string()),
+      shell: z.optional(positiveInteger),
+      vertices: z.optional(positiveInteger),
+    })
+    .check(
+      z.refine(
+        ({ material, shell }) => material === undefined || shell === undefined,
+        'It may name a material or a shell, but not both',
+      ),
+    ),
+);
+
 const kindSchemas = Object.values(KINDS).map(({ schema }) => schema) as unknown as [z.ZodMiniObject];
 
 const RIG_FIELDS = {
@@ -101,6 +118,10 @@ const RIG_FIELDS = {
   keys: z.array(trackSchema),
   duration: z.number().check(z.gt(0), z.lte(MAX_DURATION)),
   limbs: z.array(limbSchema),
+  hiddenMeshes: meshPieces,
+  isolatedMeshes: meshPieces,
+  lockedMeshes: meshPieces,
+  xrayMeshes: meshPieces,
 };
 
 export const rigSchema = z.partial(z.strictObject(RIG_FIELDS));

@@ -3,8 +3,8 @@ import type { Document, Model } from '../model/document.ts';
 import { DEFAULT_RIG } from '../model/rig.ts';
 
 /**
- * How much of a document a job reads. `weights` is the shape of the mesh, the skeleton, the maps and the settings
- * that turn maps into weights. `poses` adds the clips, posing, constraints and keys.
+ * How much of a document a job reads. `weights` is the shape of the mesh, the skeleton, the maps, the settings
+ * that turn maps into weights, and what is hidden or locked. `poses` adds the clips, posing, constraints and keys.
  */
 export type Reads = 'weights' | 'poses' | 'everything';
 
@@ -17,15 +17,21 @@ const shapeOf = derived((model: Model): Model => ({
   meshes: [],
   images: [],
   dracoValues: undefined,
-  parts: model.parts.map((part) => ({ ...part, normals: null, primitives: [], morphs: [] })),
+  parts: model.parts.map((part) => ({
+    ...part,
+    normals: null,
+    primitives: part.primitives.map((primitive) => ({ ...primitive, uvs: null, colors: null })),
+    morphs: [],
+  })),
 }));
 
 /** The document with a constant in place of each field that is not read, so a job cannot come to depend on one. */
 export function narrowTo(reads: Reads, doc: Document): Document {
   if (reads === 'everything') return doc;
-  const posable = { ...doc, ...NO_FILES, model: shapeOf(doc.model) };
+  const posableRig = { ...doc.rig, xrayMeshes: DEFAULT_RIG.xrayMeshes };
+  const posable = { ...doc, ...NO_FILES, model: shapeOf(doc.model), rig: posableRig };
   if (reads === 'poses') return posable;
   const { pose, constraints, keys, duration, limbs, humanoid } = DEFAULT_RIG;
-  const rig = { ...doc.rig, pose, constraints, keys, duration, limbs, humanoid };
+  const rig = { ...posableRig, pose, constraints, keys, duration, limbs, humanoid };
   return { ...posable, clips: NO_CLIPS, rig };
 }

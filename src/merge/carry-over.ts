@@ -6,6 +6,7 @@ import { bindPositions } from '../model/mesh/bind-space.ts';
 import { bonesOf } from '../model/skeleton/bones.ts';
 import { partOf, type Document, type Model } from '../model/document.ts';
 import { vertexTree } from '../model/mesh/mirror-plane.ts';
+import { NO_MESH_SETTINGS } from '../model/rig.ts';
 import { Row, rowDistance, RowReader } from '../model/rows.ts';
 import { changedPages, EMPTY_MAP, expandPage, PAGE_SIZE, withValues } from '../model/weight-map.ts';
 import { verticesIn } from '../edits/operations.ts';
@@ -75,7 +76,7 @@ export function carryOver(from: Document, painted: readonly number[], to: Docume
   const isOrphan = (name: string): boolean => bonesOf(from).byMap.has(name) && !bonesOf(to).byMap.has(name);
   const oldRows = new RowReader(from.maps);
   const oldRow = new Row();
-  const unlocked = { ...to, rig: { ...to.rig, lockedMaps: [] } };
+  const unlocked = { ...to, rig: { ...to.rig, ...NO_MESH_SETTINGS, lockedMaps: [] } };
   const forEachCarried = (vertex: number, use: (name: string, value: number) => void): void => {
     const source = sourceOf(vertex);
     if (source < 0) return;

@@ -94,8 +94,31 @@ export interface MirrorPlane {
   readonly offset: number;
 }
 
+/** A mesh, or one of its materials, or one of its shells. One that the model does not have is ignored. */
+export interface MeshPiece {
+  /** The name of the node that draws it. */
+  readonly mesh: string;
+  readonly material?: string;
+  /** Counted from 1 within the mesh. */
+  readonly shell?: number;
+  /** How many vertices the shell has, so that its number is not taken for a shell of another model. */
+  readonly vertices?: number;
+}
+
+export const MESH_SETTINGS = ['hiddenMeshes', 'isolatedMeshes', 'lockedMeshes', 'xrayMeshes'] as const;
+export type MeshSetting = (typeof MESH_SETTINGS)[number];
+/** While anything is isolated, all else is hidden. */
+export type MeshSettings = Readonly<Record<MeshSetting, readonly MeshPiece[]>>;
+
+export const NO_MESH_SETTINGS: MeshSettings = {
+  hiddenMeshes: [],
+  isolatedMeshes: [],
+  lockedMeshes: [],
+  xrayMeshes: [],
+};
+
 /** All that the artist sets apart from map values. It names bones, so it outlives a re-export of the model. */
-export interface Rig {
+export interface Rig extends MeshSettings {
   readonly falloff: number;
   readonly negatives: Negatives;
   readonly fasterBones: boolean;
@@ -136,6 +159,7 @@ export const DEFAULT_RIG: Rig = {
   keys: [],
   duration: 2,
   limbs: [],
+  ...NO_MESH_SETTINGS,
 };
 
 /** A file's bone uses the map of its own name and follows the pane. A helper works by distance alone. */

@@ -49,12 +49,13 @@ export function readMaterials(glb: Glb, notices: Set<string>): { materials: Mate
     return image < 0 ? null : { image, wrapU, wrapV, nearest: magFilter === NEAREST };
   };
 
-  const materials = (glb.json.materials ?? []).map((material): Material => {
+  const materials = (glb.json.materials ?? []).map((material, index): Material & { name: string } => {
     const { factor, texture: info } = baseColorOf(material);
     const texture = info ? readTexture(info) : null;
     // White under a texture that cannot be shown would glare.
     const [r, g, b, a = 1] = info && !texture ? PLAIN_MATERIAL.color : (factor ?? [1, 1, 1]);
     return {
+      name: (typeof material.name === 'string' && material.name) || `material_${index}`,
       color: [r, g, b, a],
       texture,
       emissive: toTriple((material.emissiveTexture ? undefined : material.emissiveFactor) ?? [0, 0, 0]),
