@@ -5,7 +5,15 @@ import { FRAME_SIZE, KNOTS } from '../limb-compression/codec.ts';
 import { number, orElse, orNull, triple } from '../constraints/schema.ts';
 import { OTHER_ROLES, ROLES } from '../model/roles.ts';
 import { EASES } from '../model/keys.ts';
-import { AXES, MAX_DURATION, MAX_FALLOFF, NEGATIVES, STATES, type Constraint } from '../model/rig.ts';
+import {
+  AXES,
+  MAX_DURATION,
+  MAX_FALLOFF,
+  NEGATIVES,
+  SHARE_SOURCES,
+  STATES,
+  type Constraint,
+} from '../model/rig.ts';
 
 const distance = number.check(z.gte(0));
 const ascending = (times: readonly number[]): boolean =>
@@ -24,6 +32,7 @@ export const boneSchema = z.partial(
         .check(z.refine(([min, max]) => min <= max, 'The minimum is above the maximum')),
     ),
     blended: z.boolean(),
+    takesFrom: z.enum(SHARE_SOURCES),
     stateWithMap: z.nullable(z.enum(STATES)),
     tail: z.nullable(triple),
   }),

@@ -80,5 +80,6 @@ function boneFrom(input: BoneInput, node: number): Bone {
     scaleByLength,
     range,
     blended,
+    takesFrom: 'all',
   };
 }

@@ -9,6 +9,10 @@ export type State = (typeof STATES)[number];
 export const NEGATIVES = ['clamp', 'signed', 'absolute'] as const;
 export type Negatives = (typeof NEGATIVES)[number];
 
+/** Whose weight a blended bone takes its share of: that of all bones, or that of the nearest bone above it. */
+export const SHARE_SOURCES = ['all', 'parent'] as const;
+export type ShareSource = (typeof SHARE_SOURCES)[number];
+
 export const AXES = ['x', 'y', 'z'] as const;
 
 export const MAX_FALLOFF = 128;
@@ -25,8 +29,10 @@ export interface BoneSettings {
   readonly scaleByLength: boolean;
   /** Minimum and maximum distance in metres. */
   readonly range: readonly [number, number] | null;
-  /** Within its range, the bone takes a share of each vertex's total. Otherwise the range follows LightWave's rule. */
+  /** Within its range, the bone takes a share of other bones' weight. Otherwise the range follows LightWave's rule. */
   readonly blended: boolean;
+  /** Plays a part only while the bone is blended. */
+  readonly takesFrom: ShareSource;
   /** The state that it had before its map was taken away, and returns to when it is given one. */
   readonly stateWithMap?: State | null;
   /** In the bind pose, in world space. Null keeps the tail that import worked out. */
@@ -173,12 +179,16 @@ export function boneDefaults(rig: Pick<Rig, 'helpers'>, name: string): BoneSetti
     scaleByLength: false,
     range: null,
     blended: false,
+    takesFrom: 'all',
     tail: null,
   };
 }
 
 /** Only a bone with a range can be blended. Its state then plays no part. */
 export const isBlended = ({ blended, range }: BoneSettings): boolean => blended && range !== null;
+
+export const takesFromParent = (bone: BoneSettings): boolean =>
+  isBlended(bone) && bone.takesFrom === 'parent';
 
 export function boneSettings(rig: Pick<Rig, 'helpers' | 'bones'>, name: string): BoneSettings {
   return { ...boneDefaults(rig, name), ...rig.bones.get(name) };
