@@ -9,6 +9,7 @@ export const JOBS = {
   check: { reads: 'weights', module: () => import('./check.ts') },
   search: { reads: 'poses', module: () => import('./search.ts') },
   operation: { reads: 'weights', module: () => import('./operation.ts'), usesTopology: true },
+  vertexEdit: { reads: 'weights', module: () => import('./vertex-edit.ts'), usesTopology: true },
   fix: { reads: 'weights', module: () => import('./fix.ts'), usesTopology: true },
   save: { reads: 'everything', module: () => import('./save.ts') },
   export: { reads: 'everything', module: () => import('./export.ts'), usesTopology: true },
