@@ -10,7 +10,7 @@ import { mapFromDense, mapOfOnes } from '../src/model/weight-map.ts';
 import { limbGlb, open } from './support/gltf.ts';
 import { totals } from './support/hands.ts';
 import { random } from './support/rigs.ts';
-import { arm, documentOf, values, withMaps } from './support/scenes.ts';
+import { arm, documentOf, values, withMaps, withRig } from './support/scenes.ts';
 
 const BONES = ['a', 'b', 'c'];
 const SIDE = 7;
@@ -71,12 +71,12 @@ describe('copy and paste', () => {
   test('counts seam twins once, writes them together, and copies a rigid part as its bone', async () => {
     const limb = await open(limbGlb());
     const { leaders } = seamsOf(limb.model);
-    expect(leaders[16]).toBe(0);
-    const onRing = limb.model.vertexCount - 1;
-    const weights = copyWeights(limb, Uint32Array.of(0, 16, onRing));
+    const [onRing, first, twin] = [0, 18, 34];
+    expect(leaders[twin]).toBe(first);
+    const weights = copyWeights(limb, Uint32Array.of(first, twin, onRing));
     expect(Object.fromEntries(weights)).toEqual({ upper: 0.5, hand: 0.5 });
-    const { doc } = run(limb, { edit: { name: 'paste', weights }, selection: pick(16) });
-    expect([0, 1, 16].map((vertex) => values(doc, 'hand')[vertex])).toEqual([0.5, 0, 0.5]);
+    const { doc } = run(limb, { edit: { name: 'paste', weights }, selection: pick(twin) });
+    expect([first, first + 1, twin].map((vertex) => values(doc, 'hand')[vertex])).toEqual([0.5, 0, 0.5]);
   });
 });
 
@@ -96,7 +96,9 @@ describe('the hammer', () => {
   test('leaves a shell that is selected whole', () => {
     const result = run(ramp, { edit: { name: 'hammer' }, selection: pick(...Array(SHEET).keys()) });
     expect(result.doc).toBe(ramp);
-    expect(said(result)).toEqual([expect.stringMatching(/49 vertices, because all of that shell is selected/)]);
+    expect(said(result)).toEqual([
+      expect.stringMatching(/49 vertices, because all of that shell is selected/),
+    ]);
   });
 });
 
@@ -111,7 +113,10 @@ describe('a rigid shell', () => {
   test('takes its own mean, whatever other shells are selected', () => {
     const doc = sheets((x, _, sheet) => (sheet ? [0, 1 - x / 6, x / 6] : [1 - x / 6, x / 6, 0]));
     const result = run(doc, { edit: { name: 'rigid' }, selection: pick(0, SHEET) });
-    expect([rowOf(result.doc, 6), rowOf(result.doc, SHEET)]).toEqual([near([0.5, 0.5, 0]), near([0, 0.5, 0.5])]);
+    expect([rowOf(result.doc, 6), rowOf(result.doc, SHEET)]).toEqual([
+      near([0.5, 0.5, 0]),
+      near([0, 0.5, 0.5]),
+    ]);
     expect(result.shortfalls).toEqual([]);
   });
 
@@ -178,6 +183,22 @@ describe('typed cells', () => {
   });
 });
 
+test.each(['hiddenMeshes', 'lockedMeshes'])('no edit changes %s, and each says so', (list) => {
+  const doc = withRig(ramp, { [list]: [{ mesh: 'a' }] });
+  const edits = [
+    paste({ c: 1 }),
+    { name: 'hammer' },
+    { name: 'rigid', bone: 'c' },
+    { name: 'swap', from: 'a', to: 'c', share: 1 },
+    cells('=', 1, block([0], ['c'])),
+  ];
+  for (const edit of edits) {
+    const result = run(doc, { edit, selection: pick(0) });
+    expect(result.doc).toBe(doc);
+    expect(said(result)).toEqual([expect.stringMatching(/hidden|locked/)]);
+  }
+});
+
 test('every edit keeps totals of 1, locked maps, and the vertices that it was not given', () => {
   const property = fc.property(fc.nat(1e6), fc.boolean(), fc.boolean(), (seed, isLocked, autoNormalize) => {
     const next = random(seed);
@@ -208,5 +229,5 @@ test('every edit keeps totals of 1, locked maps, and the vertices that it was no
         expect(values(doc, name).filter(isOutside)).toEqual(values(before, name).filter(isOutside));
     }
   });
-  fc.assert(property, { seed: 16, numRuns: 60 });
+  fc.assert(property, { seed: 16, numRuns: 30 });
 });

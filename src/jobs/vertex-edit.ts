@@ -1,3 +1,4 @@
+import { withHeldBack } from '../edits/held.ts';
 import { verify } from '../edits/shortfalls.ts';
 import { Values } from '../edits/values.ts';
 import { planCells, type SetCells } from '../edits/vertex-edits/cells.ts';
@@ -40,10 +41,11 @@ export function run(
   const start = { doc, old: new Values(doc), selection, autoNormalize };
   const plan = planFor(start, edit, progressBetween(onProgress, 0, PLANNED));
   const edited = carryOut(start, plan, progressBetween(onProgress, PLANNED, EDITED));
+  const shortfalls = plan.claims(edited).flatMap((claim) => verify(edited, plan.vertices, claim));
   return {
     doc: edited,
     changed: paintedVertices(edited, doc.maps).length,
-    shortfalls: plan.claims(edited).flatMap((claim) => verify(edited, plan.vertices, claim)),
+    shortfalls: withHeldBack(doc, plan.vertices, shortfalls),
   };
 }
 

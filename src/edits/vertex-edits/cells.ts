@@ -75,12 +75,17 @@ export function planCells({ doc, old, autoNormalize }: Start, { blocks, operator
   const asTyped: Claim = {
     failure: 'The values are not as typed',
     holds: (outcome) => missedMaps(outcome).length === 0,
-    suspects: (outcome) => [...missedMaps(outcome), ...(autoNormalize ? mapsWhere(outcome.row, Boolean) : [])],
+    suspects: (outcome) => [
+      ...missedMaps(outcome),
+      ...(autoNormalize ? mapsWhere(outcome.row, Boolean) : []),
+    ],
     reason: () => (autoNormalize ? 'auto-normalize keeps the total at 1' : 'no value can be so large'),
   };
   const isInBlock = (leader: number): boolean => blocksOf.starts[leader + 1] > blocksOf.starts[leader];
   return {
-    vertices: leaders.filter((leader, vertex) => leader === vertex && isInBlock(leader) && typedOn(leader).size > 0),
+    vertices: leaders.filter(
+      (leader, vertex) => leader === vertex && isInBlock(leader) && typedOn(leader).size > 0,
+    ),
     write,
     claims: () => (autoNormalize ? [asTyped, TOTAL_IS_ONE] : [asTyped]),
   };

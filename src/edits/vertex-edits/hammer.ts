@@ -104,7 +104,11 @@ function patchOf(inside: ReadonlySet<number>, rim: ReadonlySet<number>, neighbou
  * Each value becomes the mean of its neighbours, at first of those that are nearer the rim. Every map goes through
  * the same means, so where the rim's totals are 1 the patch's are too, however few the sweeps.
  */
-function fillFromRim({ rimSize, links: { starts, items } }: Patch, values: Float64Array, sweeps: number): void {
+function fillFromRim(
+  { rimSize, links: { starts, items } }: Patch,
+  values: Float64Array,
+  sweeps: number,
+): void {
   for (let sweep = 0; sweep <= sweeps; sweep++) {
     for (let place = rimSize; place < values.length; place++) {
       const known = sweep === 0 ? place : values.length;

@@ -47,7 +47,8 @@ export function planMove(start: Start, { name, from, to, share }: Move): Plan {
     holds: (outcome) =>
       isNear(totalOfRow(outcome.row, outcome.values), totalOfRow(old.read(outcome.leader, row), old)),
     suspects: () => [],
-    reason: () => `"${old.uses(fromMap) === 0 ? from : to}" is switched off or blended, and counts in no total`,
+    reason: () =>
+      `"${old.uses(fromMap) === 0 ? from : to}" is switched off or blended, and counts in no total`,
   };
   const hasWeight = (vertex: number): boolean =>
     old.value(fromMap, vertex) !== 0 || (name === 'swap' && old.value(toMap, vertex) !== 0);

@@ -37,7 +37,9 @@ export function planPaste(start: Start, copied: CopiedWeights): Plan {
     else missing.push(name);
   }
   if (missing.length > 0)
-    throw new InputError(`The copied weights need bones with maps that are not here: ${quotedList(missing)}.`);
+    throw new InputError(
+      `The copied weights need bones with maps that are not here: ${quotedList(missing)}.`,
+    );
   return planReplacement(start, {
     vertices: verticesIn(start.doc, start),
     strengths: leaderStrengths(start),

@@ -138,7 +138,11 @@ export function planReplacement({ doc, old, autoNormalize }: Start, replacement:
     suspects: missedMaps,
     reason: ({ leader }) => (!hasWeights(leader) && replacement.whyNone) || 'no value can be so large',
   };
-  return { vertices: replacement.vertices, write, claims: () => (autoNormalize ? [claim, TOTAL_IS_ONE] : [claim]) };
+  return {
+    vertices: replacement.vertices,
+    write,
+    claims: () => (autoNormalize ? [claim, TOTAL_IS_ONE] : [claim]),
+  };
 }
 
 /** Fills `out` with the mean of some seam leaders' values. */
