@@ -16,6 +16,8 @@ export interface Cursor {
   readonly radius: number;
   /** The share of the radius that paints at full strength. */
   readonly core: number;
+  /** The surface brush's triangles, packed for `gpu/surface-cursor.ts`. The ring is then drawn on those alone. */
+  readonly patch?: Float32Array;
 }
 
 /** As `MAX_PANES` in `shaders/ground.wgsl`. */
@@ -102,7 +104,7 @@ export function writeSceneUniforms(
   out.set(floor.centre, 28);
   out[31] = floor.radius;
   if (cursor) out.set(cursor.centre, 32);
-  out[35] = cursor?.radius ?? 0;
+  out[35] = cursor && !cursor.patch ? cursor.radius : 0;
   out[39] = cursor?.core ?? 0;
   out[80] = lens.width;
   out[81] = lens.height;

@@ -82,6 +82,8 @@ export interface Texture {
 }
 
 export interface Material {
+  /** Possibly repeated, but never empty. */
+  readonly name: string;
   /** Linear RGBA. */
   readonly color: readonly [number, number, number, number];
   readonly texture: Texture | null;
@@ -148,6 +150,7 @@ export interface Scene {
 }
 
 export const PLAIN_MATERIAL: Material = {
+  name: 'No material',
   color: [0.6, 0.6, 0.6, 1],
   texture: null,
   emissive: [0, 0, 0],

@@ -159,12 +159,26 @@ export class Viewport {
   }
 
   pick({ pane, x, y }: PanePoint): Promise<Hit | null> {
-    return this.#ask((picker) => picker.pick(pane, this.camera, x, y));
+    return this.ask((_, picker) => picker.pick(pane, this.camera, x, y));
   }
 
   /** The pane as it is now on show. The caller destroys the result. */
   freeze(pane: number): Promise<FrozenPane> {
-    return this.#ask(async (picker) => picker.freeze(pane, this.camera));
+    return this.ask(async (_, picker) => picker.freeze(pane, this.camera));
+  }
+
+  /** Asks about the last picture drawn. A question that a lost device drops is asked again of the next one. */
+  async ask<T>(question: (renderer: Renderer, picker: Picker) => Promise<T>): Promise<T> {
+    for (let tries = 1; ; tries++) {
+      const { renderer } = this.#screen;
+      const picker = renderer?.picker;
+      try {
+        if (picker) return await checked(renderer.device, () => question(renderer, picker));
+      } catch (error) {
+        if (tries >= READBACK_TRIES) throw error;
+      }
+      await this.drawn();
+    }
   }
 
   /** While there is a listener, it is told a few times a second where the time of a frame goes. */
@@ -233,19 +247,5 @@ export class Viewport {
     if (this.#pen.canvas.width === columns && this.#pen.canvas.height === rows) return;
     for (const canvas of [this.#canvas, this.#pen.canvas])
       Object.assign(canvas, { width: columns, height: rows });
-  }
-
-  /** A question that a lost device drops is asked again of the next one. */
-  async #ask<T>(question: (picker: Picker) => Promise<T>): Promise<T> {
-    for (let tries = 1; ; tries++) {
-      const { renderer } = this.#screen;
-      const picker = renderer?.picker;
-      try {
-        if (picker) return await checked(renderer.device, () => question(picker));
-      } catch (error) {
-        if (tries >= READBACK_TRIES) throw error;
-      }
-      await this.drawn();
-    }
   }
 }
