@@ -13,11 +13,13 @@ test('a helper starts blended on the selected bone, wherever the probe is, and t
   await app.click('Helper bone');
   const { rig } = await app.saved();
   expect(rig.helpers).toEqual([{ name: 'helper', parent: 'lower', head: [0, 1.5, 0] }]);
-  expect(rig.bones.get('helper').blended).toBe(true);
+  expect(rig.bones.get('helper')).toMatchObject({ blended: true, takesFrom: 'parent' });
 
   await page.mouse.click(...at([0, 1.5, 0.2], 1));
   const cumulative = page.getByRole('region', { name: 'State C' });
-  await expect(page.locator('.probe')).toContainText('helper is blended');
+  await expect(page.locator('.probe')).toContainText('Its share of the weight of lower');
+  await page.getByLabel('Takes from').selectOption('All bones');
+  await expect(page.locator('.probe')).toContainText('Its share of the total');
   await expect(cumulative).toContainText(/Total: (.* = )?100%/);
   await app.set('Blended', false);
   await expect(cumulative).toContainText(/Total: .* = 200%/);

@@ -37,6 +37,18 @@ const BLENDED = {
   'bone 11': { blended: true },
 };
 
+const taking = (more) => ({ map: null, range: [0.3, 1.2], blended: true, takesFrom: 'parent', ...more });
+/** Bones 1, 7, 13 and 19 hang from bone 0, and each of the others from the one before it. */
+const TAKING = {
+  'bone 0': taking(),
+  'bone 3': taking({ strength: 0.7 }),
+  'bone 6': taking(),
+  'bone 9': taking({ map: 'bone 9', strength: 3 }),
+  'bone 15': taking({ strength: 0.8 }),
+  'bone 16': taking({ map: 'bone 14', strength: 2 }),
+  'bone 17': taking(),
+};
+
 const RIGS = {
   '12 influences': { influences: 12 },
   '601 bones': { bones: 601 },
@@ -57,6 +69,22 @@ const RIGS = {
   'a blended bone that has a map, and signed negatives': {
     negative: true,
     rig: { bones: { 'bone 9': BLENDED['bone 9'] }, negatives: 'signed' },
+  },
+  'bones that take from parents of every kind': {
+    influences: 12,
+    rig: { bones: { ...MIXED, ...BLENDED, ...TAKING } },
+  },
+  'several bones that take from one parent': {
+    influences: 12,
+    negative: true,
+    rig: {
+      bones: {
+        'bone 7': taking(),
+        'bone 8': taking(),
+        'bone 13': taking({ map: 'bone 0' }),
+        'bone 19': taking(),
+      },
+    },
   },
   'morph targets': { morphs: true },
   'morph targets in several uploads': { morphs: true, vertices: 40_000, influences: 1, states: 0b010 },

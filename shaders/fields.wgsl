@@ -5,7 +5,9 @@ const STATE_B = 1u;
 const STATE_C = 2u;
 const FOLLOWS_PANE = 3u;
 const INACTIVE = 4u;
-const BLENDED = 5u;
+// The two kinds of blended bone.
+const TAKES_FROM_ALL = 5u;
+const TAKES_FROM_PARENT = 6u;
 
 const CLAMP = 0u;
 const SIGNED = 1u;
@@ -39,6 +41,10 @@ struct Bone {
   // In a rest slot, the slots of the bones that have no map.
   maplessFirst: u32,
   maplessEnd: u32,
+  // The node of the nearest bone above, or -1.
+  parent: i32,
+  // 1 if any child takes its share from this bone.
+  gives: u32,
 }
 
 struct Field {
@@ -50,7 +56,7 @@ struct Field {
   inner: bool,
   // The weight of a bone in state C, which has no field.
   cumulative: f32,
-  // The fraction of the vertex's total that a blended bone asks for. It has no field either.
+  // The fraction of the vertex's total that a bone which takes from all asks for. It has no field either.
   share: f32,
 }
 
@@ -65,7 +71,7 @@ struct Normalizer {
   innerOnly: bool,
 }
 
-// How blended bones divide one vertex's total with the others.
+// How the bones that take from all divide one vertex's total with the others.
 struct Sharing {
   // What the other bones' weights are scaled by.
   kept: f32,
@@ -92,16 +98,21 @@ fn fadeAt(distance: f32, range: vec2f) -> f32 {
   return smoothstep(0.0, 1.0, (range.y - distance) / (range.y - range.x));
 }
 
+// What a blended bone asks for.
+fn shareOf(slot: u32, value: f32, point: vec3f) -> f32 {
+  let bone = bones[slot];
+  let distance = max(distanceToSegment(point, bone.head, bone.tail), MIN_DISTANCE);
+  return saturate(value * bone.strength) * fadeAt(distance, bone.range);
+}
+
 fn startField(slot: u32, value: f32, pane: u32, point: vec3f) -> Field {
   var state = pane;
   if (!PLAIN && bones[slot].state != FOLLOWS_PANE) {
     state = bones[slot].state;
   }
   var field = Field(select(0.0, value, state < STATE_C), 1.0, 1.0, false, select(0.0, value, state == STATE_C), 0.0);
-  if (BLENDS && state == BLENDED) {
-    let bone = bones[slot];
-    let distance = max(distanceToSegment(point, bone.head, bone.tail), MIN_DISTANCE);
-    field.share = saturate(value * bone.strength) * fadeAt(distance, bone.range);
+  if (BLENDS && state == TAKES_FROM_ALL) {
+    field.share = shareOf(slot, value, point);
   }
   if (state == STATE_A) {
     let bone = bones[slot];
@@ -143,6 +154,7 @@ fn weightOf(field: Field, normalizer: Normalizer) -> f32 {
   return field.cumulative + field.fade * finishField(field, normalizer) * normalizer.reciprocal;
 }
 
+// Before children take their shares.
 fn sharedWeightOf(field: Field, normalizer: Normalizer, sharing: Sharing) -> f32 {
   if (!BLENDS) {
     return weightOf(field, normalizer);
@@ -152,15 +164,4 @@ fn sharedWeightOf(field: Field, normalizer: Normalizer, sharing: Sharing) -> f32
 
 fn packNormalizer(normalizer: Normalizer) -> vec4u {
   return bitcast<vec4u>(vec4f(normalizer.nearest, normalizer.cut, normalizer.reciprocal, f32(normalizer.innerOnly)));
-}
-
-// A bone without a map reaches every vertex, so its weight is worked out when needed and never stored.
-fn maplessWeight(slot: u32, entries: Entries, pane: u32) -> f32 {
-  let stored = bitcast<vec4f>(arena[entries.end + planeOf(pane)]);
-  let field = startField(slot, 1.0, pane, bindPoints[entries.vertex].position);
-  var sharing = Sharing();
-  if (BLENDS) {
-    sharing = Sharing(bitcast<f32>(arena[entries.end + KEPT][pane]), bitcast<f32>(arena[entries.end + PER_SHARE][pane]));
-  }
-  return sharedWeightOf(field, Normalizer(stored.x, stored.y, stored.z, stored.w != 0.0), sharing);
 }

@@ -11,34 +11,9 @@ const FAR = 1e30;
 @group(0) @binding(4) var<storage, read_write> arena: array<vec4u>;
 @group(0) @binding(5) var<storage> dirtyPages: array<u32>;
 
-// The bones that reach one vertex: first those with a map value there, then those without a map.
-struct Reach {
-  entries: Entries,
-  point: vec3f,
-  mapped: u32,
-  maplessFirst: u32,
-  count: u32,
-}
-
-fn reachOf(entries: Entries) -> Reach {
-  var mapped = 0u;
-  for (var at = entries.first; at < entries.end; at += LAYER) {
-    mapped += dot(min(arena[at + SLOTS], vec4u(1)), vec4u(1));
-  }
-  let point = bindPoints[entries.vertex];
-  let first = bones[point.restSlot].maplessFirst;
-  return Reach(entries, point.position, mapped, first, mapped + bones[point.restSlot].maplessEnd - first);
-}
-
 fn fieldAt(reach: Reach, index: u32, state: u32) -> Field {
-  var slot = reach.maplessFirst + index - reach.mapped;
-  var value = 1.0;
-  if (index < reach.mapped) {
-    let at = reach.entries.first + (index >> 2) * LAYER;
-    slot = arena[at + SLOTS][index & 3];
-    value = bitcast<f32>(arena[at + VALUES][index & 3]);
-  }
-  return startField(slot, value, state, reach.point);
+  let influence = influenceAt(reach, index);
+  return startField(influence.slot, influence.value, state, reach.point);
 }
 
 // The fifth largest field, or 0 if taking that away would leave none.
@@ -112,7 +87,7 @@ fn resolve(reach: Reach, state: u32) {
     arena[at + planeOf(state)] = vec4u();
   }
   for (var i = 0u; i < reach.mapped; i++) {
-    let weight = sharedWeightOf(fieldAt(reach, i, state), normalizer, sharing);
+    let weight = finalWeight(entries, influenceAt(reach, i), state, normalizer, sharing);
     arena[entries.first + (i >> 2) * LAYER + planeOf(state)][i & 3] = bitcast<u32>(weight);
   }
   if (MAPLESS) {

@@ -9,7 +9,6 @@ import { exportGlb } from '../src/formats/export.ts';
 import { openFile } from '../src/formats/open.ts';
 import { readRigFile, writeRigFile } from '../src/formats/rig-file.ts';
 import { weighPoint } from '../src/index.ts';
-import { toTriple } from '../src/math/types.ts';
 import { STATES } from '../src/model/rig.ts';
 import { bonesOf } from '../src/model/skeleton/bones.ts';
 import { mapOfOnes } from '../src/model/weight-map.ts';
@@ -128,16 +127,8 @@ describe('a new helper', () => {
     expect(deleteAdded('helper')(added).rig).toEqual(limb.rig);
   });
 
-  test('moves nothing in the bind pose, nor in any pose the skin that its parent has all or none of', () => {
-    const wide = setBone('helper', { range: [5, 9] })(added);
-    const lower = values(limb, 'lower');
-    const unshared = everyVertex.filter((vertex) => lower[vertex] === 0 || lower[vertex] === 1);
-    const only = (positions) => unshared.flatMap((vertex) => toTriple(positions, 3 * vertex));
-    expect(new Set(unshared.map((vertex) => lower[vertex])).size).toBe(2);
-    for (const state of STATES) {
-      expect(gap(posed(wide, state, 'bind'), posed(limb, state, 'bind'))).toBeLessThan(1e-9);
-      expect(gap(only(posed(wide, state)), only(posed(limb, state)))).toBeLessThan(1e-9);
-    }
+  test('has no map, so that painting it cannot paint its parent', () => {
+    expect(boneOf(added, 'helper')).toMatchObject({ map: null, takesFrom: 'parent' });
   });
 
   test('moves the skin once it is posed', () => {
@@ -179,7 +170,11 @@ describe('a new helper', () => {
   test('does not act twice after a bake that leaves it blended', () => {
     const soft = setBone('helper', { strength: 0.5 })(pushed);
     const selection = mapOfOnes(Uint32Array.from(everyVertex.slice(1)));
-    for (const doc of [soft, assignMap('helper', null)(soft)])
+    for (const doc of [
+      soft,
+      assignMap('helper', 'lower')(soft),
+      setBone('helper', { takesFrom: 'all' })(soft),
+    ])
       expect(gap(posed(bake('b', { selection })(doc), 'c'), posed(doc, 'b'))).toBeLessThan(1e-5);
     const locked = lockMap('lower', true)(soft);
     expect(gap(posed(bake('b')(locked), 'c'), posed(locked, 'b'))).toBeLessThan(1e-5);

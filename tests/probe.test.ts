@@ -47,6 +47,10 @@ test('every line gives its result to within the rounding of its figures', () =>
         'bone 2': { state: 'c' },
         'bone 3': ranged({ blended: true }),
         'bone 4': ranged({ blended: true, strength: 2 * next() }),
+        'bone 5': ranged({ blended: true, takesFrom: 'parent' }),
+        'bone 6': ranged({ blended: true, takesFrom: 'parent', strength: next() }),
+        'bone 7': ranged({ blended: true, takesFrom: 'parent' }),
+        'bone 13': ranged({ blended: true, takesFrom: 'parent' }),
       },
     };
     const doc = randomRig({
@@ -95,6 +99,21 @@ test('a blended share is traced from the map, the strength and the fade', () => 
     'forearm is blended. Its share of the total is map 1 × strength 0.8 × fade 0.5 = 0.4.',
   ]);
   expect(states[1].bones.map(({ formula }) => formula)).toEqual(['0.6 × 1 / 1', '0.4 × 100%']);
+});
+
+test("a share of the parent's weight names the parent, or says that it has none there", () => {
+  const { shares, states } = underHelper({
+    range: [0, 0.2],
+    strength: 0.8,
+    blended: true,
+    takesFrom: 'parent',
+  });
+  expect(shares[0]).toContain('Its share of the weight of upper is');
+  expect(states[1].bones.map(({ formula }) => formula)).toEqual(['0.6 × 1 / 1', '0.4 × 100%']);
+
+  const forearm = { map: null, range: [5, 9], blended: true, takesFrom: 'parent' };
+  const bare = withRig(arm({ upper: [1, 1, 0] }), { bones: { forearm } });
+  expect(explainVertex(bare, 2, 1).states[1].bones[0].formula).toBe('no parent weight to share');
 });
 
 test('a large figure keeps its digits, and carries', () => {

@@ -1,5 +1,6 @@
-import { bonesOf } from '../model/skeleton/bones.ts';
+import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
+import { holdsAnything } from '../model/mesh/visibility.ts';
 import { isBlended, type State } from '../model/rig.ts';
 import { EMPTY_MAP } from '../model/weight-map.ts';
 import { WeightReader } from '../weights/weight-reader.ts';
@@ -24,12 +25,13 @@ const PLAIN_BONE = {
 /**
  * Writes a state's weights into the maps, so that state C then shows what that state did. Bones that shared a
  * map get one each. Over the whole model, so do bones without one, and every bone goes back to following the pane.
+ * That would move what is hidden or locked, so while anything is, the rest is baked as a selection would be.
  */
 export const bake =
   (state: State, scope: Scope = {}): BulkEdit =>
   (before, onProgress) => {
     if (scope.selection?.size === 0) return before;
-    const isWhole = !scope.selection;
+    const isWhole = !scope.selection && !holdsAnything(before);
     const doc = separateMaps(before, isWhole);
     const { byNode } = bonesOf(doc);
     // A bone that stays blended takes its share afterwards, so that share is not baked in.
@@ -60,12 +62,17 @@ function separateMaps(before: Document, isWhole: boolean): Document {
     const users = byMap.get(map)!;
     return users[0].name === bone && users.every(({ active }) => active);
   };
+  const isLocked = ({ map }: Bone): boolean => map !== null && before.rig.lockedMaps.includes(map);
+  // A locked map cannot give up a share, so while there is one, blended bones go on taking theirs.
+  const bakesShares = isWhole && !all.some((bone) => bone.active && isLocked(bone));
   let doc = before;
-  for (const { name, map, active } of all) {
-    const isBaked = active && (map === null ? isWhole : !before.rig.lockedMaps.includes(map));
-    if (!isBaked) continue;
+  for (const bone of all) {
+    const { name, map, active } = bone;
+    if (!active || isLocked(bone) || (map === null && !isWhole)) continue;
+    const staysBlended = isBlended(bone) && !bakesShares;
+    if (map === null && staysBlended) continue;
     if (map === null || !keepsMap(name, map)) doc = withOwnMap(doc, name, map);
-    if (isWhole) doc = setBone(name, PLAIN_BONE)(doc);
+    if (isWhole && !staysBlended) doc = setBone(name, PLAIN_BONE)(doc);
   }
   return doc;
 }

@@ -9,7 +9,7 @@ import { InputError } from '../model/input-error.ts';
 import { sameOwner } from '../model/keys.ts';
 import { bindPositions } from '../model/mesh/bind-space.ts';
 import { freeName } from '../model/names.ts';
-import { boneSettings, type AddedNode, type Rig } from '../model/rig.ts';
+import { boneSettings, isBlended, type AddedNode, type Rig } from '../model/rig.ts';
 import type { Bone } from '../model/skeleton/bones.ts';
 import { findNode, skeletonOf } from '../model/skeleton/skeleton.ts';
 import { EMPTY_MAP, forEachValue } from '../model/weight-map.ts';
@@ -18,7 +18,7 @@ import { setBone, setRig } from './settings.ts';
 
 /** A new helper's reach, as a fraction of the model's size. Without one it would take over the whole mesh. */
 const HELPER_RANGE = 0.05;
-/** How far along its parent a new helper starts and ends. The middle is where the parent alone moves the skin. */
+/** How far along its parent a new helper starts and ends. The parent has most weight to give in the middle. */
 const HELPER_HEAD = 0.5;
 const HELPER_TAIL = 0.6;
 /** A vertex with this much of a bone's map counts as that bone's own skin. */
@@ -53,8 +53,8 @@ export const addHelper =
   };
 
 /**
- * Adds a helper in the middle of `parent`. Until it is posed it moves as the parent does, so it shares the parent's
- * map, which keeps it off skin that the parent does not move.
+ * Adds a helper in the middle of `parent`, with a range that reaches the parent's skin. It takes its weight from the
+ * parent alone, and moves as that does, so it changes nothing until it is posed.
  */
 export const addHelperOn =
   (parent: Bone, name: string): Edit =>
@@ -62,9 +62,11 @@ export const addHelperOn =
     const along = (fraction: number): Triple => toTriple(vec3d.lerp(parent.head, parent.tail, fraction));
     const head = along(HELPER_HEAD);
     const tail = along(HELPER_TAIL);
-    const range = startingRange(doc, distanceToSkin(doc, parent, head, tail));
+    const range = isBlended(parent)
+      ? parent.range
+      : startingRange(doc, distanceToSkin(doc, parent, head, tail));
     const added = addHelper({ name, parent: parent.name, head })(doc);
-    return setBone(name, { tail, map: parent.map, range })(added);
+    return setBone(name, { tail, range, takesFrom: 'parent' })(added);
   };
 
 /** From a segment to the nearest vertex of a bone's own skin. 0 if it has none. */

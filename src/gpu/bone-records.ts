@@ -1,20 +1,20 @@
 // The `Bone` and `Rig` structs of `shaders/fields.wgsl`.
 import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
-import { isBlended, NEGATIVES, STATES, type Rig } from '../model/rig.ts';
+import { isBlended, NEGATIVES, STATES, takesFromParent, type Rig } from '../model/rig.ts';
 import { isRigid } from '../weights/bound-bones.ts';
 import { restSlot, type PaletteLayout } from '../weights/palette.ts';
 import { boneColor } from './colors.ts';
 
-const WORDS = 16;
+const WORDS = 20;
 // What a bone's state may be, besides 0 to 2 for A to C.
 const FOLLOWS_PANE = 3;
 const INACTIVE = 4;
-const BLENDED = 5;
+const TAKES_FROM = { all: 5, parent: 6 };
 
 function stateCode(bone: Bone): number {
   if (!bone.active) return INACTIVE;
-  if (isBlended(bone)) return BLENDED;
+  if (isBlended(bone)) return TAKES_FROM[bone.takesFrom];
   return bone.state === null ? FOLLOWS_PANE : STATES.indexOf(bone.state);
 }
 
@@ -24,7 +24,10 @@ const packColor = (node: number): number =>
 export function boneRecords(doc: Document, layout: PaletteLayout): Float32Array {
   const floats = new Float32Array(WORDS * layout.nodes.length);
   const words = new Int32Array(floats.buffer);
-  const { byNode } = bonesOf(doc);
+  const { all, byNode } = bonesOf(doc);
+  const givers = new Set(
+    all.filter((bone) => bone.active && takesFromParent(bone)).map(({ parent }) => parent),
+  );
   layout.bindings.forEach(({ mapped, mapless }, binding) => {
     for (const [node, slot] of [...mapped, ...mapless]) {
       const bone = byNode.get(node)!;
@@ -34,6 +37,7 @@ export function boneRecords(doc: Document, layout: PaletteLayout): Float32Array 
         WORDS * slot,
       );
       words.set([stateCode(bone), packColor(node), node], WORDS * slot + 10);
+      words.set([bone.parent, Number(givers.has(node))], WORDS * slot + 15);
     }
     const carrier = isRigid(doc, binding) ? doc.model.bindings[binding].carrier : -1;
     const [first = 0] = mapless.values();

@@ -1,5 +1,6 @@
 import arenaShader from '../../shaders/arena.wgsl?raw';
 import fieldsShader from '../../shaders/fields.wgsl?raw';
+import influencesShader from '../../shaders/influences.wgsl?raw';
 import inspectShader from '../../shaders/inspect.wgsl?raw';
 import resolveShader from '../../shaders/resolve.wgsl?raw';
 import skinShader from '../../shaders/skin.wgsl?raw';
@@ -20,7 +21,7 @@ import { Resources } from './resources.ts';
 import type { StoredVertices } from './stored-vertices.ts';
 import { VERTEX_BYTES } from './vertices.ts';
 
-const SHARED_SOURCES = [arenaShader, fieldsShader];
+const SHARED_SOURCES = [arenaShader, fieldsShader, influencesShader];
 const SHARED_BINDINGS = ['uniform', 'read', 'uniform', 'read'] as const;
 const resolveKernel = defineKernel(
   [...SHARED_SOURCES, resolveShader],

@@ -69,6 +69,7 @@ function boneFrom(input: BoneInput, node: number): Bone {
   return {
     node,
     name: '',
+    parent: -1,
     head,
     tail,
     localTail: tail,

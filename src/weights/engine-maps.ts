@@ -3,19 +3,24 @@ import { derived } from '../model/derived.ts';
 import type { Document, Model } from '../model/document.ts';
 import { memoized } from '../model/memoized.ts';
 import { seamsOf } from '../model/mesh/seams.ts';
-import { DEFAULT_RIG, type Rig } from '../model/rig.ts';
+import { boneSettings, DEFAULT_RIG, type Rig } from '../model/rig.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { compactPage, PAGE_SIZE, pageCount, pageOf, type MapPage } from '../model/weight-map.ts';
 import { changedInfluences, settingsChanged } from './changes.ts';
 import { EngineWeights, isReduced, REST_JOINT, sameSettings, type EngineSettings } from './engine-weights.ts';
 import { paletteLayout } from './palette.ts';
 
-/** Every bone plays the map of its own name, as it is. */
-const plainRig = derived((helpers: Rig['helpers'], controls: Rig['controls']): Rig => ({
+/** Every bone plays the map of its own name, as it is. A helper keeps `takesFrom`, which decides how it is bound. */
+const plainRig = derived((helpers: Rig['helpers'], controls: Rig['controls'], bones: Rig['bones']): Rig => ({
   ...DEFAULT_RIG,
   helpers,
   controls,
-  bones: new Map(helpers.map(({ name }) => [name, { map: name, state: null }])),
+  bones: new Map(
+    helpers.map(({ name }) => [
+      name,
+      { map: name, state: null, takesFrom: boneSettings({ helpers, bones }, name).takesFrom },
+    ]),
+  ),
 }));
 
 /** Keeps a second document whose maps are the weights that an export would hold, so that its state C is the export. */
@@ -44,7 +49,7 @@ export class EngineMaps {
       if (!hasTime()) break;
     }
     const maps = new Map([...this.doc.maps, ...copies]);
-    this.doc = { ...source, maps, rig: plainRig(source.rig.helpers, source.rig.controls) };
+    this.doc = { ...source, maps, rig: plainRig(source.rig.helpers, source.rig.controls, source.rig.bones) };
     return this.#stale.size === 0;
   }
 

@@ -3,12 +3,12 @@ import { figure, percent } from '../model/words.ts';
 import { vec3d } from 'wgpu-matrix';
 import { distanceToSegment } from '../math/geometry.ts';
 import { bindPosition } from '../model/mesh/bind-space.ts';
-import type { Bone } from '../model/skeleton/bones.ts';
+import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
 import { partOf, type Document } from '../model/document.ts';
 import { STATES, type State } from '../model/rig.ts';
 import { isRigid } from './bound-bones.ts';
 import { byStrength, EngineWeights, REST_JOINT, type EngineSettings } from './engine-weights.ts';
-import { SIGNED_FLOOR, type Exclusion, type Influence, type Resolution } from './resolve.ts';
+import { asksOf, SIGNED_FLOOR, type Exclusion, type Influence, type Resolution } from './resolve.ts';
 import { WeightReader } from './weight-reader.ts';
 
 /** With this many digits, the figures on show give the percentage beside them. */
@@ -24,6 +24,8 @@ const EXCLUSIONS: Record<Exclusion, string> = {
   overridden: 'overridden',
   'faster bones': 'cut by faster bones',
 };
+
+const NO_PARENT_WEIGHT = 'no parent weight to share';
 
 export interface BoneExplanation {
   readonly bone: Bone;
@@ -48,13 +50,23 @@ export interface Explanation {
   readonly states: readonly StateExplanation[];
 }
 
-export function explainVertex(doc: Document, vertex: number): Explanation {
+/** A blended bone without a map is read on every vertex. It plays a part only where it finds weight to take. */
+function playsAPart(influence: Influence, all: readonly Influence[]): boolean {
+  if (influence.state !== 'blended' || influence.bone.map !== null) return true;
+  if (!asksOf('parent', influence)) return influence.share > 0;
+  const parent = all.find(({ bone }) => bone.node === influence.bone.parent);
+  return parent !== undefined && playsAPart(parent, all);
+}
+
+/** The bone at node `selected` is listed even where it plays no part, to show why not. */
+export function explainVertex(doc: Document, vertex: number, selected?: number): Explanation {
   const reader = new WeightReader(doc);
   const point = bindPosition(doc.model, vertex, vec3d.create());
   const [a, ...others] = STATES.map((state): Resolution => {
     const resolution = reader.read(vertex, state);
     const influences = resolution.influences
       .slice(0, resolution.count)
+      .filter((influence, _, all) => influence.bone.node === selected || playsAPart(influence, all))
       .map((influence) => ({ ...influence }));
     return { ...resolution, influences: influences.sort((x, y) => Math.abs(y.value) - Math.abs(x.value)) };
   });
@@ -65,7 +77,9 @@ export function explainVertex(doc: Document, vertex: number): Explanation {
       distance: distanceToSegment(point, bone.head, bone.tail),
       field: state === 'blended' ? 'blended' : trueField(doc, a, field),
     })),
-    shares: a.influences.filter(({ state, share }) => state === 'blended' && share > 0).map(shareNote),
+    shares: a.influences
+      .filter(({ state, share }) => state === 'blended' && share > 0)
+      .map((influence) => shareNote(doc, influence)),
     states: [a, ...others].map((resolution, i) => explainState(doc, STATES[i], resolution)),
   };
 }
@@ -98,7 +112,8 @@ export function strongestBone(doc: Document, vertex: number, state: State): numb
   const { binding } = partOf(doc.model, vertex);
   if (isRigid(doc, binding)) return doc.model.bindings[binding].carrier;
   const { influences, count } = new WeightReader(doc).read(vertex, state);
-  return influences.slice(0, count).sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight))[0]?.bone.node;
+  const playing = influences.slice(0, count).filter((influence, _, all) => playsAPart(influence, all));
+  return playing.sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight))[0]?.bone.node;
 }
 
 const trueField = ({ rig }: Document, { nearest }: Resolution, field: number): string =>
@@ -110,29 +125,50 @@ const added = (terms: readonly string[]): string => terms.join(' + ').replaceAll
 const equation = (working: string, result: string): string =>
   working === result ? result : `${working} = ${result}`;
 
+const totalOf = ({ influences }: Resolution): number =>
+  influences.reduce((sum, { weight }) => sum + weight, 0);
+
+/** The factor by which a weight makes room for shares, if there are any. */
+const roomFor = (shares: number): string => (shares > 0 ? `${probeFigure(Math.max(1 - shares, 0))} × ` : '');
+
+/** A share of `whole`, which is scaled down if all the shares of that pass 1. */
+const shareOf = (share: number, shares: number, whole: number): string =>
+  `${probeFigure(share)}${shares > 1 ? ` / ${probeFigure(shares)}` : ''} × ${probeFigure(100 * whole)}%`;
+
+function formulaOf(doc: Document, resolution: Resolution, influence: Influence): string {
+  const { influences, divisor, shares } = resolution;
+  const { bone, excluded, state, share, asked, value, fade, field } = influence;
+  if (excluded) return EXCLUSIONS[excluded];
+  if (asksOf('all', influence)) return roomFor(asked) + shareOf(share, shares, totalOf(resolution));
+  if (asksOf('parent', influence)) {
+    const parent = influences.find((other) => other.bone.node === bone.parent);
+    return parent?.undivided
+      ? roomFor(asked) + shareOf(share, parent.asked, parent.undivided)
+      : NO_PARENT_WEIGHT;
+  }
+  if (state === 'blended') return '0';
+  const kept = roomFor(asked) + roomFor(shares);
+  if (state === 'c') return kept + probeFigure(value);
+  if (divisor === 0) return '0';
+  const faded = fade < 1 ? `${probeFigure(fade)} × ` : '';
+  return `${kept}${faded}${trueField(doc, resolution, field)} / ${trueField(doc, resolution, divisor)}`;
+}
+
 function explainState(doc: Document, state: State, resolution: Resolution): StateExplanation {
   const { influences, divisor, shares } = resolution;
-  const total = influences.reduce((sum, { weight }) => sum + weight, 0);
-  const show = (field: number): string => trueField(doc, resolution, field);
-  const formulaOf = ({ excluded, state: own, share, value, fade, field }: Influence): string => {
-    if (excluded) return EXCLUSIONS[excluded];
-    if (own === 'blended')
-      return `${probeFigure(share)}${shares > 1 ? ` / ${probeFigure(shares)}` : ''} × ${percent(total)}`;
-    const kept = shares > 0 ? `${probeFigure(Math.max(1 - shares, 0))} × ` : '';
-    if (own === 'c') return kept + probeFigure(value);
-    const faded = fade < 1 ? `${probeFigure(fade)} × ` : '';
-    return divisor === 0 ? '0' : `${kept}${faded}${show(field)} / ${show(divisor)}`;
-  };
+  const total = totalOf(resolution);
   const weights = influences.filter(({ weight }) => weight !== 0).map(({ weight }) => percent(weight));
   const totalSum = `Total: ${equation(added(weights) || percent(0), percent(total))}`;
   const isOnlyNormalized =
-    shares === 0 && percent(total) === percent(1) && influences.every((one) => one.state !== 'c');
+    shares === 0 &&
+    percent(total) === percent(1) &&
+    influences.every((one) => one.state !== 'c' && one.asked === 0);
   return {
     state,
     sums: [...(divisor > 0 ? [divisorSum(doc, resolution)] : []), ...(isOnlyNormalized ? [] : [totalSum])],
     bones: influences.map((influence) => ({
       bone: influence.bone,
-      formula: formulaOf(influence),
+      formula: formulaOf(doc, resolution, influence),
       weight: influence.weight,
     })),
     notes: notesOn(doc, resolution, total),
@@ -158,11 +194,13 @@ function divisorSum(doc: Document, resolution: Resolution): string {
   return `${name}: ${equation(working, show(resolution.divisor))}`;
 }
 
-function shareNote({ bone, value, fade, share }: Influence): string {
+function shareNote(doc: Document, { bone, value, fade, share }: Influence): string {
+  const parent = bonesOf(doc).byNode.get(bone.parent)?.name ?? 'its parent';
+  const source = bone.takesFrom === 'all' ? 'the total' : `the weight of ${parent}`;
   const asked = value * bone.strength;
   const product = `map ${probeFigure(value)} × strength ${probeFigure(bone.strength)}`;
   const held = asked > 1 ? `1 (${product}, held at 1)` : product;
-  return `${bone.name} is blended. Its share of the total is ${held} × fade ${probeFigure(fade)} = ${probeFigure(share)}.`;
+  return `${bone.name} is blended. Its share of ${source} is ${held} × fade ${probeFigure(fade)} = ${probeFigure(share)}.`;
 }
 
 function notesOn(doc: Document, resolution: Resolution, total: number): string[] {
@@ -180,5 +218,11 @@ function notesOn(doc: Document, resolution: Resolution, total: number): string[]
     influences.some(({ excluded }) => excluded === 'faster bones') &&
       'Faster bones has taken the fifth largest field from each of these.',
     shares > 1 && `The shares add up to ${probeFigure(shares)}, so they are scaled to 1.`,
+    ...influences
+      .filter(({ asked }) => asked > 1)
+      .map(
+        ({ bone, asked }) =>
+          `The shares of ${bone.name} add up to ${probeFigure(asked)}, so they are scaled to 1.`,
+      ),
   ].filter((note) => typeof note === 'string');
 }

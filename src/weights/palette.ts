@@ -1,13 +1,13 @@
 // The palette holds one 3×4 matrix, row by row, for each slot. A slot is a bone as one binding sees it.
 import { IDENTITY } from '../math/affine.ts';
 import type { Mat4 } from '../math/types.ts';
-import { inverseBindOf } from '../model/mesh/bind-space.ts';
 import { bonesOf, type Bones } from '../model/skeleton/bones.ts';
 import { derived } from '../model/derived.ts';
 import type { Document, Model, Skeleton } from '../model/document.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { boundBones, staysRigid, type BoundBones } from './bound-bones.ts';
+import { boneInverseBind, followingHelpers } from './inverse-binds.ts';
 
 export const SLOT_SIZE = 12;
 
@@ -35,34 +35,42 @@ export interface PaletteLayout {
 export const paletteLayout = (doc: Document): PaletteLayout =>
   layoutFor(doc.model, skeletonOf(doc), bonesOf(doc), boundBones(doc));
 
+/** What a layout depends on, besides the model and the skeleton. */
+interface Members {
+  /** For each binding, the mapped bones that its skin does not list. */
+  readonly added: readonly (readonly number[])[];
+  /** For each binding, the bones without a map that reach it. */
+  readonly mapless: readonly (readonly number[])[];
+  readonly following: readonly number[];
+}
+
 const layoutFor = derived(
   (model: Model, skeleton: Skeleton, bones: Bones, bound: BoundBones): PaletteLayout => {
-    const added = model.bindings.map(({ inverseBinds }, i) =>
-      bound[i].filter((bone) => !inverseBinds.has(bone)),
-    );
     const mapless = bones.mapless.map((bone) => bone.node);
-    const reached = model.bindings.map((binding, i) => (staysRigid(binding, bound[i]) ? [] : mapless));
+    const members: Members = {
+      added: model.bindings.map(({ inverseBinds }, i) => bound[i].filter((bone) => !inverseBinds.has(bone))),
+      mapless: model.bindings.map((binding, i) => (staysRigid(binding, bound[i]) ? [] : mapless)),
+      following: followingHelpers(model, bones),
+    };
     // As text, so that equal lists count as the same argument.
-    return layOut(model, skeleton, JSON.stringify(added), JSON.stringify(reached));
+    return layOut(model, skeleton, JSON.stringify(members));
   },
 );
 
-const layOut = derived((model: Model, skeleton: Skeleton, added: string, mapless: string): PaletteLayout => {
+const layOut = derived((model: Model, skeleton: Skeleton, members: string): PaletteLayout => {
+  const { added, mapless, following }: Members = JSON.parse(members);
   const nodes = [-1, ...model.bindings.map((binding) => binding.anchor)];
   const offsets = [new Float64Array(16), ...model.bindings.map((binding) => binding.anchorOffset)];
   const allot = (bones: readonly number[], binding: number): Map<number, number> =>
     new Map(
       bones.map((bone) => {
-        offsets.push(inverseBindOf(skeleton, model.bindings[binding], bone));
+        offsets.push(boneInverseBind(skeleton, following, model.bindings[binding], bone));
         return [bone, nodes.push(bone) - 1];
       }),
     );
-  const parse = (lists: string): number[][] => JSON.parse(lists);
-  const mapped = parse(added).map((bones, i) =>
-    allot([...model.bindings[i].inverseBinds.keys(), ...bones], i),
-  );
-  const bindings = parse(mapless).map((bones, i) => ({ mapped: mapped[i], mapless: allot(bones, i) }));
-  return { nodes: Int32Array.from(nodes), offsets, bindings, numbering: added };
+  const mapped = added.map((bones, i) => allot([...model.bindings[i].inverseBinds.keys(), ...bones], i));
+  const bindings = mapless.map((bones, i) => ({ mapped: mapped[i], mapless: allot(bones, i) }));
+  return { nodes: Int32Array.from(nodes), offsets, bindings, numbering: JSON.stringify(added) };
 });
 
 /** A node that is no bone of the binding, as the rest joint is not, gets the rest slot. */

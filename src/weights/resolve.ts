@@ -3,7 +3,7 @@ import { distanceToSegment } from '../math/geometry.ts';
 import { clamp, smoothstep } from '../math/scalar.ts';
 import type { Vec3 } from '../math/types.ts';
 import type { Bone } from '../model/skeleton/bones.ts';
-import { isBlended, type Rig, type State } from '../model/rig.ts';
+import { isBlended, type Rig, type ShareSource, type State } from '../model/rig.ts';
 
 const MIN_DISTANCE = 1e-9;
 /** Under `signed`, the divisor stays above this share of Σ|f|, so fields that cancel cannot explode. */
@@ -27,8 +27,12 @@ export interface Influence {
   /** The field times `Resolution.nearest` to the power of the falloff, which keeps it within a float. */
   field: number;
   fade: number;
-  /** The fraction of the vertex's total that a blended bone asks for. Not set for other bones. */
+  /** The fraction that a blended bone asks for, of the vertex's total or of its parent's weight. Not set for other bones. */
   share: number;
+  /** The sum of the shares that its children ask of it, which may pass 1. */
+  asked: number;
+  /** Its weight before its children took their shares. Only set where they ask for any. */
+  undivided: number;
   weight: number;
   excluded: Exclusion | null;
 }
@@ -41,7 +45,7 @@ export interface Resolution {
   nearest: number;
   /** What fields were divided by, on their scale. 0 when there were none. */
   divisor: number;
-  /** The sum of the blended bones' shares, which may pass 1. */
+  /** The sum of the shares that are taken from all bones, which may pass 1. */
   shares: number;
 }
 
@@ -63,29 +67,36 @@ export function addInfluence(resolution: Resolution, bone: Bone, value: number):
     field: 0,
     fade: 1,
     share: 0,
+    asked: 0,
+    undivided: 0,
     weight: 0,
     excluded: null,
   });
   influence.bone = bone;
   influence.value = value;
+  influence.asked = 0;
 }
 
 /** Fills in the weights for a vertex at `point`, in the bind pose, in world space. */
 export function resolveWeights(rig: Rig, pane: State, point: Vec3, resolution: Resolution): void {
   const { influences, count } = resolution;
-  let shares = 0;
+  let anyShare = false;
   for (let i = 0; i < count; i++) {
     const influence = influences[i];
     // Most bones stop at the first test, which saves a call for each of them on each vertex.
-    if (influence.bone.blended && isBlended(influence.bone)) shares += startShare(point, influence);
-    else startField(rig, pane, point, influence);
+    if (influence.bone.blended && isBlended(influence.bone)) {
+      startShare(point, influence);
+      anyShare ||= influence.share > 0;
+    } else startField(rig, pane, point, influence);
   }
-  resolution.shares = shares;
+  resolution.shares = 0;
   overrideOuterBones(resolution);
   applyFalloff(rig.falloff, resolution);
   if (rig.fasterBones) cutWeakFields(resolution);
   normalize(rig, resolution);
-  if (shares > 0) giveShares(resolution);
+  if (!anyShare) return;
+  shareTotal(resolution);
+  shareParents(resolution);
 }
 
 /** 1 up to the minimum, 0 past the maximum, and smooth between them. */
@@ -94,8 +105,8 @@ function fadeAt(distance: number, [min, max]: readonly [number, number]): number
   return distance <= min ? 1 : smoothstep((max - distance) / (max - min));
 }
 
-/** A blended bone has no field, so the steps up to `giveShares` pass it by. Returns its share. */
-function startShare(point: Vec3, influence: Influence): number {
+/** A blended bone has no field, so the steps up to `shareTotal` pass it by. */
+function startShare(point: Vec3, influence: Influence): void {
   const { bone, value } = influence;
   influence.state = 'blended';
   influence.distance = Math.max(distanceToSegment(point, bone.head, bone.tail), MIN_DISTANCE);
@@ -106,18 +117,40 @@ function startShare(point: Vec3, influence: Influence): number {
   if (!bone.active) influence.excluded = 'inactive';
   else if (influence.fade === 0) influence.excluded = 'out of range';
   influence.share = influence.excluded ? 0 : clamp(value * bone.strength, 0, 1) * influence.fade;
-  return influence.share;
 }
 
-/** Blended bones take their shares of the total, and the other bones make room in proportion. */
-function giveShares({ influences, count, shares }: Resolution): void {
+/** Whether a blended bone asks for any of that weight on this vertex. */
+export const asksOf = (source: ShareSource, { state, share, bone }: Influence): boolean =>
+  state === 'blended' && share > 0 && bone.takesFrom === source;
+
+/** The bones that take from all get their shares of the total, and the other bones make room in proportion. */
+function shareTotal(resolution: Resolution): void {
+  const { influences, count } = resolution;
   let total = 0;
-  for (let i = 0; i < count; i++) total += influences[i].weight;
-  const kept = Math.max(1 - shares, 0);
-  const perShare = total / Math.max(shares, 1);
   for (let i = 0; i < count; i++) {
-    const { state, share, weight } = influences[i];
-    influences[i].weight = state === 'blended' ? perShare * share : kept * weight;
+    total += influences[i].weight;
+    if (asksOf('all', influences[i])) resolution.shares += influences[i].share;
+  }
+  const kept = Math.max(1 - resolution.shares, 0);
+  const perShare = total / Math.max(resolution.shares, 1);
+  for (let i = 0; i < count; i++) {
+    const influence = influences[i];
+    influence.weight = asksOf('all', influence) ? perShare * influence.share : kept * influence.weight;
+  }
+}
+
+/** Each parent divides its weight with the children that take from it, and no other bone's weight changes. */
+function shareParents({ influences, count }: Resolution): void {
+  const inUse = influences.slice(0, count);
+  const children = inUse.filter((influence) => asksOf('parent', influence));
+  const parents = inUse.filter(({ bone }) => children.some((child) => child.bone.parent === bone.node));
+  // A parent may itself take from the bone above it, whose node comes earlier.
+  for (const parent of parents.sort((a, b) => a.bone.node - b.bone.node)) {
+    const own = children.filter(({ bone }) => bone.parent === parent.bone.node);
+    parent.asked = own.reduce((sum, { share }) => sum + share, 0);
+    parent.undivided = parent.weight;
+    parent.weight *= Math.max(1 - parent.asked, 0);
+    for (const child of own) child.weight = (parent.undivided * child.share) / Math.max(parent.asked, 1);
   }
 }
 

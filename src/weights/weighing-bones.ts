@@ -1,4 +1,5 @@
 import { partOf, type Document } from '../model/document.ts';
+import { takesFromParent } from '../model/rig.ts';
 import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
 import { EMPTY_MAP, expandPage, forEachValue, PAGE_SIZE, type WeightMap } from '../model/weight-map.ts';
 import { isRigid } from './bound-bones.ts';
@@ -6,13 +7,15 @@ import { isRigid } from './bound-bones.ts';
 /** The bones that weigh any vertex, or any that is non-zero in `vertices`. A bone without a map may reach them all. */
 export function weighingBones(doc: Document, vertices?: WeightMap): Bone[] {
   const carriers = rigidCarriers(doc, vertices);
-  return bonesOf(doc).all.filter((bone) => {
-    if (carriers.has(bone.node)) return true;
-    if (!bone.active || vertices?.size === 0) return false;
+  const { all, byNode } = bonesOf(doc);
+  const weighs = (bone: Bone | undefined): boolean => {
+    if (!bone?.active || vertices?.size === 0) return false;
+    if (takesFromParent(bone) && !weighs(byNode.get(bone.parent))) return false;
     if (bone.map === null) return true;
     const map = doc.maps.get(bone.map) ?? EMPTY_MAP;
     return vertices ? overlaps(map, vertices) : map.size > 0;
-  });
+  };
+  return all.filter((bone) => carriers.has(bone.node) || weighs(bone));
 }
 
 function rigidCarriers(doc: Document, vertices: WeightMap | undefined): Set<number> {

@@ -1,14 +1,15 @@
 // Adds the nodes and joints that edited weights need, and leaves every transform as it is.
 import type { GLTF } from '@gltf-transform/core';
 import { toTriple } from '../../math/types.ts';
-import { inverseBindOf } from '../../model/mesh/bind-space.ts';
 import type { Document } from '../../model/document.ts';
 import { memoized } from '../../model/memoized.ts';
 import { freeName } from '../../model/names.ts';
+import { bonesOf } from '../../model/skeleton/bones.ts';
 import { LOCAL_SIZE } from '../../model/skeleton/pose.ts';
 import { REST_NAME } from '../../model/skeleton/rest-joints.ts';
 import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { REST_JOINT } from '../../weights/engine-weights.ts';
+import { boneInverseBind, followingHelpers } from '../../weights/inverse-binds.ts';
 import { defaultScene, fileParents } from './nodes.ts';
 import { RestPlaces, type RestPlace } from './rest-places.ts';
 import type { GlbWriter } from './writer.ts';
@@ -54,6 +55,7 @@ export class JointWriter {
     const skin = skins[skinIndex];
     const inverseBinds = [...binding.fileInverseBinds];
     const positions = new Map<number, number>();
+    const following = followingHelpers(this.#doc.model, bonesOf(this.#doc));
     let changed = false;
     for (const joint of joints) {
       const rest = joint === REST_JOINT ? this.restPlaceOf(index) : undefined;
@@ -63,7 +65,8 @@ export class JointWriter {
       positions.set(joint, position);
       // A joint that the file lists with a placeholder bind needs a real one before it can carry weight.
       if (listed >= 0 && binding.inverseBinds.has(joint)) continue;
-      inverseBinds[position] = rest?.inverseBind ?? inverseBindOf(skeletonOf(this.#doc), binding, joint);
+      inverseBinds[position] =
+        rest?.inverseBind ?? boneInverseBind(skeletonOf(this.#doc), following, binding, joint);
       changed = true;
     }
     if (changed) {

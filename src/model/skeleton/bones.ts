@@ -5,7 +5,7 @@ import { derived } from '../derived.ts';
 import type { Document, Skeleton } from '../document.ts';
 import type { Pose } from './pose.ts';
 import { boneSettings, type BoneSettings, type Rig } from '../rig.ts';
-import { headOf, skeletonOf } from './skeleton.ts';
+import { boneParents, headOf, skeletonOf } from './skeleton.ts';
 
 /** A head and a tail nearer than this fraction of their distance from the origin are one point. */
 const ROUNDING = 1e-12;
@@ -14,6 +14,8 @@ const ROUNDING = 1e-12;
 export interface Bone extends BoneSettings {
   readonly node: number;
   readonly name: string;
+  /** The node of the nearest bone above it, or -1. */
+  readonly parent: number;
   readonly head: Triple;
   readonly tail: Triple;
   readonly length: number;
@@ -53,7 +55,8 @@ const describeBones = derived((skeleton: Skeleton, bones: Rig['bones'], helpers:
     );
     const span = vec3d.distance(head, tail);
     const length = span > ROUNDING * vec3d.length(head) ? span : 0;
-    return { ...settings, node, name, head, tail, localTail, length };
+    const parent = boneParents(skeleton)[node];
+    return { ...settings, node, name, parent, head, tail, localTail, length };
   });
   const byMap = new Map<string, Bone[]>();
   for (const bone of all) if (bone.map !== null) byMap.set(bone.map, [...(byMap.get(bone.map) ?? []), bone]);

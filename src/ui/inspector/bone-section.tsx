@@ -2,17 +2,23 @@ import { Trash2 } from 'lucide';
 import type { JSX } from 'preact';
 import { deleteAdded, startingRange } from '../../edits/nodes.ts';
 import { assignMap, lockMap } from '../../edits/maps.ts';
-import { setBone, setRig } from '../../edits/settings.ts';
+import { setBone } from '../../edits/settings.ts';
 import { toTriple } from '../../math/types.ts';
-import { bonesOf, type Bone } from '../../model/skeleton/bones.ts';
+import type { Bone } from '../../model/skeleton/bones.ts';
 import type { Document } from '../../model/document.ts';
 import { isBlended, type BoneSettings } from '../../model/rig.ts';
 import { STATE_CHOICES } from '../../app/display.ts';
 import { choice, number, toggle, vector, type Bound, type Field } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
+import { BoneNotes } from './bone-notes.tsx';
 import { addedFields } from './transform-section.tsx';
 import { Button, Section } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+
+const SHARE_CHOICES = [
+  ['parent', 'Its parent'],
+  ['all', 'All bones'],
+] as const;
 
 function weightFields(doc: Document, bone: Bone): (Field | false | null)[] {
   const { name, range } = bone;
@@ -63,9 +69,13 @@ function weightFields(doc: Document, bone: Bone): (Field | false | null)[] {
         'Blended',
         { value: blended, set: (on) => setBone(name, { blended: on }) },
         {
-          hint: "Takes a share of each vertex's total in every pane, so totals never change. Off, the range follows LightWave's rule",
+          hint: "Takes a share of other bones' weight in every pane, so totals never change. Off, the range follows LightWave's rule",
         },
       ),
+    blended &&
+      choice('Takes from', to('takesFrom'), SHARE_CHOICES, {
+        hint: 'From its parent, it moves nothing until it is posed. From all bones, it reaches all the skin in its range',
+      }),
     usesDistance &&
       range &&
       number(
@@ -96,43 +106,13 @@ export function BoneSection(): JSX.Element | null {
   const bone = editor.selection.bone.value;
   if (!bone) return null;
   const helper = doc.rig.helpers.find(({ name }) => name === bone.name);
-  const sharers =
-    bone.map === null
-      ? []
-      : bonesOf(doc)
-          .byMap.get(bone.map)!
-          .filter((other) => other.node !== bone.node && !isBlended(other));
-  const names = sharers.map(({ name }) => name).join(', ');
-  const blended = isBlended(bone);
-  const masksAll = blended && bone.map !== null && !doc.maps.get(bone.map)?.size;
   return (
     <Section title={helper ? 'Helper bone' : 'Bone'} detail={bone.name}>
       <Fields
         key={bone.name}
         of={[...weightFields(doc, bone), ...(helper ? addedFields(workspace, helper) : [])]}
       />
-      {blended && bone.strength < 0 && (
-        <p class="note warning">A negative strength gives a blended bone no share.</p>
-      )}
-      {!blended && bone.strength < 0 && doc.rig.negatives === 'clamp' && (
-        <p class="note warning">
-          A negative strength does nothing while negatives are clamped.
-          <Button label="Use signed" onClick={() => edit('Negatives', setRig({ negatives: 'signed' }))} />
-        </p>
-      )}
-      {masksAll && (
-        <p class="note warning">
-          Its map is empty, so it reaches no skin.
-          <Button label="Use no map" onClick={() => edit('Map', assignMap(bone.name, null))} />
-        </p>
-      )}
-      {!masksAll && sharers.length > 0 && (
-        <p class="note">
-          {blended
-            ? `It reaches only the skin of ${names}, whose map it shares. Painting it paints that map. With no map, it reaches all that is in range.`
-            : `Shares its map with ${names}. Only state A tells them apart.`}
-        </p>
-      )}
+      <BoneNotes bone={bone} />
       {helper && (
         <div class="actions">
           <Button

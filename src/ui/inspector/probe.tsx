@@ -54,8 +54,8 @@ function Reading({ vertex }: { vertex: number }): JSX.Element {
   const { editor, display } = useWorkspace();
   const doc = editor.doc.value;
   const { binding, node } = partOf(doc.model, vertex);
-  const { inputs, shares, states } = explainVertex(doc, vertex);
   const selected = editor.selection.bone.value;
+  const { inputs, shares, states } = explainVertex(doc, vertex, selected?.node);
   const unlisted =
     typeof selected?.map === 'string' && !inputs.some(({ bone }) => bone.node === selected?.node);
   const panes = display.panes.value;
