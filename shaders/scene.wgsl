@@ -19,12 +19,13 @@ struct Scene {
   accent: vec3f,
   // The share of the cursor's radius that paints at full strength.
   cursorCore: f32,
-  // A colour for exactly zero, then colours with their ascending values in w.
+  // Colours with their values in w: first the neutral value, which has a colour of its own, then ascending stops.
   ramp: array<vec4f, 10>,
   // In CSS pixels.
   paneSize: vec2f,
   pixelSize: f32,
   orthographic: f32,
+  overTexture: f32,
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;

@@ -1,6 +1,6 @@
 // Draws the skinned mesh under studio light, in its materials or in the colours of a weight view.
 
-// Whether the material has a texture, whether its alpha can hide it, and whether a selection or a cursor is on it.
+// Whether the material has a texture, whether its alpha can hide it, and whether a cursor is on it.
 override TEXTURED: bool;
 override CUT_OUT: bool;
 override MARKED: bool;
@@ -12,6 +12,11 @@ const TOTAL = 4.0;
 const DISTANCE = 5.0;
 
 const GAMMA = 2.2;
+// As `ROUNDING` in `src/gpu/ramp.ts`.
+const ROUNDING = 1e-3;
+// From one stripe to the next along a row, in pixels.
+const STRIPE_PERIOD = 10.0;
+const LUMINANCE = vec3f(0.2126, 0.7152, 0.0722);
 
 struct Material {
   color: vec4f,
@@ -34,8 +39,7 @@ struct Attributes {
   @location(2) uv: vec2f,
   @location(3) color: vec4f,
   @location(4) readings: vec4u,
-  // The raw value of the shown map, and 1 where the vertex is selected.
-  @location(5) marks: vec2f,
+  @location(5) mapValue: f32,
   // The same vertex in the pane that distances are measured from.
   @location(6) reference: vec3f,
 }
@@ -46,49 +50,46 @@ struct Varyings {
   @location(1) normal: vec3f,
   @location(2) uv: vec2f,
   @location(3) color: vec4f,
-  @location(4) selected: f32,
-  // Sampled inside the triangle, since a value extrapolated past its edge could change sign.
-  @location(5) @interpolate(perspective, centroid) value: f32,
+  // The bones' colour, and in w the value. Sampled inside the triangle, since past its edge a value could change sign.
+  @location(4) @interpolate(perspective, centroid) reading: vec4f,
 }
 
-// What both fragment shaders take. Only the weight views pay for `value`.
+// What both fragment shaders take. Only the weight views pay for `reading`.
 struct Fragment {
   @builtin(front_facing) front: bool,
+  @builtin(position) pixel: vec4f,
   @location(0) position: vec3f,
   @location(1) normal: vec3f,
   @location(2) uv: vec2f,
   @location(3) color: vec4f,
-  @location(4) selected: f32,
 }
 
 @vertex
 fn litVertex(in: Attributes) -> Varyings {
-  return varyingsOf(in, in.color, 0.0);
+  return varyingsOf(in, vec4f());
 }
 
 @vertex
 fn viewVertex(in: Attributes) -> Varyings {
   let reading = in.readings[in.lane];
-  var color = in.color;
+  var color = vec3f();
   var value = bitcast<f32>(reading);
   if (scene.view == MAP) {
-    value = in.marks.x;
+    value = in.mapValue;
   } else if (scene.view == DISTANCE) {
     value = distance(in.position, in.reference);
   } else if (scene.view == BONES) {
-    color = vec4f(unpack4x8unorm(reading).rgb, color.a);
+    color = unpack4x8unorm(reading).rgb;
+    value = 1.0;
   }
-  return varyingsOf(in, color, value);
+  return varyingsOf(in, vec4f(color, value));
 }
 
-fn varyingsOf(in: Attributes, color: vec4f, value: f32) -> Varyings {
-  return Varyings(project(in.position), in.position, unpackNormal(in.normal), in.uv, color, in.marks.y, value);
+fn varyingsOf(in: Attributes, reading: vec4f) -> Varyings {
+  return Varyings(project(in.position), in.position, unpackNormal(in.normal), in.uv, in.color, reading);
 }
 
-fn ramp(value: f32, zeroWidth: f32) -> vec3f {
-  if (abs(value) <= zeroWidth) {
-    return scene.ramp[0].rgb;
-  }
+fn ramp(value: f32) -> vec3f {
   var color = scene.ramp[1].rgb;
   for (var i = 2; i < 10; i++) {
     let span = max(scene.ramp[i].w - scene.ramp[i - 1].w, 1e-9);
@@ -97,19 +98,36 @@ fn ramp(value: f32, zeroWidth: f32) -> vec3f {
   return color;
 }
 
-// In display colours, as the legend shows them.
-fn viewColor(in: Fragment, reading: f32) -> vec3f {
+// Values outside 0 to 1 are striped, so that no hue has to be told from another to find them.
+fn stripes(value: f32, pixel: vec2f) -> f32 {
+  let isOutside = value < -ROUNDING || value > 1.0 + ROUNDING;
+  return select(1.0, 0.72, isOutside && fract((pixel.x + pixel.y) / STRIPE_PERIOD) < 0.3);
+}
+
+// A display colour, as the legend shows it, and in w how much of the material it would cover.
+fn viewColor(reading: vec4f, pixel: vec2f) -> vec4f {
   if (scene.view == BONES) {
-    return max(in.color.rgb, vec3f(0.12));
+    return vec4f(max(reading.rgb, vec3f(0.12)), 0.8);
   }
-  var value = reading;
-  if (scene.view == TOTAL) {
-    value -= 1.0;
-  } else if (scene.view == DISTANCE) {
+  var value = reading.w;
+  if (scene.view == DISTANCE) {
     // The ramp spans three powers of ten.
     value = saturate(log2(max(value / scene.leastDistance, 1.0)) / log2(1000.0));
   }
-  return ramp(value, select(1e-6, 1e-3, scene.view == TOTAL));
+  let neutral = scene.ramp[0];
+  let size = abs(value - neutral.w);
+  if (size <= select(1e-6, ROUNDING, scene.view == TOTAL)) {
+    return vec4f(neutral.rgb, 0.0);
+  }
+  return vec4f(ramp(value) * stripes(value, pixel), mix(0.55, 0.95, saturate(3.0 * size)));
+}
+
+// The material is muted, or its own colours would pass for weights. Its light and dark show through the paint.
+fn overMaterial(paint: vec4f, albedo: vec3f) -> vec3f {
+  let own = pow(saturate(albedo), vec3f(1.0 / GAMMA));
+  let grey = dot(own, LUMINANCE);
+  let muted = 0.1 + 0.6 * mix(vec3f(grey), own, 0.4);
+  return mix(muted, paint.rgb * (0.55 + 0.6 * grey), paint.a);
 }
 
 fn studioLight(albedo: vec3f, normal: vec3f, sight: vec3f, roughness: f32) -> vec3f {
@@ -153,7 +171,6 @@ fn finish(in: Fragment, plain: vec3f, alpha: f32) -> vec4f {
   if (MARKED) {
     let gap = distance(in.position, scene.cursor) / max(scene.cursorRadius, 1e-20);
     let pixel = max(fwidth(gap), 1e-6);
-    color = mix(color, scene.accent, 0.4 * smoothstep(0.4, 0.6, in.selected));
     if (scene.cursorRadius > 0.0 && gap < 1.5) {
       color = withCursor(color, gap, pixel);
     }
@@ -173,13 +190,18 @@ fn litFragment(in: Fragment) -> @location(0) vec4f {
 }
 
 @fragment
-fn viewFragment(in: Fragment, @location(5) @interpolate(perspective, centroid) value: f32) -> @location(0) vec4f {
+fn viewFragment(in: Fragment, @location(4) @interpolate(perspective, centroid) reading: vec4f) -> @location(0) vec4f {
   let light = normalize(toEye(in.position) + 0.4 * scene.up - 0.3 * scene.right);
-  var alpha = 1.0;
-  if (CUT_OUT) {
-    alpha = baseColor(in).a;
+  var base = vec4f(1.0);
+  if (CUT_OUT || scene.overTexture != 0.0) {
+    base = baseColor(in);
   }
-  return finish(in, viewColor(in, value) * (0.38 + 0.66 * saturate(dot(normalOf(in), light))), alpha);
+  let paint = viewColor(reading, in.pixel.xy);
+  var color = paint.rgb;
+  if (scene.overTexture != 0.0) {
+    color = overMaterial(paint, base.rgb);
+  }
+  return finish(in, color * (0.45 + 0.59 * saturate(dot(normalOf(in), light))), select(1.0, base.a, CUT_OUT));
 }
 
 // Lines take no depth bias, so they are moved toward the eye.

@@ -7,20 +7,16 @@ export const BACKGROUND = hex(0x1b1d22);
 export const ACCENT = hex(0x4fd1c5);
 
 /** Exactly zero has a colour of its own, so that a trace of weight shows. */
-export const ZERO_COLOR = hex(0x737884);
+export const ZERO_COLOR = hex(0x5f6268);
 
-/** Blue against orange, which the common kinds of colour blindness keep apart. Both sides brighten outward. */
-export const RAMP: readonly (readonly [value: number, color: Triple])[] = [
-  [-1, hex(0xc8ecff)],
-  [-0.5, hex(0x3f9bf0)],
-  [0, hex(0x2b3f9e)],
-  [0, hex(0x7c2b25)],
-  [0.33, hex(0xcc4a1c)],
-  [0.66, hex(0xf79a26)],
-  [1, hex(0xffe36e)],
-  [1.25, hex(0xfff6d8)],
-  [2, hex(0xffffff)],
-];
+/** From a trace, which is as quiet as the grey of zero, to 1. Each is lighter than the last, whatever hues one sees. */
+export const WEIGHT_COLORS = [0x5d5690, 0x9c54a6, 0xe2667a, 0xfba446, 0xffe95c].map(hex);
+
+/** From the lowest value to a trace below zero. */
+export const NEGATIVE_COLORS = [0xb4e4ff, 0x3f9bf0, 0x44689c].map(hex);
+
+/** The far end of a ramp that has widened. */
+export const OVER_COLOR = hex(0xffffff);
 
 /** Hues step by the golden angle, so bones that follow each other are far apart. */
 export function boneColor(node: number): Triple {

@@ -1,11 +1,13 @@
 // What one picture shows, and the `Scene` struct of `shaders/scene.wgsl` that carries it to the shaders.
 import { boxDiagonal } from '../math/geometry.ts';
 import type { Mat4, Vec3 } from '../math/types.ts';
+import { derived } from '../model/derived.ts';
 import type { Document, Model } from '../model/document.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
 import { EMPTY_MAP, type WeightMap } from '../model/weight-map.ts';
 import type { Pane } from '../weights/pane.ts';
-import { ACCENT, RAMP, ZERO_COLOR } from './colors.ts';
+import { ACCENT, ZERO_COLOR } from './colors.ts';
+import { totalStops, UNIT_RANGE, weightStops, type Range } from './ramp.ts';
 
 /** Numbered as the constants in `shaders/surface.wgsl`. */
 export const VIEWS = ['shaded', 'map', 'weight', 'bones', 'total', 'distance'] as const;
@@ -29,6 +31,10 @@ export interface Picture {
   /** From the left, and at most `MAX_PANES`. */
   readonly panes: readonly Pane[];
   readonly view: View;
+  /** What the view's ramp spans. Without it, 0 to 1. */
+  readonly range?: Range;
+  /** Whether the materials show through the view's colours. */
+  readonly overTexture?: boolean;
   /** What the distance view measures from. A pane with an engine is always measured from its own state. */
   readonly reference: Pane;
   readonly wireframe: boolean;
@@ -81,15 +87,21 @@ export interface Floor {
 export const leastDistance = (model: Model): number =>
   10 ** Math.round(Math.log10(boxDiagonal(model.bounds) || 1) - 4.3);
 
+/** As `Scene.ramp`. */
+const rampRecord = derived((range: Range, isTotal: boolean): Float32Array => {
+  const stops = isTotal ? totalStops(range) : weightStops(range);
+  const neutral = isTotal ? 1 : 0;
+  return Float32Array.of(...ZERO_COLOR, neutral, ...stops.flatMap(([value, color]) => [...color, value]));
+});
+
 export function createSceneUniforms(): Float32Array {
-  const out = new Float32Array(84);
+  const out = new Float32Array(88);
   out.set(ACCENT, 36);
-  out.set([...ZERO_COLOR, 0, ...RAMP.flatMap(([value, color]) => [...color, value])], 40);
   return out;
 }
 
 export function writeSceneUniforms(
-  { doc, view, cursor }: Picture,
+  { doc, view, cursor, range = UNIT_RANGE, overTexture = false }: Picture,
   lens: Lens,
   floor: Floor,
   out: Float32Array,
@@ -106,8 +118,10 @@ export function writeSceneUniforms(
   if (cursor) out.set(cursor.centre, 32);
   out[35] = cursor && !cursor.patch ? cursor.radius : 0;
   out[39] = cursor?.core ?? 0;
+  out.set(rampRecord(range, view === 'total'), 40);
   out[80] = lens.width;
   out[81] = lens.height;
   out[82] = lens.pixelSize;
   out[83] = Number(lens.orthographic);
+  out[84] = Number(overTexture);
 }

@@ -1,46 +1,17 @@
 import type { JSX } from 'preact';
-import { cssColor, RAMP, ZERO_COLOR } from '../../gpu/colors.ts';
 import { leastDistance } from '../../gpu/frame.ts';
+import { totalStops, UNIT_RANGE, weightStops } from '../../gpu/ramp.ts';
 import { STATES } from '../../model/rig.ts';
 import { STATE_NAMES, figure } from '../../model/words.ts';
+import { Ramp } from './ramp.tsx';
 import { Button, Group } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
-
-/** The ramp between two of its values, with evenly spaced labels, and the colour of exactly zero beside it. */
-function Ramp({
-  from,
-  to,
-  labels,
-  zero,
-}: {
-  from: number;
-  to: number;
-  labels: string[];
-  zero: string;
-}): JSX.Element {
-  const stops = RAMP.map(([value, color]) => `${cssColor(color)} ${(100 * (value - from)) / (to - from)}%`);
-  return (
-    <>
-      <div class="ramp">
-        <i style={{ background: `linear-gradient(to right, ${stops.join()})` }} />
-        <div>
-          {labels.map((label) => (
-            <span>{label}</span>
-          ))}
-        </div>
-      </div>
-      <div class="ramp zero">
-        <i style={{ background: cssColor(ZERO_COLOR) }} />
-        {zero}
-      </div>
-    </>
-  );
-}
 
 export function Legend(): JSX.Element | null {
   const { editor, display } = useWorkspace();
   const { bone, map } = editor.selection;
   const view = display.view.value;
+  const range = UNIT_RANGE;
   const least = 1000 * leastDistance(editor.committed.value.model);
   if (view === 'shaded') return null;
   const subject = view === 'map' ? map.value : bone.value?.name;
@@ -53,13 +24,13 @@ export function Legend(): JSX.Element | null {
               ? whyEmpty(bone.value?.name, map.value)
               : `${view === 'map' ? 'Map' : 'Weight of'} ${subject}`}
           </p>
-          <Ramp from={-1} to={1.5} labels={['−1', '−0.5', '0', '0.5', '1', '1.5']} zero="none" />
+          <Ramp stops={weightStops(range)} range={range} neutral="none" />
         </>
       )}
       {view === 'total' && (
         <>
           <p>Total weight</p>
-          <Ramp from={-1} to={1} labels={['0', '0.5', '1', '1.5', '2']} zero="exactly 1" />
+          <Ramp stops={totalStops(range)} range={range} neutral="exactly 1" />
         </>
       )}
       {view === 'bones' && (
@@ -79,7 +50,12 @@ export function Legend(): JSX.Element | null {
               />
             ))}
           </Group>
-          <Ramp from={0} to={1} labels={[1, 10, 100, 1000].map((step) => figure(step * least))} zero="less" />
+          <Ramp
+            stops={weightStops(UNIT_RANGE)}
+            range={UNIT_RANGE}
+            labels={[1, 10, 100, 1000].map((step) => figure(step * least))}
+            neutral="less"
+          />
         </>
       )}
     </div>

@@ -1,8 +1,10 @@
 // The panes, and what floats over them.
 import { frameSelection } from '../../app/actions.ts';
-import { Bone, Focus, Gauge, Grid3x3 } from 'lucide';
+import { VIEW_NAMES } from '../../app/view-names.ts';
+import { Bone, Box, Focus, Gauge, Grid3x3 } from 'lucide';
+import { useComputed } from '@preact/signals';
 import type { JSX } from 'preact';
-import { VIEWS, type View } from '../../gpu/frame.ts';
+import { VIEWS } from '../../gpu/frame.ts';
 import { Compass } from './compass.tsx';
 import { FrameTime } from './frame-time.tsx';
 import { Hint } from './hint.tsx';
@@ -14,15 +16,6 @@ import { Toasts } from './toasts.tsx';
 import { Button, Group, Mount } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 import './stage.css';
-
-const VIEW_BUTTONS: Record<View, { label: string; hint: string }> = {
-  shaded: { label: 'Shaded', hint: 'The character in its own materials' },
-  map: { label: 'Map', hint: "The selected bone's raw map, which is the same in every pane" },
-  weight: { label: 'Weight', hint: "The selected bone's effective weight in each pane" },
-  bones: { label: 'All bones', hint: 'Every bone in its own colour' },
-  total: { label: 'Total', hint: 'The sum of all weights' },
-  distance: { label: 'Distance', hint: 'How far each vertex is from its place in another state' },
-};
 
 export function Stage(): JSX.Element {
   const workspace = useWorkspace();
@@ -42,7 +35,7 @@ export function Stage(): JSX.Element {
           <Group label="View">
             {VIEWS.map((name) => (
               <Button
-                {...VIEW_BUTTONS[name]}
+                {...VIEW_NAMES[name]}
                 pressed={view.value === name}
                 onClick={() => (view.value = name)}
               />
@@ -70,6 +63,7 @@ export function Stage(): JSX.Element {
             pressed={frameTime.value}
             onClick={() => (frameTime.value = !frameTime.value)}
           />
+          <ProjectionButton />
           <Button
             label="Frame"
             icon={Focus}
@@ -81,5 +75,20 @@ export function Stage(): JSX.Element {
       <Compass />
       <Toasts />
     </main>
+  );
+}
+
+function ProjectionButton(): JSX.Element {
+  const { viewport, cameraAxes } = useWorkspace();
+  // The axes are announced with every change to the camera.
+  const orthographic = useComputed(() => cameraAxes.value && viewport.camera.orthographic);
+  return (
+    <Button
+      label="Orthographic"
+      icon={Box}
+      hint="Orthographic, without perspective (U)"
+      pressed={orthographic.value}
+      onClick={() => viewport.framer.toggleProjection()}
+    />
   );
 }

@@ -1,0 +1,10 @@
+import type { View } from '../gpu/frame.ts';
+
+export const VIEW_NAMES: Record<View, { label: string; hint: string }> = {
+  shaded: { label: 'Shaded', hint: 'The character in its own materials' },
+  map: { label: 'Map', hint: "The selected bone's raw map, which is the same in every pane" },
+  weight: { label: 'Weight', hint: "The selected bone's effective weight in each pane" },
+  bones: { label: 'All bones', hint: 'Every bone in its own colour' },
+  total: { label: 'Total', hint: 'The sum of all weights' },
+  distance: { label: 'Distance', hint: 'How far each vertex is from its place in another state' },
+};
