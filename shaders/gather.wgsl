@@ -1,7 +1,7 @@
 // Lists the posed vertices under each of a few brush dabs, from the picture that `pick.wgsl` drew.
 
 struct Query {
-  // Whether hidden vertices count.
+  // Whether covered vertices count.
   through: u32,
   count: u32,
   // The width of a pixel at a depth of 1.
@@ -26,6 +26,17 @@ struct Entry {
 @group(0) @binding(3) var<storage> indices: array<u32>;
 @group(0) @binding(4) var<storage, read_write> found: Found;
 @group(0) @binding(5) var picture: texture_2d<u32>;
+// A byte of flags for each vertex.
+@group(0) @binding(6) var<storage> reach: array<u32>;
+
+// It is hidden or X-rayed.
+const UNREACHABLE = 1u;
+// It is on a two-sided surface whose texture may be clear there.
+const ON_CARD = 2u;
+
+fn hasFlag(index: u32, flag: u32) -> bool {
+  return ((reach[index / 4] >> (8 * (index % 4))) & flag) != 0;
+}
 
 fn texelAt(pixel: vec2f) -> vec4u {
   let inside = all(pixel >= vec2f()) && all(pixel < vec2f(textureDimensions(picture)));
@@ -39,7 +50,7 @@ fn isVisible(index: u32, pixel: vec2f, depth: f32) -> bool {
   for (var i = 0; i < 4; i++) {
     let texel = texelAt(pixel + vec2f(vec2(i % 2, i / 2)) - 0.5);
     if (texel.w == 0) {
-      if (facesEye) {
+      if (facesEye || hasFlag(index, ON_CARD)) {
         return true;
       }
       continue;
@@ -67,7 +78,7 @@ fn distanceFrom(dab: vec4f, position: vec3f, pixel: vec2f) -> f32 {
 
 @compute @workgroup_size(256)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  if (id.x >= arrayLength(&vertices)) {
+  if (id.x >= arrayLength(&vertices) || hasFlag(id.x, UNREACHABLE)) {
     return;
   }
   let position = vertices[id.x].position;

@@ -2,6 +2,7 @@
 import { unpack } from './formats/share/pack.ts';
 import type { Shared } from './formats/share/page.ts';
 import { messageOf } from './model/input-error.ts';
+import { shellsOf } from './model/mesh/shells.ts';
 import { Viewer } from './viewer/viewer.ts';
 
 /** Where panes would be narrower than this, in pixels, the page opens on one of them. */
@@ -15,12 +16,14 @@ try {
     unpack(document.getElementById('character')!.textContent),
     viewer.start(),
   ]);
-  const { doc, opening } = shared as Shared;
+  const { doc, opening, shells } = shared as Shared;
   const { panes } = opening;
   const narrow = host.clientWidth / panes.length < NARROW_PANE;
   const exported = panes.find(({ state, engine }) => state === doc.rig.state && !engine);
   const first = narrow ? [exported ?? panes[0]] : panes;
-  viewer.open({ ...doc, model: { ...doc.model, fileMaps: doc.maps } }, { ...opening, panes: first });
+  const model = { ...doc.model, fileMaps: doc.maps };
+  if (shells) shellsOf.adopt(shells, model);
+  viewer.open({ ...doc, model }, { ...opening, panes: first });
   viewer.offerPanes(panes);
   viewer.showPanes(first);
   viewer.showHint();

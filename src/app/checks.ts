@@ -11,6 +11,7 @@ import type { Checked } from '../jobs/check.ts';
 import type { Document, Model } from '../model/document.ts';
 import { InputError, messageOf } from '../model/input-error.ts';
 import { adoptedTopology, adoptTopology, TOPOLOGY_KINDS } from '../model/mesh/topology.ts';
+import { hidesAnything, sameShown } from '../model/mesh/visibility.ts';
 import { JobRunner } from '../workers/runner.ts';
 import { settingsChanged } from '../weights/changes.ts';
 import type { EngineSettings } from '../weights/engine-weights.ts';
@@ -51,13 +52,15 @@ const samePoses = (a: Document, b: Document): boolean =>
 export class Checks {
   /** Undefined until the open model has been checked. */
   readonly findings: ReadonlySignal<readonly Finding[] | undefined>;
+  /** Whether hidden meshes were left out of them. */
+  readonly shownOnly: ReadonlySignal<boolean>;
   /** Whether B equalled C at that check. */
   readonly normalized: ReadonlySignal<boolean>;
   /** Whether the findings are of the weights as they are now. */
   readonly current: ReadonlySignal<boolean>;
   /** How the last reload changed them. */
   readonly comparison = signal<Comparison | undefined>(undefined);
-  readonly places: ReadonlySignal<(Scan & { current: boolean }) | undefined>;
+  readonly places: ReadonlySignal<(Scan & { current: boolean; shownOnly: boolean }) | undefined>;
   /** Where a search looks, and which of its rankings is shown. */
   readonly scope = signal<Scope>('both');
   readonly measure = signal<Measure>('engine');
@@ -85,12 +88,14 @@ export class Checks {
     const { committed } = editor;
     const fits = (basis: Basis | undefined): boolean => basis?.doc.model === committed.value.model;
     this.findings = computed(() => (fits(this.#checked.value) ? this.#checked.value!.findings : undefined));
+    this.shownOnly = computed(() => fits(this.#checked.value) && hidesAnything(this.#checked.value!.doc));
     this.normalized = computed(() => fits(this.#checked.value) && this.#checked.value!.normalized);
     this.current = computed(() => {
       const basis = this.#checked.value;
       return (
         !!basis &&
         sameWeights(basis.doc, committed.value) &&
+        sameShown(basis.doc.rig, committed.value.rig) &&
         basis.engine.maxInfluences === engine.value.maxInfluences
       );
     });
@@ -100,9 +105,11 @@ export class Checks {
         ? {
             list: basis.list,
             before: basis.before,
+            shownOnly: hidesAnything(basis.doc),
             current:
               sameWeights(basis.doc, committed.value) &&
               samePoses(basis.doc, committed.value) &&
+              sameShown(basis.doc.rig, committed.value.rig) &&
               basis.engine === engine.value,
           }
         : undefined;
@@ -139,11 +146,13 @@ export class Checks {
     const cancelled = this.#searching.signal;
     const basis = this.#basis();
     const scope = this.scope.value;
-    const opened = this.#opened.get(basis.doc.model)!;
+    const { hiddenMeshes, isolatedMeshes } = basis.doc.rig;
+    const original = this.#opened.get(basis.doc.model)!;
+    const opened = { ...original, rig: { ...original.rig, hiddenMeshes, isolatedMeshes } };
     const isUnedited = (doc: Document): boolean => sameWeights(doc, opened) && samePoses(doc, opened);
     const last = this.#searched.value;
     let before: Scan['before'];
-    if (this.places.value && last?.engine === basis.engine)
+    if (this.places.value && last?.engine === basis.engine && sameShown(last.doc.rig, basis.doc.rig))
       before = isUnedited(last.doc) ? last.list : last.before;
     const docs = isUnedited(basis.doc) || before ? [basis.doc] : [basis.doc, opened];
     const settings = { ...basis.engine, ...searchedIn(scope) };

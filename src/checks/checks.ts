@@ -1,5 +1,6 @@
 import type { BulkEdit } from '../edits/edit.ts';
 import type { Document } from '../model/document.ts';
+import { ignoreProgress } from '../model/progress.ts';
 import type { Check, CheckId, CheckOptions, Finding } from './finding.ts';
 import { asymmetry, seam } from './pairs.ts';
 import { stray } from './stray.ts';
@@ -32,9 +33,15 @@ export const CHECKS: Record<CheckId, Check> = {
 
 const withDefaults = ({ maxInfluences = 4 }: CheckOptions): Required<CheckOptions> => ({ maxInfluences });
 
-/** What is wrong with a character's weights, the gravest first. */
-export function checkSkin(doc: Document, options: CheckOptions = {}): Finding[] {
-  const survey = new Survey(doc);
+/** What is wrong with a character's weights, hidden or not, the gravest first. */
+export const checkSkin = (doc: Document, options: CheckOptions = {}): Finding[] =>
+  runChecks(new Survey(doc), options);
+
+/** The same without hidden meshes. */
+export const checkShown = (doc: Document, options: CheckOptions = {}): Finding[] =>
+  runChecks(new Survey(doc, ignoreProgress, true), options);
+
+function runChecks(survey: Survey, options: CheckOptions): Finding[] {
   return (Object.keys(CHECKS) as CheckId[]).flatMap((check) => runCheck(check, survey, options));
 }
 

@@ -26,7 +26,7 @@ export const seam: Check = {
       if (leader !== vertex) gaps[leader] = Math.max(gaps[leader], survey.difference(leader, vertex));
     });
     const vertices = survey.where((vertex) => gaps[leaders[vertex]] > SEAM_TOLERANCE);
-    const worst = percent(gaps.reduce((a, b) => Math.max(a, b), 0));
+    const worst = percent(vertices.reduce((most, vertex) => Math.max(most, gaps[leaders[vertex]]), 0));
     return {
       vertices,
       message: `${counted(vertices.length, 'vertex', 'vertices')} on seams differ from their twins by up to ${worst}, so the surface cracks when it bends.`,

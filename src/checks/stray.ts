@@ -94,11 +94,13 @@ class StrayFinder {
       (this.#isAdrift(patch, bone, islandGap) ? islands : mainland).push(patch.leaders);
     }
     const adrift = new Set(this.#offshore(islands, mainland).flat());
-    const vertices = [...weighed].filter(
-      (vertex) =>
-        adrift.has(leaders[vertex]) ||
-        (this.#distance(vertex, bone) > outskirtsGap && !this.#isKin(vertex, bone)),
-    );
+    const vertices = [...weighed]
+      .filter((vertex) => this.#survey.covers(vertex))
+      .filter(
+        (vertex) =>
+          adrift.has(leaders[vertex]) ||
+          (this.#distance(vertex, bone) > outskirtsGap && !this.#isKin(vertex, bone)),
+      );
     if (vertices.length === 0) return undefined;
     const largest = (of: (vertex: number) => number): number =>
       vertices.reduce((most, vertex) => Math.max(most, of(vertex)), 0);

@@ -1,5 +1,6 @@
 import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
+import { HIDDEN, visibilityOf } from '../model/mesh/visibility.ts';
 import { ignoreProgress, type OnProgress } from '../model/progress.ts';
 import { countValues, EMPTY_MAP, PAGE_SIZE } from '../model/weight-map.ts';
 import { isRigid } from '../weights/bound-bones.ts';
@@ -23,13 +24,17 @@ export class Survey {
   /** 0 on rigid parts, which need no weights. */
   readonly skinned: Uint8Array;
 
-  constructor(doc: Document, onProgress: OnProgress = ignoreProgress) {
+  readonly #flags: Uint8Array | undefined;
+
+  /** With `shownOnly`, hidden vertices are still read, but no fault is found on them. */
+  constructor(doc: Document, onProgress: OnProgress = ignoreProgress, shownOnly = false) {
     const { parts, vertexCount } = doc.model;
     const entries = bonesOf(doc).all.reduce(
       (sum, { map }) => sum + (map === null ? 0 : countValues(doc.maps.get(map) ?? EMPTY_MAP)),
       0,
     );
     this.doc = doc;
+    this.#flags = shownOnly ? visibilityOf(doc).vertices : undefined;
     this.starts = new Uint32Array(vertexCount + 1);
     this.bones = new Uint32Array(entries);
     this.values = new Float32Array(entries);
@@ -46,11 +51,15 @@ export class Survey {
     }
   }
 
-  /** The skinned vertices that pass. */
+  covers(vertex: number): boolean {
+    return !this.#flags || !(this.#flags[vertex] & HIDDEN);
+  }
+
+  /** The skinned vertices that it covers, and that pass. */
   where(test: (vertex: number) => boolean): number[] {
     const found: number[] = [];
     for (let vertex = 0; vertex < this.skinned.length; vertex++)
-      if (this.skinned[vertex] && test(vertex)) found.push(vertex);
+      if (this.skinned[vertex] && this.covers(vertex) && test(vertex)) found.push(vertex);
     return found;
   }
 

@@ -114,8 +114,8 @@ export const lonePartial: Check = {
 export const repeatedJoint: Check = {
   title: 'A joint named twice',
   severity: 'warning',
-  find({ doc }) {
-    const vertices = Array.from(doc.model.repeatedJoints ?? []);
+  find(survey) {
+    const vertices = [...(survey.doc.model.repeatedJoints ?? [])].filter((vertex) => survey.covers(vertex));
     return {
       vertices,
       message: `${have(vertices)} the same joint twice in the file, which glTF forbids. The two weights are added here, and Export writes them as one.`,

@@ -1,25 +1,12 @@
 // Finds the posed surface under the pointer, from the vertices that the GPU has already skinned.
 import gatherShader from '../../shaders/gather.wgsl?raw';
-import pickShader from '../../shaders/pick.wgsl?raw';
 import sceneShader from '../../shaders/scene.wgsl?raw';
 import vertexShader from '../../shaders/vertex.wgsl?raw';
 import { toTriple, type Triple } from '../math/types.ts';
-import { derived } from '../model/derived.ts';
 import type { Lens } from './frame.ts';
-import { bindGroup, defineKernel, groupLayout } from './kernel.ts';
-import {
-  byStyle,
-  DEPTH_FORMAT,
-  depthAttachment,
-  depthTest,
-  DOUBLE_SIDED,
-  drawingLayout,
-  drawingModule,
-  facing,
-  MIRRORED,
-  sceneLayout,
-  vertexBuffer,
-} from './pipelines.ts';
+import { bindGroup, defineKernel } from './kernel.ts';
+import { drawForPicking, PICK_FORMAT } from './pick-pass.ts';
+import { DEPTH_FORMAT, depthAttachment, sceneLayout } from './pipelines.ts';
 import { readBack, readBuffer, Resources } from './resources.ts';
 import type { PaneBuffers } from './version.ts';
 import { VERTEX_BYTES } from './vertices.ts';
@@ -30,16 +17,16 @@ const DAB_SHIFT = 27;
 const ENTRY_BYTES = 8;
 /** Most strokes fit in this, and so need one trip to the GPU. */
 const FIRST_READ = 2 ** 16;
-const FORMAT = 'rgba32uint';
 
 export interface Hit {
   readonly position: Triple;
-  /** The corners of the triangle there. */
+  /** The triangle there, numbered through all parts, and its corners. */
+  readonly triangle: number;
   readonly corners: readonly number[];
 }
 
 export interface Query {
-  /** Whether hidden vertices count. A dab is then a circle on the screen, and otherwise a sphere on the surface. */
+  /** Whether covered vertices count. A dab is then a circle on the screen, and otherwise a sphere on the surface. */
   readonly through: boolean;
   /** In the pane's CSS pixels: x, y and radius. */
   readonly dabs: readonly (readonly number[])[];
@@ -67,19 +54,8 @@ interface Sources {
 
 const gatherKernel = defineKernel(
   [sceneShader, vertexShader, gatherShader],
-  ['uniform', 'uniform', 'read', 'read', 'write', 'uintTexture'],
+  ['uniform', 'uniform', 'read', 'read', 'write', 'uintTexture', 'read'],
 );
-const verticesLayout = derived((device: GPUDevice) => groupLayout(device, GPUShaderStage.VERTEX, ['read']));
-const pickPipeline = byStyle((device, style) => {
-  const module = drawingModule(device, pickShader);
-  return device.createRenderPipeline({
-    layout: drawingLayout(device, verticesLayout(device)),
-    vertex: { module, buffers: [vertexBuffer(4, [0, 'uint32', 0])] },
-    fragment: { module, targets: [{ format: FORMAT }] },
-    primitive: facing(style),
-    depthStencil: depthTest(true),
-  });
-});
 
 export class Picker {
   readonly #resources: Resources;
@@ -99,7 +75,7 @@ export class Picker {
 
   /** `x` and `y` are in the pane's CSS pixels. */
   async pick(pane: number, lens: Frame, x: number, y: number): Promise<Hit | null> {
-    const { triangles } = this.#sources.buffersOf(pane).surface;
+    const { shown } = this.#sources.buffersOf(pane).surface;
     const texture = this.#picture(pane, lens);
     if (!(x >= 0 && y >= 0 && x < texture.width && y < texture.height)) return null;
     const texel = await readBack(this.#resources.device, 16, (encoder, buffer) =>
@@ -107,8 +83,8 @@ export class Picker {
     );
     const triangle = new Uint32Array(texel)[3] - 1;
     if (triangle < 0) return null;
-    const corners = toTriple(triangles, 3 * triangle);
-    return { position: toTriple(new Float32Array(texel)), corners };
+    const corners = toTriple(shown.corners, 3 * triangle);
+    return { position: toTriple(new Float32Array(texel)), triangle: shown.numberOf(triangle), corners };
   }
 
   /** Copies the pane's posed vertices and its camera, on the GPU. */
@@ -160,6 +136,7 @@ export class Picker {
     const { device } = this.#resources;
     const { sceneBuffer } = this.#sources;
     const { vertices, surface } = this.#sources.buffersOf(pane);
+    const { indices, reach } = surface.shown;
     const vertexCount = vertices.size / VERTEX_BYTES;
     const values = new Float32Array(4 + 4 * MAX_DABS);
     new Uint32Array(values.buffer).set([Number(through), dabs.length]);
@@ -176,7 +153,7 @@ export class Picker {
         pass.setPipeline(gatherKernel(device).pipeline());
         pass.setBindGroup(
           0,
-          gatherKernel(device).bind([sceneBuffer, uniforms, vertices, surface.indices, found, picture]),
+          gatherKernel(device).bind([sceneBuffer, uniforms, vertices, indices, found, picture, reach]),
         );
         pass.dispatchWorkgroups(Math.ceil(vertexCount / 256));
         pass.end();
@@ -199,7 +176,7 @@ export class Picker {
       this.#textures = {
         picture: this.#resources.texture({
           size,
-          format: FORMAT,
+          format: PICK_FORMAT,
           usage: RENDER_ATTACHMENT | TEXTURE_BINDING | COPY_SRC,
         }),
         depth: this.#resources.texture({ size, format: DEPTH_FORMAT, usage: RENDER_ATTACHMENT }),
@@ -219,12 +196,7 @@ export class Picker {
       depthStencilAttachment: depthAttachment(depth.createView()),
     });
     pass.setBindGroup(0, scene);
-    pass.setBindGroup(1, bindGroup(device, verticesLayout(device), [vertices]));
-    pass.setVertexBuffer(0, surface.indices);
-    for (const { first, count, style } of surface.draws) {
-      pass.setPipeline(pickPipeline(device, style & (MIRRORED | DOUBLE_SIDED)));
-      pass.draw(count, 1, first);
-    }
+    drawForPicking(device, pass, surface, vertices);
     pass.end();
     device.queue.submit([encoder.finish()]);
     return picture;

@@ -65,6 +65,18 @@ export const TEXTURED = 1 << 4;
 export const LIT = 1 << 5;
 export const MARKED = 1 << 6;
 
+// The rig decides this: whether it is X-rayed.
+export const SEE_THROUGH = 1 << 10;
+
+/** An X-rayed surface is mixed in by the pass's blend constant, so its shader is the usual one. */
+const seeThroughTarget = (): GPUColorTargetState => ({
+  format: navigator.gpu.getPreferredCanvasFormat(),
+  blend: {
+    color: { srcFactor: 'constant', dstFactor: 'one-minus-constant' },
+    alpha: { srcFactor: 'zero', dstFactor: 'one' },
+  },
+});
+
 export const facing = (style: number): GPUPrimitiveState => ({
   frontFace: style & MIRRORED ? 'cw' : 'ccw',
   cullMode: style & DOUBLE_SIDED ? 'none' : 'back',
@@ -98,11 +110,13 @@ export const surfacePipeline = byStyle((device, style) =>
       module: surfaceModule(device),
       entryPoint: style & LIT ? 'litFragment' : 'viewFragment',
       constants: { TEXTURED: style & TEXTURED, CUT_OUT: style & CUT_OUT, MARKED: style & MARKED },
-      targets: [canvasTarget(style & BLENDED ? 'src-alpha' : undefined)],
+      targets: [
+        style & SEE_THROUGH ? seeThroughTarget() : canvasTarget(style & BLENDED ? 'src-alpha' : undefined),
+      ],
     },
     primitive: facing(style),
     // Exporters mark whole characters as blended. Writing depth keeps their far side from showing through.
-    depthStencil: depthTest(true),
+    depthStencil: depthTest(!(style & SEE_THROUGH)),
     multisample: { count: SAMPLES },
   }),
 );

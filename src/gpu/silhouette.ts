@@ -8,18 +8,29 @@ import type { Backlog } from './backlog.ts';
 const CELLS = 160;
 const STRETCH = 2 ** 15;
 
+export interface Thinned {
+  /** Three vertices for each triangle that is kept. */
+  readonly corners: Uint32Array;
+  /** For each of those, the model's triangle that it stands for. */
+  readonly numbers: Uint32Array;
+}
+
 /**
  * Thins a dense mesh to what its blurred shadow can show: one vertex stands for all those in its cell of a grid,
- * and triangles that collapse are left out. `done` gets the indices once the backlog has got through them.
+ * and triangles that collapse are left out. `done` gets the rest once the backlog has got through them.
  */
-export function thinForShadow(model: Model, backlog: Backlog, done: (indices: Uint32Array) => void): void {
+export function thinForShadow(model: Model, backlog: Backlog, done: (thinned: Thinned) => void): void {
   const { min, max } = model.bounds;
   const scale = CELLS / (boxDiagonal(model.bounds) || 1);
   const [columns, rows, layers] = max.map((end, k) => Math.floor((end - min[k]) * scale) + 1);
   const cells = new Int32Array(columns * rows * layers).fill(-1);
   const point = vec3d.create();
-  const kept: number[] = [];
+  const corners: number[] = [];
+  const numbers: number[] = [];
+  let nextTriangle = 0;
   for (const { positions, indices, binding, firstVertex, vertexCount } of model.parts) {
+    const firstTriangle = nextTriangle;
+    nextTriangle += indices.length / 3;
     const standIns = new Uint32Array(vertexCount);
     backlog.addEach(vertexCount, STRETCH, (first, end) => {
       for (let i = first; i < end; i++) {
@@ -37,9 +48,11 @@ export function thinForShadow(model: Model, backlog: Backlog, done: (indices: Ui
         const a = standIns[indices[i]];
         const b = standIns[indices[i + 1]];
         const c = standIns[indices[i + 2]];
-        if (a !== b && b !== c && c !== a) kept.push(a, b, c);
+        if (a === b || b === c || c === a) continue;
+        corners.push(a, b, c);
+        numbers.push(firstTriangle + i / 3);
       }
     });
   }
-  backlog.add(() => done(Uint32Array.from(kept)));
+  backlog.add(() => done({ corners: Uint32Array.from(corners), numbers: Uint32Array.from(numbers) }));
 }

@@ -1,18 +1,22 @@
 import type { Model } from '../model/document.ts';
+import type { Visibility } from '../model/mesh/visibility.ts';
 import type { Material } from '../model/scene.ts';
 import { Backlog } from './backlog.ts';
-import { planDraws, type Draw } from './draws.ts';
+import { planDraws } from './draws.ts';
 import { checked } from './errors.ts';
 import { bindGroup } from './kernel.ts';
 import { materialLayout, surfacePipeline, wirePipeline } from './pipelines.ts';
 import { Resources } from './resources.ts';
-import { thinForShadow } from './silhouette.ts';
+import { ShownTriangles, type IndexBuffer, type TriangleList } from './shown-triangles.ts';
+import { thinForShadow, type Thinned } from './silhouette.ts';
 import { TextureBudget } from './texture-sizes.ts';
 import { decodeImage, uploadImage, whiteTexture } from './textures.ts';
 import { surfaceAttributes, VERTEX_BYTES, VertexUploader } from './vertices.ts';
 
 /** Blended surfaces write depth, so what is all but invisible must not be drawn. */
 const BLEND_CUTOFF = 0.02;
+/** How much of an X-rayed surface's own colour shows, for each channel. */
+const XRAY_OPACITY = [0.25, 0.25, 0.25, 0.25];
 /** With more triangles than this, the shadow is cast by fewer. */
 const DENSE = 100_000;
 const INDICES_PER_UPLOAD = 2 ** 17;
@@ -21,50 +25,51 @@ const DECODES_AT_ONCE = 2;
 
 /** One model's triangles and materials on the GPU. */
 export class Surface {
-  /** All parts' triangles, with vertices numbered as in the maps. Both fill up as `sync` is called. */
-  readonly triangles: Uint32Array;
-  readonly indices: GPUBuffer;
-  readonly draws: readonly Draw[];
+  /** Texture coordinates and colours, as `planDraws` lays them out. */
+  readonly records: GPUBuffer;
+  readonly materials: GPUBindGroup[];
 
   readonly #resources: Resources;
   readonly #backlog = new Backlog();
   readonly #model: Model;
-  readonly #attributes: GPUBuffer;
-  readonly #materials: GPUBindGroup[];
-  /** The triangles that cast the shadow. */
-  #casters: { buffer: GPUBuffer; count: number };
-  #edges: GPUBuffer | undefined;
+  /** All parts' triangles. They fill up as `sync` is called. */
+  readonly #all: TriangleList;
+  #thinned: Thinned | undefined;
+  #shown: ShownTriangles | undefined;
   #destroyed = false;
 
   constructor(device: GPUDevice, model: Model) {
     const resources = (this.#resources = new Resources(device));
     const { INDEX, STORAGE, VERTEX } = GPUBufferUsage;
     this.#model = model;
-    this.triangles = new Uint32Array(model.parts.reduce((sum, part) => sum + part.indices.length, 0));
-    this.indices = resources.buffer('triangles', INDEX | STORAGE | VERTEX, this.triangles.byteLength);
-    this.#uploadTriangles();
+    const corners = new Uint32Array(model.parts.reduce((sum, part) => sum + part.indices.length, 0));
+    const indices = resources.buffer('triangles', INDEX | STORAGE | VERTEX, corners.byteLength);
     const { draws, runs, recordCount } = planDraws(model);
-    this.draws = draws;
-    this.#attributes = resources.buffer('colours', VERTEX, VERTEX_BYTES * recordCount);
+    this.#all = { corners, indices, draws };
+    this.#uploadTriangles();
+    this.records = resources.buffer('colours', STORAGE | VERTEX, VERTEX_BYTES * recordCount);
     const uploader = new VertexUploader(resources, this.#backlog, model);
     for (const run of runs)
-      uploader.uploadPart(run.part, surfaceAttributes(run), this.#attributes, run.firstRecord);
-    this.#casters = { buffer: this.indices, count: this.triangles.length };
-    if (this.triangles.length > 3 * DENSE) {
-      thinForShadow(model, this.#backlog, (thinned) => {
-        this.#casters = {
-          buffer: resources.buffer('shadow triangles', INDEX, thinned),
-          count: thinned.length,
-        };
-      });
-    }
+      uploader.uploadPart(run.part, surfaceAttributes(run), this.records, run.firstRecord);
+    if (corners.length > 3 * DENSE)
+      thinForShadow(model, this.#backlog, (thinned) => (this.#thinned = thinned));
     const white = whiteTexture(resources);
-    this.#materials = model.materials.map((material) => this.#bindMaterial(material, white));
+    this.materials = model.materials.map((material) => this.#bindMaterial(material, white));
+  }
+
+  /** What is drawn. There is none until `sync` has returned true. */
+  get shown(): ShownTriangles {
+    return this.#shown!;
   }
 
   /** Returns whether the mesh has been uploaded whole. */
-  sync(deadline: number): boolean {
-    return this.#backlog.work(deadline);
+  sync(visibility: Visibility, deadline: number): boolean {
+    if (!this.#backlog.work(deadline)) return false;
+    if (this.#shown?.visibility !== visibility) {
+      this.#shown?.destroy();
+      this.#shown = new ShownTriangles(this.#resources.device, this.#all, visibility, this.#thinned);
+    }
+    return true;
   }
 
   /**
@@ -97,7 +102,7 @@ export class Surface {
     bitmap.close();
     if (!view) return;
     this.#model.materials.forEach((material, i) => {
-      if (material.texture?.image === image) this.#materials[i] = this.#bindMaterial(material, view);
+      if (material.texture?.image === image) this.materials[i] = this.#bindMaterial(material, view);
     });
     // A lost device may reject, and is dealt with elsewhere.
     await device.queue.onSubmittedWorkDone().catch(() => undefined);
@@ -105,32 +110,30 @@ export class Surface {
 
   /** The caller sets the scene, and all vertex buffers but the second. `lane` says which word of each reading to show. */
   draw(pass: GPURenderPassEncoder, lane: number, look: number): void {
-    pass.setIndexBuffer(this.indices, 'uint32');
-    for (let i = 0; i < this.draws.length; i++) {
-      const { first, count, material, style, recordShift } = this.draws[i];
-      pass.setVertexBuffer(1, this.#attributes, VERTEX_BYTES * recordShift);
+    const { indices, draws } = this.shown;
+    pass.setIndexBuffer(indices, 'uint32');
+    pass.setBlendConstant(XRAY_OPACITY);
+    for (let i = 0; i < draws.length; i++) {
+      const { first, count, material, style, recordShift } = draws[i];
+      pass.setVertexBuffer(1, this.records, VERTEX_BYTES * recordShift);
       pass.setPipeline(surfacePipeline(this.#resources.device, style | look));
-      pass.setBindGroup(1, this.#materials[material]);
+      pass.setBindGroup(1, this.materials[material]);
       pass.drawIndexed(count, 1, first, 0, lane);
     }
   }
 
   drawCasters(pass: GPURenderPassEncoder): void {
-    if (this.#casters.count === 0) return;
-    pass.setIndexBuffer(this.#casters.buffer, 'uint32');
-    pass.drawIndexed(this.#casters.count);
+    drawAll(pass, this.shown.casters);
   }
 
   drawWireframe(pass: GPURenderPassEncoder): void {
-    if (this.triangles.length === 0) return;
-    this.#edges ??= this.#resources.buffer('edges', GPUBufferUsage.INDEX, edgesOf(this.triangles));
     pass.setPipeline(wirePipeline(this.#resources.device));
-    pass.setIndexBuffer(this.#edges, 'uint32');
-    pass.drawIndexed(2 * this.triangles.length);
+    drawAll(pass, this.shown.edges);
   }
 
   destroy(): void {
     this.#destroyed = true;
+    this.#shown?.destroy();
     this.#resources.destroy();
   }
 
@@ -140,9 +143,9 @@ export class Surface {
       const partStart = next;
       next += indices.length;
       this.#backlog.addEach(indices.length, INDICES_PER_UPLOAD, (from, end) => {
-        const stretch = this.triangles.subarray(partStart + from, partStart + end);
+        const stretch = this.#all.corners.subarray(partStart + from, partStart + end);
         for (let i = 0; i < stretch.length; i++) stretch[i] = firstVertex + indices[from + i];
-        this.#resources.write(this.indices, 4 * (partStart + from), stretch);
+        this.#resources.write(this.#all.indices, 4 * (partStart + from), stretch);
       });
     }
   }
@@ -172,8 +175,8 @@ export class Surface {
   }
 }
 
-/** Two indices for each side of each triangle. */
-const edgesOf = (triangles: Uint32Array): Uint32Array =>
-  new Uint32Array(2 * triangles.length).map(
-    (_, i) => triangles[3 * Math.floor(i / 6) + ((((i % 6) + 1) >> 1) % 3)],
-  );
+function drawAll(pass: GPURenderPassEncoder, { buffer, count }: IndexBuffer): void {
+  if (count === 0) return;
+  pass.setIndexBuffer(buffer, 'uint32');
+  pass.drawIndexed(count);
+}

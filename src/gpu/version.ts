@@ -1,4 +1,5 @@
 import type { Document, Model } from '../model/document.ts';
+import { visibilityOf } from '../model/mesh/visibility.ts';
 import { STATES } from '../model/rig.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
 import { EMPTY_MAP } from '../model/weight-map.ts';
@@ -89,7 +90,9 @@ export class GpuVersion {
   /** Uploads what has changed, until `deadline` by `performance.now()`. Returns whether it can now be drawn. */
   sync(picture: Picture, deadline: number): boolean {
     const { doc } = this;
-    if (!this.#geometry.surface.sync(deadline) || !this.#skin.sync(doc, deadline)) return false;
+    const leading = leadingVersion(picture, doc);
+    if (!this.#geometry.surface.sync(visibilityOf(leading), deadline) || !this.#skin.sync(doc, deadline))
+      return false;
     const map = picture.map === undefined ? undefined : doc.maps.get(picture.map);
     this.#marks.sync(map ?? EMPTY_MAP, doc.model === picture.doc.model ? picture.selection : EMPTY_MAP);
     for (let i = 0; i < this.#engines.length; i++) {
@@ -110,4 +113,12 @@ export class GpuVersion {
     this.#marks.destroy();
     for (const { engine } of this.#engines) engine.destroy();
   }
+}
+
+/** All versions of one model hide the same: what the document being worked on does, or else the leftmost of them. */
+function leadingVersion(picture: Picture, doc: Document): Document {
+  if (picture.doc.model === doc.model) return picture.doc;
+  for (let i = 0; i < picture.panes.length; i++)
+    if (picture.panes[i].doc.model === doc.model) return picture.panes[i].doc;
+  return doc;
 }

@@ -1,4 +1,4 @@
-import { checkSkin } from '../checks/checks.ts';
+import { checkShown } from '../checks/checks.ts';
 import type { CheckOptions, Finding } from '../checks/finding.ts';
 import type { Document } from '../model/document.ts';
 import { alreadyNormalized } from '../weights/agreement.ts';
@@ -10,6 +10,6 @@ export interface Checked {
 }
 
 export const run = (doc: Document, options: CheckOptions): Checked => ({
-  findings: checkSkin(doc, options),
+  findings: checkShown(doc, options),
   normalized: doc.model.fileMaps.size > 0 && alreadyNormalized(doc),
 });

@@ -50,7 +50,7 @@ function find(
   { check, title, options }: FixSettings,
   onProgress: OnProgress,
 ): Finding | undefined {
-  return runCheck(check, new Survey(doc, onProgress), options).find((one) => titleOf(one) === title);
+  return runCheck(check, new Survey(doc, onProgress, true), options).find((one) => titleOf(one) === title);
 }
 
 function remains(doc: Document, { check }: Finding): Claim {

@@ -2,9 +2,10 @@
 import { carryOver, paintedVertices, underNewNames } from './carry-over.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
-import { DEFAULT_RIG, type Rig } from '../model/rig.ts';
+import { DEFAULT_RIG, MESH_SETTINGS, NO_MESH_SETTINGS, type Rig } from '../model/rig.ts';
 import { EMPTY_MAP } from '../model/weight-map.ts';
 import { borrowClips } from './borrow-clips.ts';
+import { carryMeshSettings } from './mesh-settings.ts';
 import { rigFromJson, rigToJson } from '../formats/rig-json.ts';
 
 export interface Reloaded {
@@ -36,14 +37,20 @@ export interface ReloadPlan {
 
 const sameRig = (a: Rig, b: Rig): boolean =>
   a === b || JSON.stringify(rigToJson(a)) === JSON.stringify(rigToJson(b));
-const hasRig = ({ rig }: Document): boolean => !sameRig(rig, DEFAULT_RIG);
+/** What is hidden or locked is no reason to ask which rig to keep. */
+const apartFromMeshes = ({ rig }: Document): Rig => ({ ...rig, ...NO_MESH_SETTINGS });
+const hasRig = (doc: Document): boolean => !sameRig(apartFromMeshes(doc), DEFAULT_RIG);
+const hasMeshSettings = ({ rig }: Document): boolean => MESH_SETTINGS.some((list) => rig[list].length > 0);
 
 const sameMaps = (a: Document['maps'], b: Document['maps']): boolean =>
   a.size === b.size && [...a].every(([name, map]) => b.get(name) === map);
 
 /** Whether it may hold anything that a plain export of its model would not. */
 export const holdsWork = (doc: Document): boolean =>
-  hasRig(doc) || !sameMaps(doc.maps, doc.model.fileMaps) || doc.clips.some(({ borrowed }) => borrowed);
+  hasRig(doc) ||
+  hasMeshSettings(doc) ||
+  !sameMaps(doc.maps, doc.model.fileMaps) ||
+  doc.clips.some(({ borrowed }) => borrowed);
 
 /** Whether a reload has added nothing to what came from the file. */
 export const isAsInFile = (doc: Document, incoming: Document): boolean =>
@@ -55,7 +62,8 @@ export const isAsInFile = (doc: Document, incoming: Document): boolean =>
 /** It goes by the two documents alone, so it gives the same answer in any tab, and after any restart. */
 export function planReload(current: Document, incoming: Document): ReloadPlan {
   const { doc: plain, dropped } = reload(current, incoming);
-  const hasTwoRigs = hasRig(current) && hasRig(incoming) && !sameRig(current.rig, incoming.rig);
+  const hasTwoRigs =
+    hasRig(current) && hasRig(incoming) && !sameRig(apartFromMeshes(current), apartFromMeshes(incoming));
   const replaced = hasTwoRigs ? { ...plain, maps: incoming.maps, rig: incoming.rig } : plain;
   const painted = paintedVertices(current, current.model.fileMaps);
   const { doc, unmatched, orphans } =
@@ -74,7 +82,10 @@ export function reload(current: Document, incoming: Document): Reloaded {
   const dropped: string[] = [];
   const model = { ...incoming.model, identity: current.model.identity };
   const fresh = withAddedClips({ ...incoming, model }, current, dropped);
-  const rig = hasRig(current) ? fitRig(current.rig, fresh, dropped) : incoming.rig;
+  const fitted = hasRig(current) ? fitRig(current.rig, fresh, dropped) : incoming.rig;
+  const rig = hasMeshSettings(current)
+    ? { ...fitted, ...carryMeshSettings(current, model, dropped) }
+    : fitted;
   const maps = new Map(underNewNames(incoming.maps, current));
   for (const name of current.maps.keys())
     if (!current.model.fileMaps.has(name) && !maps.has(name)) maps.set(name, EMPTY_MAP);

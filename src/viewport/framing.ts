@@ -6,6 +6,7 @@ import { boxDiagonal, emptyBox, growBox } from '../math/geometry.ts';
 import { lerp } from '../math/scalar.ts';
 import { toTriple, type Triple, type Vec3 } from '../math/types.ts';
 import type { Document } from '../model/document.ts';
+import { hidesAnything, shownVertices } from '../model/mesh/visibility.ts';
 import type { State } from '../model/rig.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
@@ -19,13 +20,13 @@ const ONE_SIDED = 0.25;
 /** Feet this near to y = 0, as a fraction of the character's size, are taken to stand on it. */
 const STANDING = 0.08;
 
-/** World positions of some of `vertices`, or of the whole model. With `sweep`, all through the moment's clip. */
+/** World positions of some of `vertices`, or of all that are shown. With `sweep`, all through the moment's clip. */
 export function samplePoints(
   doc: Document,
   moment: Moment,
   states: readonly State[],
   sweep: boolean,
-  vertices?: ArrayLike<number>,
+  vertices: ArrayLike<number> | undefined = hidesAnything(doc) ? shownVertices(doc) : undefined,
 ): Triple[] {
   const clip = sweep && takesRig(moment.source) && canMove(doc, moment.source) && spanOf(doc, moment.source);
   const times = clip

@@ -4,6 +4,7 @@ import { sampleTimes } from '../../evaluate/sample-times.ts';
 import { describeSweep, EXTREMES, JOINT_TIME } from '../../evaluate/sweep.ts';
 import { boxDiagonal } from '../../math/geometry.ts';
 import { bindPositions } from '../../model/mesh/bind-space.ts';
+import { HIDDEN, visibilityOf } from '../../model/mesh/visibility.ts';
 import type { Document } from '../../model/document.ts';
 import type { EngineSettings } from '../../weights/engine-weights.ts';
 import { describeSpot } from './causes.ts';
@@ -57,7 +58,7 @@ interface Worst {
   readonly others: Uint32Array;
 }
 
-/** By measure, and within each the worst first. `onProgress` gets a fraction after each pose. */
+/** By measure, and within each the worst first. Hidden meshes are left out. `onProgress` gets a fraction after each pose. */
 export function findWorstSpots(
   doc: Document,
   settings: SearchSettings,
@@ -74,10 +75,11 @@ export function findWorstSpots(
   ) as Record<Measure, Worst>;
 
   const moments = momentsOf(doc, settings);
+  const flags = visibilityOf(doc).vertices;
   let pose = 0;
   const report = (measure: Measure, vertex: number, value: number, other: number): void => {
     const { values, poses, others } = worst[measure];
-    if (value <= values[vertex]) return;
+    if (value <= values[vertex] || (flags[vertex] | flags[other]) & HIDDEN) return;
     values[vertex] = value;
     poses[vertex] = pose;
     others[vertex] = other;

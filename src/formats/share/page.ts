@@ -2,8 +2,10 @@
 import type { Moment } from '../../evaluate/evaluate.ts';
 import type { Triple } from '../../math/types.ts';
 import type { Document } from '../../model/document.ts';
+import { shellsOf, type Shells } from '../../model/mesh/shells.ts';
 import { stemOf } from '../../model/names.ts';
 import type { OnProgress } from '../../model/progress.ts';
+import { MESH_SETTINGS } from '../../model/rig.ts';
 import type { Skinning } from '../../weights/pane.ts';
 import { pack } from './pack.ts';
 
@@ -19,6 +21,8 @@ export interface Opening {
 export interface Shared {
   readonly doc: Document;
   readonly opening: Opening;
+  /** Where the rig names any. A viewer could not find the same ones without the file's own weights. */
+  readonly shells?: Shells;
 }
 
 /** The page may fetch nothing, so it works the same offline and can leak nothing. */
@@ -36,7 +40,9 @@ export async function sharedPage(
   // A viewer needs neither the source file nor the weights as they were before painting.
   const model = { ...doc.model, fileMaps: new Map(), dracoValues: undefined, repeatedJoints: undefined };
   const bare: Document = { ...doc, model, source: new Uint8Array(), attachments: new Map() };
-  const data = await pack({ doc: bare, opening }, onProgress);
+  const namesShells = MESH_SETTINGS.some((list) => doc.rig[list].some(({ shell }) => shell !== undefined));
+  const shells = namesShells ? shellsOf(doc.model) : undefined;
+  const data = await pack({ doc: bare, opening, shells }, onProgress);
   const name = asText(stemOf(doc.model.name));
   return `<!doctype html>
 <html lang="en">

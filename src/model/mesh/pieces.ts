@@ -11,7 +11,7 @@ export interface Piece {
   readonly address: MeshPiece;
   /** The mesh that it is in. Undefined for a mesh. */
   readonly parent?: MeshEntry;
-  /** Pairs of a first triangle and the one after the last. Triangles are numbered through all parts. */
+  /** Ascending pairs of a first triangle and the one after the last. Triangles are numbered through all parts. */
   readonly runs: readonly number[];
 }
 
@@ -37,9 +37,20 @@ export function trianglesIn({ runs }: Piece): number {
   return count;
 }
 
-export function holdsTriangle({ runs }: Piece, triangle: number): boolean {
+function holdsTriangle({ runs }: Piece, triangle: number): boolean {
   for (let i = 0; i < runs.length; i += 2) if (triangle >= runs[i] && triangle < runs[i + 1]) return true;
   return false;
+}
+
+/** How many triangles are in both. */
+export function sharedTriangles({ runs: a }: Piece, { runs: b }: Piece): number {
+  let count = 0;
+  for (let i = 0, j = 0; i < a.length && j < b.length;) {
+    count += Math.max(0, Math.min(a[i + 1], b[j + 1]) - Math.max(a[i], b[j]));
+    if (a[i + 1] < b[j + 1]) i += 2;
+    else j += 2;
+  }
+  return count;
 }
 
 function addRun(runs: number[], first: number, end: number): void {
@@ -106,6 +117,54 @@ export function findPiece(model: Model, { mesh, material, shell, vertices }: Mes
 
 export const findPieces = (model: Model, addresses: readonly MeshPiece[]): Piece[] =>
   addresses.flatMap((address) => findPiece(model, address) ?? []);
+
+const meshOf = (model: Model, piece: Piece): MeshEntry => meshEntriesOf(model).get(piece.address.mesh)!;
+
+/** The materials of a material's mesh, or the shells of a shell's, with itself. A mesh has none. */
+export function siblingsOf(model: Model, { address, parent }: Piece): readonly Piece[] {
+  if (!parent) return [];
+  return address.shell === undefined ? parent.materials : shellEntriesOf(model, parent);
+}
+
+/** What a triangle belongs to. A material or shell that is the whole mesh is undefined. */
+export interface PiecesAt {
+  readonly mesh: MeshEntry;
+  readonly material: Piece | undefined;
+  /** It is worked out only when asked for. */
+  readonly shell: () => Piece | undefined;
+}
+
+export function piecesAt(model: Model, triangle: number): PiecesAt {
+  const holds = (piece: Piece): boolean => holdsTriangle(piece, triangle);
+  const among = (pieces: readonly Piece[]): Piece | undefined =>
+    pieces.length > 1 ? pieces.find(holds) : undefined;
+  const mesh = [...meshEntriesOf(model).values()].find(holds)!;
+  return { mesh, material: among(mesh.materials), shell: () => among(shellEntriesOf(model, mesh)) };
+}
+
+/** Visits a vertex once for each of the piece's triangles that uses it. */
+export function forEachCorner(model: Model, piece: Piece, visit: (vertex: number) => void): void {
+  const { parts, runs: whole } = meshOf(model, piece);
+  const { runs } = piece;
+  let partStart = whole[0];
+  for (const { indices, firstVertex } of parts) {
+    for (let i = 0; i < runs.length; i += 2) {
+      const end = Math.min(3 * (runs[i + 1] - partStart), indices.length);
+      for (let corner = Math.max(3 * (runs[i] - partStart), 0); corner < end; corner++)
+        visit(firstVertex + indices[corner]);
+    }
+    partStart += indices.length / 3;
+  }
+}
+
+/** Ascending. */
+export function verticesOf(model: Model, piece: Piece): number[] {
+  const isUsed = new Uint8Array(model.vertexCount);
+  forEachCorner(model, piece, (vertex) => (isUsed[vertex] = 1));
+  const vertices: number[] = [];
+  for (let vertex = 0; vertex < isUsed.length; vertex++) if (isUsed[vertex]) vertices.push(vertex);
+  return vertices;
+}
 
 /** Such as "Body", "Skin of Body" or "Shell 2 of Body". */
 export function describePiece({ mesh, material, shell }: MeshPiece): string {

@@ -1,7 +1,7 @@
 // Which triangles and vertices are hidden, locked or X-rayed, and which vertices no edit may therefore change.
 import { derived } from '../derived.ts';
 import type { Document, Model, Part } from '../document.ts';
-import { MESH_SETTINGS, type MeshSettings } from '../rig.ts';
+import { MESH_SETTINGS, type MeshPiece, type MeshSettings } from '../rig.ts';
 import { findPieces, triangleCount, type Piece } from './pieces.ts';
 import { seamsOf } from './seams.ts';
 
@@ -33,10 +33,13 @@ type Source = Pick<Document, 'model'> & { readonly rig: MeshSettings };
 
 const latest = derived((_: Model): { settings: MeshSettings; visibility: Visibility }[] => []);
 
-export function sameMeshSettings(a: MeshSettings, b: MeshSettings): boolean {
+const sameList = (a: readonly MeshPiece[], b: readonly MeshPiece[]): boolean =>
+  a === b || a.length + b.length === 0;
+
+function sameMeshSettings(a: MeshSettings, b: MeshSettings): boolean {
   for (let i = 0; i < MESH_SETTINGS.length; i++) {
     const list = MESH_SETTINGS[i];
-    if (a[list] !== b[list] && a[list].length + b[list].length > 0) return false;
+    if (!sameList(a[list], b[list])) return false;
   }
   return true;
 }
@@ -50,6 +53,10 @@ export function visibilityOf({ model, rig }: Source): Visibility {
   known.splice(RESULTS_KEPT);
   return visibility;
 }
+
+/** Whether the same is hidden in two versions of a model. */
+export const sameShown = (a: MeshSettings, b: MeshSettings): boolean =>
+  sameList(a.hiddenMeshes, b.hiddenMeshes) && sameList(a.isolatedMeshes, b.isolatedMeshes);
 
 export const hidesAnything = (doc: Source): boolean => (visibilityOf(doc).any & HIDDEN) !== 0;
 
@@ -65,6 +72,23 @@ const listShown = derived(({ vertices }: Visibility): Uint32Array => {
   for (let vertex = 0; vertex < vertices.length; vertex++)
     if (!(vertices[vertex] & HIDDEN)) shown[count++] = vertex;
   return shown.subarray(0, count);
+});
+
+export type Extent = 'none' | 'some' | 'all';
+
+/** How much of a piece has one flag. */
+export const extentOf = derived(({ triangles, any }: Visibility, { runs }: Piece, flag: number): Extent => {
+  if (!(any & flag)) return 'none';
+  let inAny = 0;
+  let inAll = flag;
+  for (let i = 0; i < runs.length; i += 2) {
+    for (let triangle = runs[i]; triangle < runs[i + 1]; triangle++) {
+      inAny |= triangles[triangle];
+      inAll &= triangles[triangle];
+    }
+  }
+  if (!(inAny & flag)) return 'none';
+  return inAll ? 'all' : 'some';
 });
 
 // Why a vertex is held.
@@ -127,7 +151,7 @@ function findVisibility(model: Model, settings: MeshSettings): Visibility {
   return { triangles, vertices, any: triangles.reduce((all, flags) => all | flags, 0) };
 }
 
-export function flagTriangles(triangles: Uint8Array, pieces: readonly Piece[], flag: number): void {
+function flagTriangles(triangles: Uint8Array, pieces: readonly Piece[], flag: number): void {
   for (const { runs } of pieces) {
     for (let i = 0; i < runs.length; i += 2)
       for (let triangle = runs[i]; triangle < runs[i + 1]; triangle++) triangles[triangle] |= flag;

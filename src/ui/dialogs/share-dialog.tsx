@@ -2,6 +2,7 @@ import { useSignal } from '@preact/signals';
 import { Camera, Clapperboard, Globe } from 'lucide';
 import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
+import { hidesAnything } from '../../model/mesh/visibility.ts';
 import { stemOf } from '../../model/names.ts';
 import { bound, choice } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
@@ -84,6 +85,7 @@ export function ShareDialog(): JSX.Element {
         One HTML file with the character and its rig, opening at this camera, pose and panes. Whoever gets it
         can drag the handles, offline and with nothing installed.
       </p>
+      {hidesAnything(editor.committed.value) && <p>Hidden meshes are in the file, but are not drawn.</p>}
       <Button
         label="Download the web page"
         icon={Globe}

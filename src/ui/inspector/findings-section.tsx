@@ -4,7 +4,9 @@ import type { JSX } from 'preact';
 import { CHECKS, titleOf } from '../../checks/checks.ts';
 import type { Finding } from '../../checks/finding.ts';
 import { countOf, writeReport } from '../../checks/report.ts';
+import { showAll } from '../../edits/meshes.ts';
 import { stemOf } from '../../model/names.ts';
+import { hidesAnything } from '../../model/mesh/visibility.ts';
 import { mapOfOnes } from '../../model/weight-map.ts';
 import { counted, listed } from '../../model/words.ts';
 import { BUILT_IN } from '../../app/built-in.ts';
@@ -16,23 +18,34 @@ import { useWorkspace } from '../workspace-context.ts';
 const ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };
 
 /** Such as "1 error, 2 warnings". Notes are left out, so that a clean character is quiet. */
-export function summarize(findings: readonly Finding[]): string {
+export function summarize(findings: readonly Finding[], shownOnly: boolean): string {
   const parts = (['error', 'warning'] as const).flatMap((kind) => {
     const count = countOf(findings, kind);
     return count > 0 ? [counted(count, kind)] : [];
   });
-  return parts.join(', ') || 'No faults';
+  const summary = parts.join(', ') || 'No faults';
+  return shownOnly ? `${summary} in what is shown` : summary;
 }
 
 export function FindingsSection(): JSX.Element {
-  const { checks, editor } = useWorkspace();
+  const { checks, editor, edit } = useWorkspace();
   const { name } = editor.committed.value.model;
   const chosen = useSignal<string | undefined>(undefined);
   const findings = checks.findings.value;
+  const shownOnly = checks.shownOnly.value;
   const comparison = checks.comparison.value;
   return (
-    <Section title="Findings" detail={findings && checks.current.value ? summarize(findings) : 'Checking…'}>
-      {findings?.length === 0 && <p class="note">Every check passes.</p>}
+    <Section
+      title="Findings"
+      detail={findings && checks.current.value ? summarize(findings, shownOnly) : 'Checking…'}
+    >
+      {findings?.length === 0 && !shownOnly && <p class="note">Every check passes.</p>}
+      {shownOnly && (
+        <p class="note">
+          Hidden meshes were not checked.
+          <Button label="Show all" onClick={() => edit('Show all', showAll)} />
+        </p>
+      )}
       {name === BUILT_IN.name && (
         <p class="note">Rusty comes with faults on purpose. They are why the panes differ.</p>
       )}
@@ -54,7 +67,9 @@ export function FindingsSection(): JSX.Element {
             worded
             hint="The findings as a text file, to send on"
             disabled={!checks.current.value}
-            onClick={() => download(`${stemOf(name)}-findings.txt`, `${writeReport(name, findings)}\n`)}
+            onClick={() =>
+              download(`${stemOf(name)}-findings.txt`, `${writeReport(name, findings, shownOnly)}\n`)
+            }
           />
         </div>
       )}
@@ -99,9 +114,10 @@ function FindingRow({
         if (!found) return messages.tell(`${title}: there is nothing left to fix.`);
         if (changedAnything && selection.vertices.value === selected) selection.clearVertices();
         const extent = changedAnything ? 'partly fixed' : 'not fixed';
+        const where = hidesAnything(editor.doc.value) ? ' in what is shown' : '';
         reportOutcome(
           { editor, messages },
-          `${title}: ${shortfalls.length > 0 ? extent : 'fixed'}.`,
+          `${title}: ${shortfalls.length > 0 ? extent : 'fixed'}${where}.`,
           shortfalls,
         );
       },

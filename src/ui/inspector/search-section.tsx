@@ -16,14 +16,14 @@ const NAMES: Record<Measure, { label: string; hint: string; none: string }> = {
   engine: {
     label: 'Engine',
     hint: 'How far the export is from its source',
-    none: 'The export matches its source in every pose.',
+    none: 'The export matches its source in every pose',
   },
-  seam: { label: 'Seams', hint: 'How far a seam opens', none: 'No seam opens.' },
-  stretch: { label: 'Stretch', hint: 'How much an edge lengthens', none: 'No edge grows by half.' },
+  seam: { label: 'Seams', hint: 'How far a seam opens', none: 'No seam opens' },
+  stretch: { label: 'Stretch', hint: 'How much an edge lengthens', none: 'No edge grows by half' },
   collapse: {
     label: 'Collapse',
     hint: 'How much volume blending loses',
-    none: 'No place loses 40% of its volume.',
+    none: 'No place loses 40% of its volume',
   },
 };
 
@@ -84,7 +84,13 @@ export function SearchSection(): JSX.Element {
           ))}
         </Group>
       )}
-      {shown?.length === 0 && !isVoid && <p class="note">{NAMES[measure.value].none}</p>}
+      {places?.shownOnly && <p class="note">Hidden meshes were left out of this scan.</p>}
+      {shown?.length === 0 && !isVoid && (
+        <p class="note">
+          {NAMES[measure.value].none}
+          {places?.shownOnly && ', in what is shown'}.
+        </p>
+      )}
       {places?.before && !isVoid && (
         <p class="note">
           The worst before your edits: {before?.cause.split(':')[0].toLowerCase() ?? 'none'}.

@@ -44,7 +44,7 @@ export function Status(): JSX.Element {
             class={`verdict ${findings[0]?.severity}`}
             onClick={() => display.showChecks(true)}
           >
-            {summarize(findings)}
+            {summarize(findings, checks.shownOnly.value)}
           </button>
         )}
       </p>

@@ -1,0 +1,92 @@
+// Which mesh, material or shell the artist means: the one under the pointer, or else the one chosen in the list.
+import { signal } from '@preact/signals';
+import type { Editor } from '../editor/editor.ts';
+import type { Model } from '../model/document.ts';
+import { InputError } from '../model/input-error.ts';
+import { meshEntriesOf, piecesAt, type Piece, type PiecesAt } from '../model/mesh/pieces.ts';
+import { CLICK_SLOP } from '../viewport/pointer.ts';
+import type { Viewport } from '../viewport/viewport.ts';
+import type { Messages } from './messages.ts';
+
+const RIGHT_BUTTON = 2;
+
+export interface MeshMenu {
+  /** In the window's CSS pixels. */
+  readonly x: number;
+  readonly y: number;
+  readonly model: Model;
+  /** The mesh under the pointer, then its material and shell there, where those are less than the mesh. */
+  readonly pieces: readonly Piece[];
+}
+
+export class MeshPointer {
+  /** What a right click on the stage has opened. */
+  readonly menu = signal<MeshMenu | undefined>(undefined);
+  /** The row that is chosen in the list. */
+  readonly chosen = signal<Piece | undefined>(undefined);
+
+  readonly #editor: Editor;
+  readonly #viewport: Viewport;
+  /** The pointer's last event, while it is over the stage. */
+  #over: PointerEvent | undefined;
+
+  constructor(editor: Editor, viewport: Viewport, messages: Messages) {
+    this.#editor = editor;
+    this.#viewport = viewport;
+    let model = editor.committed.peek().model;
+    editor.committed.subscribe((doc) => {
+      if (doc.model === model) return;
+      model = doc.model;
+      this.menu.value = undefined;
+      this.chosen.value = undefined;
+    });
+
+    const { element } = viewport;
+    let press: PointerEvent | undefined;
+    element.addEventListener('pointerdown', (event) => {
+      press = event.button === RIGHT_BUTTON && !event.altKey ? event : undefined;
+    });
+    element.addEventListener('pointermove', (event) => {
+      this.#over = event;
+      const strayed = press && Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY);
+      if (strayed && strayed > CLICK_SLOP) press = undefined;
+    });
+    element.addEventListener('pointerup', () => {
+      if (press) this.#openMenu(press).catch((error: unknown) => messages.fail(error));
+      press = undefined;
+    });
+    element.addEventListener('pointerleave', () => (this.#over = undefined));
+  }
+
+  /** Throws an `InputError` if there is none. `verb` is what was to be done with it. */
+  async meant(verb: string): Promise<Piece> {
+    const found = this.#over && (await this.#under(this.#over));
+    const piece = found ? likeliest(this.#editor.doc.value.model, found) : this.chosen.value;
+    if (!piece) throw new InputError(`Point at what to ${verb}, or choose it in the Meshes list.`);
+    return piece;
+  }
+
+  async #openMenu(event: PointerEvent): Promise<void> {
+    const found = await this.#under(event);
+    const pieces = found ? [found.mesh, found.material, found.shell()] : [];
+    this.menu.value = {
+      x: event.clientX,
+      y: event.clientY,
+      model: this.#editor.doc.value.model,
+      pieces: pieces.filter((piece) => piece !== undefined),
+    };
+  }
+
+  async #under(event: PointerEvent): Promise<PiecesAt | undefined> {
+    const { model } = this.#editor.doc.value;
+    // What has just been hidden must be gone from the picture that is asked.
+    await this.#viewport.drawn();
+    const hit = await this.#viewport.pick(this.#viewport.locate(event));
+    return hit && this.#editor.doc.value.model === model ? piecesAt(model, hit.triangle) : undefined;
+  }
+}
+
+/** A garment is a material where its mesh has several, a shell where the model is all one mesh, and else a mesh. */
+function likeliest(model: Model, { mesh, material, shell }: PiecesAt): Piece {
+  return material ?? (meshEntriesOf(model).size === 1 ? shell() : undefined) ?? mesh;
+}
