@@ -46,7 +46,7 @@ fn texelAt(pixel: vec2f) -> vec4u {
 // A vertex lies between pixels, so the four around it are asked.
 fn isVisible(index: u32, pixel: vec2f, depth: f32) -> bool {
   let vertex = vertices[index];
-  let facesEye = dot(unpackNormal(vertex.normal), scene.eye - vertex.position) >= 0.0;
+  let facesEye = dot(unpackNormal(vertex.normal), toEye(vertex.position)) >= 0.0;
   for (var i = 0; i < 4; i++) {
     let texel = texelAt(pixel + vec2f(vec2(i % 2, i / 2)) - 0.5);
     if (texel.w == 0) {

@@ -39,6 +39,8 @@ export type Gathered = Map<number, number>;
 export interface FrozenPane {
   /** One result for each dab. It must not be asked once its model has left the screen. */
   gather(query: Query): Promise<Gathered[]>;
+  /** `x` and `y` are in the pane's CSS pixels. */
+  pick(x: number, y: number): Promise<Hit | null>;
   destroy(): void;
 }
 
@@ -105,6 +107,7 @@ export class Picker {
     const scene = bindGroup(device, sceneLayout(device), [sceneBuffer]);
     const picker = new Picker(device, { scene, sceneBuffer, buffersOf: () => buffers });
     return {
+      pick: (x, y) => picker.pick(pane, { width, height, pixelSize }, x, y),
       gather: (query) => picker.gather(pane, { width, height, pixelSize }, query),
       destroy() {
         picker.#resources.destroy();

@@ -37,7 +37,7 @@ function extentOf(model: Model, piece: Piece): Extent {
 function shellFinder(model: Model, mesh: MeshEntry): (wanted: Extent) => Piece | undefined {
   const shells = shellEntriesOf(model, mesh);
   const extents = shells.map((shell) => extentOf(model, shell));
-  const centres = Float32Array.from(extents.flatMap(({ centre }) => [...centre]));
+  const centres = Float32Array.from(extents.flatMap(({ centre }) => toTriple(centre)));
   const tree = new PointTree(centres, [...shells.keys()]);
   const radius = TOLERANCE * boxDiagonal(model.bounds);
   return ({ centre, size }) => {

@@ -49,7 +49,7 @@ export function readMaterials(glb: Glb, notices: Set<string>): { materials: Mate
     return image < 0 ? null : { image, wrapU, wrapV, nearest: magFilter === NEAREST };
   };
 
-  const materials = (glb.json.materials ?? []).map((material, index): Material & { name: string } => {
+  const materials = (glb.json.materials ?? []).map((material, index): Material => {
     const { factor, texture: info } = baseColorOf(material);
     const texture = info ? readTexture(info) : null;
     // White under a texture that cannot be shown would glare.

@@ -60,9 +60,7 @@ function addRun(runs: number[], first: number, end: number): void {
 
 /** By name, in the order of the scene. */
 export const meshEntriesOf = derived((model: Model): ReadonlyMap<string, MeshEntry> => {
-  const materialNames = uniqueNames(
-    model.materials.map((one) => ('name' in one ? String(one.name) : 'No material')),
-  );
+  const materialNames = uniqueNames(model.materials.map(({ name }) => name));
   const meshes = new Map<string, Growing<MeshEntry & { parts: Part[]; materials: Growing<Piece>[] }>>();
   let partStart = 0;
   for (const part of model.parts) {
