@@ -1,22 +1,47 @@
 // What several buttons or keys do to the selection.
 import { vec3d } from 'wgpu-matrix';
+import type { Editor } from '../editor/editor.ts';
+import type { Picked } from '../editor/selection.ts';
 import { deleteConstraint } from '../edits/constraints.ts';
 import { lockMap } from '../edits/maps.ts';
 import { addedNode, addHelperOn, deleteAdded, freeNodeName } from '../edits/nodes.ts';
 import { verticesIn } from '../edits/operations.ts';
+import type { Evaluator } from '../evaluate/evaluate.ts';
+import type { Vec3 } from '../math/types.ts';
 import { bonesOf, posedEnds } from '../model/skeleton/bones.ts';
+import { handleSet } from '../tools/handle-set.ts';
 import { strongestBone } from '../weights/explain.ts';
 import type { Workspace } from './workspace.ts';
 
-export function frameSelection({ editor, viewport }: Workspace): void {
-  const { bone, vertices, vertex } = editor.selection;
-  if (vertices.value?.size)
-    return viewport.framer.frame(verticesIn(editor.doc.value, { selection: vertices.value }));
-  if (vertex.value !== null) return viewport.framer.frame([vertex.value]);
-  if (!bone.value) return viewport.framer.frame();
-  const ends = [vec3d.create(), vec3d.create()] as const;
-  posedEnds(viewport.pose, bone.value, ...ends);
-  viewport.framer.framePoints(ends);
+/** Frames the last thing picked that is still selected, or else the character. */
+export function frameSelection({ editor, viewport }: Pick<Workspace, 'editor' | 'viewport'>): void {
+  for (const kind of editor.selection.picked) {
+    const points = kind === 'owner' ? ownerPoints(editor, viewport.evaluated) : [];
+    if (points.length > 0) return viewport.framer.framePoints(points);
+    const vertices = pickedVertices(editor, kind);
+    if (vertices.length > 0) return viewport.framer.frame(vertices);
+  }
+  viewport.framer.frame();
+}
+
+function pickedVertices({ selection, doc }: Editor, kind: Picked): ArrayLike<number> {
+  const { vertex, vertices } = selection;
+  if (kind === 'vertices' && vertices.value) return verticesIn(doc.value, { selection: vertices.value });
+  if (kind === 'vertex' && vertex.value !== null) return [vertex.value];
+  return (kind === 'piece' && selection.piece) || [];
+}
+
+/** The selected handle or control, or else the ends of the selected bones. */
+function ownerPoints(editor: Editor, evaluated: Evaluator): Vec3[] {
+  const { owner, bone, bones } = editor.selection;
+  const isBone = owner.value?.owner === 'bone' && owner.value.name === bone.value?.name;
+  const handle = isBone ? undefined : handleSet(editor, evaluated, true).active;
+  if (handle) return [handle.position];
+  return bones.value.flatMap((one) => {
+    const ends = [vec3d.create(), vec3d.create()] as const;
+    posedEnds(evaluated.pose, one, ...ends);
+    return ends;
+  });
 }
 
 /** The selected knot, or else the selected constraint, control or helper. */

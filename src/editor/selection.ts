@@ -4,19 +4,33 @@ import type { Document } from '../model/document.ts';
 import type { Owner } from '../model/keys.ts';
 import type { Constraint } from '../model/rig.ts';
 import { findNode, skeletonOf } from '../model/skeleton/skeleton.ts';
+import { visibilityOf } from '../model/mesh/visibility.ts';
 import type { WeightMap } from '../model/weight-map.ts';
+import { softened } from './soft-edge.ts';
+import { countOnce, settled } from './vertex-sets.ts';
+import { watch } from './watch.ts';
+
+/** What can be picked. An owner is a bone, a control or a constraint's handle, and a piece is a row of the mesh list. */
+export type Picked = 'vertices' | 'vertex' | 'owner' | 'piece';
 
 /** What the artist is working on. It holds names, so whatever an undo removes simply stops being selected. */
 export class Selection {
   /** The vertex in the probe. */
   readonly vertex = signal<number | null>(null);
-  /** 1 on the picked vertices. Undefined lets brushes and operations reach all, and empty none. */
+  /**
+   * 1 on the picked vertices. Undefined lets brushes and operations reach all, and empty none. Whatever is written
+   * here gains its seam twins, and loses what is hidden.
+   */
   readonly vertices = signal<WeightMap | undefined>(undefined);
+  /** Of the picked vertices. Seam twins count once. */
+  readonly count: ReadonlySignal<number>;
+  /** How far the selection fades out along the surface, in metres. */
+  readonly softEdge = signal(0);
   /**
    * How much of an edit each vertex takes: 1 on the picked vertices, falling to 0 across the soft edge.
    * Undefined when `vertices` is, and the same map when there is no soft edge.
    */
-  readonly strengths: ReadonlySignal<WeightMap | undefined> = computed(() => this.vertices.value);
+  readonly strengths: ReadonlySignal<WeightMap | undefined>;
   /** Whether there is a selection of vertices, even an empty one. */
   readonly hasVertices = computed(() => this.vertices.value !== undefined);
   /** In the order that they were chosen. `bone` is the last. */
@@ -34,6 +48,12 @@ export class Selection {
   readonly #nodeNames = signal<readonly string[]>([]);
   readonly #mapName = signal<string | undefined>(undefined);
   readonly #constraintName = signal<string | undefined>(undefined);
+  #picked: readonly Picked[] = [];
+  #piece: (() => ArrayLike<number>) | undefined;
+  /** The last two settled values of `vertices`. */
+  #current: WeightMap | undefined;
+  #previous: WeightMap | undefined;
+  #probed: number | null = null;
 
   constructor(doc: ReadonlySignal<Document>) {
     this.#doc = doc;
@@ -56,6 +76,50 @@ export class Selection {
       );
       return name === undefined ? undefined : { owner: 'bone', name };
     });
+
+    // These stay the same objects while weights are painted, so a stroke works out nothing again.
+    const model = computed(() => doc.value.model);
+    const visibility = computed(() => visibilityOf(doc.value));
+    this.count = computed(() => (this.vertices.value ? countOnce(model.value, this.vertices.value) : 0));
+    this.strengths = computed(() => {
+      const picked = this.vertices.value;
+      return picked && softened(model.value, visibility.value, picked, this.softEdge.value);
+    });
+    watch(
+      () => [this.vertex.value, this.vertices.value, this.vertices.value && visibility.value],
+      () => this.#settle(),
+    );
+    model.subscribe(() => (this.#current = this.#previous = undefined));
+    // Another character may be a hundred times the size.
+    computed(() => model.value.identity).subscribe(() => (this.softEdge.value = 0));
+  }
+
+  /** The kinds of thing that have been picked, the latest first. Some may have been deselected since. */
+  get picked(): readonly Picked[] {
+    return this.#picked;
+  }
+
+  /** The vertices of the mesh, material or shell that was last picked in the list. */
+  get piece(): ArrayLike<number> | undefined {
+    return this.#piece?.();
+  }
+
+  pickPiece(vertices: () => ArrayLike<number>): void {
+    this.#piece = vertices;
+    this.#notePick('piece');
+  }
+
+  /** Puts a vertex in the probe. It counts as picked even if it was there already. */
+  probe(vertex: number | null): void {
+    this.vertex.value = vertex;
+    this.#notePick('vertex');
+  }
+
+  /** Goes back to the vertices that were selected before. Returns whether there were any. */
+  reselect(): boolean {
+    const previous = this.#previous;
+    if (previous) this.vertices.value = previous;
+    return previous !== undefined;
   }
 
   /** A control is selected as a bone is. */
@@ -82,6 +146,7 @@ export class Selection {
     batch(() => {
       this.#constraintName.value = name;
       this.handle.value = handle;
+      this.#notePick('owner');
     });
   }
 
@@ -104,6 +169,7 @@ export class Selection {
   clearVertices(): void {
     batch(() => {
       this.vertex.value = null;
+      this.#piece = undefined;
       this.deselectVertices();
     });
   }
@@ -111,5 +177,24 @@ export class Selection {
   /** Lets brushes and operations reach all vertices again. The probe keeps its vertex. */
   deselectVertices(): void {
     this.vertices.value = undefined;
+  }
+
+  #notePick(kind: Picked): void {
+    this.#picked = [kind, ...this.#picked.filter((other) => other !== kind)];
+  }
+
+  #settle(): void {
+    const doc = this.#doc.value;
+    const written = this.vertices.value;
+    if (this.vertex.value !== this.#probed) this.#notePick('vertex');
+    this.#probed = this.vertex.value;
+    if (written !== this.#current) {
+      this.#previous = this.#current ?? this.#previous;
+      this.#notePick('vertices');
+    }
+    this.#current = written && settled(doc, written);
+    // Hiding all that was selected must not leave the brush with nowhere to paint.
+    if (written?.size && this.#current?.size === 0) this.#current = undefined;
+    this.vertices.value = this.#current;
   }
 }

@@ -9,6 +9,7 @@ const BINDINGS = {
   texture: { texture: {} },
   floatTexture: { texture: { sampleType: 'unfilterable-float' } },
   uintTexture: { texture: { sampleType: 'uint' } },
+  depths: { texture: { sampleType: 'depth', multisampled: true } },
   sampler: { sampler: {} },
   nearestSampler: { sampler: { type: 'non-filtering' } },
 } as const;

@@ -1,4 +1,5 @@
 import { BACKGROUND } from './colors.ts';
+import { Dots } from './dots.ts';
 import type { Stamps } from './frame-timer.ts';
 import {
   createSceneUniforms,
@@ -14,11 +15,13 @@ import { GpuPanes, type PanesClient, type ShownPane } from './panes.ts';
 import { Picker } from './picker.ts';
 import { DEPTH_FORMAT, depthAttachment, LIT, MARKED, SAMPLES, sceneLayout } from './pipelines.ts';
 import { Resources } from './resources.ts';
+import { readPlaces, type Sight } from './sight.ts';
 
 interface Attachments {
   readonly color: GPUTexture;
   readonly depth: GPUTexture;
   readonly attachment: GPURenderPassColorAttachment;
+  readonly depths: GPURenderPassDepthStencilAttachment;
   readonly pass: GPURenderPassDescriptor;
 }
 
@@ -31,9 +34,13 @@ export class Renderer {
   readonly #ground: Ground;
   readonly #panes: GpuPanes;
   readonly #picker: Picker;
+  readonly #dots: Dots;
   /** The panes of the last frame, for as long as their buffers hold what it showed. */
   #drawn: readonly ShownPane[] | undefined;
   #target: Attachments | undefined;
+  /** How the last frame drew its surfaces, and its texels to a CSS pixel. */
+  #look = 0;
+  #density = 1;
 
   /** `detail` is as for `TextureBudget`. */
   constructor(device: GPUDevice, client: PanesClient, detail = 1) {
@@ -41,6 +48,7 @@ export class Renderer {
     this.#sceneBuffer = this.#resources.buffer('scene', GPUBufferUsage.UNIFORM, this.#uniforms);
     this.#scene = bindGroup(device, sceneLayout(device), [this.#sceneBuffer]);
     this.#ground = new Ground(this.#resources);
+    this.#dots = new Dots(device);
     this.#panes = new GpuPanes(device, client, detail);
     this.#picker = new Picker(device, {
       scene: this.#scene,
@@ -58,6 +66,11 @@ export class Renderer {
     return this.#drawn && this.#picker;
   }
 
+  /** The panes of the last picture drawn, while their buffers still hold it. */
+  get drawn(): readonly ShownPane[] | undefined {
+    return this.#drawn;
+  }
+
   /** Stops decoding textures, and destroys the device, which frees all that was made with it. */
   destroy(): void {
     this.#panes.destroy();
@@ -67,6 +80,7 @@ export class Renderer {
   /** Uploads what a picture needs, until `deadline` by `performance.now()`. Returns whether it can now be drawn. */
   prepare(picture: Picture, deadline: number): boolean {
     try {
+      this.#dots.sync(picture.selection);
       return this.#panes.sync(picture, deadline);
     } finally {
       const { shown } = this.#panes;
@@ -95,18 +109,57 @@ export class Renderer {
     this.#panes.skin(compute, picture, poseOf);
     compute.end();
     this.#ground.castShadows(encoder, this.#scene, this.#panes.shown);
-    const descriptor = this.#passFor(canvas);
-    descriptor.timestampWrites = stamps?.draw;
-    this.#drawPanes(encoder.beginRenderPass(descriptor), canvas, picture);
+    this.#look = (picture.view === 'shaded' ? LIT : 0) | (picture.cursor ? MARKED : 0);
+    this.#density = canvas.height / lens.height;
+    const hasDots = picture.selection.size > 0;
+    const { attachment, depths, pass } = this.#targetFor(canvas);
+    attachment.resolveTarget = canvas.createView();
+    depths.depthStoreOp = hasDots ? 'store' : 'discard';
+    pass.timestampWrites = stamps?.draw;
+    this.#drawPanes(encoder.beginRenderPass(pass), this.#drawn, picture.wireframe);
+    if (hasDots) this.#drawDots(encoder, canvas, picture);
     device.queue.submit([encoder.finish()]);
     this.#panes.measureEngines();
   }
 
-  #drawPanes(pass: GPURenderPassEncoder, canvas: GPUTexture, picture: Picture): void {
-    const { shown } = this.#panes;
+  /** As `readPlaces`, of the last picture drawn. It may be asked for as long as there is a `picker`. */
+  screenPlaces(pane: number, through: boolean): Promise<Float32Array> {
+    const shown = this.#drawn!;
+    const { attachment, depths, pass } = this.#target!;
+    // Most frames do not keep their depths, so the panes are drawn once more, out of sight.
+    if (!through && depths.depthStoreOp !== 'store') {
+      attachment.resolveTarget = undefined;
+      depths.depthStoreOp = 'store';
+      pass.timestampWrites = undefined;
+      const encoder = this.device.createCommandEncoder();
+      this.#drawPanes(encoder.beginRenderPass(pass), shown, false);
+      this.device.queue.submit([encoder.finish()]);
+    }
+    const index = Math.min(pane, shown.length - 1);
+    return readPlaces(this.device, this.#sight(), index, shown[index].vertices, through);
+  }
+
+  #sight(): Sight {
+    return {
+      scene: this.#scene,
+      sceneBuffer: this.#sceneBuffer,
+      depth: this.#target!.depth,
+      density: this.#density,
+      paneCount: this.#drawn!.length,
+    };
+  }
+
+  /** The selection's vertex numbers mean nothing in a pane of another model. */
+  #drawDots(encoder: GPUCommandEncoder, canvas: GPUTexture, { doc, panes }: Picture): void {
+    const dotted = this.#panes.shown
+      .map(({ vertices }, pane) => ({ vertices, pane }))
+      .filter(({ pane }) => panes[pane].doc.model === doc.model);
+    this.#dots.draw(encoder, canvas, this.#sight(), dotted);
+  }
+
+  #drawPanes(pass: GPURenderPassEncoder, shown: readonly ShownPane[], wireframe: boolean): void {
+    const canvas = this.#target!.color;
     const width = canvas.width / shown.length;
-    const marked = picture.cursor !== null || picture.selection.size > 0;
-    const look = (picture.view === 'shaded' ? LIT : 0) | (marked ? MARKED : 0);
     pass.setBindGroup(0, this.#scene);
     for (let i = 0; i < shown.length; i++) {
       const { surface, vertices, readings, lane, marks, reference } = shown[i];
@@ -117,25 +170,22 @@ export class Renderer {
       pass.setVertexBuffer(4, reference);
       // The floor goes first and writes no depth, so whatever sinks below it stays in sight.
       this.#ground.draw(pass, i);
-      surface.draw(pass, lane, look);
-      if (picture.wireframe) surface.drawWireframe(pass);
+      surface.draw(pass, lane, this.#look);
+      if (wireframe) surface.drawWireframe(pass);
     }
     pass.end();
   }
 
-  #passFor(canvas: GPUTexture): GPURenderPassDescriptor {
+  #targetFor(canvas: GPUTexture): Attachments {
     if (this.#target?.color.width !== canvas.width || this.#target.color.height !== canvas.height) {
       this.#resources.free(this.#target?.color);
       this.#resources.free(this.#target?.depth);
       const size = [canvas.width, canvas.height];
-      const [color, depth] = [canvas.format, DEPTH_FORMAT as GPUTextureFormat].map((format) =>
-        this.#resources.texture({
-          size,
-          format,
-          sampleCount: SAMPLES,
-          usage: GPUTextureUsage.RENDER_ATTACHMENT,
-        }),
-      );
+      const { RENDER_ATTACHMENT, TEXTURE_BINDING } = GPUTextureUsage;
+      const create = (format: GPUTextureFormat, usage: number): GPUTexture =>
+        this.#resources.texture({ size, format, sampleCount: SAMPLES, usage });
+      const color = create(canvas.format, RENDER_ATTACHMENT);
+      const depth = create(DEPTH_FORMAT, RENDER_ATTACHMENT | TEXTURE_BINDING);
       const clearValue = [...BACKGROUND, 1];
       const attachment: GPURenderPassColorAttachment = {
         view: color.createView(),
@@ -143,13 +193,10 @@ export class Renderer {
         loadOp: 'clear',
         storeOp: 'discard',
       };
-      const pass = {
-        colorAttachments: [attachment],
-        depthStencilAttachment: depthAttachment(depth.createView()),
-      };
-      this.#target = { color, depth, attachment, pass };
+      const depths = depthAttachment(depth.createView());
+      const pass = { colorAttachments: [attachment], depthStencilAttachment: depths };
+      this.#target = { color, depth, attachment, depths, pass };
     }
-    this.#target.attachment.resolveTarget = canvas.createView();
-    return this.#target.pass;
+    return this.#target;
   }
 }

@@ -28,9 +28,9 @@ export function inspectTool(context: ToolContext, handles: Required<Tool>, showP
   const probe = async (point: PanePoint): Promise<void> => {
     const spot = await spotAt(viewport, picture.value, point);
     batch(() => {
-      editor.selection.vertex.value = spot?.vertex ?? null;
-      if (spot) showProbe();
       if (spot && !editor.selection.bone.value) editor.selection.selectBone(spot.bone);
+      editor.selection.probe(spot?.vertex ?? null);
+      if (spot) showProbe();
     });
   };
   return {
