@@ -30,6 +30,7 @@ import { Files } from './work/files.ts';
 import { Saving } from './work/saving.ts';
 import { LiveLink } from './work/live-link.ts';
 import { JobQueue } from './job-queue.ts';
+import { MeshPointer } from './mesh-pointer.ts';
 import { Messages } from './messages.ts';
 
 export interface Workspace extends ToolContext {
@@ -37,6 +38,7 @@ export interface Workspace extends ToolContext {
   readonly display: Display;
   readonly brush: PaintSettings;
   readonly pointer: PointerRouter;
+  readonly meshPointer: MeshPointer;
   readonly files: Files;
   readonly jobs: JobQueue;
   readonly saving: Saving;
@@ -171,6 +173,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     tools,
     ghost,
     pointer,
+    meshPointer: new MeshPointer(editor, viewport, messages),
     files,
     jobs,
     saving,
