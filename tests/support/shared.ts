@@ -1,12 +1,12 @@
-// The reference cases and real characters, where they lie beside the repository.
-import { existsSync, readFileSync } from 'node:fs';
-import { basename } from 'node:path';
+// The reference cases and real characters. Tests use them only when SINEW_SHARED names their folder.
+import { readFileSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { filesUnder, isModel } from '../conformance/files.ts';
 
-const SHARED = fileURLToPath(new URL('../../../shared/', import.meta.url));
+export const hasShared = Boolean(process.env.SINEW_SHARED);
 
-export const hasShared = existsSync(SHARED);
+const SHARED = `${resolve(process.env.SINEW_SHARED ?? '')}/`;
 
 /** Empty without the folder. */
 export const CORPUS = hasShared ? filesUnder(`${SHARED}corpus/gltf`).filter(isModel) : [];
