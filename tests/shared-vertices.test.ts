@@ -4,13 +4,14 @@ import { describe, expect, test } from 'vitest';
 import { checkSkin } from '../src/checks/checks.ts';
 import { setValue } from '../src/edits/operations.ts';
 import { exportGlb } from '../src/formats/export.ts';
-import { migrateMaps } from '../src/formats/format-1.ts';
+import { migrateMaps, oldVertexCount } from '../src/formats/format-1.ts';
 import { splitGlb } from '../src/formats/gltf/glb.ts';
 import { saveProject } from '../src/formats/project.ts';
 import { shellsOf } from '../src/model/mesh/shells.ts';
 import { mapFromDense } from '../src/model/weight-map.ts';
 import { limbGlb, open } from './support/gltf.ts';
 import { contents, posed, validatorErrors } from './support/measure.ts';
+import { rigged } from './support/posing.ts';
 import { random } from './support/rigs.ts';
 import { values } from './support/scenes.ts';
 import { BAND_VERTICES, bandedGlb } from './support/shared-buffer.ts';
@@ -124,6 +125,32 @@ test('format 1 maps, however their copies were painted, give every triangle corn
   });
   await fc.assert(property, { seed: 1, numRuns: 25 });
 });
+
+test.each([false, true])(
+  'a mesh that format 1 left out comes in with its weights (autosave: %s)',
+  async (overFile) => {
+    const narrow = (json, store) => {
+      const attributes = {
+        POSITION: store([0, 0, 0, 1, 0, 0, 0, 1, 0], 'VEC3'),
+        JOINTS_0: store([0, 1, 0, 1, 0, 1], 'VEC2', { Type: Uint16Array }),
+        WEIGHTS_0: store([0.25, 0.75, 0.25, 0.75, 0.25, 0.75], 'VEC2'),
+      };
+      json.meshes[0].primitives.unshift({ attributes });
+    };
+    const old = setValue('upper', RING + 7, 0.5)(await open(limbGlb()));
+    const imported = await open(limbGlb({ change: narrow }));
+    expect(oldVertexCount(imported)).toBe(old.model.vertexCount);
+
+    const patches = new Map([
+      ['upper', old.maps.get('upper')],
+      ['renamed', old.maps.get('lower')],
+    ]);
+    const renamed = rigged(imported, { bones: { lower: { map: 'renamed' } } });
+    const { doc } = await migrateMaps(renamed, { patches, overFile }, open);
+    expect(values(doc, 'upper')).toEqual(values(old, 'upper').toSpliced(RING, 0, 0.25, 0.25, 0.25));
+    expect(values(doc, 'renamed')).toEqual(values(old, 'lower').toSpliced(RING, 0, 0.75, 0.75, 0.75));
+  },
+);
 
 test('a project keeps additions that this version does not use, and does not grow', async () => {
   const attachments = new Map([

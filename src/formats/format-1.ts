@@ -1,8 +1,10 @@
-// Project format 1 and autosave version 1 gave each primitive its own copy of the vertices that it shares.
-// This renumbers their maps so that a stored vertex is one vertex, and nothing that is drawn changes.
+// Project format 1 and autosave version 1 gave each primitive its own copy of the vertices that it shares, and no
+// numbers to a part with fewer than four weights to a set. This renumbers their maps, and changes nothing that was drawn.
 import type { GLTF } from '@gltf-transform/core';
+import { sumOf } from '../math/sum.ts';
 import type { Document, Model, Part } from '../model/document.ts';
 import type { Primitive } from '../model/scene.ts';
+import { bonesOf } from '../model/skeleton/bones.ts';
 import {
   EMPTY_MAP,
   expandPage,
@@ -16,6 +18,8 @@ import {
 } from '../model/weight-map.ts';
 import { counted } from '../model/words.ts';
 import { splitGlb } from './gltf/glb.ts';
+import { filePrimitiveOf } from './gltf/parts.ts';
+import { hasNarrowInfluences } from './gltf/vertices.ts';
 import { GlbWriter } from './gltf/writer.ts';
 
 export interface OldMaps {
@@ -26,7 +30,6 @@ export interface OldMaps {
 }
 
 export interface Migrated {
-  /** With the maps, and no rig. */
   readonly doc: Document;
   /** For each old vertex number, the new one. Undefined where none has changed. */
   readonly renumbering?: Uint32Array;
@@ -39,28 +42,39 @@ interface Copy {
   readonly firstOldVertex: number;
 }
 
-export const oldVertexCount = ({ parts }: Model): number =>
-  parts.reduce((sum, part) => sum + part.primitives.length * part.vertexCount, 0);
+/** The parts that the first release could not read, and left out. */
+function unreadParts({ model, source }: Document): Set<Part> {
+  const { json } = splitGlb(source);
+  return new Set(model.parts.filter((part) => hasNarrowInfluences(json, filePrimitiveOf(json, model, part))));
+}
+
+export function oldVertexCount(doc: Document): number {
+  const unread = unreadParts(doc);
+  return sumOf(doc.model.parts, (part) => (unread.has(part) ? 0 : part.primitives.length * part.vertexCount));
+}
 
 /**
  * A vertex takes the values of a copy that was drawn. Where drawn copies differ, one vertex cannot stand for both,
  * so the later primitive is given vertices of its own in the source, which `importSource` then reads again.
+ * `imported` has the work's rig, which tells whose map is whose.
  */
 export async function migrateMaps(
   imported: Document,
   old: OldMaps,
   importSource: (source: Uint8Array) => Promise<Document>,
 ): Promise<Migrated> {
-  if (oldVertexCount(imported.model) === imported.model.vertexCount) {
+  const isShared = imported.model.parts.some(({ primitives }) => primitives.length > 1);
+  if (!isShared && unreadParts(imported).size === 0) {
     const maps = mapEach(old, (name, patch) => withPages(baseOf(imported.model, old, name), patch));
     return { doc: { ...imported, maps } };
   }
   let doc = imported;
-  let numbering = new OldNumbering(doc.model, old);
+  let numbering = new OldNumbering(doc, old);
   const differing = numbering.differingCopies();
   if (differing.length > 0) {
-    doc = withNotice(await importSource(separate(imported, differing)), differing.length);
-    numbering = new OldNumbering(doc.model, old);
+    const separated = await importSource(separate(imported, differing));
+    doc = withNotice({ ...separated, rig: imported.rig }, differing.length);
+    numbering = new OldNumbering(doc, old);
   }
   const maps = mapEach(old, (name, patch) => numbering.renumberMap(name, patch));
   return { doc: { ...doc, maps }, renumbering: numbering.renumbering };
@@ -81,20 +95,25 @@ function withNotice(doc: Document, count: number): Document {
 class OldNumbering {
   readonly renumbering: Uint32Array;
 
-  readonly #model: Model;
+  readonly #doc: Document;
+  readonly #unread: ReadonlySet<Part>;
   readonly #old: OldMaps;
   readonly #copies: Copy[] = [];
   /** For each vertex, the old vertex whose values it takes: its first drawn copy, or else its first copy. */
   readonly #chosen: Uint32Array;
 
-  constructor(model: Model, old: OldMaps) {
-    this.#model = model;
+  constructor(doc: Document, old: OldMaps) {
+    const { model } = doc;
+    this.#doc = doc;
+    this.#unread = unreadParts(doc);
     this.#old = old;
-    this.renumbering = new Uint32Array(oldVertexCount(model));
+    this.renumbering = new Uint32Array(oldVertexCount(doc));
     this.#chosen = new Uint32Array(model.vertexCount);
     let firstOldVertex = 0;
     for (const mesh of model.meshes) {
-      const placed = mesh.parts.flatMap((part) => part.primitives.map((primitive) => ({ part, primitive })));
+      const placed = mesh.parts
+        .filter((part) => !this.#unread.has(part))
+        .flatMap((part) => part.primitives.map((primitive) => ({ part, primitive })));
       for (const one of placed.sort((a, b) => a.primitive.filePrimitive - b.primitive.filePrimitive)) {
         this.#copies.push({ ...one, firstOldVertex });
         firstOldVertex += one.part.vertexCount;
@@ -129,7 +148,7 @@ class OldNumbering {
   }
 
   renumberMap(name: string, patch: MapPatch): WeightMap {
-    const changes: [vertex: number, value: number][] = [];
+    const changes = this.#unreadValues(name);
     const values = new Float32Array(PAGE_SIZE);
     for (const [number, page] of patch) {
       expandPage(page ?? undefined, values);
@@ -139,14 +158,27 @@ class OldNumbering {
         if (this.#chosen[vertex] === first + offset) changes.push([vertex, values[offset]]);
       }
     }
-    return withValues(baseOf(this.#model, this.#old, name), changes);
+    return withValues(baseOf(this.#doc.model, this.#old, name), changes);
+  }
+
+  /** A part that was left out comes in with the file's weights, also where its bone's map has been renamed. */
+  #unreadValues(name: string): [vertex: number, value: number][] {
+    const { fileMaps } = this.#doc.model;
+    const user = bonesOf(this.#doc).byMap.get(name)?.[0];
+    const map = fileMaps.get(name) ?? (user && fileMaps.get(user.name)) ?? EMPTY_MAP;
+    return [...this.#unread].flatMap(({ firstVertex, vertexCount }) =>
+      Array.from({ length: vertexCount }, (_, i): [number, number] => [
+        firstVertex + i,
+        valueAt(map, firstVertex + i),
+      ]),
+    );
   }
 
   #value(name: string, oldVertex: number): number {
     const patch = this.#old.patches.get(name)!;
     return patch.has(pageOf(oldVertex))
       ? valueAt(patch, oldVertex)
-      : valueAt(baseOf(this.#model, this.#old, name), this.renumbering[oldVertex]);
+      : valueAt(baseOf(this.#doc.model, this.#old, name), this.renumbering[oldVertex]);
   }
 }
 
@@ -159,8 +191,7 @@ function separate({ model, source }: Document, copies: readonly Copy[]): Uint8Ar
   const { json } = writer;
   const repeatView = (index: number): number => json.bufferViews!.push(json.bufferViews![index]) - 1;
   for (const { part, primitive } of copies) {
-    const mesh = json.meshes![json.nodes![model.fileNodes[part.node]].mesh!];
-    const { attributes } = mesh.primitives[primitive.filePrimitive];
+    const { attributes } = filePrimitiveOf(json, model, part, primitive);
     const accessor: GLTF.IAccessor = structuredClone(json.accessors![attributes.POSITION]);
     if (accessor.bufferView !== undefined) accessor.bufferView = repeatView(accessor.bufferView);
     else if (accessor.sparse)

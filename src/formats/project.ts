@@ -85,15 +85,16 @@ export async function openProject(
   const project = parseWith(projectSchema, stored, `its ${PROJECT_EXTENSION}`);
   const imported = await importSource(sourceOf(glb, project));
   const isOld = project.version === 1;
-  const vertexCount = isOld ? oldVertexCount(imported.model) : imported.model.vertexCount;
+  const vertexCount = isOld ? oldVertexCount(imported) : imported.model.vertexCount;
   if (vertexCount !== project.vertexCount) throw mismatch();
   const maps = new Map(
     project.maps.map(({ name, bufferView }) => [name, decodeMap(bytesOf(glb, bufferView), vertexCount)]),
   );
+  const rigged = { ...imported, rig: rigFromJson(project.rig, imported) };
   const doc = isOld
-    ? (await migrateMaps(imported, { patches: maps, overFile: false }, importSource)).doc
-    : { ...imported, maps };
-  return withAttachments({ ...doc, rig: rigFromJson(project.rig, doc) }, glb, project);
+    ? (await migrateMaps(rigged, { patches: maps, overFile: false }, importSource)).doc
+    : { ...rigged, maps };
+  return withAttachments(doc, glb, project);
 }
 
 /** The GLB that the artist first opened. */

@@ -32,7 +32,8 @@ export async function readWork(
     transaction.objectStore('attachments').getAll(keysUnder(id)),
   ]);
   if (!record || sourcePieces.length === 0) return undefined;
-  const imported = await importSource(record.name, blobOf(sourcePieces));
+  const source = await importSource(record.name, blobOf(sourcePieces));
+  const imported = { ...source, rig: rigFromJson(record.rig, source) };
   const patches = new Map(record.maps.map((name) => [name, new Map<number, MapPage | null>()]));
   pageKeys.forEach(([, name, number], i) => patches.get(name)?.set(number, pages[i]));
   if (record.version === undefined) return migrateWork(record, imported, patches, importSource);
@@ -50,8 +51,7 @@ export async function readWork(
     }
     attachments.set(name, { data, buffers });
   }
-  const doc = { ...imported, maps, attachments, rig: rigFromJson(record.rig, imported) };
-  return { work: record, doc, migrated: false };
+  return { work: record, doc: { ...imported, maps, attachments }, migrated: false };
 }
 
 const blobOf = (pieces: Uint8Array[]): Blob => new Blob(pieces as BlobPart[]);
@@ -70,5 +70,5 @@ async function migrateWork(
     renumbering && typeof probed === 'number'
       ? { ...(record.place as object), vertex: renumbering[probed] }
       : record.place;
-  return { work: { ...record, place }, doc: { ...doc, rig: rigFromJson(record.rig, doc) }, migrated: true };
+  return { work: { ...record, place }, doc, migrated: true };
 }

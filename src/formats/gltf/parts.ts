@@ -1,6 +1,7 @@
 // Sorts a scene's primitives into parts, so that a vertex which several of them share is read and numbered once.
 import type { GLTF } from '@gltf-transform/core';
 import { sumOf } from '../../math/sum.ts';
+import type { Model, Part } from '../../model/document.ts';
 import { memoized } from '../../model/memoized.ts';
 import type { Primitive, ScenePart } from '../../model/scene.ts';
 import { checkCount, salvage } from '../importer.ts';
@@ -34,6 +35,14 @@ interface ReadPlacement extends Placement {
   readonly vertices: Vertices;
   readonly drawing: Drawing;
 }
+
+/** Where the file has one of a part's primitives. */
+export const filePrimitiveOf = (
+  json: Gltf,
+  { fileNodes }: Model,
+  part: Part,
+  { filePrimitive }: Primitive = part.primitives[0],
+): GLTF.IMeshPrimitive => json.meshes![json.nodes![fileNodes[part.node]].mesh!].primitives[filePrimitive];
 
 /** In the order that numbers the vertices of every saved map, so it must never change. */
 export function listPlacements(json: Gltf, { nodes, shown }: Hierarchy, notices: Set<string>): Placement[] {
