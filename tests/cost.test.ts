@@ -1,5 +1,6 @@
 // Cost follows what a file holds, not what it declares.
 import fc from 'fast-check';
+import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import { describe, expect, test } from 'vitest';
 import { checkSkin } from '../src/checks/checks.ts';
 import { findWorstSpots } from '../src/checks/search/search.ts';
@@ -46,6 +47,26 @@ describe('sparse morphs', () => {
     const positions = posed(doc, 'b', 'default');
     expect([positions[1], positions[3 * 2801 + 2]]).toEqual([500, 7]);
     expect((await sharedPage({ doc, opening: {} }, '')).length).toBeLessThan(doc.source.length);
+  });
+
+  test('open where meshopt stores them as mostly zeros, far more than a hundred to one', async () => {
+    await MeshoptEncoder.ready;
+    const count = 100_000;
+    const offsets = new Int8Array(4 * count).fill(1, 0, 3);
+    const packed = MeshoptEncoder.encodeGltfBuffer(offsets, count, 4, 'ATTRIBUTES', 1);
+    const target = (writer) => {
+      const range = { buffer: 0, byteOffset: writer.addBytes(packed), byteLength: packed.length };
+      const extensions = { KHR_meshopt_compression: { ...range, count, byteStride: 4, mode: 'ATTRIBUTES' } };
+      const view = { buffer: 1, byteLength: offsets.length, byteStride: 4, extensions };
+      const accessor = {
+        bufferView: writer.json.bufferViews.push(view) - 1,
+        type: 'VEC3',
+        componentType: 5120,
+      };
+      return { POSITION: writer.json.accessors.push({ ...accessor, count }) - 1 };
+    };
+    const doc = await open(morphing(count, (writer) => copies(180, () => target(writer))));
+    expect(posed(doc, 'b', 'default')[1]).toBe(180);
   });
 
   test('equal the dense ones that they stand for, in whatever order they are listed', () => {

@@ -9,8 +9,6 @@ import { damaged, entry, isCount, requireFinite } from './lookup.ts';
 import { openViews, type Views } from './views.ts';
 import { COMPONENTS } from './writer.ts';
 
-export { DRACO } from './draco.ts';
-
 /** By component type: its array, and the integer that a normalized accessor maps to 1. */
 const COMPONENT_TYPES = {
   5120: { Type: Int8Array, one: 127 },
@@ -49,7 +47,7 @@ export function accessorKey(json: Gltf, index: number): string {
 }
 
 export async function decodeAccessors(glb: Glb, options: OpenOptions): Promise<Accessors> {
-  const allowance = new Allowance(glb.bin.length);
+  const allowance = new Allowance(glb);
   const views = await openViews(glb, allowance);
   checkRanges(glb.json);
   return new Accessors(glb.json, views, await decodeDraco(glb, allowance, options), allowance);

@@ -3,13 +3,12 @@ import { GLB_BUFFER, Logger, WebIO, type GLTF, type TypedArray } from '@gltf-tra
 import { KHRDracoMeshCompression } from '@gltf-transform/extensions';
 import type { OpenOptions } from '../importer.ts';
 import type { Allowance } from './allowance.ts';
+import { compressedAccessors, DRACO, dracoStreamOf, primitivesOf } from './draco-primitives.ts';
 import type { Glb, Gltf } from './glb.ts';
-import { entry, extensionOf } from './lookup.ts';
+import { entry } from './lookup.ts';
 import { compressedRange } from './meshopt.ts';
 import { undecodable } from './views.ts';
 import { COMPONENTS } from './writer.ts';
-
-export const DRACO = KHRDracoMeshCompression.EXTENSION_NAME;
 
 /** The contents of each accessor that Draco holds, by its index. */
 export async function decodeDraco(
@@ -43,17 +42,10 @@ export async function decodeDraco(
 
 /** Meshes may repeat a primitive, which is decoded once. */
 function compressedPrimitives(json: Gltf): GLTF.IMeshPrimitive[] {
-  const primitives = (json.meshes ?? [])
-    .flatMap((mesh) => mesh.primitives ?? [])
-    .filter((primitive) => extensionOf(primitive, DRACO))
+  const primitives = primitivesOf(json)
+    .filter(dracoStreamOf)
     .map(({ attributes, indices, extensions }) => ({ attributes, indices, extensions }));
   return [...new Map(primitives.map((primitive) => [JSON.stringify(primitive), primitive])).values()];
-}
-
-function compressedAccessors(primitive: GLTF.IMeshPrimitive): number[] {
-  const names = Object.keys(extensionOf<GLTF.IMeshPrimitive>(primitive, DRACO)!.attributes ?? {});
-  const attributes = names.map((name) => primitive.attributes[name]);
-  return primitive.indices === undefined ? attributes : [...attributes, primitive.indices];
 }
 
 /** Views and accessors keep their numbers, but are emptied so that only what Draco holds is allocated. */

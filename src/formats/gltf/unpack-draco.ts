@@ -2,8 +2,7 @@
 // compressed or wholly plain.
 import type { GLTF } from '@gltf-transform/core';
 import type { Model } from '../../model/document.ts';
-import { DRACO } from './accessors.ts';
-import { compressedAccessors, dracoAttributesOf, primitivesOf } from './draco-values.ts';
+import { compressedAccessors, DRACO, dracoStreamOf, primitivesOf } from './draco-primitives.ts';
 import { padded, type Gltf } from './glb.ts';
 import { COMPONENTS, componentTypeOf, INDEX_TARGET, VERTEX_TARGET, type GlbWriter } from './writer.ts';
 
@@ -23,11 +22,11 @@ export function unpackMixedPrimitives(writer: GlbWriter, { dracoValues }: Model)
     delete primitive.extensions![DRACO];
     if (Object.keys(primitive.extensions!).length === 0) delete primitive.extensions;
   }
-  if (mixed.length > 0 && !primitivesOf(json).some(dracoAttributesOf)) unlistDraco(json);
+  if (mixed.length > 0 && !primitivesOf(json).some(dracoStreamOf)) unlistDraco(json);
 }
 
 function isMixed(primitive: GLTF.IMeshPrimitive): boolean {
-  const compressed = dracoAttributesOf(primitive);
+  const compressed = dracoStreamOf(primitive)?.attributes;
   return compressed !== undefined && Object.keys(primitive.attributes).some((name) => !(name in compressed));
 }
 

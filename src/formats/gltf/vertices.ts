@@ -1,9 +1,10 @@
 // What makes a primitive's vertices the ones that they are: their places, normals, weights and morphs.
 import type { GLTF } from '@gltf-transform/core';
 import type { RawInfluences, ScenePart } from '../../model/scene.ts';
-import { accessorKey, DRACO, type Accessors } from './accessors.ts';
+import { accessorKey, type Accessors } from './accessors.ts';
+import { dracoStreamOf } from './draco-primitives.ts';
 import type { Gltf } from './glb.ts';
-import { damaged, entry, extensionOf } from './lookup.ts';
+import { damaged, entry } from './lookup.ts';
 import { readMorph } from './morphs.ts';
 
 export type Vertices = Pick<ScenePart, 'positions' | 'normals' | 'morphs' | 'influences'>;
@@ -19,8 +20,7 @@ export function verticesKey(json: Gltf, primitive: GLTF.IMeshPrimitive): string 
       .sort()
       .map((name) => `${name} ${accessorKey(json, attributes[name])}`);
   const { attributes, targets = [] } = primitive;
-  const compressed = extensionOf<{ bufferView?: number }>(primitive, DRACO);
-  return JSON.stringify([compressed?.bufferView, keysOf(attributes), targets.map(keysOf)]);
+  return JSON.stringify([dracoStreamOf(primitive)?.bufferView, keysOf(attributes), targets.map(keysOf)]);
 }
 
 export const vertexCountOf = (json: Gltf, { attributes }: GLTF.IMeshPrimitive): number =>

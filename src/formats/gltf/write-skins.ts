@@ -16,8 +16,9 @@ import {
 } from '../../weights/engine-weights.ts';
 import type { Resolution } from '../../weights/resolve.ts';
 import { WeightReader } from '../../weights/weight-reader.ts';
-import { dracoAttributesOf, SKIN_ATTRIBUTE } from './draco-values.ts';
+import { dracoStreamOf } from './draco-primitives.ts';
 import { FROM_FBX, type Gltf } from './glb.ts';
+import { filePrimitiveOf } from './parts.ts';
 import { unpackMixedPrimitives } from './unpack-draco.ts';
 import { hasNarrowInfluences } from './vertices.ts';
 import { InfluenceSets } from './write-influences.ts';
@@ -26,6 +27,7 @@ import { COMPONENT_BYTES, type GlbWriter } from './writer.ts';
 
 /** Weights that differ by less than this are the same, but for rounding. */
 const SAME_WEIGHT = 1e-6;
+const SKIN_ATTRIBUTE = /^(JOINTS|WEIGHTS)_\d+$/;
 
 interface BakedPart {
   readonly part: Part;
@@ -81,8 +83,8 @@ export function writeSkins(
 }
 
 /** Whether its influences are stored in a way that we read but glTF forbids. */
-function isStoredWrongly(json: Gltf, { fileNodes }: Model, { node, primitives }: Part): boolean {
-  const primitive = json.meshes![json.nodes![fileNodes[node]].mesh!].primitives[primitives[0].filePrimitive];
+function isStoredWrongly(json: Gltf, model: Model, part: Part): boolean {
+  const primitive = filePrimitiveOf(json, model, part);
   const weights = json.accessors![primitive.attributes.WEIGHTS_0];
   const isBareInteger = weights && !weights.normalized && COMPONENT_BYTES[weights.componentType] < 4;
   return isBareInteger || hasNarrowInfluences(json, primitive);
@@ -157,7 +159,7 @@ function ownMesh({ json }: GlbWriter, node: GLTF.INode): GLTF.IMesh {
 }
 
 function dropInfluences(primitive: GLTF.IMeshPrimitive): void {
-  for (const attributes of [primitive.attributes, dracoAttributesOf(primitive) ?? {}]) {
+  for (const attributes of [primitive.attributes, dracoStreamOf(primitive)?.attributes ?? {}]) {
     for (const name of Object.keys(attributes)) if (SKIN_ATTRIBUTE.test(name)) delete attributes[name];
   }
 }
