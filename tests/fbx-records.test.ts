@@ -40,6 +40,16 @@ test('binary: big-endian numbers and arrays', () => {
   ]);
 });
 
+test('binary: a flag may have the type B or C', () => {
+  const words = (...numbers) => Buffer.from(Int32Array.from(numbers).buffer);
+  const values = Buffer.from('B\x01B\x00C\x01');
+  const header = Buffer.concat([Buffer.from('Kaydara FBX Binary  \0\x1a\0'), words(7400)]);
+  const record = [words(header.length + 14 + values.length, 3, values.length), Buffer.from('\x01A'), values];
+  expect(parse(Buffer.concat([header, ...record, Buffer.alloc(13)])).map(valuesOf)).toEqual([
+    [true, false, true],
+  ]);
+});
+
 test.each([15, 17])('binary: 16 compressed numbers that claim to be %i are refused', (claims) =>
   expect(arm(({ find }) => (find('cluster', 'Transform')[0].claims = claims))).rejects.toThrow(
     'arrays is damaged',

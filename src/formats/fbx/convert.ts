@@ -29,8 +29,8 @@ interface FbxScene extends Animated {
 export async function convertFbx(
   bytes: Uint8Array,
   options: OpenOptions,
+  budgets = new Budgets(),
 ): Promise<{ source: Uint8Array; notices: string[] }> {
-  const budgets = new Budgets();
   const file = new FbxFile(parseFbx(bytes, budgets), budgets);
   const source = await writeScene(file, readScene(file, options), options);
   return { source, notices: [...file.notices] };

@@ -80,6 +80,8 @@ export class BinaryParser {
     const code = String.fromCharCode(this.#bytes[start]);
     if (isArrayCode(code)) return this.#array(code);
     switch (code) {
+      case 'B':
+        return { type: 'boolean', value: this.#bytes[this.#skip(1)] !== 0 };
       case 'C': {
         // A flag, or a letter such as the kind of a curve's extrapolation.
         const byte = this.#bytes[this.#skip(1)];

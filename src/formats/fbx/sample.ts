@@ -11,6 +11,8 @@ const INSTANT = 2.5e-4;
 const FLOAT_STEP = 2 ** -23;
 /** Keys that are at most this many frames apart get nothing between them. */
 const ONE_FRAME = 1.01;
+/** Samples between keys that are at most this many seconds apart follow from what the file holds, and need no limit of their own. */
+const SHORT_GAP = 2;
 /** Interpolation may miss by this much, and by this share of the value. */
 const TOLERANCE = 1e-5;
 const RELATIVE_TOLERANCE = 1e-6;
@@ -91,7 +93,8 @@ export class Sampler {
     for (const source of sources)
       lists.push(source.steps().map(({ time, side }) => time + 2 * side * this.#instantAt(time)));
     if (sources.some((source) => source.repeatsWithin(this.#span))) {
-      this.#add(this.#frameCount, 0);
+      checkAdded(this.#frameCount);
+      this.#budgets.addedSamples.spend(this.#frameCount);
       lists.push(new Float64Array(this.#frameCount).map((_, frame) => start + frame * this.#frameLength));
     }
 
@@ -122,22 +125,18 @@ export class Sampler {
         isStraight(signal, from, to, this.#what)
       )
         return;
-      this.#add(1, added.length);
+      checkAdded(added.length + 1);
       this.#budgets.clipNumbers.spend(signal.size + signal.sources.length);
       added.push(middle);
       split(from, middle);
       split(middle, to);
     };
-    for (let key = 1; key < own.length; key++) split(own[key - 1], own[key]);
+    for (let key = 1; key < own.length; key++) {
+      const before = added.length;
+      split(own[key - 1], own[key]);
+      if (own[key] - own[key - 1] > SHORT_GAP) this.#budgets.addedSamples.spend(added.length - before);
+    }
     return added.length > 0 ? merged([own, added]) : own;
-  }
-
-  #add(count: number, already: number): void {
-    if (already + count > MAX_ADDED_TO_TRACK)
-      throw new InputError(
-        `it is too long to sample: a track needs more than the limit of ${MAX_ADDED_TO_TRACK} samples between its keys.`,
-      );
-    this.#budgets.addedSamples.spend(count);
   }
 
   #instantAt(time: number): number {
@@ -150,6 +149,13 @@ export class Sampler {
     this.#knownTimes.set(times.length, times);
     return times;
   }
+}
+
+function checkAdded(count: number): void {
+  if (count > MAX_ADDED_TO_TRACK)
+    throw new InputError(
+      `it is too long to sample: a track needs more than the limit of ${MAX_ADDED_TO_TRACK} samples between its keys.`,
+    );
 }
 
 /** In ascending order. A list that comes alone is taken to be in order already. */
