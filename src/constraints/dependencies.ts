@@ -1,4 +1,5 @@
 // Which constraint needs the result of which.
+import { findCycle } from '../math/cycle.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import type { Constraint } from '../model/rig.ts';
@@ -12,20 +13,25 @@ export interface Dependency {
   readonly through: string;
 }
 
-/** For each constraint, the constraints that move a node which it follows or hangs from. */
-export function dependenciesOf(doc: Document): Dependency[][] {
+/** The nodes that a constraint moves, and those that it follows or hangs from. */
+function linksOf(doc: Document, constraint: Constraint): { moves: readonly number[]; needs: number[] } {
   const skeleton = skeletonOf(doc);
-  const links = doc.rig.constraints.map((constraint) => kindOf(constraint).links(constraint, doc));
-  const isMoved = (node: number, moves: readonly number[]): boolean =>
-    moves.some((top) => isWithin(skeleton, top, node));
-  return links.map(({ moves, follows }) => {
-    const parents = moves.map((node) => skeleton.parents[node]).filter((parent) => !isMoved(parent, moves));
-    return [...follows, ...parents].flatMap((node) =>
-      links.flatMap((other, on) =>
-        isMoved(node, other.moves) ? [{ on, through: skeleton.names[node] }] : [],
-      ),
-    );
-  });
+  const { moves, follows } = kindOf(constraint).links(constraint, doc);
+  const parents = moves
+    .map((node) => skeleton.parents[node])
+    .filter((parent) => parent >= 0 && !moves.some((top) => isWithin(skeleton, top, parent)));
+  return { moves, needs: [...follows, ...parents] };
+}
+
+/** The constraints that move a node which the one at `at` follows or hangs from. */
+export function dependenciesOf(doc: Document, at: number): Dependency[] {
+  const skeleton = skeletonOf(doc);
+  const links = doc.rig.constraints.map((constraint) => linksOf(doc, constraint));
+  return links[at].needs.flatMap((node) =>
+    links.flatMap(({ moves }, on) =>
+      moves.some((top) => isWithin(skeleton, top, node)) ? [{ on, through: skeleton.names[node] }] : [],
+    ),
+  );
 }
 
 /**
@@ -46,33 +52,41 @@ export function overriddenBy(doc: Document, at: number): string[] {
 /** Throws an `InputError` unless each constraint has its own name, fits the skeleton, and is in no cycle. */
 export function checkConstraints(doc: Document): Document {
   const { constraints } = doc.rig;
-  constraints.forEach((constraint, i) => {
-    if (constraints.findIndex(({ name }) => name === constraint.name) < i)
+  const names = new Set<string>();
+  for (const constraint of constraints) {
+    if (names.has(constraint.name))
       throw new InputError(`There is already a constraint named "${constraint.name}".`);
+    names.add(constraint.name);
     const missing = [...namesIn(constraint)].find((name) => findNode(skeletonOf(doc), name) === undefined);
     if (missing !== undefined)
       throw new InputError(
         `"${constraint.name}" names the bone "${missing}", which this model does not have.`,
       );
-  });
-
-  const dependencies = dependenciesOf(doc);
-  const cleared = new Set<number>();
-  const visit = (at: number, trail: readonly (Dependency & { from: number })[]): void => {
-    const start = trail.findIndex(({ from }) => from === at);
-    if (start >= 0) {
-      const steps = trail
-        .slice(start)
-        .map(
-          ({ from, through, on }) =>
-            `"${constraints[from].name}" follows "${through}", which "${constraints[on].name}" moves`,
-        );
-      throw new InputError(`That makes a dependency cycle: ${steps.join('; and ')}.`);
-    }
-    if (cleared.has(at)) return;
-    for (const dependency of dependencies[at]) visit(dependency.on, [...trail, { ...dependency, from: at }]);
-    cleared.add(at);
-  };
-  constraints.forEach((_, i) => visit(i, []));
+  }
+  checkCycles(doc);
   return doc;
+}
+
+/**
+ * It searches one graph of the constraints and then the nodes, which is no larger than the rig. A constraint leads to
+ * the nodes that it needs, and a node to the constraints that move it and to its parent.
+ */
+function checkCycles(doc: Document): void {
+  const { constraints } = doc.rig;
+  const { names, parents } = skeletonOf(doc);
+  const firstNode = constraints.length;
+  const links = constraints.map((constraint) => linksOf(doc, constraint));
+  const ofConstraints = links.map(({ needs }) => needs.map((node) => firstNode + node));
+  const ofNodes = Array.from(parents, (parent) => (parent < 0 ? [] : [firstNode + parent]));
+  links.forEach(({ moves }, at) => moves.forEach((node) => ofNodes[node].push(at)));
+
+  const cycle = findCycle([...ofConstraints, ...ofNodes]);
+  if (!cycle) return;
+  const steps = cycle
+    .flatMap((at, i) => (at < firstNode ? [{ at, through: cycle[(i + 1) % cycle.length] - firstNode }] : []))
+    .map(({ at, through }, i, all) => {
+      const mover = constraints[all[(i + 1) % all.length].at];
+      return `"${constraints[at].name}" follows "${names[through]}", which "${mover.name}" moves`;
+    });
+  throw new InputError(`That makes a dependency cycle: ${steps.join('; and ')}.`);
 }

@@ -23,6 +23,10 @@ import { boneParents, headOf, skeletonOf } from '../skeleton/skeleton.ts';
 
 /** A bone's head may miss its partner's image by this fraction of the model's size. */
 const BONE_TOLERANCE = 0.04;
+/** A tail that misses counts this much against a partner, where a head counts 1. */
+const TAIL_SHARE = 0.25;
+/** The share of that tolerance which single precision may blur. */
+const ROUNDING = 1e-5;
 /** A side marker: a whole word, the start of a camel-case word, or one letter set apart. */
 const SIDE = /left|right|Left|Right|LEFT|RIGHT|(?<![A-Za-z])[lrLR](?![a-z])|(?<=[a-z])[LR](?![a-z])/g;
 /** Sketchfab and others number every node, so partners end differently: `thigh.R_015` and `thigh.L_023`. */
@@ -134,38 +138,54 @@ function findVertexPairs(model: Model, plane: Plane): VertexPairs {
 }
 
 const pairBones = derived((skeleton: Skeleton, plane: Plane, size: number): Int32Array => {
-  const { bones, tails } = skeleton;
-  const parents = boneParents(skeleton);
   const pairs = new Int32Array(skeleton.names.length).fill(-1);
   pairByName(skeleton, (name) => name, pairs);
   pairByName(skeleton, (name) => name.replace(SERIAL, ''), pairs);
-  // Parents come first, so a bone can prefer the children of its parent's partner.
-  for (const bone of bones) {
-    if (pairs[bone] >= 0) continue;
-    const head = reflect(plane, headOf(skeleton, bone));
-    const tail = reflect(plane, tails[bone]);
-    const parent = parents[bone] < 0 ? -1 : pairs[parents[bone]];
-    let best = -1;
-    let least = Infinity;
-    for (const other of bones) {
-      const miss = vec3d.distance(head, headOf(skeleton, other));
-      if (pairs[other] >= 0 || miss > BONE_TOLERANCE * size) continue;
-      const cost =
-        miss +
-        0.25 * vec3d.distance(tail, tails[other]) +
-        (parents[other] === parent ? 0 : BONE_TOLERANCE * size);
-      if (cost < least) {
-        best = other;
-        least = cost;
-      }
-    }
-    if (best >= 0) {
-      pairs[bone] = best;
-      pairs[best] = bone;
-    }
-  }
+  pairByPlace(skeleton, plane, BONE_TOLERANCE * size, pairs);
   return pairs;
 });
+
+/** Pairs each bone that is still single with the one that best fits its image, which may be itself. */
+function pairByPlace(skeleton: Skeleton, plane: Plane, tolerance: number, pairs: Int32Array): void {
+  const parents = boneParents(skeleton);
+  const heads = skeleton.names.map((_, node) => headOf(skeleton, node));
+  const singles = skeleton.bones.filter((bone) => pairs[bone] < 0);
+  const tree = new PointTree(Float32Array.from(heads.flat()), singles);
+  const rounding = ROUNDING * tolerance;
+
+  const partnerOf = (bone: number): number => {
+    const head = reflect(plane, heads[bone]);
+    const tail = reflect(plane, skeleton.tails[bone]);
+    const parent = parents[bone] < 0 ? -1 : pairs[parents[bone]];
+    const missOf = (other: number): number => vec3d.distance(head, heads[other]);
+    const isOut = (other: number): boolean => pairs[other] >= 0 || missOf(other) > tolerance;
+    const costOf = (other: number): number =>
+      isOut(other)
+        ? Infinity
+        : missOf(other) +
+          TAIL_SHARE * vec3d.distance(tail, skeleton.tails[other]) +
+          (parents[other] === parent ? 0 : tolerance);
+    if (costOf(bone) <= rounding) return bone;
+
+    // Any candidate's cost bounds the search for the best one.
+    const closest = tree.nearest(head, tolerance, (other) => (isOut(other) ? Infinity : 0));
+    if (closest < 0) return -1;
+    const known = costOf(bone) <= costOf(closest) ? bone : closest;
+    // The tree adds the squared miss itself. Of bones that fit equally well, the first wins.
+    const penalty = (other: number): number =>
+      costOf(other) ** 2 - missOf(other) ** 2 + (other / pairs.length) * rounding ** 2;
+    const best = tree.nearest(head, costOf(known) + 2 * rounding, penalty);
+    return best >= 0 && costOf(best) <= costOf(known) ? best : known;
+  };
+
+  // Parents come first, so a bone can prefer the children of its parent's partner.
+  for (const bone of singles) {
+    const partner = pairs[bone] < 0 ? partnerOf(bone) : -1;
+    if (partner < 0) continue;
+    pairs[bone] = partner;
+    pairs[partner] = bone;
+  }
+}
 
 /** Pairs bones that are still single and whose stems mirror each other. A stem that several have pairs nothing. */
 function pairByName({ bones, names }: Skeleton, stemOf: (name: string) => string, pairs: Int32Array): void {

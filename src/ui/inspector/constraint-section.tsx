@@ -42,7 +42,7 @@ export function ConstraintSection({ name }: { name: string }): JSX.Element {
     );
   }
   const { live, solver } = constraints[at];
-  const late = dependenciesOf(doc)[at].find(({ on }) => on > at);
+  const late = dependenciesOf(doc, at).find(({ on }) => on > at);
   const handle = tools.pose.active;
   const becomes = (label: string, wanted: string, make: (name: string, other: string) => Edit): undefined => {
     const other = make === renameConstraint ? wanted : freeConstraintName(doc, wanted);
