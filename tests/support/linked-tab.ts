@@ -1,6 +1,7 @@
 // The real link, merge code and editor, with a file and a server that live in memory.
 import { signal } from '@preact/signals-core';
 import { Messages } from '../../src/app/messages.ts';
+import { noteOpened } from '../../src/app/work/as-opened.ts';
 import { linkRecordOf, setLinkRecord } from '../../src/app/work/link-state.ts';
 import { LiveLink } from '../../src/app/work/live-link.ts';
 import { Editor } from '../../src/editor/editor.ts';
@@ -67,6 +68,7 @@ export class Tab {
 
   static async open(server) {
     const { doc, version } = await server.read();
+    noteOpened(doc, doc);
     const tab = new Tab(server, doc, false);
     tab.link.follow(server, { stamp: server.stamp, version });
     return tab;

@@ -12,6 +12,7 @@ import { missingTextures } from '../../formats/gltf/missing-textures.ts';
 import { readRigFile } from '../../formats/rig-file.ts';
 import { isNoticeOf } from '../../merge/textures.ts';
 import type { LinkRecord } from '../../storage/database.ts';
+import { noteOpened } from './as-opened.ts';
 import { setLinkRecord } from './link-state.ts';
 import { pollLink } from './poll-link.ts';
 import { ServedStart, type Loaded } from './served-start.ts';
@@ -172,6 +173,8 @@ export class Files {
       if (!found) throw new InputError("That work is no longer in the browser's storage.");
       record = found.work.link;
       if (record) setLinkRecord(found.doc, record);
+      const isAsInFile = !found.work.edited || (record !== undefined && record.twin === record.versions[0]);
+      if (isAsInFile) noteOpened(found.doc, found.doc);
       return { doc: found.doc, place: found.work.place, unsaved: found.work.unsaved };
     });
     if (!opened) autosave.decline(id);
@@ -199,6 +202,8 @@ export class Files {
       if (!found) return false;
       const { doc, place, unsaved } = found;
       if (!(await saving.mayLeave(doc.model.name)) || cancelled.aborted) return false;
+      const isRecovered = unsaved !== undefined;
+      if (!isRecovered) noteOpened(doc, doc);
       batch(() => {
         link.follow(undefined);
         saving.takeCharge(doc.model);

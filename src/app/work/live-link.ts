@@ -4,6 +4,7 @@ import { digest } from '../../formats/digest.ts';
 import { holdsWork } from '../../merge/reload.ts';
 import type { Document } from '../../model/document.ts';
 import type { LoadResult } from '../../workers/protocol.ts';
+import { noteOpened } from './as-opened.ts';
 import {
   linkRecordOf,
   linkState,
@@ -150,6 +151,8 @@ export class LiveLink {
     }
 
     const doc = editor.committed.peek();
+    // Recovered work learns here what its file holds.
+    if (version === linkRecordOf(doc)?.versions[0]) noteOpened(doc, loaded.doc);
     const isNews = !standsOn(doc, version);
     if (isNews || wasOnlyIn(previous, doc)) this.#markAtRisk(doc);
     if (!isNews) return;

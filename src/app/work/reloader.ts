@@ -10,6 +10,7 @@ import { listed } from '../../model/words.ts';
 import type { LoadResult } from '../../workers/protocol.ts';
 import type { Checks } from '../checks.ts';
 import type { Messages } from '../messages.ts';
+import { noteOpened } from './as-opened.ts';
 import { setLinkRecord, type Watched } from './link-state.ts';
 
 export type ReloadChoice = 'carry' | 'replace' | 'later';
@@ -88,6 +89,7 @@ export class Reloader {
     const { version, watched } = reload;
     const twin = isAsInFile(doc, reload.doc) ? version : undefined;
     setLinkRecord(doc, { served: watched.served, versions: [version], twin });
+    noteOpened(doc, reload.doc);
     batch(() => {
       editor.apply('Reload', () => doc);
       editor.markSaved(twin === undefined ? undefined : doc);
