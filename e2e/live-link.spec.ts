@@ -38,6 +38,26 @@ test('work on a watched project outlasts Not now, a reload and a closed tab', as
   }
 });
 
+test('tabs hold no connection, so there can be more of them than a browser has connections', async ({
+  page,
+}) => {
+  const path = test.info().outputPath('hero.glb');
+  writeFileSync(path, limbGlb(SMALL));
+  const server = await startServer(path);
+  const unfinished = new Set();
+  page.on('request', (request) => request.url().startsWith('http') && unfinished.add(request));
+  page.on('requestfinished', (request) => unfinished.delete(request));
+  page.on('requestfailed', (request) => unfinished.delete(request));
+  try {
+    await page.goto(server.url);
+    await expect(status(page)).toContainText('Live');
+    await expect.poll(() => unfinished.size, { intervals: [50] }).toBe(0);
+    await expect(status(page)).toContainText('Live');
+  } finally {
+    await server.stop();
+  }
+});
+
 test('the page waits for a broken file, works without its server, and catches up', async ({ page }) => {
   const path = test.info().outputPath('hero.glb');
   writeFileSync(path, 'not yet a model');

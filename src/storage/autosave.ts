@@ -31,13 +31,17 @@ interface Slot {
 export class Autosave {
   readonly status = signal<AutosaveStatus>({ kind: 'kept' });
 
-  readonly #store = new WorkStore();
+  readonly #store: WorkStore;
   #slot: Slot | undefined;
   /** Work that has been read back, but that the artist may yet decline to open. */
   #recovered: Slot | undefined;
   #waiting: Pending | undefined;
   #queue = Promise.resolve();
   #askedToPersist = false;
+
+  constructor(store = new WorkStore()) {
+    this.#store = store;
+  }
 
   keep(pending: Pending): void {
     this.#waiting = pending;
@@ -47,8 +51,12 @@ export class Autosave {
 
   /** Whether everything passed to `keep` has reached the store, once it has been tried. */
   async settled(): Promise<boolean> {
-    while (this.status.peek().kind === 'writing') await this.#queue;
-    await this.#queue;
+    // More may be passed during a write.
+    let awaited: Promise<void> | undefined;
+    while (awaited !== this.#queue) {
+      awaited = this.#queue;
+      await awaited;
+    }
     return this.status.peek().kind !== 'failed';
   }
 
