@@ -47,6 +47,7 @@ test('a model that is no humanoid is explained, and the doorknob has its slider 
 
   await app.openExample('The doorknob');
   await app.opened('Rusty.glb');
+  await app.set("Wrist's Pull", 1);
   const free = await app.saved();
   await app.set('Pin the hips', true);
   const pinned = await app.saved();
