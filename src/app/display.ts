@@ -9,7 +9,7 @@ import { NAVIGATION, type Navigation } from '../viewport/navigation.ts';
 import type { EngineRules } from '../weights/engine-weights.ts';
 import { Layout } from './layout.ts';
 
-export const MODES = ['pose', 'paint', 'inspect'] as const;
+export const MODES = ['pose', 'paint', 'select', 'inspect'] as const;
 export type Mode = (typeof MODES)[number];
 
 export const STATE_CHOICES = STATES.map((state): [State, string] => {
@@ -56,7 +56,8 @@ export class Display {
     if (mode === this.mode.value) return;
     batch(() => {
       if (mode === 'paint' && this.view.value === 'shaded') this.view.value = 'weight';
-      if (mode === 'pose' && this.mode.value === 'paint') this.view.value = 'shaded';
+      if (mode === 'pose' && (this.mode.value === 'paint' || this.mode.value === 'select'))
+        this.view.value = 'shaded';
       if (mode === 'pose' || this.mode.value === 'pose') this.skeleton.value = mode === 'pose';
       this.mode.value = mode;
       this.tab.value = 'details';
@@ -66,7 +67,7 @@ export class Display {
   /** For a new character, on which no bone is selected yet. */
   startOver(): void {
     this.panes.value = this.#chosenPanes.value;
-    if (this.mode.value === 'paint') this.mode.value = 'inspect';
+    if (this.mode.value === 'paint' || this.mode.value === 'select') this.mode.value = 'inspect';
     if (this.view.value === 'weight' || this.view.value === 'map') this.view.value = 'shaded';
   }
 

@@ -13,6 +13,7 @@ import { inspectTool } from '../tools/inspect.ts';
 import { PaintSettings } from '../tools/paint-settings.ts';
 import { PaintTool } from '../tools/paint.ts';
 import { PoseTool } from '../tools/pose.ts';
+import { SelectTool } from '../tools/select.ts';
 import { drawSelectedBone, drawSkeleton } from '../viewport/bone-overlay.ts';
 import { Camera } from '../viewport/camera.ts';
 import { drawGhost, type Ghost } from '../viewport/ghost-overlay.ts';
@@ -51,7 +52,7 @@ export interface Workspace extends ToolContext {
   readonly engineGaps: ReadonlySignal<ReadonlyMap<number, number>>;
   readonly cameraAxes: ReadonlySignal<Pick<Camera, 'right' | 'up' | 'back'>>;
   readonly dialog: Signal<'export' | 'share' | 'keys' | 'commands' | undefined>;
-  readonly tools: { readonly pose: PoseTool };
+  readonly tools: { readonly pose: PoseTool; readonly select: SelectTool };
   /** The example that was last opened, and the model that it is for. */
   readonly example: Signal<(Example & { model: Model }) | undefined>;
   readonly ghost: Signal<Ghost | undefined>;
@@ -83,7 +84,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     wireframe: display.wireframe.value,
     bone: selection.bone.value?.node ?? -1,
     map: selection.map.value,
-    selection: selection.vertices.value ?? EMPTY_MAP,
+    selection: selection.strengths.value ?? EMPTY_MAP,
     cursor: cursor.value,
   }));
 
@@ -100,9 +101,11 @@ export function createWorkspace(device: GPUDevice): Workspace {
     if (selection.vertex.value !== null) marker.draw(pen, shown.panes[pane], pose, selection.vertex.value);
     if (drawHandles) drawHandles(pen, pane);
     else tools.paint.drawCursor(pen, pane);
+    tools.select.drawMarquee(pen, pane);
   };
   const overlay = (evaluated: Evaluator): Overlay => {
-    drawHandles = display.mode.value === 'paint' ? undefined : tools.pose.overlay(evaluated);
+    const hasHandles = display.mode.value === 'pose' || display.mode.value === 'inspect';
+    drawHandles = hasHandles ? tools.pose.overlay(evaluated) : undefined;
     return drawOver;
   };
   const cameraAxes = signal<Workspace['cameraAxes']['value']>(new Camera());
@@ -139,6 +142,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
   const tools = {
     pose,
     paint: new PaintTool(context, brush, cursor),
+    select: new SelectTool(context),
     inspect: inspectTool(context, pose, () => (display.tab.value = 'details')),
   };
   watch(

@@ -4,6 +4,7 @@ import type { Command } from './command.ts';
 import { FILE_COMMANDS } from './file.ts';
 import { PAINT_COMMANDS } from './paint.ts';
 import { POSE_COMMANDS } from './pose.ts';
+import { SELECT_COMMANDS } from './select.ts';
 import { TIME_COMMANDS } from './time.ts';
 import { VIEW_COMMANDS } from './view.ts';
 
@@ -13,6 +14,7 @@ export const COMMANDS: Record<string, readonly Command[]> = {
   Time: TIME_COMMANDS,
   Pose: POSE_COMMANDS,
   Paint: PAINT_COMMANDS,
+  Select: SELECT_COMMANDS,
 };
 
 export function runCommand(workspace: Workspace, command: Pick<Command, 'run'>): void {

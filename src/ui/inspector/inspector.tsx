@@ -11,6 +11,7 @@ import { OperationsSection } from './operations-section.tsx';
 import { Probe } from './probe.tsx';
 import { RigSection } from './rig-section.tsx';
 import { SearchSection } from './search-section.tsx';
+import { SelectionSection } from './selection-section.tsx';
 import { AddSection, TransformSection } from './transform-section.tsx';
 import { RIGHT_PANEL } from '../../app/layout.ts';
 import { Splitter } from '../widgets/splitter.tsx';
@@ -96,11 +97,13 @@ function PoseSections(): JSX.Element {
 function WeightSections(): JSX.Element {
   const { display, editor } = useWorkspace();
   const painting = display.mode.value === 'paint';
+  const editing = painting || display.mode.value === 'select';
   return (
     <>
       {painting && <BrushSection />}
-      {painting && <OperationsSection />}
-      {(!painting || editor.selection.vertex.value !== null) && <Probe />}
+      {editing && <SelectionSection />}
+      {editing && <OperationsSection />}
+      {(!editing || editor.selection.vertex.value !== null) && <Probe />}
       <BoneSection />
       <RigSection />
     </>

@@ -9,6 +9,7 @@ import {
   ScanSearch,
   Search,
   Share2,
+  SquareDashedMousePointer,
   Undo2,
   Upload,
 } from 'lucide';
@@ -25,6 +26,7 @@ import { useWorkspace } from '../workspace-context.ts';
 const MODE_BUTTONS = {
   pose: { label: 'Pose', icon: Move3d, hint: 'Move bones and handles (O)' },
   paint: { label: 'Paint', icon: Brush, hint: 'Paint weight maps (P)' },
+  select: { label: 'Select', icon: SquareDashedMousePointer, hint: 'Select vertices (W)' },
   inspect: { label: 'Inspect', icon: ScanSearch, hint: 'Click a vertex to see its weights (I)' },
 };
 
