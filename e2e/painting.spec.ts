@@ -21,13 +21,14 @@ const valueNear = (doc, point, map = 'hand') =>
   values(doc, map)[where(doc, (other) => gap(point, other) < 0.01)[0]];
 
 for (const scale of [0.01, 1, 100]) {
-  test(`replace on a posed limb at scale ${scale} takes the visible core to 1, and nothing hidden`, async ({
+  test(`the screen brush on a posed limb at scale ${scale} takes the visible core to 1, and nothing hidden`, async ({
     app,
     page,
   }) => {
     const at = await startPainting(app, { scale });
     await app.scrub(1);
     await app.click('Replace');
+    await app.set('Reach', 'Screen');
     await app.set('Falloff', 0, 'Brush');
     const point = [-0.5, 1, 0.2].map((part) => part * scale);
     const before = await app.colorAt(at(point, 2));
@@ -149,7 +150,7 @@ test('pen pressure scales a dab, mirror repeats it, and painting through reaches
   page,
 }) => {
   const at = await startPainting(app);
-  await app.set('Paint through', true);
+  await app.set('Reach', 'Through');
   await app.set('Mirror', true);
   await app.set('Mirror plane', 'X');
   await app.set('Radius', 12);
@@ -178,7 +179,7 @@ test('pen pressure scales a dab, mirror repeats it, and painting through reaches
 
 test('an operation keeps to the selection, and a locked map refuses the brush', async ({ app, page }) => {
   const at = await startPainting(app);
-  await app.click('Select');
+  await app.click('Paint selection');
   await app.drag(at([0, 0.3, 0.2]), at([0, 0.5, 0.2]));
   await app.click('Flood the selection');
   const doc = await app.saved();

@@ -3,11 +3,12 @@ import { expect, test } from 'vitest';
 import { Messages } from '../src/app/messages.ts';
 import { Editor } from '../src/editor/editor.ts';
 import { smooth } from '../src/edits/operations.ts';
-import { setBone } from '../src/edits/settings.ts';
-import { EMPTY_MAP } from '../src/model/weight-map.ts';
+import { setRig } from '../src/edits/settings.ts';
+import { EMPTY_MAP, withValues } from '../src/model/weight-map.ts';
 import { PaintSettings } from '../src/tools/paint-settings.ts';
 import { brushTarget, planStroke, selectionTarget } from '../src/tools/stroke-targets.ts';
 import { hands, LEFT, RIGHT } from './support/hands.ts';
+import { values } from './support/scenes.ts';
 
 function studio() {
   const editor = new Editor(hands(() => ({ root: 1 })));
@@ -49,11 +50,18 @@ test('a chosen direction lasts until the next stroke', () => {
   expect(from()).toBe('positive');
 });
 
-test('painting an inactive bone says so', () => {
-  const { editor, messages, dab } = studio();
-  editor.apply('Active', setBone('hand.L', { active: false }));
+test('a soft selection scales a stroke', () => {
+  const { editor, dab } = studio();
+  editor.selection.vertices.value = withValues(EMPTY_MAP, [[LEFT, 0.5]]);
   dab(LEFT);
-  expect(messages.shown.value[0].text).toContain('"hand.L" is inactive');
+  expect(values(editor.doc.value, 'hand.L')[LEFT]).toBeCloseTo(0.05, 6);
+});
+
+test('a stroke on a locked mesh says that it was left alone', () => {
+  const { editor, messages, dab } = studio();
+  editor.apply('Lock', setRig({ lockedMeshes: [{ mesh: 'root' }] }));
+  dab(LEFT);
+  expect(messages.shown.value[0].text).toMatch(/^1 vertex was left alone, because .* locked/);
 });
 
 test('deselecting the last vertex leaves an empty selection, which masks everything', () => {

@@ -13,6 +13,12 @@ import { Values } from './values.ts';
 const isNear = (value: number, wanted: number): boolean =>
   Math.abs(value - wanted) <= ROUNDING * Math.max(Math.abs(wanted), 1);
 
+const mappedBones = ({ row, values }: Outcome): number =>
+  row.sum((value, map) => (value === 0 ? 0 : values.uses(map)));
+
+const tooManyBones = (count: number): string =>
+  `More than ${counted(count, 'bone has', 'bones have')} weight`;
+
 export const floodClaim = (name: string, value: number, autoNormalize = false): Claim => ({
   failure: `"${name}" is not ${figure(value)}`,
   holds: ({ row, values }) => isNear(row.get(values.numberOf(name)), value),
@@ -38,6 +44,24 @@ export function smoothClaim(before: Document): Claim {
   };
 }
 
+/** Relax keeps each vertex's total, and leaves it no more than `influences` bones. */
+export function relaxClaims(before: Document, influences: number): Claim[] {
+  const old = new Values(before);
+  const oldRow = new Row();
+  const keepsTotal: Claim = {
+    failure: 'The total has drifted',
+    holds: ({ leader, row, values }) =>
+      isNear(totalOfRow(row, values), totalOfRow(old.read(leader, oldRow), old)),
+    reason: () => 'its values are too large to add up exactly',
+  };
+  const keepsLimit: Claim = {
+    failure: tooManyBones(influences),
+    holds: (outcome) => mappedBones(outcome) <= influences,
+    reason: () => 'the total could not be kept with fewer',
+  };
+  return [keepsTotal, keepsLimit];
+}
+
 export function pruneClaim(threshold: number, name?: string): Claim {
   const smallMaps = ({ row, values }: Outcome): number[] =>
     mapsWhere(row, (value) => value !== 0 && Math.abs(value) < threshold).filter(
@@ -57,16 +81,15 @@ export function limitClaim(after: Document, count: number): Claim {
   const hasUnmapped = bonesOf(after).all.some(
     (bone) => bone.active && (bone.map === null || isBlended(bone)),
   );
-  const mapped = ({ row, values }: Outcome): number =>
-    row.sum((value, map) => (value === 0 ? 0 : values.uses(map)));
   const moving = (leader: number): number => {
     const { influences, count: length } = reader.read(leader, after.rig.state);
     return influences.slice(0, length).filter(({ weight }) => Math.abs(weight) >= NEGLIGIBLE).length;
   };
   return {
-    failure: `More than ${counted(count, 'bone has', 'bones have')} weight`,
-    holds: (outcome) => mapped(outcome) <= count && (!hasUnmapped || moving(outcome.leader) <= count),
-    suspects: (outcome) => (mapped(outcome) > count ? mapsWhere(outcome.row, (value) => value !== 0) : []),
+    failure: tooManyBones(count),
+    holds: (outcome) => mappedBones(outcome) <= count && (!hasUnmapped || moving(outcome.leader) <= count),
+    suspects: (outcome) =>
+      mappedBones(outcome) > count ? mapsWhere(outcome.row, (value) => value !== 0) : [],
     reason: () => 'helpers and bones without a map add to them. Bake first',
   };
 }

@@ -1,6 +1,7 @@
 // Operations on whole maps, over everything or over a selection of vertices.
 import { BRUSHES } from '../brushes/brushes.ts';
 import { limitRow, normalizeRow } from '../brushes/row-rules.ts';
+import { listOf } from '../math/lists.ts';
 import type { Document } from '../model/document.ts';
 import { vertexPairsOf } from '../model/mesh/mirror-pairs.ts';
 import { seamsOf } from '../model/mesh/seams.ts';
@@ -8,14 +9,16 @@ import { InputError } from '../model/input-error.ts';
 import { Row } from '../model/rows.ts';
 import { countValues, forEachValue, type WeightMap } from '../model/weight-map.ts';
 import type { BulkEdit, Edit } from './edit.ts';
+import { requireNotHeld } from './held.ts';
 import { mirrorRule, sideFinder, type MirrorFrom } from './mirror-rule.ts';
 import { paint } from './paint.ts';
 import { editRows, requireUnlocked, type RowRule } from './rows.ts';
 import { rigidReason } from './shortfalls.ts';
+import { softened, strengthsIn } from './soft-selection.ts';
 import { NO_MAP, Values } from './values.ts';
 
 export interface Scope {
-  /** Non-zero on the vertices to change. Absent means all of them, and empty means none. */
+  /** How much of the change each vertex takes, from 0 to 1. Absent means all vertices, and empty means none. */
   readonly selection?: WeightMap;
   /** The one map to change. Absent means all that are not locked. */
   readonly map?: string;
@@ -50,7 +53,9 @@ const operation =
   (scope: Scope, changeFor: (values: Values) => RowRule): BulkEdit =>
   (doc, onProgress) => {
     if (scope.map !== undefined) requireUnlocked(doc, scope.map);
-    const ruleFor = (values: Values): RowRule => withinScope(scope, values, changeFor(values));
+    const strengthOf = strengthsIn(doc.model, scope.selection);
+    const ruleFor = (values: Values): RowRule =>
+      softened(withinScope(scope, values, changeFor(values)), values, strengthOf);
     return editRows(doc, verticesIn(doc, scope), ruleFor, onProgress);
   };
 
@@ -64,6 +69,7 @@ export const setValue =
   (map: string, vertex: number, value: number, autoNormalize = false): Edit =>
   (doc) => {
     requireUnlocked(doc, map);
+    requireNotHeld(doc, vertex, 'The value was not set');
     const carrier = new Values(doc).blockingCarrier(seamsOf(doc.model).leaders[vertex]);
     if (carrier) throw new InputError(`The value was not set, because ${rigidReason([carrier.name])}.`);
     const brush = { ...BRUSHES.replace, paint: () => value };
@@ -121,6 +127,15 @@ export function mirrorTargets(
 export const mirror =
   (from: MirrorFrom, scope: Scope = {}): BulkEdit =>
   (doc, onProgress) => {
-    const ruleFor = (values: Values): RowRule => mirrorRule(doc, values, from, scope);
+    const { leaders, twins } = seamsOf(doc.model);
+    const { sources } = vertexPairsOf(doc);
+    const selected = strengthsIn(doc.model, scope.selection);
+    const onEitherSide = (leader: number): number =>
+      listOf(twins, leader).reduce(
+        (most, twin) => (sources[twin] < 0 ? most : Math.max(most, selected(leaders[sources[twin]]))),
+        selected(leader),
+      );
+    const ruleFor = (values: Values): RowRule =>
+      softened(mirrorRule(doc, values, from, scope), values, onEitherSide);
     return editRows(doc, mirrorTargets(doc, from, scope).matched, ruleFor, onProgress);
   };

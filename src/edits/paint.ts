@@ -37,7 +37,7 @@ export const paint =
   };
 
 /** Of a leader's twins, the one that gets the most counts. */
-function byLeader(doc: Document, dab: Dab): Amounts {
+export function byLeader(doc: Document, dab: Dab): Amounts {
   const { leaders } = seamsOf(doc.model);
   const amounts = new Map<number, number>();
   for (const [vertex, amount] of dab)
@@ -45,7 +45,7 @@ function byLeader(doc: Document, dab: Dab): Amounts {
   return amounts;
 }
 
-function imageOf(doc: Document, amounts: Amounts): Dab {
+export function imageOf(doc: Document, amounts: Amounts): Dab {
   const { images } = vertexPairsOf(doc);
   const dab = new Map<number, number>();
   for (const [leader, amount] of amounts) for (const image of listOf(images, leader)) dab.set(image, amount);

@@ -1,19 +1,23 @@
 import { bake } from '../edits/bake.ts';
-import { bakeClaim, floodClaim, limitClaim, pruneClaim, smoothClaim } from '../edits/claims.ts';
+import { bakeClaim, floodClaim, limitClaim, pruneClaim, relaxClaims, smoothClaim } from '../edits/claims.ts';
 import type { BulkEdit } from '../edits/edit.ts';
+import { withHeldBack } from '../edits/held.ts';
 import type { MirrorFrom } from '../edits/mirror-rule.ts';
 import { mirrorShortfalls } from '../edits/mirror-shortfalls.ts';
 import {
   flood,
   limit,
   mirror,
+  mirrorTargets,
   normalize,
   prune,
   smooth,
   verticesIn,
   type Scope,
 } from '../edits/operations.ts';
+import { relax, type RelaxSettings } from '../edits/relax.ts';
 import { TOTAL_IS_ONE, verify, type Claim, type Shortfall } from '../edits/shortfalls.ts';
+import { withoutSoftEdge } from '../edits/soft-selection.ts';
 import { paintedVertices } from '../merge/carry-over.ts';
 import type { Document } from '../model/document.ts';
 import { progressBetween, type OnProgress } from '../model/progress.ts';
@@ -27,6 +31,7 @@ const EDIT_SHARE = 0.8;
 export type Operation =
   | { readonly name: 'flood'; readonly map: string; readonly value: number }
   | { readonly name: 'smooth' | 'normalize' }
+  | ({ readonly name: 'relax' } & RelaxSettings)
   | { readonly name: 'mirror'; readonly from: MirrorFrom }
   | { readonly name: 'prune'; readonly threshold: number }
   | { readonly name: 'limit'; readonly count: number }
@@ -51,11 +56,12 @@ export function run(
 ): Edited & OperationReport {
   const { operation, scope } = settings;
   const edited = editFor(operation, scope)(doc, progressBetween(onProgress, 0, EDIT_SHARE));
-  return {
-    doc: edited,
-    changed: paintedVertices(edited, doc.maps).length,
-    shortfalls: shortfallsOf(settings, doc, edited),
-  };
+  const meant =
+    operation.name === 'mirror' ? mirrorTargets(doc, operation.from, scope).matched : verticesIn(doc, scope);
+  const changed = paintedVertices(edited, doc.maps).length;
+  const shortfalls = withHeldBack(doc, meant, shortfallsOf(settings, doc, edited));
+  onProgress(1);
+  return { doc: edited, changed, shortfalls };
 }
 
 function shortfallsOf(
@@ -63,7 +69,8 @@ function shortfallsOf(
   before: Document,
   after: Document,
 ): Shortfall[] {
-  const check = (claim: Claim): Shortfall[] => verify(after, verticesIn(after, scope), claim);
+  const inFull = { ...scope, selection: scope.selection && withoutSoftEdge(scope.selection) };
+  const check = (claim: Claim): Shortfall[] => verify(after, verticesIn(after, inFull), claim);
   const checkTotals = (): Shortfall[] => (scope.autoNormalize ? check(TOTAL_IS_ONE) : []);
   switch (operation.name) {
     case 'flood':
@@ -73,8 +80,15 @@ function shortfallsOf(
       return scope.autoNormalize || scope.map !== undefined || before.rig.lockedMaps.length === 0
         ? checkTotals()
         : check(smoothClaim(before));
+    case 'relax':
+      // Its promises hold on a soft edge too. With no strength, it does nothing and promises nothing.
+      return operation.strength === 0
+        ? []
+        : relaxClaims(before, operation.influences).flatMap((claim) =>
+            verify(after, verticesIn(after, scope), claim),
+          );
     case 'mirror':
-      return mirrorShortfalls(before, after, operation.from, scope);
+      return mirrorShortfalls(before, after, operation.from, inFull);
     case 'prune':
       return [...check(pruneClaim(operation.threshold, scope.map)), ...checkTotals()];
     case 'limit':
@@ -92,6 +106,8 @@ function editFor(operation: Operation, scope: Scope): BulkEdit {
       return flood(operation.map, operation.value, scope);
     case 'smooth':
       return smooth(scope);
+    case 'relax':
+      return relax(operation, scope);
     case 'mirror':
       return mirror(operation.from, scope);
     case 'prune':

@@ -1,18 +1,27 @@
 import { signal, type ReadonlySignal, type Signal } from '@preact/signals-core';
 import * as z from 'zod/mini';
 import { BRUSHES, type Brush, type BrushName } from '../brushes/brushes.ts';
+import type { FinishedStroke } from '../checks/unseen-stroke.ts';
 import type { MirrorFrom } from '../edits/mirror-rule.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Vec3 } from '../math/types.ts';
 import { sameCharacter, type Document } from '../model/document.ts';
 import { mirrorPlaneOf, sideOf } from '../model/mesh/mirror-plane.ts';
 import { remembered } from '../storage/remembered.ts';
+import { OperationChoices } from './operation-choices.ts';
 
 export const RADIUS_LIMITS = { min: 2, max: 300 };
 
 /** In the order of their number keys. */
-export const PAINT_TOOLS = [...(Object.keys(BRUSHES) as BrushName[]), 'sample', 'select'] as const;
+export const PAINT_TOOLS = [...(Object.keys(BRUSHES) as BrushName[]), 'sample', 'select', 'relax'] as const;
 export type PaintToolName = (typeof PAINT_TOOLS)[number];
+
+/** The tools that change weights. */
+export type WeightBrush = BrushName | 'relax';
+
+/** What a dab takes: the surface around the pointer, all that is in sight near it, or all that is under it. */
+export const REACHES = ['surface', 'screen', 'through'] as const;
+export type Reach = (typeof REACHES)[number];
 
 const perBrush = (initial: (brush: Brush) => number): Record<BrushName, Signal<number>> =>
   Object.fromEntries(
@@ -26,15 +35,18 @@ export class PaintSettings {
   readonly radius = signal(28);
   /** The soft share of the radius. */
   readonly falloff = signal(0.7);
-  readonly strengths = perBrush((brush) => brush.strength);
+  readonly strengths = { ...perBrush((brush) => brush.strength), relax: signal(1) };
   readonly settings = perBrush((brush) => brush.setting?.initial ?? 0);
   readonly pressure = signal<'strength' | 'radius' | 'both' | 'off'>('strength');
-  readonly through = signal(false);
+  readonly reach = signal<Reach>('surface');
   readonly mirror = signal(false);
   readonly autoNormalize = remembered('auto-normalize', z.boolean(), false);
   readonly bounded = signal(false);
+  readonly operations = new OperationChoices();
   /** The side that Mirror copies from: a chosen one, or the one that holds the middle of the last stroke. */
   readonly mirrorSource = signal<MirrorFrom | Vec3>('positive');
+  /** Is told of each stroke that was on the character, once that is done. */
+  onStroke: ((stroke: FinishedStroke) => void) | undefined;
 
   /** For each version of the document, the middle of the last stroke that it holds. */
   readonly #strokes = new WeakMap<Document, Vec3 | undefined>();

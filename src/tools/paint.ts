@@ -1,20 +1,30 @@
 import { figure } from '../model/words.ts';
 import { batch, signal, type Signal } from '@preact/signals-core';
-import type { BrushName } from '../brushes/brushes.ts';
+import { SurfaceBrush } from '../brushes/surface-brush.ts';
 import { watch } from '../editor/watch.ts';
 import { Values } from '../edits/values.ts';
 import type { Cursor } from '../gpu/frame.ts';
+import { packPatch } from '../gpu/surface-cursor.ts';
+import type { Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
+import { adoptedTopology } from '../model/mesh/topology.ts';
 import { OVERLAY_COLORS, type Pen } from '../viewport/pen.ts';
 import type { Drag, Tool } from '../viewport/pointer.ts';
 import type { PanePoint } from '../viewport/viewport.ts';
 import type { ToolContext } from './context.ts';
 import { brushTarget, planStroke, requireMap, selectionTarget } from './stroke-targets.ts';
 import { pickBone, picksBone } from './inspect.ts';
-import type { PaintSettings } from './paint-settings.ts';
+import type { PaintSettings, WeightBrush } from './paint-settings.ts';
 import { StrokeView } from './stroke-view.ts';
 import { Stroke, type StrokeTarget } from './stroke.ts';
 import { spotAt } from './spot.ts';
+
+/** Up to this many vertices, the page can find a mesh's neighbours itself without a noticeable pause. */
+const SMALL_MESH = 20_000;
+
+/** A larger mesh has a flat cursor until a job has found them, so that hovering never stalls the page. */
+const isQuickToWalk = (model: Model): boolean =>
+  model.vertexCount <= SMALL_MESH || adoptedTopology(model).some(({ kind }) => kind === 'neighbours');
 
 export class PaintTool implements Tool {
   readonly #context: ToolContext;
@@ -38,6 +48,8 @@ export class PaintTool implements Tool {
           context.editor.playhead.time.value,
           settings.radius.value,
           settings.falloff.value,
+          settings.reach.value,
+          context.editor.doc.value.rig,
         ],
       () => {
         if (this.#pointer.value) void this.#look();
@@ -59,9 +71,9 @@ export class PaintTool implements Tool {
   press(point: PanePoint, event: PointerEvent): Drag | undefined {
     const tool = this.#settings.tool.value;
     if (picksBone(event) || tool === 'sample') return undefined;
-    const { viewport, messages } = this.#context;
+    const { messages } = this.#context;
     const stroke = new Stroke(
-      new StrokeView(viewport, point.pane),
+      new StrokeView(this.#context, point.pane),
       this.#settings,
       this.#targetFor(tool, event),
     );
@@ -95,7 +107,7 @@ export class PaintTool implements Tool {
   }
 
   /** The bone and the brush are those of the press. The target opens once the earlier strokes are done. */
-  async #targetFor(tool: BrushName | 'select', event: PointerEvent): Promise<StrokeTarget> {
+  async #targetFor(tool: WeightBrush | 'select', event: PointerEvent): Promise<StrokeTarget> {
     const { editor } = this.#context;
     const { model } = editor.doc.value;
     const inverted = event.ctrlKey || event.metaKey;
@@ -105,7 +117,7 @@ export class PaintTool implements Tool {
         ? undefined
         : planStroke(editor.selection, this.#settings, event.shiftKey ? 'smooth' : tool, inverted);
     await this.#selectingDone;
-    const mask = editor.selection.vertices.value;
+    const mask = editor.selection.strengths.value;
     await turn;
     if (editor.doc.value.model !== model)
       throw new InputError('That stroke was not painted, because the model was replaced first.');
@@ -135,17 +147,29 @@ export class PaintTool implements Tool {
       this.#looking = 'again';
       return;
     }
-    const { viewport } = this.#context;
     const point = this.#pointer.peek();
     this.#looking = 'yes';
-    const hit = point && (await viewport.pick(point).catch(() => null));
-    const radius = hit ? this.#settings.radius.peek() * viewport.camera.pixelAt(hit.position) : 0;
-    const shown = hit && this.#pointer.peek() && !this.#settings.through.peek();
-    this.#cursor.value = shown
-      ? { centre: hit.position, radius, core: 1 - this.#settings.falloff.peek() }
-      : null;
+    const cursor = point && (await this.#cursorAt(point).catch(() => null));
+    this.#cursor.value = this.#pointer.peek() && cursor;
     const again = this.#looking !== 'yes';
     this.#looking = 'no';
     if (again) await this.#look();
+  }
+
+  async #cursorAt(point: PanePoint): Promise<Cursor | null> {
+    const { viewport, picture } = this.#context;
+    const reach = this.#settings.reach.peek();
+    if (reach === 'through') return null;
+    const pane = picture.peek().panes[point.pane];
+    if (reach === 'surface' && !isQuickToWalk(pane.doc.model)) return null;
+    // Taken before the wait, so that a playing clip has not moved on.
+    const surface = reach === 'surface' && new SurfaceBrush(pane, viewport.poseOf(pane.doc));
+    const hit = await viewport.pick(point);
+    if (!hit || picture.peek().doc.model !== pane.doc.model) return null;
+    const radius = this.#settings.radius.peek() * viewport.camera.pixelAt(hit.position);
+    const ring = { centre: hit.position, radius, core: 1 - this.#settings.falloff.peek() };
+    if (!surface) return ring;
+    const patch = packPatch(surface.patch(hit, radius));
+    return patch.length > 0 ? { ...ring, patch } : null;
   }
 }

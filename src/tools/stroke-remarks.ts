@@ -1,4 +1,5 @@
 // What the artist should know about a finished stroke.
+import { withHeldBack } from '../edits/held.ts';
 import { MirrorFamilies } from '../edits/mirror-families.ts';
 import { poorMatch, standInText } from '../edits/mirror-shortfalls.ts';
 import type { PaintOptions } from '../edits/paint.ts';
@@ -8,7 +9,6 @@ import { listOf } from '../math/lists.ts';
 import type { Document } from '../model/document.ts';
 import { vertexPairsOf } from '../model/mesh/mirror-pairs.ts';
 import { seamsOf } from '../model/mesh/seams.ts';
-import { bonesOf } from '../model/skeleton/bones.ts';
 
 const WAS_PAINTED: Claim = {
   failure: 'Nothing was painted',
@@ -16,19 +16,23 @@ const WAS_PAINTED: Claim = {
   reason: () => 'a rigid part cannot take weights',
 };
 
-/** Sentences, or none if the stroke did all that it seemed to. `doc` is as the stroke has left it. */
+/**
+ * Sentences, or none if the stroke did all that it seemed to. `doc` is as the stroke has left it, and `map` is
+ * undefined if it painted all maps.
+ */
 export function strokeRemarks(
   doc: Document,
-  map: string,
+  map: string | undefined,
   touched: ReadonlySet<number>,
   { mirror, autoNormalize }: PaintOptions,
+  brushClaims: readonly Claim[] = [],
 ): string[] {
   if (touched.size === 0) return [];
   const reached = mirror ? [...touched, ...imagesOf(doc, touched)] : touched;
-  const claims = autoNormalize ? [WAS_PAINTED, TOTAL_IS_ONE] : [WAS_PAINTED];
+  const claims = [WAS_PAINTED, ...(autoNormalize ? [TOTAL_IS_ONE] : []), ...brushClaims];
+  const shortfalls = claims.flatMap((claim) => verify(doc, reached, claim));
   return [
-    ...inactiveRemark(doc, map),
-    ...claims.flatMap((claim) => verify(doc, reached, claim)).map(({ text }) => text),
+    ...withHeldBack(doc, reached, shortfalls).map(({ text }) => text),
     ...(mirror ? mirrorRemarks(doc, map, touched) : []),
   ];
 }
@@ -39,13 +43,8 @@ function imagesOf(doc: Document, vertices: ReadonlySet<number>): number[] {
   return [...vertices].flatMap((vertex) => [...listOf(images, leaders[vertex])]);
 }
 
-function inactiveRemark(doc: Document, map: string): string[] {
-  const users = bonesOf(doc).byMap.get(map);
-  if (!users || users.some(({ active }) => active)) return [];
-  return [`"${users[0].name}" is inactive, so that paint moves nothing until it is active again.`];
-}
-
-function mirrorRemarks(doc: Document, name: string, touched: ReadonlySet<number>): string[] {
+function mirrorRemarks(doc: Document, name: string | undefined, touched: ReadonlySet<number>): string[] {
+  if (name === undefined) return unmatchedRemarks(doc, touched);
   const values = new Values(doc);
   const families = new MirrorFamilies(doc, values);
   const map = values.numberOf(name);
@@ -55,9 +54,14 @@ function mirrorRemarks(doc: Document, name: string, touched: ReadonlySet<number>
   if (values.isLocked(opposite)) return [`Not mirrored: "${other}" is locked.`];
 
   const remarks = families.isPaired(map) ? [] : [`${standInText(new Set([name]), new Set([other]))}.`];
+  return [...remarks, ...unmatchedRemarks(doc, touched)];
+}
+
+function unmatchedRemarks(doc: Document, touched: ReadonlySet<number>): string[] {
   const { sources } = vertexPairsOf(doc);
   const unmatched = [...touched].filter((vertex) => sources[vertex] < 0).length;
-  if (unmatched === 0) return remarks;
-  remarks.push(`${unmatched} of the ${touched.size} painted vertices have no mirror image.`);
-  return remarks.concat(poorMatch(doc) ?? []);
+  if (unmatched === 0) return [];
+  return [`${unmatched} of the ${touched.size} painted vertices have no mirror image.`].concat(
+    poorMatch(doc) ?? [],
+  );
 }

@@ -1,8 +1,12 @@
 // What strokes lay down: map values, or a selection.
 import { vec3d } from 'wgpu-matrix';
 import { BRUSHES, type BrushName, type Dab } from '../brushes/brushes.ts';
+import { relaxClaims } from '../edits/claims.ts';
+import type { Edit } from '../edits/edit.ts';
 import { paint, type PaintOptions } from '../edits/paint.ts';
+import { relaxDab } from '../edits/relax.ts';
 import { requireUnlocked } from '../edits/rows.ts';
+import type { Claim } from '../edits/shortfalls.ts';
 import type { Selection } from '../editor/selection.ts';
 import { listOf } from '../math/lists.ts';
 import type { Document } from '../model/document.ts';
@@ -11,7 +15,7 @@ import { bindPosition } from '../model/mesh/bind-space.ts';
 import { seamsOf } from '../model/mesh/seams.ts';
 import { EMPTY_MAP, valueAt, withValues, type WeightMap } from '../model/weight-map.ts';
 import type { ToolContext } from './context.ts';
-import type { PaintSettings } from './paint-settings.ts';
+import type { PaintSettings, WeightBrush } from './paint-settings.ts';
 import { strokeRemarks } from './stroke-remarks.ts';
 import type { StrokeTarget } from './stroke.ts';
 
@@ -27,53 +31,81 @@ export function requireMap({ map, bone }: Selection): string {
 
 /** What a stroke paints, and how. */
 export interface StrokePlan {
-  readonly map: string;
-  readonly brush: BrushName;
+  /** Of its step in history. */
+  readonly label: string;
+  /** Undefined for Relax, which paints all maps. */
+  readonly paints?: { readonly map: string; readonly brush: BrushName };
   readonly strength: number;
   readonly options: PaintOptions;
+  readonly editFor: (dab: Dab) => Edit;
+  /** What this brush promises beyond what all do, given the document before it. */
+  readonly claims?: (before: Document) => Claim[];
 }
 
-export const planStroke = (
+export function planStroke(
   selection: Selection,
   settings: PaintSettings,
-  brush: BrushName,
+  brush: WeightBrush,
   inverted: boolean,
-): StrokePlan => ({
-  map: requireMap(selection),
-  brush,
-  strength: settings.strengths[brush].value,
-  options: {
+): StrokePlan {
+  const strength = settings.strengths[brush].value;
+  const mirror = settings.mirror.value;
+  if (brush === 'relax') {
+    const influences = settings.operations.influences.value;
+    return {
+      label: 'Relax',
+      strength,
+      options: { mirror },
+      editFor: (dab) => relaxDab(dab, influences, mirror),
+      claims: (before) => relaxClaims(before, influences),
+    };
+  }
+  const map = requireMap(selection);
+  const options = {
     setting: settings.settings[brush].value,
     inverted,
     bounded: settings.bounded.value,
     autoNormalize: settings.autoNormalize.value,
-    mirror: settings.mirror.value,
-  },
-});
+    mirror,
+  };
+  return {
+    label: `${BRUSHES[brush].label} on ${map}`,
+    paints: { map, brush },
+    strength,
+    options,
+    editFor: (dab) => paint(map, BRUSHES[brush], dab, options),
+  };
+}
 
-/** With a `mask`, only the vertices on which it is non-zero are painted. */
+/** A `mask` gives each vertex's share of the stroke, from 0 to 1. */
 export function brushTarget(
   { editor, messages }: Pick<ToolContext, 'editor' | 'messages'>,
   settings: PaintSettings,
-  { map, brush, strength, options }: StrokePlan,
+  plan: StrokePlan,
   mask: WeightMap | undefined,
 ): StrokeTarget {
-  requireUnlocked(editor.doc.value, map);
-  const gesture = editor.beginGesture(`${BRUSHES[brush].label} on ${map}`);
+  if (plan.paints) requireUnlocked(editor.doc.value, plan.paints.map);
+  const gesture = editor.beginGesture(plan.label);
   const before = editor.doc.value;
-  const touched = new Set<number>();
+  /** How much of the brush each vertex has had, over all dabs. */
+  const touched = new Map<number, number>();
   const sum = vec3d.create();
   const point = vec3d.create();
   let wasMasked = false;
+  let fellBetweenVertices = false;
   const layOne = (doc: Document, dab: Dab): Document => {
-    const allowed = [...dab].filter(([vertex]) => !mask || valueAt(mask, vertex) !== 0);
-    wasMasked ||= allowed.length < dab.size;
-    for (const [vertex] of allowed) {
+    fellBetweenVertices ||= dab.size === 0;
+    const amounts = new Map<number, number>();
+    for (const [vertex, share] of dab) {
+      const selected = mask ? valueAt(mask, vertex) : 1;
+      const amount = share * selected * plan.strength;
+      wasMasked ||= selected === 0;
+      if (amount === 0) continue;
       if (!touched.has(vertex)) vec3d.add(sum, bindPosition(doc.model, vertex, point), sum);
-      touched.add(vertex);
+      touched.set(vertex, (touched.get(vertex) ?? 0) + amount);
+      amounts.set(vertex, amount);
     }
-    const amounts = new Map(allowed.map(([vertex, amount]) => [vertex, amount * strength]));
-    return paint(map, BRUSHES[brush], amounts, options)(doc);
+    return plan.editFor(amounts)(doc);
   };
   const remarks = (isWhole: boolean): string[] => {
     const doc = editor.doc.value;
@@ -81,7 +113,7 @@ export function brushTarget(
     if (!gesture.active) return isWhole || isUndone ? [] : ['Another edit cut that stroke short.'];
     if (wasMasked && touched.size === 0)
       return ['That stroke was outside the selection, so it changed nothing. Escape deselects.'];
-    return strokeRemarks(doc, map, touched, options);
+    return strokeRemarks(doc, plan.paints?.map, new Set(touched.keys()), plan.options, plan.claims?.(before));
   };
   return {
     get isOpen() {
@@ -95,8 +127,12 @@ export function brushTarget(
     cancel: () => gesture.cancel(),
     finish(isWhole) {
       const sentences = remarks(isWhole);
+      const isOwn = gesture.active;
       gesture.commit();
       if (sentences.length > 0) messages.tell(sentences.join(' '));
+      if (!isOwn || (touched.size === 0 && (wasMasked || !fellBetweenVertices))) return;
+      const { paints, options } = plan;
+      settings.onStroke?.({ before, after: editor.doc.value, touched, paints, options });
     },
   };
 }

@@ -1,6 +1,10 @@
+import { SurfaceBrush } from '../brushes/surface-brush.ts';
 import type { FrozenPane, Gathered, Query } from '../gpu/picker.ts';
 import { InputError } from '../model/input-error.ts';
+import { Camera } from '../viewport/camera.ts';
 import type { Viewport } from '../viewport/viewport.ts';
+import type { ToolContext } from './context.ts';
+import type { Reach } from './paint-settings.ts';
 
 /** How many times a stroke waits for a lost device to come back. */
 const TRIES = 4;
@@ -9,29 +13,49 @@ const TRIES = 4;
 export class StrokeView {
   readonly #viewport: Viewport;
   readonly #pane: number;
-  readonly #camera: readonly number[];
+  readonly #projection: readonly number[];
+  readonly #camera = new Camera();
+  readonly #surface: SurfaceBrush;
   #frozen: Promise<FrozenPane>;
 
-  constructor(viewport: Viewport, pane: number) {
+  constructor({ viewport, picture }: Pick<ToolContext, 'viewport' | 'picture'>, pane: number) {
+    const { camera } = viewport;
+    const shown = picture.value.panes[pane];
     this.#viewport = viewport;
     this.#pane = pane;
-    this.#camera = [...viewport.camera.viewProjection];
+    this.#projection = [...camera.viewProjection];
+    Object.assign(this.#camera.orbit, camera.orbit);
+    this.#camera.update(camera.width, camera.height);
+    this.#surface = new SurfaceBrush(shown, viewport.poseOf(shown.doc));
     this.#frozen = viewport.freeze(pane);
     // A failure is reported when the stroke's turn comes.
     this.#frozen.catch(() => undefined);
   }
 
+  /** For each dab, the vertices that it covers, or undefined if it is not known to be on the character. */
+  async gather(reach: Reach, dabs: Query['dabs']): Promise<(Gathered | undefined)[]> {
+    if (reach !== 'surface') {
+      const gathered = await this.#ask((frozen) => frozen.gather({ through: reach === 'through', dabs }));
+      return gathered.map((covered) => (covered.size > 0 ? covered : undefined));
+    }
+    const hits = await this.#ask((frozen) => Promise.all(dabs.map(([x, y]) => frozen.pick(x, y))));
+    return dabs.map(([, , radius], i) => {
+      const hit = hits[i];
+      return hit ? this.#surface.cover(hit, radius * this.#camera.pixelAt(hit.position)) : undefined;
+    });
+  }
+
   /** A lost device takes the frozen pane with it. The new device's picture will do, if the camera has not moved. */
-  async gather(query: Query): Promise<Gathered[]> {
+  async #ask<Answer>(question: (frozen: FrozenPane) => Promise<Answer>): Promise<Answer> {
     for (let tries = 1; ; tries++) {
       try {
-        return await (await this.#frozen).gather(query);
+        return await question(await this.#frozen);
       } catch (error) {
         if (tries >= TRIES) throw error;
       }
       this.destroy();
       await this.#viewport.drawn();
-      if (this.#camera.some((part, i) => part !== this.#viewport.camera.viewProjection[i]))
+      if (this.#projection.some((part, i) => part !== this.#viewport.camera.viewProjection[i]))
         throw new InputError('The GPU was lost during that stroke, so the end of it was not painted.');
       this.#frozen = this.#viewport.freeze(this.#pane);
     }

@@ -3,14 +3,14 @@ import { DabSpacer, type StrokePoint } from '../brushes/spacing.ts';
 import { MAX_DABS } from '../gpu/picker.ts';
 import type { Drag } from '../viewport/pointer.ts';
 import type { PanePoint } from '../viewport/viewport.ts';
-import type { PaintSettings } from './paint-settings.ts';
+import type { PaintSettings, Reach } from './paint-settings.ts';
 import type { StrokeView } from './stroke-view.ts';
 
 /** What a stroke does with its dabs. */
 export interface StrokeTarget {
   /** False once something else has ended the stroke, such as an undo or a reload. */
   readonly isOpen: boolean;
-  /** Dabs come in order, a few at a time. */
+  /** Dabs come in order, a few at a time. An empty one was on the surface, between its vertices. */
   lay(dabs: readonly Dab[]): void;
   /** `isWhole` says whether every dab was laid. */
   finish(isWhole: boolean): void;
@@ -21,12 +21,12 @@ export interface StrokeTarget {
 interface Tip {
   readonly radius: number;
   readonly falloff: number;
-  readonly through: boolean;
+  readonly reach: Reach;
   readonly pressure: PaintSettings['pressure']['value'];
 }
 
 /**
- * One press of the brush. The GPU says which vertices each dab covers, a little later, so dabs wait in a queue
+ * One press of the brush. The GPU says what is under each dab, a little later, so dabs wait in a queue
  * and none is dropped, however slow that is. They all use the view and the settings of the press.
  */
 export class Stroke implements Drag {
@@ -50,7 +50,7 @@ export class Stroke implements Drag {
     this.#tip = {
       radius: settings.radius.value,
       falloff: settings.falloff.value,
-      through: settings.through.value,
+      reach: settings.reach.value,
       pressure: settings.pressure.value,
     };
     this.done = target.then((ready) => this.#run(ready)).finally(() => view.destroy());
@@ -105,10 +105,11 @@ export class Stroke implements Drag {
   }
 
   async #cover(points: readonly StrokePoint[]): Promise<Dab[]> {
-    const { through, falloff, pressure: use } = this.#tip;
+    const { reach, falloff, pressure: use } = this.#tip;
     const dabs = points.map(({ x, y, pressure }) => [x, y, this.#radiusAt(pressure)]);
-    const covered = await this.#view.gather({ through, dabs });
-    return covered.map((distances, i) => {
+    const covered = await this.#view.gather(reach, dabs);
+    return covered.flatMap((distances, i) => {
+      if (!distances) return [];
       const pressure = use === 'strength' || use === 'both' ? points[i].pressure : 1;
       return new Map(
         [...distances].map(([vertex, distance]) => [vertex, pressure * falloffAt(distance, falloff)]),

@@ -1,4 +1,5 @@
-import { PAINT_TOOLS } from '../../tools/paint-settings.ts';
+import { PAINT_TOOLS, REACHES } from '../../tools/paint-settings.ts';
+import { OPERATION_NAMES, OPERATIONS, startOperation } from '../operations.ts';
 import { inRow, toggles, type Command } from './command.ts';
 
 const RADIUS_STEP = 1.15;
@@ -21,4 +22,18 @@ export const PAINT_COMMANDS: readonly Command[] = [
   ]),
   { label: 'Mirror strokes', keys: ['M'], also: 'symmetry', run: toggles(({ brush }) => brush.mirror) },
   { label: 'Auto-normalize', run: toggles(({ brush }) => brush.autoNormalize) },
+  { label: 'Stop at 0 and 1', also: 'clamp brush', run: toggles(({ brush }) => brush.bounded) },
+  ...REACHES.map((reach): Command => ({
+    label: `Brush reach: ${reach}`,
+    also: 'paint projection falloff',
+    run: ({ brush }) => (brush.reach.value = reach),
+  })),
+  ...OPERATION_NAMES.map((name): Command => ({
+    label: `${OPERATIONS[name].label} weights`,
+    also: `operation map ${OPERATIONS[name].also}`,
+    run(workspace) {
+      workspace.brush.operations.name.value = name;
+      startOperation(workspace, name);
+    },
+  })),
 ];

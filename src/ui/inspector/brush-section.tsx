@@ -1,4 +1,4 @@
-import { Equal, LassoSelect, Minus, Pipette, Plus, Waves, X, type IconNode } from 'lucide';
+import { Blend, Equal, LassoSelect, Minus, Pipette, Plus, Waves, X, type IconNode } from 'lucide';
 import type { JSX } from 'preact';
 import { BRUSHES, type Brush } from '../../brushes/brushes.ts';
 import { DEGREE } from '../../math/scalar.ts';
@@ -6,7 +6,12 @@ import { setRig } from '../../edits/settings.ts';
 import { mirrorPlaneOf, turnOfPlane, type Plane } from '../../model/mesh/mirror-plane.ts';
 import type { Document } from '../../model/document.ts';
 import { AXES } from '../../model/rig.ts';
-import { PAINT_TOOLS, RADIUS_LIMITS, type PaintToolName } from '../../tools/paint-settings.ts';
+import {
+  PAINT_TOOLS,
+  RADIUS_LIMITS,
+  type PaintSettings,
+  type PaintToolName,
+} from '../../tools/paint-settings.ts';
 import { bound, choice, number, toggle, type Field } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Button, Group, Section } from '../widgets/widgets.tsx';
@@ -20,11 +25,17 @@ const TOOLS: Record<PaintToolName, { label: string; hint: string; icon: IconNode
   smooth: { ...BRUSHES.smooth, icon: Waves },
   sample: { label: 'Sample', hint: 'Click to take a value for Replace.', icon: Pipette },
   select: {
-    label: 'Select',
+    label: 'Paint selection',
     hint: 'Confines brushes and operations to the vertices you drag over. Ctrl deselects.',
     icon: LassoSelect,
   },
+  relax: { label: 'Relax', hint: 'Smooths all unlocked bones together, and keeps the total.', icon: Blend },
 };
+const REACH = [
+  ['surface', 'Surface'],
+  ['screen', 'Screen'],
+  ['through', 'Through'],
+] as const;
 const PRESSURE = [
   ['strength', 'Strength'],
   ['radius', 'Radius'],
@@ -57,14 +68,22 @@ export function mirrorFields(doc: Document): (Field | false)[] {
   ];
 }
 
+export const influencesField = ({ operations }: PaintSettings): Field =>
+  number('Influences', bound(operations.influences), {
+    min: 1,
+    whole: true,
+    hint: 'The most bones on one vertex',
+  });
+
 export function BrushSection(): JSX.Element {
   const { brush, editor } = useWorkspace();
   const tool = brush.tool.value;
   const name = tool === 'sample' || tool === 'select' ? undefined : tool;
-  const setting = name && (BRUSHES[name] as Brush).setting;
+  const mapBrush = name === 'relax' ? undefined : name;
+  const setting = mapBrush && (BRUSHES[mapBrush] as Brush).setting;
   const map = editor.selection.map.value;
   return (
-    <Section title="Brush" detail={map ?? 'no map chosen'}>
+    <Section title="Brush" detail={tool === 'relax' ? 'all bones' : (map ?? 'no map chosen')}>
       <Group label="Brushes">
         {PAINT_TOOLS.map((key, i) => (
           <Button
@@ -82,7 +101,12 @@ export function BrushSection(): JSX.Element {
       <Fields
         of={[
           setting &&
-            number(setting.label, bound(brush.settings[name]), { min: setting.min, max: setting.max }),
+            number(setting.label, bound(brush.settings[mapBrush]), { min: setting.min, max: setting.max }),
+          tool === 'relax' && influencesField(brush),
+          tool !== 'sample' &&
+            choice('Reach', bound(brush.reach), REACH, {
+              hint: 'Surface runs along the mesh. Screen takes all that you see there, and Through also what is behind it.',
+            }),
           tool !== 'sample' &&
             number('Radius', bound(brush.radius), {
               ...RADIUS_LIMITS,
@@ -97,10 +121,8 @@ export function BrushSection(): JSX.Element {
               hint: 'How much of the radius is soft',
             }),
           name && choice('Pen pressure', bound(brush.pressure), PRESSURE),
-          tool !== 'sample' &&
-            toggle('Paint through', bound(brush.through), { hint: 'Reaches hidden surfaces too' }),
-          name && toggle('Stop at 0 and 1', bound(brush.bounded)),
-          name &&
+          mapBrush && toggle('Stop at 0 and 1', bound(brush.bounded)),
+          mapBrush &&
             toggle('Auto-normalize', bound(brush.autoNormalize), {
               hint: 'Unlocked maps give way, so the total stays 1',
             }),

@@ -1,33 +1,20 @@
-import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { recognize } from '../../humanoid/recognize.ts';
 import type { MirrorFrom } from '../../edits/mirror-rule.ts';
-import type { Operation } from '../../jobs/operation.ts';
+import { MAX_REPEATS } from '../../edits/relax.ts';
 import type { Document } from '../../model/document.ts';
 import { mirrorPlaneOf, sideOf } from '../../model/mesh/mirror-plane.ts';
-import type { State } from '../../model/rig.ts';
 import { headOf } from '../../model/skeleton/skeleton.ts';
-import { countValues, EMPTY_MAP, mapFromDense, valueAt } from '../../model/weight-map.ts';
-import { requireMap } from '../../tools/stroke-targets.ts';
-import { mirrorFields } from './brush-section.tsx';
+import type { PaintSettings } from '../../tools/paint-settings.ts';
+import { influencesField, mirrorFields } from './brush-section.tsx';
 import { STATE_CHOICES } from '../../app/display.ts';
-import { runOperation } from '../../app/run-operation.ts';
+import { OPERATION_NAMES, OPERATIONS, startOperation, worksOnOneMap } from '../../app/operations.ts';
 import { bound, choice, number, type Field } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Button, Section } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 
 const SIDE_TO_SIDE = ['Its left to its right', 'Its right to its left'];
-
-interface OperationChoice {
-  readonly label: string;
-  /** Whether it works on one map, on all of them, or on either. */
-  readonly maps: 'one' | 'all' | 'either';
-  /** Whether auto-normalize has no say in it. */
-  readonly setsTotals?: boolean;
-  readonly fields?: () => (Field | false)[];
-  readonly describe: () => Operation;
-}
 
 /** In a humanoid's own left and right, and otherwise by the axis. */
 function directions(doc: Document): [MirrorFrom, string][] {
@@ -43,120 +30,75 @@ function directions(doc: Document): [MirrorFrom, string][] {
   ];
 }
 
+/** The settings of the chosen operation. */
+function settingFields(brush: PaintSettings, doc: Document): (Field | false)[] {
+  const { operations } = brush;
+  const setFrom = (side: MirrorFrom): undefined => void (brush.mirrorSource.value = side);
+  switch (operations.name.value) {
+    case 'flood':
+      return [number('Flood with', bound(operations.floodValue), { step: 0.05 })];
+    case 'relax':
+      return [
+        number('Relax by', bound(operations.relaxStrength), {
+          min: 0,
+          max: 1,
+          hint: 'The strength of each pass',
+        }),
+        number('Repeats', bound(operations.relaxRepeats), {
+          min: 1,
+          max: MAX_REPEATS,
+          whole: true,
+          hint: 'Each pass reaches one edge further',
+        }),
+        influencesField(brush),
+      ];
+    case 'mirror':
+      return [
+        choice('Direction', { value: brush.mirrorFrom(doc), set: setFrom }, directions(doc)),
+        ...mirrorFields(doc),
+      ];
+    case 'prune':
+      return [number('Below', bound(operations.pruneBelow), { min: 0, max: 1, step: 0.005 })];
+    case 'limit':
+      return [influencesField(brush)];
+    case 'bake':
+      return [choice('From state', bound(operations.bakeState), STATE_CHOICES)];
+    case 'smooth':
+    case 'normalize':
+      return [];
+  }
+}
+
 export function OperationsSection(): JSX.Element {
   const workspace = useWorkspace();
   const { editor, brush, messages } = workspace;
-  const { selection } = editor;
-  const doc = editor.committed.value;
-  const chosen = useSignal(0);
-  const oneMap = useSignal(true);
-  const value = useSignal(1);
-  const threshold = useSignal(0.01);
-  const count = useSignal(4);
-  const state = useSignal<State>('a');
-  const from = (): MirrorFrom => brush.mirrorFrom(doc);
-  const setFrom = (side: MirrorFrom): undefined => void (brush.mirrorSource.value = side);
-
-  const operations: OperationChoice[] = [
-    {
-      label: 'Flood',
-      maps: 'one',
-      fields: () => [number('Flood with', bound(value), { step: 0.05 })],
-      describe: () => ({ name: 'flood', map: requireMap(selection), value: value.value }),
-    },
-    { label: 'Smooth', maps: 'either', describe: () => ({ name: 'smooth' }) },
-    {
-      label: 'Mirror',
-      maps: 'either',
-      fields: () => [
-        choice('Direction', { value: from(), set: setFrom }, directions(doc)),
-        ...mirrorFields(doc),
-      ],
-      describe: () => ({ name: 'mirror', from: from() }),
-    },
-    {
-      label: 'Prune',
-      maps: 'either',
-      fields: () => [number('Below', bound(threshold), { min: 0, max: 1, step: 0.005 })],
-      describe: () => ({ name: 'prune', threshold: threshold.value }),
-    },
-    {
-      label: 'Limit',
-      maps: 'all',
-      fields: () => [number('Influences', bound(count), { min: 1, whole: true })],
-      describe: () => ({ name: 'limit', count: count.value }),
-    },
-    { label: 'Normalize', maps: 'all', setsTotals: true, describe: () => ({ name: 'normalize' }) },
-    {
-      label: 'Bake',
-      setsTotals: true,
-      maps: 'all',
-      fields: () => [choice('From state', bound(state), STATE_CHOICES)],
-      describe: () => ({ name: 'bake', state: state.value }),
-    },
-  ];
-  const operation = operations[chosen.value];
-  const single = operation.maps === 'one' || (operation.maps === 'either' && oneMap.value);
-  const selected = selection.vertices.value;
-
-  const run = (): void => {
-    try {
-      const scope = {
-        map: single ? requireMap(selection) : undefined,
-        selection: selection.vertices.value,
-        autoNormalize: brush.autoNormalize.value,
-      };
-      void runOperation(workspace, operation.label, { operation: operation.describe(), scope });
-    } catch (error) {
-      messages.fail(error);
-    }
-  };
-  const selectWhere = (test: (vertex: number) => boolean): void => {
-    selection.vertices.value = mapFromDense(
-      Array.from({ length: doc.model.vertexCount }, (_, vertex) => Number(test(vertex))),
-    );
-  };
-  const map = doc.maps.get(selection.map.value ?? '') ?? EMPTY_MAP;
+  const name = brush.operations.name.value;
+  const { label, maps, setsTotals } = OPERATIONS[name];
+  const unselected = worksOnOneMap(workspace, name) ? 'the map' : 'everything';
   return (
-    <Section title="Whole maps" detail={selected && `${countValues(selected).toLocaleString('en')} selected`}>
+    <Section
+      title="Whole maps"
+      detail={brush.autoNormalize.value && !setsTotals ? 'auto-normalized' : undefined}
+    >
       <Fields
         of={[
           choice(
             'Operation',
-            bound(chosen),
-            operations.map(({ label }, i) => [i, label]),
+            bound(brush.operations.name),
+            OPERATION_NAMES.map((other) => [other, OPERATIONS[other].label]),
           ),
-          operation.maps === 'either' &&
-            choice('Maps', bound(oneMap), [
+          maps === 'either' &&
+            choice('Maps', bound(brush.operations.oneMap), [
               [true, 'The selected map'],
               [false, 'All unlocked maps'],
             ]),
-          ...(operation.fields?.() ?? []),
+          ...settingFields(brush, editor.committed.value),
         ]}
       />
-      {brush.autoNormalize.value && !operation.setsTotals && (
-        <p class="note warning">
-          Auto-normalize is on, so other maps will give way.
-          <Button label="Turn it off" onClick={() => (brush.autoNormalize.value = false)} />
-        </p>
-      )}
       <div class="actions">
         <Button
-          label={`${operation.label} ${selected ? 'the selection' : single ? 'the map' : 'everything'}`}
-          onClick={run}
-        />
-      </div>
-      <div class="actions" role="group" aria-label="Vertex selection">
-        <Button
-          label="Select by map"
-          hint="Select the vertices on which the selected map has a value"
-          disabled={map.size === 0}
-          onClick={() => selectWhere((vertex) => valueAt(map, vertex) !== 0)}
-        />
-        <Button
-          label="Invert"
-          disabled={!selected}
-          onClick={() => selectWhere((vertex) => valueAt(selected!, vertex) === 0)}
+          label={`${label} ${editor.selection.hasVertices.value ? 'the selection' : unselected}`}
+          onClick={() => messages.attempt(() => startOperation(workspace, name))}
         />
       </div>
     </Section>
