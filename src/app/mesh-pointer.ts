@@ -10,29 +10,31 @@ import type { Messages } from './messages.ts';
 
 const RIGHT_BUTTON = 2;
 
-export interface MeshMenu {
+export interface MenuRequest {
   /** In the window's CSS pixels. */
   readonly x: number;
   readonly y: number;
-  readonly model: Model;
   /** The mesh under the pointer, then its material and shell there, where those are less than the mesh. */
   readonly pieces: readonly Piece[];
 }
 
 export class MeshPointer {
   /** What a right click on the stage has opened. */
-  readonly menu = signal<MeshMenu | undefined>(undefined);
+  readonly menu = signal<MenuRequest | undefined>(undefined);
   /** The row that is chosen in the list. */
   readonly chosen = signal<Piece | undefined>(undefined);
 
   readonly #editor: Editor;
   readonly #viewport: Viewport;
+  readonly #messages: Messages;
+  #turns = Promise.resolve();
   /** The pointer's last event, while it is over the stage. */
   #over: PointerEvent | undefined;
 
   constructor(editor: Editor, viewport: Viewport, messages: Messages) {
     this.#editor = editor;
     this.#viewport = viewport;
+    this.#messages = messages;
     let model = editor.committed.peek().model;
     editor.committed.subscribe((doc) => {
       if (doc.model === model) return;
@@ -58,12 +60,16 @@ export class MeshPointer {
     element.addEventListener('pointerleave', () => (this.#over = undefined));
   }
 
-  /** Throws an `InputError` if there is none. `verb` is what was to be done with it. */
-  async meant(verb: string): Promise<Piece> {
-    const found = this.#over && (await this.#under(this.#over));
-    const piece = found ? likeliest(this.#editor.doc.value.model, found) : this.chosen.value;
-    if (!piece) throw new InputError(`Point at what to ${verb}, or choose it in the Meshes list.`);
-    return piece;
+  /** `verb` says what `act` does, for when nothing is meant. Calls take turns, so each sees what the last has hidden. */
+  withMeant(verb: string, act: (piece: Piece) => void): void {
+    const over = this.#over;
+    const turn = async (): Promise<void> => {
+      const found = over && (await this.#under(over));
+      const piece = found ? likeliest(this.#editor.doc.value.model, found) : this.chosen.value;
+      if (!piece) throw new InputError(`Point at what to ${verb}, or choose it in the Meshes list.`);
+      act(piece);
+    };
+    this.#turns = this.#turns.then(turn).catch((error: unknown) => this.#messages.fail(error));
   }
 
   async #openMenu(event: PointerEvent): Promise<void> {
@@ -72,7 +78,6 @@ export class MeshPointer {
     this.menu.value = {
       x: event.clientX,
       y: event.clientY,
-      model: this.#editor.doc.value.model,
       pieces: pieces.filter((piece) => piece !== undefined),
     };
   }

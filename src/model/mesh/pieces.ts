@@ -156,12 +156,12 @@ export function forEachCorner(model: Model, piece: Piece, visit: (vertex: number
 }
 
 /** Ascending. */
-export function verticesOf(model: Model, piece: Piece): number[] {
+export function verticesOf(model: Model, piece: Piece): Uint32Array {
   const isUsed = new Uint8Array(model.vertexCount);
   forEachCorner(model, piece, (vertex) => (isUsed[vertex] = 1));
   const vertices: number[] = [];
   for (let vertex = 0; vertex < isUsed.length; vertex++) if (isUsed[vertex]) vertices.push(vertex);
-  return vertices;
+  return Uint32Array.from(vertices);
 }
 
 /** Such as "Body", "Skin of Body" or "Shell 2 of Body". */

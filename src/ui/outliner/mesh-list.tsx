@@ -1,0 +1,162 @@
+import { useComputed, useSignal } from '@preact/signals';
+import {
+  ChevronDown,
+  ChevronRight,
+  Eye,
+  EyeOff,
+  Focus,
+  Ghost,
+  Lock,
+  LockOpen,
+  ScanEye,
+  SquareDashedMousePointer,
+  type IconNode,
+} from 'lucide';
+import type { JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
+import { MESH_SWITCHES, togglePiece, type MeshSwitch } from '../../app/mesh-actions.ts';
+import { showAll } from '../../edits/meshes.ts';
+import { describePiece, trianglesIn, verticesOf, type Piece } from '../../model/mesh/pieces.ts';
+import { adoptedTopology } from '../../model/mesh/topology.ts';
+import { hidesAnything } from '../../model/mesh/visibility.ts';
+import { mapOfOnes } from '../../model/weight-map.ts';
+import { counted } from '../../model/words.ts';
+import { Button, Icon } from '../widgets/widgets.tsx';
+import { useWorkspace } from '../workspace-context.ts';
+import type { ListProps } from './list-props.ts';
+import { meshItems, ROWS_AT_ONCE, type MeshItem } from './mesh-items.ts';
+import './mesh-list.css';
+
+const INDENT = 10;
+/** Each switch with its icon when off and when on. The eye is last, since it is always there. */
+const COLUMNS: readonly [MeshSwitch, IconNode, IconNode][] = [
+  [MESH_SWITCHES.isolate, ScanEye, ScanEye],
+  [MESH_SWITCHES.xray, Ghost, Ghost],
+  [MESH_SWITCHES.lock, LockOpen, Lock],
+  [MESH_SWITCHES.hide, Eye, EyeOff],
+];
+const PRESSED = { none: false, some: 'mixed', all: true } as const;
+
+export function MeshList({ matches }: ListProps): JSX.Element {
+  const { editor, checks, viewport, meshPointer, edit } = useWorkspace();
+  const doc = editor.committed.value;
+  const { model } = doc;
+  const flipped = useSignal<ReadonlySet<string>>(new Set());
+  const limits = useSignal<ReadonlyMap<string, number>>(new Map());
+  useLayoutEffect(() => {
+    flipped.value = new Set();
+    limits.value = new Map();
+  }, [model.identity]);
+  // The first check of a model brings its seams from a worker.
+  const isChecked = useComputed(() => checks.findings.value !== undefined).value;
+  const hasShells = isChecked || adoptedTopology(model).length > 1;
+  const items = meshItems(model, { flipped: flipped.value, limits: limits.value, matches, hasShells });
+  const chosen = meshPointer.chosen.value;
+
+  const flip = ({ id }: MeshItem): void => {
+    const next = new Set(flipped.value);
+    if (!next.delete(id)) next.add(id);
+    flipped.value = next;
+  };
+  const activate = (item: MeshItem): void => {
+    const { piece, moreOf } = item;
+    if (piece) {
+      meshPointer.chosen.value = piece;
+    } else if (moreOf !== undefined) {
+      limits.value = new Map(limits.value).set(moreOf, 2 * (limits.value.get(moreOf) ?? ROWS_AT_ONCE));
+    } else {
+      flip(item);
+    }
+  };
+  const frame = (piece: Piece): void => viewport.framer.frame(verticesOf(model, piece));
+  return (
+    <>
+      <ul class="list meshes" aria-label="Meshes">
+        {items.map((item) => {
+          const { id, level, label, piece, isOpen } = item;
+          const isHidden = piece && MESH_SWITCHES.hide.extent(doc, piece) === 'all';
+          return (
+            <li
+              key={id}
+              class={piece && !isHidden ? 'row' : 'row quiet'}
+              aria-current={piece !== undefined && piece === chosen}
+              style={{ paddingLeft: `${INDENT * (level - 1)}px` }}
+            >
+              {isOpen === undefined ? (
+                <span class="fold" />
+              ) : (
+                <button
+                  type="button"
+                  class="fold"
+                  aria-label={`Unfold ${label}`}
+                  aria-expanded={isOpen}
+                  onClick={() => flip(item)}
+                >
+                  <Icon of={isOpen ? ChevronDown : ChevronRight} />
+                </button>
+              )}
+              <button
+                type="button"
+                class="name"
+                title={piece && `${describePiece(piece.address)}: ${counted(trianglesIn(piece), 'triangle')}`}
+                onClick={() => activate(item)}
+                onDblClick={() => piece && frame(piece)}
+              >
+                {label}
+              </button>
+              {piece && <Switches piece={piece} />}
+            </li>
+          );
+        })}
+      </ul>
+      {items.length === 0 && (
+        <p class="note">{matches ? 'No mesh, material or shell matches.' : 'There are no meshes.'}</p>
+      )}
+      <footer>
+        <Button
+          label="Show all"
+          icon={Eye}
+          worded
+          hint="Show all (Alt+H)"
+          disabled={!hidesAnything(doc)}
+          onClick={() => edit('Show all', showAll)}
+        />
+        <Button
+          label="Select its vertices"
+          icon={SquareDashedMousePointer}
+          disabled={!chosen || MESH_SWITCHES.hide.extent(doc, chosen) === 'all'}
+          onClick={() => (editor.selection.vertices.value = mapOfOnes(verticesOf(model, chosen!)))}
+        />
+        <Button label="Frame it" icon={Focus} disabled={!chosen} onClick={() => frame(chosen!)} />
+      </footer>
+    </>
+  );
+}
+
+function Switches({ piece }: { piece: Piece }): JSX.Element {
+  const workspace = useWorkspace();
+  const doc = workspace.editor.committed.value;
+  return (
+    <>
+      {COLUMNS.map(([toggled, offIcon, onIcon]) => {
+        const extent = toggled.extent(doc, piece);
+        return (
+          <button
+            type="button"
+            class="switch"
+            aria-label={`${toggled.label} ${describePiece(piece.address)}`}
+            aria-pressed={PRESSED[extent]}
+            title={`${extent === 'all' ? toggled.offLabel : toggled.label} (${toggled.key})`}
+            onClick={({ detail, currentTarget }) => {
+              // After a click of the pointer, the row should not stay unfolded by its focus.
+              if (detail > 0) currentTarget.blur();
+              togglePiece(workspace, toggled, piece);
+            }}
+          >
+            <Icon of={extent === 'all' ? onIcon : offIcon} />
+          </button>
+        );
+      })}
+    </>
+  );
+}
