@@ -62,6 +62,7 @@ export function MeshList({ matches }: ListProps): JSX.Element {
     const { piece, moreOf } = item;
     if (piece) {
       meshPointer.chosen.value = piece;
+      editor.selection.pickPiece(() => verticesOf(model, piece));
     } else if (moreOf !== undefined) {
       limits.value = new Map(limits.value).set(moreOf, 2 * (limits.value.get(moreOf) ?? ROWS_AT_ONCE));
     } else {
