@@ -1,54 +1,23 @@
 // Files hold triangles, and an artist thinks in the quads that were split to make them. This finds the quads again.
 import { vec3d } from 'wgpu-matrix';
-import { buildLists, listOf, type Lists } from '../../math/lists.ts';
+import { angleBetween } from '../../math/direction.ts';
+import { listOf } from '../../math/lists.ts';
 import type { Vec3 } from '../../math/types.ts';
-import { derived } from '../derived.ts';
 import type { Model } from '../document.ts';
 import { memoized } from '../memoized.ts';
 import { bindPosition } from './bind-space.ts';
-import { seamsOf } from './seams.ts';
+import { trianglesOf, type Triangles } from './triangles.ts';
 
 /** Two triangles whose cost is higher than this make no quad. Costs are in radians. */
 const HIGHEST_COST = 3.6;
 /** What the fold between a quad's triangles costs, beside its corners' summed distance from right angles. */
 const FOLD_COST = 1;
-/** Exporters write a quad's triangles one after the other, unless they have reordered the mesh. */
-const APART_COST = 3.6;
-/** The pairs of triangles that tell whether a model is still in that order. */
-const SAMPLES = 400;
-/** It is, if this share of its triangles are next in order to the partner that fits them best. */
-const IN_ORDER = 0.8;
+/** What is taken off for each step of `Triangles.hints`. */
+const HINT_GAIN = 1.8;
 /** A quad gives way to a better one, which may give way to another. Such a row is followed this far. */
 const LONGEST_ROW = 200;
 /** At a vertex with more triangles than this, such as the tip of a cone, no quads are looked for. */
 const BUSIEST = 64;
-
-interface Triangles {
-  /** Three seam leaders for each. */
-  readonly corners: Uint32Array;
-  readonly atLeader: Lists;
-}
-
-const trianglesOf = derived((model: Model): Triangles => {
-  const { leaders } = seamsOf(model);
-  const corners = new Uint32Array(model.parts.reduce((sum, { indices }) => sum + indices.length, 0));
-  let count = 0;
-  for (const { indices, firstVertex } of model.parts) {
-    for (let i = 0; i < indices.length; i += 3) {
-      const a = leaders[firstVertex + indices[i]];
-      const b = leaders[firstVertex + indices[i + 1]];
-      const c = leaders[firstVertex + indices[i + 2]];
-      if (a === b || b === c || c === a) continue;
-      corners[count++] = a;
-      corners[count++] = b;
-      corners[count++] = c;
-    }
-  }
-  const atLeader = buildLists(model.vertexCount, (add) => {
-    for (let i = 0; i < count; i++) add(corners[i], Math.floor(i / 3));
-  });
-  return { corners: corners.subarray(0, count), atLeader };
-});
 
 /** Two triangles that might be one quad. */
 interface Pair {
@@ -69,13 +38,11 @@ export class Quads {
   readonly #triangles: Triangles;
   readonly #pairs = new Map<number, Pair[]>();
   readonly #partners = new Map<number, number | undefined>();
-  readonly #apartCost: number = 0;
+  readonly #taken = new Map<string, boolean>();
 
   constructor(model: Model) {
     this.#model = model;
     this.#triangles = trianglesOf(model);
-    if (this.#isInOrder()) this.#apartCost = APART_COST;
-    this.#pairs.clear();
   }
 
   /** The third corners of the triangles on an edge. There are two, except at a border or a fin. */
@@ -104,7 +71,7 @@ export class Quads {
 
   /** Between the edges from `at` to two other vertices, in the bind pose. */
   angle(at: number, one: number, other: number): number {
-    return vec3d.angle(this.#edge(at, one), this.#edge(at, other));
+    return angleBetween(this.#edge(at, one), this.#edge(at, other));
   }
 
   #partnerOf(triangle: number): number | undefined {
@@ -113,8 +80,6 @@ export class Quads {
       return taken && (taken.first === triangle ? taken.second : taken.first);
     });
   }
-
-  readonly #taken = new Map<string, boolean>();
 
   #isTaken(pair: Pair, depth: number): boolean {
     if (depth > LONGEST_ROW) return false;
@@ -142,9 +107,9 @@ export class Quads {
     if (triangles.length !== 2) return undefined;
     const [first, second] = triangles;
     const [left, right] = triangles.map((triangle) => this.#thirdCorner(triangle, from, to));
-    const cost = this.#shapeCost(from, left, to, right);
-    if (!(cost <= HIGHEST_COST)) return undefined;
-    return { first, second, cost: second === first + 1 ? cost : cost + this.#apartCost };
+    const hint = second === first + 1 ? this.#triangles.hints[first] : 0;
+    const cost = this.#shapeCost(from, left, to, right) - HINT_GAIN * hint;
+    return cost <= HIGHEST_COST ? { first, second, cost } : undefined;
   }
 
   /** How far the quad with these corners in order, and a diagonal from `a` to `c`, is from a flat rectangle. */
@@ -156,20 +121,11 @@ export class Quads {
       this.angle(d, a, c),
     ];
     const diagonal = this.#edge(a, c);
-    const fold = vec3d.angle(
+    const fold = angleBetween(
       vec3d.cross(this.#edge(a, b), diagonal),
       vec3d.cross(diagonal, this.#edge(a, d)),
     );
     return angles.reduce((sum, angle) => sum + Math.abs(angle - Math.PI / 2), FOLD_COST * fold);
-  }
-
-  #isInOrder(): boolean {
-    const count = this.#triangles.corners.length / 3;
-    const step = Math.ceil(count / SAMPLES);
-    const best: Pair[] = [];
-    for (let triangle = 0; triangle < count; triangle += step)
-      best.push(...this.#pairsOf(triangle).slice(0, 1));
-    return best.filter(({ first, second }) => second === first + 1).length >= IN_ORDER * best.length;
   }
 
   /** Ascending. */
