@@ -15,6 +15,8 @@ const KEY_NAMES: Record<string, string> = {
 const TEXT_BOX = 'input:not([type=checkbox], [type=range])';
 /** The commands that work from a text box. They take what has been typed first. */
 const FILE_CHORD = /^Ctrl\+(Shift\+)?[OSEK]$/;
+/** The commands that work from the weight table. It keeps all other keys. */
+const GRID_CHORD = /^(Ctrl\+(Shift\+)?[OSEKZY]|Y)$/;
 
 function chordOf(event: KeyboardEvent): string {
   const key = KEY_NAMES[event.key] ?? (event.key.length === 1 ? event.key.toUpperCase() : event.key);
@@ -30,6 +32,7 @@ function belongsToFocus(target: Element, chord: string, byPointer: boolean): boo
   if (document.querySelector('dialog[open]')) return true;
   if (document.querySelector(':popover-open')) return !chord.startsWith('Ctrl+');
   if (target.matches(TEXT_BOX)) return !FILE_CHORD.test(chord);
+  if (target.matches('[role=grid]')) return !GRID_CHORD.test(chord);
   if (chord === 'Space') return !byPointer && target.matches('button, summary, input, select');
   if (target.matches('select')) return /^([↑↓]|Home|End)$/.test(chord);
   if (target.matches('[role=tree], [role=slider], [role=separator]'))

@@ -33,6 +33,7 @@ import { LiveLink } from './work/live-link.ts';
 import { JobQueue } from './job-queue.ts';
 import { MeshPointer } from './mesh-pointer.ts';
 import { Messages } from './messages.ts';
+import { WeightTable } from './weight-table/weight-table.ts';
 
 export interface Workspace extends ToolContext {
   readonly messages: Messages;
@@ -45,14 +46,15 @@ export interface Workspace extends ToolContext {
   readonly saving: Saving;
   readonly link: LiveLink;
   readonly checks: Checks;
+  readonly table: WeightTable;
   readonly engine: ReadonlySignal<EngineSettings>;
   /** How each pane skins the document, from the left. */
   readonly skinnings: ReadonlySignal<readonly Skinning[]>;
   /** By pane, the furthest that its engine's rules move a vertex, in metres, once that has been measured. */
   readonly engineGaps: ReadonlySignal<ReadonlyMap<number, number>>;
   readonly cameraAxes: ReadonlySignal<Pick<Camera, 'right' | 'up' | 'back'>>;
-  readonly dialog: Signal<'export' | 'share' | 'keys' | 'commands' | undefined>;
   readonly tools: { readonly pose: PoseTool; readonly select: SelectTool };
+  readonly dialog: Signal<'export' | 'share' | 'keys' | 'commands' | 'move' | undefined>;
   /** The example that was last opened, and the model that it is for. */
   readonly example: Signal<(Example & { model: Model }) | undefined>;
   readonly ghost: Signal<Ghost | undefined>;
@@ -183,6 +185,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     saving,
     link,
     checks,
+    table: new WeightTable(editor),
     engine,
     skinnings,
     engineGaps,
