@@ -19,7 +19,11 @@ const FILE_CHORD = /^Ctrl\+(Shift\+)?[OSEK]$/;
 const GRID_CHORD = /^(Ctrl\+(Shift\+)?[OSEKZY]|Y)$/;
 
 function chordOf(event: KeyboardEvent): string {
-  const key = KEY_NAMES[event.key] ?? (event.key.length === 1 ? event.key.toUpperCase() : event.key);
+  // On a Mac, Option turns a letter into a sign that no command has.
+  const isOptionLetter =
+    event.altKey && !event.ctrlKey && /^Key/.test(event.code) && /^[^ -~]$/.test(event.key);
+  const typed = isOptionLetter ? event.code.slice(-1) : event.key;
+  const key = KEY_NAMES[typed] ?? (typed.length === 1 ? typed.toUpperCase() : typed);
   // On many layouts a symbol or digit itself needs Shift or AltGr.
   const symbol = /^[^A-Z←→↑↓]$/.test(key);
   const ctrl = (event.ctrlKey || event.metaKey) && !(symbol && event.altKey);

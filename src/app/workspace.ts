@@ -34,6 +34,7 @@ import { JobQueue } from './job-queue.ts';
 import { MeshPointer } from './mesh-pointer.ts';
 import { Messages } from './messages.ts';
 import { WeightTable } from './weight-table/weight-table.ts';
+import { explainUnseenStrokes } from './unseen-strokes.ts';
 
 export interface Workspace extends ToolContext {
   readonly messages: Messages;
@@ -139,6 +140,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     }
   };
   const context = { editor, viewport, picture, messages, edit, skeletonShown: display.skeleton };
+  explainUnseenStrokes({ ...context, display, brush }, skinnings);
   const posing = computed(() => display.mode.value === 'pose');
   const pose = new PoseTool(context, posing, () => display.enter('pose'));
   const tools = {

@@ -2,6 +2,7 @@
 import type { Workspace } from '../workspace.ts';
 import type { Command } from './command.ts';
 import { FILE_COMMANDS } from './file.ts';
+import { MESH_COMMANDS } from './meshes.ts';
 import { PAINT_COMMANDS } from './paint.ts';
 import { POSE_COMMANDS } from './pose.ts';
 import { SELECT_COMMANDS } from './select.ts';
@@ -11,6 +12,7 @@ import { VIEW_COMMANDS } from './view.ts';
 export const COMMANDS: Record<string, readonly Command[]> = {
   File: FILE_COMMANDS,
   View: VIEW_COMMANDS,
+  Meshes: MESH_COMMANDS,
   Time: TIME_COMMANDS,
   Pose: POSE_COMMANDS,
   Paint: PAINT_COMMANDS,

@@ -10,10 +10,11 @@ import { BoneFilter, FILTERS, useFilteredNames, type Filter } from './bone-filte
 import { BoneTree } from './bone-tree.tsx';
 import type { ListProps } from './list-props.ts';
 import { MapList } from './map-list.tsx';
+import { MeshList } from './mesh-list.tsx';
 import { RigList } from './rig-list.tsx';
 import './outliner.css';
 
-const TABS = ['Bones', 'Maps'] as const;
+const TABS = ['Bones', 'Maps', 'Meshes'] as const;
 
 function searchFor(text: string): ListProps['matches'] {
   const plain = (name: string): string => name.normalize().toLowerCase();
@@ -56,11 +57,12 @@ export function Outliner(): JSX.Element {
             onInput={({ currentTarget }) => (search.value = currentTarget.value)}
           />
         </label>
-        <BoneFilter filter={filter} />
+        {tab.value !== 'Meshes' && <BoneFilter filter={filter} />}
       </div>
-      {passing && <p class="note">{FILTERS[filter.value]}</p>}
+      {passing && tab.value !== 'Meshes' && <p class="note">{FILTERS[filter.value]}</p>}
       {tab.value === 'Bones' && <BoneTree matches={among(passing?.bones)} />}
       {tab.value === 'Maps' && <MapList matches={among(passing?.maps)} />}
+      {tab.value === 'Meshes' && <MeshList matches={matches} />}
       {display.mode.value === 'pose' && <RigList matches={matches} />}
       <Splitter label="Width of the left panel" edge="right" size={leftWidth} {...LEFT_PANEL} />
     </nav>
