@@ -6,6 +6,7 @@ import { clamp } from '../math/scalar.ts';
 import type { Bone } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
 import type { Owner } from '../model/keys.ts';
+import { ShapeSliders } from './shape-sliders.ts';
 
 export const FRAMES_PER_SECOND = 30;
 
@@ -15,6 +16,7 @@ export class Playhead {
   /** Seconds, in the source's own time. */
   readonly time = signal(0);
   readonly playing = signal(false);
+  readonly shapes: ShapeSliders;
 
   readonly #doc: ReadonlySignal<Document>;
   readonly #bone: ReadonlySignal<Bone | undefined>;
@@ -23,10 +25,11 @@ export class Playhead {
   constructor(doc: ReadonlySignal<Document>, bone: ReadonlySignal<Bone | undefined>) {
     this.#doc = doc;
     this.#bone = bone;
+    this.shapes = new ShapeSliders(doc);
   }
 
   get moment(): Moment {
-    return { source: this.source.value, time: this.time.value };
+    return { source: this.source.value, time: this.time.value, shapes: this.shapes.values.value };
   }
 
   get span(): Span {

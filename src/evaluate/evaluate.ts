@@ -1,4 +1,5 @@
 import { sampleClip } from '../animation/sample.ts';
+import { applyShapes, type ShapeValues } from '../model/blend-shapes.ts';
 import type { Document, Skeleton } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { speller } from '../model/names.ts';
@@ -20,6 +21,8 @@ export interface Moment {
   readonly source: PoseSource;
   /** Seconds, in the clip's own time. */
   readonly time: number;
+  /** The blend shapes that the artist has set. They move no bone. */
+  readonly shapes?: ShapeValues;
 }
 
 export interface Span {
@@ -96,6 +99,13 @@ export class Evaluator {
     return pose;
   }
 
+  /** As `at`, with the moment's blend shapes. */
+  atMoment({ source, time, shapes }: Moment): Pose {
+    const pose = this.at(source, time);
+    if (shapes) applyShapes(this.doc.model, shapes, pose.morphWeights);
+    return pose;
+  }
+
   #layerFor(source: PoseSource): RigLayer {
     if (!this.#layers.has(source)) {
       const doc = takesRig(source) ? this.doc : unposed(this.doc);
@@ -111,7 +121,7 @@ export const unposed = (doc: Document): Document => ({
   rig: { ...doc.rig, pose: new Map(), constraints: [], keys: [], limbs: [] },
 });
 
-export const poseAt = (doc: Document, { source, time }: Moment): Pose => new Evaluator(doc).at(source, time);
+export const poseAt = (doc: Document, moment: Moment): Pose => new Evaluator(doc).atMoment(moment);
 
 /** Whether anything could move as time passes. */
 export function canMove(doc: Document, source: PoseSource): boolean {

@@ -10,7 +10,7 @@ export const ACCENT = hex(0x4fd1c5);
 export const ZERO_COLOR = hex(0x5f6268);
 
 /** From a trace, which is as quiet as the grey of zero, to 1. Each is lighter than the last, whatever hues one sees. */
-export const WEIGHT_COLORS = [0x5d5690, 0x9c54a6, 0xe2667a, 0xfba446, 0xffe95c].map(hex);
+export const WEIGHT_COLORS = [0x5e588a, 0x9c5fac, 0xe5737e, 0xfba446, 0xffe95c].map(hex);
 
 /** From the lowest value to a trace below zero. */
 export const NEGATIVE_COLORS = [0xb4e4ff, 0x3f9bf0, 0x44689c].map(hex);

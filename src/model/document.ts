@@ -38,6 +38,8 @@ export interface Model extends Omit<Scene, 'nodes' | 'skins' | 'parts' | 'clips'
   readonly fileNodes: Int32Array;
   /** The morph weights of all nodes, end to end, as the file sets them. */
   readonly morphWeights: Float64Array;
+  /** The file's name for each of those, or an empty one. */
+  readonly morphNames: readonly string[];
   /** Node `i` owns the morph weights from `morphStarts[i]` up to `morphStarts[i + 1]`. */
   readonly morphStarts: Int32Array;
   readonly bindings: readonly Binding[];

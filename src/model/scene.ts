@@ -14,6 +14,23 @@ export interface SceneNode {
   readonly scale: Vec3;
   /** Default weights, one for each morph target of the node's parts. */
   readonly morphWeights: readonly number[];
+  /** As in the file: possibly empty, possibly repeated. */
+  readonly morphNames?: readonly string[];
+}
+
+/** One morph target's part in an expression. */
+export interface ExpressionBind {
+  readonly node: number;
+  /** Among the node's morph targets. */
+  readonly target: number;
+  /** Its weight when the expression is at 1. */
+  readonly share: number;
+}
+
+/** A named mix of morph targets. */
+export interface Expression {
+  readonly name: string;
+  readonly binds: readonly ExpressionBind[];
 }
 
 export interface Skin {
@@ -141,6 +158,8 @@ export interface Scene {
   readonly facesBackward: boolean;
   /** The humanoid that the file declares, as a VRM does. */
   readonly roles?: RoleNodes;
+  /** The expressions that the file declares, as a VRM does. */
+  readonly expressions?: readonly Expression[];
   /** The vertices that name one joint in several slots, which the maps no longer show. Ascending. */
   readonly repeatedJoints?: Uint32Array;
   /** By accessor, what the file holds in Draco streams. A primitive that gets new weights is written plain from these. */

@@ -168,7 +168,7 @@ export class Viewer {
   }
 
   choose(source: PoseSource): void {
-    this.moment = { source, time: spanOf(this.doc, source).start };
+    this.moment = { ...this.moment, source, time: spanOf(this.doc, source).start };
     this.#refresh();
   }
 
@@ -220,7 +220,7 @@ export class Viewer {
     const { source, time } = this.moment;
     if (!this.playing || !canMove(this.doc, source)) return false;
     const { start, end } = spanOf(this.doc, source);
-    this.moment = { source, time: start + ((time - start + seconds) % (end - start)) };
+    this.moment = { ...this.moment, time: start + ((time - start + seconds) % (end - start)) };
     this.#controls.showTime(this.moment.time);
     return true;
   }

@@ -11,10 +11,10 @@ const poseAlike = (a: Document, b: Document): boolean =>
 
 /** A moment of one document as another has it: in the clip of the same name, or else in the default pose. */
 function momentIn(other: Document, doc: Document, moment: Moment): Moment {
-  const { source, time } = moment;
+  const { source } = moment;
   if (typeof source !== 'number' || other.clips === doc.clips) return moment;
   const clip = other.clips.findIndex(({ name }) => name === doc.clips[source].name);
-  return { source: clip < 0 ? 'default' : clip, time };
+  return { ...moment, source: clip < 0 ? 'default' : clip };
 }
 
 /** Poses the documents of a picture at one moment. Each plays its own rig. */
@@ -26,7 +26,7 @@ export class Poses {
   evaluate(doc: Document, moment: Moment): Evaluator {
     if (!this.#working || !poseAlike(this.#working.doc, doc)) this.#working = new Evaluator(doc);
     this.#moment = moment;
-    this.#working.at(moment.source, moment.time);
+    this.#working.atMoment(moment);
     return this.#working;
   }
 
@@ -34,7 +34,6 @@ export class Poses {
   readonly poseOf: PoseOf = (doc) => {
     const working = this.#working!;
     if (poseAlike(working.doc, doc)) return working.pose;
-    const { source, time } = momentIn(doc, working.doc, this.#moment);
-    return evaluatorOf(doc).at(source, time);
+    return evaluatorOf(doc).atMoment(momentIn(doc, working.doc, this.#moment));
   };
 }

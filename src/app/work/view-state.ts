@@ -32,6 +32,7 @@ const viewStateSchema = z.object({
     }),
   ),
   skeleton: z.boolean(),
+  shapes: z.optional(z.array(z.tuple([z.string(), z.number()]))),
   orbit: z.optional(
     z.object({
       target: z.tuple([z.number(), z.number(), z.number()]),
@@ -57,6 +58,7 @@ export function readViewState({ editor, viewport, display }: Surroundings): z.in
     states: [...display.panes.value],
     engine: display.engine.value,
     skeleton: display.skeleton.value,
+    shapes: playhead.shapes.values.value && [...playhead.shapes.values.value],
     orbit: viewport.framer.chosenOrbit,
   };
 }
@@ -70,6 +72,7 @@ export function restoreViewState({ editor, viewport, display }: Surroundings, st
     if (typeof view.source !== 'number' || doc.value.clips[view.source]) playhead.choose(view.source);
     playhead.seek(view.time);
     playhead.play(view.playing);
+    playhead.shapes.setAll(new Map(view.shapes));
     selection.selectBone(view.bone);
     if ((view.vertex ?? Infinity) < doc.value.model.vertexCount) selection.vertex.value = view.vertex!;
     display.mode.value = view.mode;

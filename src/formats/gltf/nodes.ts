@@ -5,6 +5,7 @@ import type { SceneNode } from '../../model/scene.ts';
 import { checkCount, checkNodeCount } from '../importer.ts';
 import type { Gltf } from './glb.ts';
 import { damaged, entry, requireFinite } from './lookup.ts';
+import { readMorphNames } from './morph-names.ts';
 
 export interface Hierarchy {
   /** Depth first. Nodes outside the default scene come last: a skin may still use them. */
@@ -74,5 +75,6 @@ function readNode(json: Gltf, fileIndex: number, parent: number, targets: number
   const morphWeights = Array.from({ length: targets }, (_, i) => weights[i] ?? 0);
   requireFinite(morphWeights, `the morph of node ${fileIndex}`);
   const name = typeof node.name === 'string' ? node.name : '';
-  return { name, fileIndex, parent, translation, rotation, scale, morphWeights };
+  const morphNames = mesh && targets > 0 ? readMorphNames(mesh, targets) : [];
+  return { name, fileIndex, parent, translation, rotation, scale, morphWeights, morphNames };
 }

@@ -10,6 +10,7 @@ import { damaged, entry, extensionOf } from './lookup.ts';
 import { readMaterials } from './materials.ts';
 import { readHierarchy, type Hierarchy } from './nodes.ts';
 import { listPlacements, readParts } from './parts.ts';
+import { readVrmExpressions } from './vrm-expressions.ts';
 import { readVrmRoles } from './vrm.ts';
 
 /** Extensions that are read, or that change nothing about a skin's shape or base colour. */
@@ -48,6 +49,7 @@ export async function readGltf(name: string, source: Uint8Array, options: OpenOp
     clips: readClips(json, accessors, hierarchy, notices),
     facesBackward: extensionOf(json, 'VRM') !== undefined,
     roles: readVrmRoles(json, hierarchy),
+    expressions: readVrmExpressions(json, hierarchy),
     repeatedJoints: findRepeatedJoints(parts),
     dracoValues: readDracoValues(json, accessors),
     notices: [...notices],

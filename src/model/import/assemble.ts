@@ -52,6 +52,7 @@ export function assemble(scene: Scene): Document {
       },
       fileNodes: Int32Array.from(nodes, (node) => node.fileIndex),
       morphWeights: Float64Array.from(nodes.flatMap((node) => node.morphWeights)),
+      morphNames: nodes.flatMap((node) => node.morphWeights.map((_weight, i) => node.morphNames?.[i] ?? '')),
       morphStarts,
       bindings,
       meshes: meshesOf(parts),
