@@ -35,10 +35,12 @@ import { MeshPointer } from './mesh-pointer.ts';
 import { Messages } from './messages.ts';
 import { WeightTable } from './weight-table/weight-table.ts';
 import { explainUnseenStrokes } from './unseen-strokes.ts';
+import { WeightViews } from './weight-views.ts';
 
 export interface Workspace extends ToolContext {
   readonly messages: Messages;
   readonly display: Display;
+  readonly weightViews: WeightViews;
   readonly brush: PaintSettings;
   readonly pointer: PointerRouter;
   readonly meshPointer: MeshPointer;
@@ -65,6 +67,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
   const editor = new Editor(emptyDocument());
   const { selection, playhead } = editor;
   const display = new Display();
+  const weightViews = new WeightViews();
   const messages = new Messages();
   const brush = new PaintSettings(editor.committed);
   const cursor = signal<Cursor | null>(null);
@@ -83,6 +86,8 @@ export function createWorkspace(device: GPUDevice): Workspace {
     doc: editor.doc.value,
     panes: panes.value,
     view: display.view.value,
+    range: weightViews.range.value,
+    overTexture: weightViews.overTexture.value,
     reference: plainPane(editor.doc.value, display.reference.value),
     wireframe: display.wireframe.value,
     bone: selection.bone.value?.node ?? -1,
@@ -158,6 +163,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
   );
   const drawn = [
     [picture, playhead.source, playhead.playing, display.skeleton, display.mode, ghost, example],
+    [playhead.shapes.values],
     [selection.vertex, selection.bones, selection.owner, selection.handle],
     [brush.radius, pose.modes.bone, pose.modes.other, pose.local],
   ].flat();
@@ -170,6 +176,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     () => display.navigation.value,
   );
   const services = { editor, viewport, display, messages };
+  weightViews.follow(services);
   const link = new LiveLink({ editor, checks, messages });
   const jobs = new JobQueue(editor, messages, new JobRunner());
   const saving = new Saving({ ...services, jobs }, (file) => link.noteSaved(file));
@@ -177,6 +184,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
   return {
     ...context,
     display,
+    weightViews,
     brush,
     tools,
     ghost,

@@ -12,6 +12,7 @@ import { Probe } from './probe.tsx';
 import { RigSection } from './rig-section.tsx';
 import { SearchSection } from './search-section.tsx';
 import { SelectionSection } from './selection-section.tsx';
+import { ShapesSection } from './shapes-section.tsx';
 import { AddSection, TransformSection } from './transform-section.tsx';
 import { RIGHT_PANEL } from '../../app/layout.ts';
 import { Splitter } from '../widgets/splitter.tsx';
@@ -46,6 +47,7 @@ export function Inspector(): JSX.Element {
       {/* Each set of sections starts at its top. */}
       <div class="sections" key={checking || mode}>
         {checking ? <CheckSections /> : <DetailSections />}
+        {!checking && <ShapesSection />}
         {notices.length > 0 && (
           <Section title="About this file" closed>
             {notices.map((notice) => (
