@@ -8,7 +8,7 @@ import type { WorstSpot } from '../checks/search/search.ts';
 import type { Editor } from '../editor/editor.ts';
 import { watch } from '../editor/watch.ts';
 import type { Checked } from '../jobs/check.ts';
-import type { Document, Model } from '../model/document.ts';
+import type { Document } from '../model/document.ts';
 import { InputError, messageOf } from '../model/input-error.ts';
 import { adoptedTopology, adoptTopology, TOPOLOGY_KINDS } from '../model/mesh/topology.ts';
 import { hidesAnything, sameShown } from '../model/mesh/visibility.ts';
@@ -16,6 +16,7 @@ import { JobRunner } from '../workers/runner.ts';
 import { settingsChanged } from '../weights/changes.ts';
 import type { EngineSettings } from '../weights/engine-weights.ts';
 import type { Messages } from './messages.ts';
+import { asOpened } from './work/as-opened.ts';
 
 /** Checking waits for edits to rest for this many milliseconds. */
 const REST = 250;
@@ -72,8 +73,6 @@ export class Checks {
   readonly #messages: Messages;
   readonly #checked = signal<(Basis & Checked) | undefined>(undefined);
   readonly #searched = signal<Searched | undefined>(undefined);
-  /** Each model's document before any edit. Undo can bring back an earlier model. */
-  readonly #opened = new WeakMap<Model, Document>();
   /** Checks follow every edit, so their worker is kept however large the model is. */
   readonly #checker = new JobRunner({ keepBelow: Infinity });
   readonly #searcher = new JobRunner({ keepBelow: 0 });
@@ -123,11 +122,7 @@ export class Checks {
     );
     const model = computed(() => committed.value.model);
     this.scope.subscribe(() => this.cancelSearch());
-    model.subscribe((shown) => {
-      // Work that was recovered, or carried through a reload, already holds edits.
-      const doc = committed.peek();
-      const opened = editor.unsaved.peek() ? { ...doc, maps: shown.fileMaps } : doc;
-      if (!this.#opened.has(shown)) this.#opened.set(shown, opened);
+    model.subscribe(() => {
       this.cancelSearch();
       this.comparison.value = undefined;
     });
@@ -147,7 +142,7 @@ export class Checks {
     const basis = this.#basis();
     const scope = this.scope.value;
     const { hiddenMeshes, isolatedMeshes } = basis.doc.rig;
-    const original = this.#opened.get(basis.doc.model)!;
+    const original = asOpened(basis.doc);
     const opened = { ...original, rig: { ...original.rig, hiddenMeshes, isolatedMeshes } };
     const isUnedited = (doc: Document): boolean => sameWeights(doc, opened) && samePoses(doc, opened);
     const last = this.#searched.value;

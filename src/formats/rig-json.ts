@@ -5,8 +5,8 @@ import { isKeyable, kindOf } from '../constraints/kinds.ts';
 import type { Document } from '../model/document.ts';
 import { readPath, withPath } from '../model/field-path.ts';
 import { InputError } from '../model/input-error.ts';
-import { findTrack, type KeyTrack } from '../model/keys.ts';
-import { freeName } from '../model/names.ts';
+import type { KeyTrack } from '../model/keys.ts';
+import { uniqueNames } from '../model/names.ts';
 import { DEFAULT_RIG, type Constraint, type Rig } from '../model/rig.ts';
 import { findNode, skeletonOf } from '../model/skeleton/skeleton.ts';
 import { boneSchema, offsetSchema, rigSchema } from './rig-schema.ts';
@@ -42,17 +42,18 @@ export function rigFromJson(json: unknown, target: Document): Rig {
   const doc = { ...target, maps: new Map(), rig };
   checkNames(doc);
   checkConstraints(doc);
-  for (const track of rig.keys) checkTrack(doc, track);
+  checkTracks(rig);
   return rig;
 }
 
+/** One without a name gets that of its kind, numbered. */
 function named(constraints: readonly Constraint[]): Constraint[] {
-  const taken = new Set(constraints.map(({ name }) => name));
-  return constraints.map((constraint) => {
-    const name = constraint.name || freeName(kindOf(constraint).label, (one) => taken.has(one));
-    taken.add(name);
-    return { ...constraint, name };
-  });
+  const given = constraints.flatMap(({ name }) => name || []);
+  const labels = constraints.flatMap((constraint) => (constraint.name ? [] : kindOf(constraint).label));
+  const made = uniqueNames([...given, ...labels])
+    .slice(given.length)
+    .reverse();
+  return constraints.map((constraint) => ({ ...constraint, name: constraint.name || made.pop()! }));
 }
 
 function checkNames(doc: Document): void {
@@ -76,13 +77,24 @@ function checkNames(doc: Document): void {
   if (stray) throw new InputError(`the rig names the clip "${stray.clip}", which this model does not have.`);
 }
 
-/** Each key must hold a value that its field could. */
-function checkTrack(doc: Document, track: KeyTrack): void {
-  const { owner, name, field, keys } = track;
-  const what = `"${field}" of "${name}"`;
-  if (findTrack(doc.rig.keys, track.clip, track) !== track)
-    throw new InputError(`the rig has two tracks for ${what} on one clip.`);
-  const constraint = doc.rig.constraints.find((one) => one.name === name);
+function checkTracks({ keys, constraints }: Rig): void {
+  const byName = new Map(constraints.map((constraint) => [constraint.name, constraint]));
+  const targets = new Set<string>();
+  for (const track of keys) {
+    const target = JSON.stringify([track.clip, track.owner, track.name, track.field]);
+    if (targets.has(target))
+      throw new InputError(`the rig has two tracks for ${fieldOf(track)} on one clip.`);
+    targets.add(target);
+    checkTrack(track, byName.get(track.name));
+  }
+}
+
+const fieldOf = ({ field, name }: KeyTrack): string => `"${field}" of "${name}"`;
+
+/** Each key must hold a value that its field could. `constraint` is the one of the track's name, if any. */
+function checkTrack(track: KeyTrack, constraint: Constraint | undefined): void {
+  const { owner, field, keys } = track;
+  const what = fieldOf(track);
   if (
     owner === 'constraint' &&
     !(constraint && isKeyable(constraint, field) && readPath(constraint, field) !== undefined)
