@@ -23,8 +23,7 @@ export function summarize(findings: readonly Finding[], shownOnly: boolean): str
     const count = countOf(findings, kind);
     return count > 0 ? [counted(count, kind)] : [];
   });
-  const summary = parts.join(', ') || 'No faults';
-  return shownOnly ? `${summary} in what is shown` : summary;
+  return parts.join(', ') || (shownOnly ? 'Shown: no faults' : 'No faults');
 }
 
 export function FindingsSection(): JSX.Element {
