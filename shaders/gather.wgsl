@@ -44,7 +44,7 @@ fn texelAt(pixel: vec2f) -> vec4u {
 }
 
 // A vertex lies between pixels, so the four around it are asked.
-fn isVisible(index: u32, pixel: vec2f, depth: f32) -> bool {
+fn isVisible(index: u32, pixel: vec2f) -> bool {
   let vertex = vertices[index];
   let facesEye = dot(unpackNormal(vertex.normal), toEye(vertex.position)) >= 0.0;
   for (var i = 0; i < 4; i++) {
@@ -57,8 +57,8 @@ fn isVisible(index: u32, pixel: vec2f, depth: f32) -> bool {
     }
     let corner = 3 * (texel.w - 1);
     let own = indices[corner] == index || indices[corner + 1] == index || indices[corner + 2] == index;
-    let slack = select(0.25, 2.0, facesEye) * depth * query.pixelSize;
-    if (own || project(bitcast<vec3f>(texel.xyz)).w > depth - slack) {
+    let slack = select(0.25, 2.0, facesEye) * pixelAt(vertex.position);
+    if (own || depthOf(bitcast<vec3f>(texel.xyz)) > depthOf(vertex.position) - slack) {
       return true;
     }
   }
@@ -89,7 +89,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
   for (var dab = 0u; dab < query.count; dab++) {
     let distance = distanceFrom(query.dabs[dab], position, pixel);
-    if (distance < 1.0 && (query.through != 0 || isVisible(id.x, pixel, clip.w))) {
+    if (distance < 1.0 && (query.through != 0 || isVisible(id.x, pixel))) {
       let entry = atomicAdd(&found.count, 1);
       if (entry < arrayLength(&found.entries)) {
         found.entries[entry] = Entry(id.x | (dab << 27), distance);

@@ -7,6 +7,7 @@
 const MAX_PANES = 4.0;
 // How far the floor reaches, in shadow radii.
 const REACH = 3.0;
+const FLOOR_COLOR = vec3f(0.9, 0.95, 1.0);
 
 struct Varyings {
   @builtin(position) clip: vec4f,
@@ -48,8 +49,19 @@ fn blurFragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
   return vec4f(sum.x / sum.y);
 }
 
+// A level orthographic view would leave the floor no height on screen, so there it is drawn as a line.
+fn isEdgeOn() -> bool {
+  let height = REACH * scene.groundRadius * length(scene.up.xz);
+  return scene.orthographic != 0.0 && height < pixelAt(scene.ground);
+}
+
 @vertex
 fn floorVertex(@builtin(vertex_index) index: u32, @builtin(instance_index) pane: u32) -> Varyings {
+  if (isEdgeOn()) {
+    let along = REACH * corner(index).x * scene.right;
+    let across = 0.5 * corner(index).y * pixelAt(scene.ground) * scene.up;
+    return Varyings(project(scene.ground + scene.groundRadius * along + across), along, pane);
+  }
   let offset = REACH * vec3f(corner(index).x, 0.0, corner(index).y);
   return Varyings(project(scene.ground + scene.groundRadius * offset), offset, pane);
 }
@@ -65,9 +77,12 @@ fn gridLines(cell: vec2f) -> f32 {
 fn floorFragment(in: Varyings) -> @location(0) vec4f {
   let cell = (scene.ground.xz + scene.groundRadius * in.offset.xz) / scene.gridStep;
   let reach = length(in.offset.xz);
+  if (isEdgeOn()) {
+    return vec4f(0.3 * smoothstep(0.0, REACH, REACH - reach) * FLOOR_COLOR, 0.0);
+  }
   let light = (0.05 + 0.05 * gridLines(cell) + 0.07 * gridLines(cell / 5.0)) * smoothstep(0.0, REACH, REACH - reach);
   let uv = 0.5 + 0.5 * in.offset.xz;
   let shadow = textureSampleLevel(shadows, linear, vec2f((uv.x + f32(in.pane)) / MAX_PANES, uv.y), 0.0).r;
   let dark = 0.75 * shadow * saturate(8.0 * (1.0 - reach));
-  return vec4f(vec3f(0.9, 0.95, 1.0) * light * (1.0 - dark), dark);
+  return vec4f(FLOOR_COLOR * light * (1.0 - dark), dark);
 }

@@ -12,7 +12,14 @@ import { mergeResult } from '../src/jobs/late-result.ts';
 import { narrowTo } from '../src/jobs/reads.ts';
 import { planReload } from '../src/merge/reload.ts';
 import { findPiece, meshEntriesOf, piecesAt, verticesOf } from '../src/model/mesh/pieces.ts';
-import { HIDDEN, heldVertices, hidesAnything, shownVertices, visibilityOf, XRAY } from '../src/model/mesh/visibility.ts';
+import {
+  HIDDEN,
+  heldVertices,
+  hidesAnything,
+  shownVertices,
+  visibilityOf,
+  XRAY,
+} from '../src/model/mesh/visibility.ts';
 import { meshItems } from '../src/ui/outliner/mesh-items.ts';
 import { samplePoints } from '../src/viewport/framing.ts';
 import { dressedGlb, verticesOfMesh } from './support/dressed.ts';
@@ -28,9 +35,12 @@ const FOREARM = { mesh: 'skin', material: 'Forearm' };
 const LOW_RING = { mesh: 'ring', shell: 1, vertices: 14 };
 
 const edited = (start, ...edits) => edits.reduce((next, edit) => edit(next), start);
-const flagged = (one, flag) => where(one, () => true).filter((vertex) => visibilityOf(one).vertices[vertex] & flag);
+const flagged = (one, flag) =>
+  where(one, () => true).filter((vertex) => visibilityOf(one).vertices[vertex] & flag);
 const held = (one) => where(one, () => true).filter((vertex) => heldVertices(one)[vertex]);
-const heightsOf = (one, vertices) => [...new Set([...vertices].map((vertex) => Number(bindPoint(one, vertex)[1].toFixed(2))))];
+const heightsOf = (one, vertices) => [
+  ...new Set([...vertices].map((vertex) => Number(bindPoint(one, vertex)[1].toFixed(2)))),
+];
 
 describe('what is hidden', () => {
   test('a vertex that a hidden and a shown material share is shown, and is held', () => {
@@ -93,11 +103,14 @@ describe('what is hidden', () => {
 
 describe('findings and the search', async () => {
   const onSleeve = ([x, , z]) => Math.hypot(x, z) > 0.21;
-  const faulty = await open(dressedGlb({ weights: (point) => (onSleeve(point) ? [[0, 0.5]] : elbowWeights(point)) }));
+  const faulty = await open(
+    dressedGlb({ weights: (point) => (onSleeve(point) ? [[0, 0.5]] : elbowWeights(point)) }),
+  );
 
   test('the page leaves out what is hidden, and the command line does not', () => {
     const hidden = hidePiece(SLEEVE, true)(faulty);
-    const faults = (findings) => findings.filter(({ severity }) => severity !== 'info').map(({ check }) => check);
+    const faults = (findings) =>
+      findings.filter(({ severity }) => severity !== 'info').map(({ check }) => check);
     expect(faults(checkSkin(hidden))).toEqual(['weight-sum', 'lone-partial']);
     expect(faults(checkShown(narrowTo('weights', hidden)))).toEqual([]);
     expect(writeReport('a.glb', [], true)).toBe('a.glb, without its hidden meshes: clean');

@@ -41,7 +41,7 @@ export function samplePoints(
   const count = Math.min(total, Math.ceil(SAMPLES / times.length));
   const points: Triple[] = [];
   times.forEach((time, turn) => {
-    const pose = evaluator.at(moment.source, time);
+    const pose = evaluator.atMoment({ ...moment, time });
     for (const skinner of skinners) skinner.setPose(pose);
     for (let i = 0; i < count; i++) {
       const index = Math.floor(((i + turn / times.length) * total) / count);

@@ -38,11 +38,13 @@ export const dressedGlb = ({ weights = elbowWeights, rings = [0.3, 0.5], alphaMo
       const body = tube(SHAPE);
       const { attributes } = primitiveOf(store, body, weights);
       const half = body.indices.length / 2;
-      json.meshes[0].primitives = [body.indices.slice(0, half), body.indices.slice(half)].map((indices, material) => ({
-        attributes,
-        material,
-        indices: store(indices, 'SCALAR', { Type: Uint16Array }),
-      }));
+      json.meshes[0].primitives = [body.indices.slice(0, half), body.indices.slice(half)].map(
+        (indices, material) => ({
+          attributes,
+          material,
+          indices: store(indices, 'SCALAR', { Type: Uint16Array }),
+        }),
+      );
       const bands = rings.map((from) => tube({ from, to: from + 0.05, rings: 2, sides: 6, radius: 0.3 }));
       json.meshes[1].primitives = [primitiveOf(store, bands.reduce(joined))];
       skinned('glove', [primitiveOf(store, tube({ ...SHAPE, from: 2, to: 2.3, rings: 3 }), weights)]);
@@ -50,14 +52,23 @@ export const dressedGlb = ({ weights = elbowWeights, rings = [0.3, 0.5], alphaMo
       skinned('sleeve', [{ ...primitiveOf(store, sleeve, weights), material: 2 }]);
       if (!alphaMode) return;
 
-      const corners = [[0, 0], [1, 0], [1, 1], [0, 1]];
+      const corners = [
+        [0, 0],
+        [1, 0],
+        [1, 1],
+        [0, 1],
+      ];
       const positions = corners.map(([u, v]) => [0.8 * u - 0.4, 0.5 * v, 0.25]);
       const card = primitiveOf(store, { positions, indices: [0, 1, 2, 0, 2, 3] }, weights);
       card.attributes.TEXCOORD_0 = store(corners, 'VEC2');
       json.images = [{ uri: halfClearImage() }];
       json.samplers = [{ magFilter: 9728 }];
       json.textures = [{ source: 0, sampler: 0 }];
-      json.materials.push({ alphaMode, doubleSided: true, pbrMetallicRoughness: { baseColorTexture: { index: 0 } } });
+      json.materials.push({
+        alphaMode,
+        doubleSided: true,
+        pbrMetallicRoughness: { baseColorTexture: { index: 0 } },
+      });
       skinned('card', [{ ...card, material: 3 }]);
     },
   });
@@ -66,4 +77,6 @@ export const dressedGlb = ({ weights = elbowWeights, rings = [0.3, 0.5], alphaMo
 export const verticesOfMesh = ({ model }, name) =>
   model.parts
     .filter(({ node }) => model.skeleton.names[node] === name)
-    .flatMap(({ firstVertex, vertexCount }) => Array.from({ length: vertexCount }, (_, i) => firstVertex + i));
+    .flatMap(({ firstVertex, vertexCount }) =>
+      Array.from({ length: vertexCount }, (_, i) => firstVertex + i),
+    );
