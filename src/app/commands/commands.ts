@@ -8,6 +8,7 @@ import { POSE_COMMANDS } from './pose.ts';
 import { SELECT_COMMANDS } from './select.ts';
 import { TIME_COMMANDS } from './time.ts';
 import { VIEW_COMMANDS } from './view.ts';
+import { WEIGHT_COMMANDS } from './weights.ts';
 
 export const COMMANDS: Record<string, readonly Command[]> = {
   File: FILE_COMMANDS,
@@ -17,6 +18,7 @@ export const COMMANDS: Record<string, readonly Command[]> = {
   Pose: POSE_COMMANDS,
   Paint: PAINT_COMMANDS,
   Select: SELECT_COMMANDS,
+  Weights: WEIGHT_COMMANDS,
 };
 
 export function runCommand(workspace: Workspace, command: Pick<Command, 'run'>): void {

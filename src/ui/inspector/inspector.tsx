@@ -14,6 +14,7 @@ import { SearchSection } from './search-section.tsx';
 import { SelectionSection } from './selection-section.tsx';
 import { ShapesSection } from './shapes-section.tsx';
 import { AddSection, TransformSection } from './transform-section.tsx';
+import { VertexSection } from './vertex-section.tsx';
 import { RIGHT_PANEL } from '../../app/layout.ts';
 import { Splitter } from '../widgets/splitter.tsx';
 import { Button, Group, Section } from '../widgets/widgets.tsx';
@@ -104,8 +105,10 @@ function WeightSections(): JSX.Element {
     <>
       {painting && <BrushSection />}
       {editing && <SelectionSection />}
+      {editing && <VertexSection />}
       {editing && <OperationsSection />}
       {(!editing || editor.selection.vertex.value !== null) && <Probe />}
+      {!editing && <VertexSection />}
       <BoneSection />
       <RigSection />
     </>

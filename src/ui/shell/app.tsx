@@ -7,6 +7,7 @@ import { ExportDialog } from '../dialogs/export-dialog.tsx';
 import { Inspector } from '../inspector/inspector.tsx';
 import { KeysDialog } from '../dialogs/keys-dialog.tsx';
 import { LeaveDialog } from '../dialogs/leave-dialog.tsx';
+import { MoveDialog } from '../dialogs/move-dialog.tsx';
 import { Outliner } from '../outliner/outliner.tsx';
 import { QuestionDialog } from '../dialogs/question-dialog.tsx';
 import { ReloadDialog } from '../dialogs/reload-dialog.tsx';
@@ -15,6 +16,7 @@ import { Stage } from '../stage/stage.tsx';
 import { Timeline } from '../timeline/timeline.tsx';
 import { TopBar } from './top-bar.tsx';
 import { droppedFiles } from '../../app/work/picked-files.ts';
+import { WeightTablePanel } from '../weight-table/weight-table.tsx';
 import { Mount } from '../widgets/widgets.tsx';
 import type { Workspace } from '../../app/workspace.ts';
 import { WorkspaceContext } from '../workspace-context.ts';
@@ -60,6 +62,7 @@ export function App({ workspace }: { workspace: Workspace }): JSX.Element {
         <TopBar />
         {display.leftPanel.value && <Outliner />}
         <Stage />
+        {workspace.table.isOpen.value && <WeightTablePanel />}
         {display.rightPanel.value && <Inspector />}
         <Timeline />
         {dragging.value && (
@@ -70,6 +73,7 @@ export function App({ workspace }: { workspace: Workspace }): JSX.Element {
         {dialog.value === 'export' && <ExportDialog />}
         {dialog.value === 'share' && <ShareDialog />}
         {dialog.value === 'commands' && <CommandSearch />}
+        {dialog.value === 'move' && <MoveDialog />}
         {dialog.value === 'keys' && <KeysDialog />}
         {saving.question.value && <LeaveDialog question={saving.question.value} />}
         {link.question.value && <ReloadDialog question={link.question.value} />}
