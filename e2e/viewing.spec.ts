@@ -69,7 +69,9 @@ test('each view shows its own quantity, with a legend', async ({ app, page }) =>
     return Math.max(r, g, b) - Math.min(r, g, b) < 25
       ? 'grey'
       : b > r
-        ? 'blue'
+        ? g > r
+          ? 'blue'
+          : 'violet'
         : g > 0.75 * r
           ? 'yellow'
           : 'red';
@@ -79,8 +81,8 @@ test('each view shows its own quantity, with a legend', async ({ app, page }) =>
     await expect(page.getByLabel('Legend')).toContainText(legend);
     expect([await hue(0.5, 1), await hue(0.5, 2), await hue(1.5, 1), await hue(1.5, 2)], view).toEqual(hues);
   };
-  await expectHues('Map', 'Map lower', ['blue', 'blue', 'red', 'red']);
-  await expectHues('Weight', 'Weight of lower', ['grey', 'blue', 'yellow', 'red']);
+  await expectHues('Map', 'Map lower', ['blue', 'blue', 'violet', 'violet']);
+  await expectHues('Weight', 'Weight of lower', ['grey', 'blue', 'yellow', 'violet']);
   await expectHues('Total', 'Total weight', ['grey', 'blue', 'grey', 'blue']);
   await expectHues('Distance', 'Millimetres from', ['grey', 'grey', 'grey', 'grey']);
   await app.scrub(0.02);

@@ -3,8 +3,10 @@ import { STATES } from '../../model/rig.ts';
 import { STATE_NAMES } from '../../model/words.ts';
 import { frameSelection } from '../actions.ts';
 import type { Mode } from '../display.ts';
+import { VIEW_NAMES } from '../view-names.ts';
 import type { Workspace } from '../workspace.ts';
 import { inRow, toggles, type Command } from './command.ts';
+import { SHAPE_COMMANDS } from './shapes.ts';
 
 const CAMERA_STEP = Math.PI / 12;
 const ZOOM_STEP = 1.25;
@@ -82,6 +84,21 @@ export const VIEW_COMMANDS: readonly Command[] = [
     { label: 'Next view', keys: ['V'], run: (workspace) => stepView(workspace, 1) },
     { label: 'Previous view', keys: ['Shift+V'], run: (workspace) => stepView(workspace, -1) },
   ]),
+  ...VIEWS.map((name): Command => ({
+    label: `${VIEW_NAMES[name].label} view`,
+    also: VIEW_NAMES[name].hint,
+    run: ({ display }) => (display.view.value = name),
+  })),
+  {
+    label: 'Weights over the texture',
+    keys: ['Shift+U'],
+    also: 'material overlay',
+    run({ display: { view }, weightViews: { overTexture } }) {
+      overTexture.value = view.value === 'shaded' || !overTexture.value;
+      if (view.value === 'shaded') view.value = 'weight';
+    },
+  },
+  ...SHAPE_COMMANDS,
   { label: 'Wireframe', keys: ['Z'], run: toggles(({ display }) => display.wireframe) },
   { label: 'Skeleton', keys: ['X'], run: toggles(({ display }) => display.skeleton) },
   { label: 'Frame time', keys: ['Shift+F'], also: 'fps', run: toggles(({ display }) => display.frameTime) },

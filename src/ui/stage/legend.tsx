@@ -1,3 +1,4 @@
+import { Image } from 'lucide';
 import type { JSX } from 'preact';
 import { leastDistance } from '../../gpu/frame.ts';
 import { totalStops, UNIT_RANGE, weightStops } from '../../gpu/ramp.ts';
@@ -8,10 +9,11 @@ import { Button, Group } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 
 export function Legend(): JSX.Element | null {
-  const { editor, display } = useWorkspace();
+  const { editor, display, weightViews } = useWorkspace();
   const { bone, map } = editor.selection;
   const view = display.view.value;
-  const range = UNIT_RANGE;
+  const { overTexture } = weightViews;
+  const range = weightViews.range.value;
   const least = 1000 * leastDistance(editor.committed.value.model);
   if (view === 'shaded') return null;
   const subject = view === 'map' ? map.value : bone.value?.name;
@@ -58,6 +60,13 @@ export function Legend(): JSX.Element | null {
           />
         </>
       )}
+      <Button
+        label="Over the texture"
+        icon={Image}
+        hint="Show the texture through these colours (Shift+U)"
+        pressed={overTexture.value}
+        onClick={() => (overTexture.value = !overTexture.value)}
+      />
     </div>
   );
 }
