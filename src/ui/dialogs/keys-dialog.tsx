@@ -11,6 +11,9 @@ const POINTER = [
   ['Smooth', 'Shift drag'],
   ['Pick the bone under the pointer', 'Alt click, or Ctrl Shift click'],
   ['Select more bones', 'Shift click'],
+  ['Add to or take from the selection', 'Shift drag, Ctrl drag'],
+  ['Select an edge loop', 'Double click, in Select'],
+  ['Hide, isolate, lock or X-ray', 'Right click'],
   ['Snap a handle', 'Ctrl drag'],
   ['Reach a knot under the position handle', 'Ctrl press'],
 ];
