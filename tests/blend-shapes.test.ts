@@ -6,6 +6,7 @@ import { InputError } from '../src/model/input-error.ts';
 import { samplePoints } from '../src/viewport/framing.ts';
 import { Poses } from '../src/viewport/poses.ts';
 import { shapedLimbGlb } from './support/face.ts';
+import { armRecords, binaryFbx, doubles, wholes } from './support/fbx.ts';
 import { limbGlb, open } from './support/gltf.ts';
 
 const listed = (doc) => [...blendShapesOf(doc.model).values()].map(({ group, name }) => `${group}: ${name}`);
@@ -25,6 +26,22 @@ describe('names', () => {
       'ring: ring 1',
       ...['skin 1', 'a', 'a#2', 'skin 4', 'skin 5'].map((name) => `skin: ${name}`),
     ]);
+  });
+
+  test("a prefix that all of a mesh's many shapes have is left off", async () => {
+    const skin = ['blink', 'blow', 'blush', 'bleat', 'blare'].map((name) => `shapes1.${name}`);
+    const { model } = await open(shapedLimbGlb({ skin, ring: ['eye_left', 'eye_right'] }));
+    const shortNames = [...blendShapesOf(model).values()].map(({ shortName }) => shortName);
+    expect(shortNames.slice(0, 4)).toEqual(['eye_left', 'eye_right', 'blink', 'blow']);
+  });
+
+  test("an FBX's channels give the names", async () => {
+    const change = ({ add, ids }) => {
+      const deformer = add('Deformer', 'shapes', 'BlendShape', [], ids.geometry);
+      const channel = add('Deformer', 'grin', 'BlendShapeChannel', [], deformer);
+      add('Geometry', 'lift', 'Shape', [wholes('Indexes', [0]), doubles('Vertices', [0, 1, 0])], channel);
+    };
+    expect(listed(await open(binaryFbx(armRecords({ change }))))).toEqual(['skin: grin']);
   });
 
   test('a primitive may hold the names, as in VRM 0', async () => {

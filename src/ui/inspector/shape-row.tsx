@@ -15,13 +15,13 @@ interface RowProps {
 /** Until it is set, a target's slider follows the file and the clip. */
 export function ShapeRow({ shape, weights }: RowProps): JSX.Element {
   const { shapes } = useWorkspace().editor.playhead;
-  const { id, name, targets, isExpression } = shape;
+  const { id, name, shortName, targets, isExpression } = shape;
   const chosen = useComputed(() => shapes.values.value?.get(id));
   const value = useComputed(() => chosen.value ?? (isExpression ? 0 : weights.value[targets[0].index])).value;
   const isSet = chosen.value !== undefined;
   return (
     <div class={isSet ? 'shape set' : 'shape'}>
-      <span title={name}>{name}</span>
+      <span title={name}>{shortName}</span>
       <input
         type="range"
         role="slider"
