@@ -11,7 +11,7 @@ import { rigFromFile, writeRigFile } from '../src/formats/rig-file.ts';
 import { mergeResult } from '../src/jobs/late-result.ts';
 import { narrowTo } from '../src/jobs/reads.ts';
 import { planReload } from '../src/merge/reload.ts';
-import { findPiece, meshEntriesOf, piecesAt, verticesOf } from '../src/model/mesh/pieces.ts';
+import { findPiece, meshEntriesOf, verticesOf } from '../src/model/mesh/pieces.ts';
 import {
   HIDDEN,
   heldVertices,
@@ -20,6 +20,7 @@ import {
   visibilityOf,
   XRAY,
 } from '../src/model/mesh/visibility.ts';
+import { likeliestPiece, piecesAt } from '../src/model/mesh/pointed.ts';
 import { meshItems } from '../src/ui/outliner/mesh-items.ts';
 import { samplePoints } from '../src/viewport/framing.ts';
 import { dressedGlb, verticesOfMesh } from './support/dressed.ts';
@@ -89,6 +90,14 @@ describe('what is hidden', () => {
     expect(firstOf(FOREARM).material.address).toEqual(FOREARM);
     expect(firstOf(FOREARM).shell()).toBeUndefined();
     expect(firstOf(LOW_RING).shell().address).toEqual(LOW_RING);
+  });
+
+  test('pointing means a shell only where its mesh spans the whole figure', async () => {
+    const meant = ({ model }, address) =>
+      likeliestPiece(model, piecesAt(model, findPiece(model, address).runs[0])).address;
+    expect(meant(doc, FOREARM)).toEqual(FOREARM);
+    expect(meant(doc, LOW_RING)).toEqual({ mesh: 'ring' });
+    expect(meant(await open(dressedGlb({ rings: [-2, 0] })), LOW_RING)).toEqual(LOW_RING);
   });
 
   test('a map with values on a locked mesh cannot be deleted', () => {

@@ -1,9 +1,9 @@
 // Which mesh, material or shell the artist means: the one under the pointer, or else the one chosen in the list.
 import { signal } from '@preact/signals';
 import type { Editor } from '../editor/editor.ts';
-import type { Model } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
-import { meshEntriesOf, piecesAt, type Piece, type PiecesAt } from '../model/mesh/pieces.ts';
+import { likeliestPiece, piecesAt, type PiecesAt } from '../model/mesh/pointed.ts';
+import type { Piece } from '../model/mesh/pieces.ts';
 import { CLICK_SLOP } from '../viewport/pointer.ts';
 import type { Viewport } from '../viewport/viewport.ts';
 import type { Messages } from './messages.ts';
@@ -65,7 +65,7 @@ export class MeshPointer {
     const over = this.#over;
     const turn = async (): Promise<void> => {
       const found = over && (await this.#under(over));
-      const piece = found ? likeliest(this.#editor.doc.value.model, found) : this.chosen.value;
+      const piece = found ? likeliestPiece(this.#editor.doc.value.model, found) : this.chosen.value;
       if (!piece) throw new InputError(`Point at what to ${verb}, or choose it in the Meshes list.`);
       act(piece);
     };
@@ -89,9 +89,4 @@ export class MeshPointer {
     const hit = await this.#viewport.pick(this.#viewport.locate(event));
     return hit && this.#editor.doc.value.model === model ? piecesAt(model, hit.triangle) : undefined;
   }
-}
-
-/** A garment is a material where its mesh has several, a shell where the model is all one mesh, and else a mesh. */
-function likeliest(model: Model, { mesh, material, shell }: PiecesAt): Piece {
-  return material ?? (meshEntriesOf(model).size === 1 ? shell() : undefined) ?? mesh;
 }

@@ -1,16 +1,15 @@
 // Takes what is hidden, isolated, locked and X-rayed from one version of a model to the next.
 import { vec3d } from 'wgpu-matrix';
-import { boxDiagonal, emptyBox, growBox } from '../math/geometry.ts';
+import { boxDiagonal } from '../math/geometry.ts';
 import { PointTree } from '../math/point-tree.ts';
 import { toTriple, type Vec3 } from '../math/types.ts';
 import type { Document, Model } from '../model/document.ts';
 import { memoized } from '../model/memoized.ts';
-import { bindPositions } from '../model/mesh/bind-space.ts';
 import {
+  boxOf,
   describePiece,
   findPiece,
   findPieces,
-  forEachCorner,
   meshEntriesOf,
   shellEntriesOf,
   type MeshEntry,
@@ -21,28 +20,26 @@ import { MESH_SETTINGS, NO_MESH_SETTINGS, type MeshSettings } from '../model/rig
 /** A shell's box may have moved, or changed in size, by this share of the model's size. */
 const TOLERANCE = 0.02;
 
-interface Extent {
+interface Place {
   readonly centre: Vec3;
   readonly size: number;
 }
 
-function extentOf(model: Model, piece: Piece): Extent {
-  const positions = bindPositions(model);
-  const box = emptyBox();
-  forEachCorner(model, piece, (vertex) => growBox(box, toTriple(positions, 3 * vertex)));
+function placeOf(model: Model, piece: Piece): Place {
+  const box = boxOf(model, piece);
   return { centre: vec3d.midpoint(box.min, box.max), size: boxDiagonal(box) };
 }
 
 /** An export may renumber shells, so each is found again by its place and size. */
-function shellFinder(model: Model, mesh: MeshEntry): (wanted: Extent) => Piece | undefined {
+function shellFinder(model: Model, mesh: MeshEntry): (wanted: Place) => Piece | undefined {
   const shells = shellEntriesOf(model, mesh);
-  const extents = shells.map((shell) => extentOf(model, shell));
-  const centres = Float32Array.from(extents.flatMap(({ centre }) => toTriple(centre)));
+  const places = shells.map((shell) => placeOf(model, shell));
+  const centres = Float32Array.from(places.flatMap(({ centre }) => toTriple(centre)));
   const tree = new PointTree(centres, [...shells.keys()]);
   const radius = TOLERANCE * boxDiagonal(model.bounds);
   return ({ centre, size }) => {
     const penalty = (shell: number): number => {
-      const growth = Math.abs(extents[shell].size - size);
+      const growth = Math.abs(places[shell].size - size);
       return growth > radius ? Infinity : growth ** 2;
     };
     return shells[tree.nearest(centre, radius, penalty)];
@@ -55,7 +52,7 @@ export function carryMeshSettings(from: Document, to: Model, dropped: string[]):
   const findAgain = (piece: Piece): Piece | undefined => {
     const mesh = meshEntriesOf(to).get(piece.address.mesh);
     if (!mesh || piece.address.shell === undefined) return findPiece(to, piece.address);
-    return memoized(finders, mesh, () => shellFinder(to, mesh))(extentOf(from.model, piece));
+    return memoized(finders, mesh, () => shellFinder(to, mesh))(placeOf(from.model, piece));
   };
   const settings = { ...NO_MESH_SETTINGS };
   for (const list of MESH_SETTINGS) {

@@ -1,9 +1,12 @@
 // The pieces of a model that can be hidden or locked: each mesh, each of its materials, and each of its shells.
+import { emptyBox, growBox, type Box } from '../../math/geometry.ts';
+import { toTriple } from '../../math/types.ts';
 import { derived } from '../derived.ts';
 import type { Model, Part } from '../document.ts';
 import { memoized } from '../memoized.ts';
 import { uniqueNames } from '../names.ts';
 import type { MeshPiece } from '../rig.ts';
+import { bindPositions } from './bind-space.ts';
 import { shellsOf } from './shells.ts';
 
 export interface Piece {
@@ -35,11 +38,6 @@ export function trianglesIn({ runs }: Piece): number {
   let count = 0;
   for (let i = 0; i < runs.length; i += 2) count += runs[i + 1] - runs[i];
   return count;
-}
-
-function holdsTriangle({ runs }: Piece, triangle: number): boolean {
-  for (let i = 0; i < runs.length; i += 2) if (triangle >= runs[i] && triangle < runs[i + 1]) return true;
-  return false;
 }
 
 /** How many triangles are in both. */
@@ -124,24 +122,8 @@ export function siblingsOf(model: Model, { address, parent }: Piece): readonly P
   return address.shell === undefined ? parent.materials : shellEntriesOf(model, parent);
 }
 
-/** What a triangle belongs to. A material or shell that is the whole mesh is undefined. */
-export interface PiecesAt {
-  readonly mesh: MeshEntry;
-  readonly material: Piece | undefined;
-  /** It is worked out only when asked for. */
-  readonly shell: () => Piece | undefined;
-}
-
-export function piecesAt(model: Model, triangle: number): PiecesAt {
-  const holds = (piece: Piece): boolean => holdsTriangle(piece, triangle);
-  const among = (pieces: readonly Piece[]): Piece | undefined =>
-    pieces.length > 1 ? pieces.find(holds) : undefined;
-  const mesh = [...meshEntriesOf(model).values()].find(holds)!;
-  return { mesh, material: among(mesh.materials), shell: () => among(shellEntriesOf(model, mesh)) };
-}
-
 /** Visits a vertex once for each of the piece's triangles that uses it. */
-export function forEachCorner(model: Model, piece: Piece, visit: (vertex: number) => void): void {
+function forEachCorner(model: Model, piece: Piece, visit: (vertex: number) => void): void {
   const { parts, runs: whole } = meshOf(model, piece);
   const { runs } = piece;
   let partStart = whole[0];
@@ -162,6 +144,14 @@ export function verticesOf(model: Model, piece: Piece): Uint32Array {
   const vertices: number[] = [];
   for (let vertex = 0; vertex < isUsed.length; vertex++) if (isUsed[vertex]) vertices.push(vertex);
   return Uint32Array.from(vertices);
+}
+
+/** Around the undeformed piece. */
+export function boxOf(model: Model, piece: Piece): Box {
+  const positions = bindPositions(model);
+  const box = emptyBox();
+  forEachCorner(model, piece, (vertex) => growBox(box, toTriple(positions, 3 * vertex)));
+  return box;
 }
 
 /** Such as "Body", "Skin of Body" or "Shell 2 of Body". */

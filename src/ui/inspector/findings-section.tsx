@@ -4,7 +4,6 @@ import type { JSX } from 'preact';
 import { CHECKS, titleOf } from '../../checks/checks.ts';
 import type { Finding } from '../../checks/finding.ts';
 import { countOf, writeReport } from '../../checks/report.ts';
-import { showAll } from '../../edits/meshes.ts';
 import { stemOf } from '../../model/names.ts';
 import { hidesAnything } from '../../model/mesh/visibility.ts';
 import { mapOfOnes } from '../../model/weight-map.ts';
@@ -27,7 +26,7 @@ export function summarize(findings: readonly Finding[], shownOnly: boolean): str
 }
 
 export function FindingsSection(): JSX.Element {
-  const { checks, editor, edit } = useWorkspace();
+  const { checks, editor } = useWorkspace();
   const { name } = editor.committed.value.model;
   const chosen = useSignal<string | undefined>(undefined);
   const findings = checks.findings.value;
@@ -39,12 +38,7 @@ export function FindingsSection(): JSX.Element {
       detail={findings && checks.current.value ? summarize(findings, shownOnly) : 'Checking…'}
     >
       {findings?.length === 0 && !shownOnly && <p class="note">Every check passes.</p>}
-      {shownOnly && (
-        <p class="note">
-          Hidden meshes were not checked.
-          <Button label="Show all" onClick={() => edit('Show all', showAll)} />
-        </p>
-      )}
+      {shownOnly && <p class="note">Hidden meshes were not checked.</p>}
       {name === BUILT_IN.name && (
         <p class="note">Rusty comes with faults on purpose. They are why the panes differ.</p>
       )}

@@ -37,6 +37,11 @@ const COLUMNS: readonly [MeshSwitch, IconNode, IconNode][] = [
 ];
 const PRESSED = { none: false, some: 'mixed', all: true } as const;
 
+/** A row that has the focus shows all its switches, which only the keyboard needs. */
+function dropFocus({ detail }: MouseEvent): void {
+  if (detail > 0 && document.activeElement instanceof HTMLElement) document.activeElement.blur();
+}
+
 export function MeshList({ matches }: ListProps): JSX.Element {
   const { editor, checks, viewport, meshPointer, edit } = useWorkspace();
   const doc = editor.committed.value;
@@ -72,7 +77,7 @@ export function MeshList({ matches }: ListProps): JSX.Element {
   const frame = (piece: Piece): void => viewport.framer.frame(verticesOf(model, piece));
   return (
     <>
-      <ul class="list meshes" aria-label="Meshes">
+      <ul class="list meshes" aria-label="Meshes" onClick={dropFocus}>
         {items.map((item) => {
           const { id, level, label, piece, isOpen } = item;
           const isHidden = piece && MESH_SWITCHES.hide.extent(doc, piece) === 'all';
@@ -105,6 +110,7 @@ export function MeshList({ matches }: ListProps): JSX.Element {
               >
                 {label}
               </button>
+              {piece?.address.shell !== undefined && <small>{trianglesIn(piece).toLocaleString('en')}</small>}
               {piece && <Switches piece={piece} />}
             </li>
           );
@@ -148,11 +154,7 @@ function Switches({ piece }: { piece: Piece }): JSX.Element {
             aria-label={`${toggled.label} ${describePiece(piece.address)}`}
             aria-pressed={PRESSED[extent]}
             title={`${extent === 'all' ? toggled.offLabel : toggled.label} (${toggled.key})`}
-            onClick={({ detail, currentTarget }) => {
-              // After a click of the pointer, the row should not stay unfolded by its focus.
-              if (detail > 0) currentTarget.blur();
-              togglePiece(workspace, toggled, piece);
-            }}
+            onClick={() => togglePiece(workspace, toggled, piece)}
           >
             <Icon of={extent === 'all' ? onIcon : offIcon} />
           </button>
