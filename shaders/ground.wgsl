@@ -59,7 +59,7 @@ fn isEdgeOn() -> bool {
 fn floorVertex(@builtin(vertex_index) index: u32, @builtin(instance_index) pane: u32) -> Varyings {
   if (isEdgeOn()) {
     let along = REACH * corner(index).x * scene.right;
-    let across = 0.5 * corner(index).y * pixelAt(scene.ground) * scene.up;
+    let across = -0.5 * corner(index).y * pixelAt(scene.ground) * scene.up;
     return Varyings(project(scene.ground + scene.groundRadius * along + across), along, pane);
   }
   let offset = REACH * vec3f(corner(index).x, 0.0, corner(index).y);

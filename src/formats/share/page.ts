@@ -15,7 +15,14 @@ export interface Opening {
   readonly playing: boolean;
   readonly panes: readonly Skinning[];
   /** Without it, the character is framed. `aspect` is that of the pane for which it was chosen. */
-  readonly camera?: { target: Triple; yaw: number; pitch: number; distance: number; aspect: number };
+  readonly camera?: {
+    target: Triple;
+    yaw: number;
+    pitch: number;
+    distance: number;
+    aspect: number;
+    projection?: 'perspective' | 'orthographic' | 'axial';
+  };
 }
 
 export interface Shared {
