@@ -9,6 +9,7 @@ import { freeMapName } from './maps.ts';
 import { verticesIn, type Scope } from './operations.ts';
 import { editRows, type RowRule } from './rows.ts';
 import { setBone } from './settings.ts';
+import { softened, strengthsIn } from './soft-selection.ts';
 import type { Values } from './values.ts';
 
 /** Smaller weights are dropped, or a bone without a map would leave a value on every vertex. */
@@ -52,7 +53,9 @@ export const bake =
             row.set(values.numberOf(map), Math.abs(weight) < NEGLIGIBLE ? 0 : weight);
         }
       };
-    return editRows(doc, verticesIn(doc, scope), ruleFor, onProgress);
+    const strengthOf = strengthsIn(doc.model, scope.selection);
+    const softRuleFor = (values: Values): RowRule => softened(ruleFor(values), values, strengthOf);
+    return editRows(doc, verticesIn(doc, scope), softRuleFor, onProgress);
   };
 
 function separateMaps(before: Document, isWhole: boolean): Document {
