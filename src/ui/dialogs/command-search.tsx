@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { runCommand } from '../../app/commands/commands.ts';
 import { clipsAndBones, LISTED, searchCommands, type Offered } from '../../app/commands/search.ts';
+import { closingProps } from '../widgets/closing.ts';
 import { useWorkspace } from '../workspace-context.ts';
 import './command-search.css';
 
@@ -56,7 +57,7 @@ export function CommandSearch(): JSX.Element {
       ref={dialog}
       class="command-search"
       aria-label="Command search"
-      onClose={close}
+      {...closingProps(close)}
       onClick={({ target }) => target === dialog.current && close()}
     >
       <input
