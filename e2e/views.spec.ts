@@ -20,6 +20,9 @@ test('an orthographic view paints only what faces it, and lasts through a reload
   await expect(app.button('Orthographic')).toHaveAttribute('aria-pressed', 'true');
   const at = await app.projector();
   expect(at([0.1, 0.5, 0.2])[0]).toBeCloseTo(at([0.1, 0.5, -5])[0]);
+  const [floorX, floorY] = at([0.3, 0, 0]);
+  const floor = await app.pixels({ x: Math.round(floorX), y: Math.round(floorY) - 2, width: 1, height: 5 });
+  expect(Math.max(...floor.filter((_, i) => i % 4 === 0))).toBeGreaterThan(50);
   await page.mouse.click(...at([0, 1.4, 0.2]));
   await app.did('Add on hand');
   const doc = await app.saved();

@@ -51,5 +51,7 @@ fn toEye(position: vec3f) -> vec3f {
 
 // Moves a point along its line of sight by a share of its apparent depth, so that it is drawn over its own surface.
 fn lifted(position: vec3f, share: f32) -> vec3f {
-  return position + share * project(position).w * toEye(position);
+  // An orthographic view's steps of depth do not shrink as it zooms in.
+  let depth = max(project(position).w, scene.orthographic * scene.groundRadius);
+  return position + share * depth * toEye(position);
 }
