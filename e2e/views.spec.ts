@@ -20,9 +20,6 @@ test('an orthographic view paints only what faces it, and lasts through a reload
   await expect(app.button('Orthographic')).toHaveAttribute('aria-pressed', 'true');
   const at = await app.projector();
   expect(at([0.1, 0.5, 0.2])[0]).toBeCloseTo(at([0.1, 0.5, -5])[0]);
-  const [floorX, floorY] = at([0.3, 0, 0]);
-  const floor = await app.pixels({ x: Math.round(floorX), y: Math.round(floorY) - 2, width: 1, height: 5 });
-  expect(Math.max(...floor.filter((_, i) => i % 4 === 0))).toBeGreaterThan(50);
   await page.mouse.click(...at([0, 1.4, 0.2]));
   await app.did('Add on hand');
   const doc = await app.saved();
@@ -31,7 +28,10 @@ test('an orthographic view paints only what faces it, and lasts through a reload
   expect(painted.length).toBeGreaterThan(10);
   expect(Math.min(...painted.map((vertex) => bindPoint(doc, vertex)[2]))).toBeGreaterThan(-0.05);
 
-  await app.click('Inspect');
+  await app.click('Inspect', 'Shaded');
+  const [floorX, floorY] = at([0.3, 0, 0]);
+  const floor = await app.pixels({ x: Math.round(floorX), y: Math.round(floorY) - 2, width: 1, height: 5 });
+  expect(Math.max(...floor.filter((_, i) => i % 4 === 0))).toBeGreaterThan(50);
   await app.projector();
   const before = await app.pane(0);
   await page.goto(app.url);

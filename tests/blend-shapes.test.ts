@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Editor } from '../src/editor/editor.ts';
 import { poseAt } from '../src/evaluate/evaluate.ts';
-import { blendShapesOf } from '../src/model/blend-shapes.ts';
+import { blendShapesOf } from '../src/model/mesh/blend-shapes.ts';
 import { InputError } from '../src/model/input-error.ts';
 import { samplePoints } from '../src/viewport/framing.ts';
 import { Poses } from '../src/viewport/poses.ts';

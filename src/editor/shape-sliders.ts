@@ -1,5 +1,5 @@
 import { computed, signal, type ReadonlySignal } from '@preact/signals-core';
-import { blendShapesOf, type ShapeValues } from '../model/blend-shapes.ts';
+import { blendShapesOf, type ShapeValues } from '../model/mesh/blend-shapes.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 

@@ -1,5 +1,5 @@
 import { sampleClip } from '../animation/sample.ts';
-import { applyShapes, type ShapeValues } from '../model/blend-shapes.ts';
+import { applyShapes, type ShapeValues } from '../model/mesh/blend-shapes.ts';
 import type { Document, Skeleton } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { speller } from '../model/names.ts';

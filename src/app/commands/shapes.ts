@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals';
-import { blendShapesOf } from '../../model/blend-shapes.ts';
+import { blendShapesOf } from '../../model/mesh/blend-shapes.ts';
 import { InputError } from '../../model/input-error.ts';
 import type { Command } from './command.ts';
 

@@ -1,7 +1,7 @@
 import { useComputed, type ReadonlySignal } from '@preact/signals';
 import { X } from 'lucide';
 import type { JSX } from 'preact';
-import type { BlendShape } from '../../model/blend-shapes.ts';
+import type { BlendShape } from '../../model/mesh/blend-shapes.ts';
 import { NumberInput } from '../widgets/inputs.tsx';
 import { Button } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';

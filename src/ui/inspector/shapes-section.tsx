@@ -5,7 +5,7 @@ import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { shapeSearchWanted } from '../../app/commands/shapes.ts';
 import { Evaluator, unposed, type Moment } from '../../evaluate/evaluate.ts';
-import { blendShapesOf, type BlendShape } from '../../model/blend-shapes.ts';
+import { blendShapesOf, type BlendShape } from '../../model/mesh/blend-shapes.ts';
 import { memoized } from '../../model/memoized.ts';
 import { ShapeRow } from './shape-row.tsx';
 import { Button, Icon, Section } from '../widgets/widgets.tsx';

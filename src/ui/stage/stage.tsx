@@ -9,6 +9,8 @@ import { Compass } from './compass.tsx';
 import { FrameTime } from './frame-time.tsx';
 import { Hint } from './hint.tsx';
 import { Legend } from './legend.tsx';
+import { MeshMenu } from './mesh-menu.tsx';
+import { MeshNote } from './mesh-note.tsx';
 import { PaneTitles } from './pane-titles.tsx';
 import { PoseBar } from './pose-bar.tsx';
 import { SelectionNote } from './selection-note.tsx';
@@ -29,6 +31,7 @@ export function Stage(): JSX.Element {
       <div class="stage-foot">
         {frameTime.value && <FrameTime />}
         <Hint />
+        <MeshNote />
         <SelectionNote />
         <Legend />
         <div class="floating">
@@ -74,6 +77,7 @@ export function Stage(): JSX.Element {
       </div>
       <Compass />
       <Toasts />
+      <MeshMenu />
     </main>
   );
 }

@@ -1,9 +1,9 @@
 // A model's morph targets as an artist knows them: by name, across the meshes that share that name.
-import { derived } from './derived.ts';
-import type { Model } from './document.ts';
-import { memoized } from './memoized.ts';
-import { uniqueNames } from './names.ts';
-import { withoutPrefix } from './skeleton/shared-prefix.ts';
+import { derived } from '../derived.ts';
+import type { Model } from '../document.ts';
+import { memoized } from '../memoized.ts';
+import { uniqueNames } from '../names.ts';
+import { withoutPrefix } from '../skeleton/shared-prefix.ts';
 
 /** A mesh's shapes lose their common prefix when there are at least this many. */
 const LEAST_PREFIXED = 5;
