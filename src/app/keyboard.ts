@@ -19,10 +19,9 @@ const FILE_CHORD = /^Ctrl\+(Shift\+)?[OSEK]$/;
 const GRID_CHORD = /^(Ctrl\+(Shift\+)?[OSEKZY]|Y)$/;
 
 function chordOf(event: KeyboardEvent): string {
-  // On a Mac, Option turns a letter into a sign that no command has.
-  const isOptionLetter =
-    event.altKey && !event.ctrlKey && /^Key/.test(event.code) && /^[^ -~]$/.test(event.key);
-  const typed = isOptionLetter ? event.code.slice(-1) : event.key;
+  // A letter key goes by its place where it types no Latin letter, as on a Russian layout or with a Mac's Option.
+  const isForeign = event.code.startsWith('Key') && /^[^ -~]$/.test(event.key);
+  const typed = isForeign ? event.code.slice(-1) : event.key;
   const key = KEY_NAMES[typed] ?? (typed.length === 1 ? typed.toUpperCase() : typed);
   // On many layouts a symbol or digit itself needs Shift or AltGr.
   const symbol = /^[^A-Z←→↑↓]$/.test(key);

@@ -35,8 +35,8 @@ export class Messages {
   }
 
   /** It stays until it is answered or dismissed. */
-  offer(text: string, action: Message['action']): void {
-    this.#add({ text, isError: false, action });
+  offer(text: string, action: Message['action']): Message {
+    return this.#add({ text, isError: false, action });
   }
 
   fail(error: unknown): void {
@@ -96,10 +96,12 @@ export class Messages {
     this.shown.value = [];
   }
 
+  /** When there are too many, one that would have gone by itself makes way before one that waits for the artist. */
   #add(message: Message): Message {
-    this.shown.value = [...this.shown.peek().filter(({ text }) => text !== message.text), message].slice(
-      -MOST_SHOWN,
-    );
+    const earlier = this.shown.peek().filter(({ text }) => text !== message.text);
+    const passing = earlier.find(({ isError, action }) => !isError && !action);
+    const leaving = earlier.length >= MOST_SHOWN ? (passing ?? earlier[0]) : undefined;
+    this.shown.value = [...earlier.filter((other) => other !== leaving), message];
     return message;
   }
 }

@@ -141,8 +141,15 @@ export class Form {
 
   #addNumber(gui: GUI, index: number, lens: Lens<number>, limits: Limits): Controller {
     const { min, max, step = 0.01, whole = false } = limits;
-    const read = (field: Field): number => Number(lens.read(field).toFixed(decimalsFor(step)));
-    const controller = this.#add(gui, index, { read, write: lens.write }) as NumberController;
+    // An arrow key or the wheel sets the value and at once reads it back into the box, before the fields are shown anew.
+    let justSet: number | undefined;
+    const read = (field: Field): number => Number((justSet ?? lens.read(field)).toFixed(decimalsFor(step)));
+    const write = (field: Field, value: number): unknown => {
+      justSet = value;
+      queueMicrotask(() => (justSet = undefined));
+      return lens.write(field, value);
+    };
+    const controller = this.#add(gui, index, { read, write }) as NumberController;
     if (min !== undefined) controller.min(min);
     if (max !== undefined) controller.max(max);
     controller.step(whole ? 1 : step, whole);
@@ -156,6 +163,7 @@ export class Form {
   #takeTyping(controller: Controller, index: number, parse: (field: Field, text: string) => unknown): void {
     const isTyping = holdTyping(controller.$widget.querySelector('input')!, {
       shown: () => String(controller.getValue()),
+      onEscape: () => this.#gesture?.cancel(),
       begin: () => {
         const field = this.#fields[index];
         return (text) => {

@@ -7,10 +7,12 @@ export interface Typing {
   readonly shown: () => string;
   /** Called at the first keystroke, so that the text goes to what the box stood for at that time. */
   readonly begin: () => (text: string) => void;
+  /** Takes back what the box has changed without typing, as by its arrow keys. */
+  readonly onEscape?: () => void;
 }
 
 /** Gives a function that says whether the box holds text that has not been applied. */
-export function holdTyping(input: HTMLInputElement, { shown, begin }: Typing): () => boolean {
+export function holdTyping(input: HTMLInputElement, { shown, begin, onEscape }: Typing): () => boolean {
   let apply: ((text: string) => void) | undefined;
 
   const onInput = (event: Event): void => {
@@ -19,7 +21,10 @@ export function holdTyping(input: HTMLInputElement, { shown, begin }: Typing): (
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.isComposing || (event.key !== 'Enter' && event.key !== 'Escape')) return;
-    if (event.key === 'Escape') apply = undefined;
+    if (event.key === 'Escape') {
+      apply = undefined;
+      onEscape?.();
+    }
     // Or Escape would also close the dialog around the box.
     event.preventDefault();
     input.blur();

@@ -3,6 +3,7 @@ import type { IconNode } from 'lucide';
 import { ChevronRight, X } from 'lucide';
 import { h, type ComponentChildren, type JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { closingProps } from './closing.ts';
 import './widgets.css';
 
 export function Icon({ of }: { of: IconNode }): JSX.Element {
@@ -99,7 +100,7 @@ export function Dialog({
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current!.showModal(), []);
   return (
-    <dialog ref={dialog} aria-label={title} onClose={onClose}>
+    <dialog ref={dialog} aria-label={title} {...closingProps(onClose)}>
       {children}
       <header>
         <h2>{title}</h2>
