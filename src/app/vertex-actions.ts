@@ -1,5 +1,6 @@
 // Copy and paste, the hammer, rigid shells and moving weight, as buttons and commands ask for them.
 import { signal } from '@preact/signals';
+import { countOnce } from '../editor/vertex-sets.ts';
 import { verticesIn } from '../edits/operations.ts';
 import { quotedList, vertexCount } from '../edits/shortfalls.ts';
 import { copyWeights, type CopiedWeights } from '../edits/vertex-edits/paste.ts';
@@ -31,8 +32,8 @@ export function copy(workspace: Workspace, selection = requireTarget(workspace, 
   const doc = workspace.editor.doc.value;
   const vertices = verticesIn(doc, { selection });
   const weights = copyWeights(doc, vertices);
-  const source =
-    vertices.length === 1 ? `vertex ${vertices[0]}` : `the mean of ${vertexCount(vertices.length)}`;
+  const count = countOnce(doc.model, selection);
+  const source = count <= 1 ? `vertex ${vertices[0]}` : `the mean of ${vertexCount(count)}`;
   copiedWeights.value = weights;
   workspace.messages.tell(`Copied ${source}, with weight on ${quotedList(weights.keys())}.`);
 }

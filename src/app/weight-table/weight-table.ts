@@ -120,7 +120,7 @@ export class WeightTable {
 
   /** Rings a row's vertex on the stage, and opens it in the probe. */
   showVertex(row: number): void {
-    if (row !== HEAD_ROW) this.#editor.selection.vertex.value = this.rows.value[row];
+    if (row !== HEAD_ROW) this.#editor.selection.probe(this.rows.value[row]);
   }
 
   /** Of the rows that have a chosen cell. */

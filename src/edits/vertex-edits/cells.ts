@@ -47,14 +47,17 @@ export function planCells({ doc, old, autoNormalize }: Start, { blocks, operator
   const mapsOf = blocks.map(({ maps }) => maps.map((name) => old.numberOf(name)));
   const chosen = new Row();
   const typed = new Row();
-  /** The leader's chosen cells, with their new values. */
+  /** The leader's chosen cells, with their new values. Those that stay 0 are left out. */
   const typedOn = (leader: number): Row => {
     chosen.clear();
     for (const block of listOf(blocksOf, leader))
       for (const map of mapsOf[block]) chosen.set(map, Number(blocks[block].isChosen));
     typed.clear();
-    for (const map of mapsWhere(chosen, Boolean))
-      typed.set(map, OPERATORS[operator](old.value(map, leader), operand));
+    chosen.forEach((isChosen, map) => {
+      const before = old.value(map, leader);
+      const after = OPERATORS[operator](before, operand);
+      if (isChosen && (before !== 0 || after !== 0)) typed.set(map, after);
+    });
     return typed;
   };
 

@@ -26,7 +26,10 @@ interface Patch {
 export function planHammer(start: Start, onProgress: OnProgress): Plan {
   const { doc, old } = start;
   const vertices = verticesIn(doc, start);
-  const strengths = leaderStrengths(start);
+  // What is hidden or locked keeps its weights, so it belongs to the rim.
+  const strengths = leaderStrengths(start).map((strength, leader) =>
+    strength > 0 && old.whyHeld(leader) === 0 ? strength : 0,
+  );
   const sweeps = clamp(Math.round(SWEEPS.timesVertices / vertices.length), SWEEPS.least, SWEEPS.most);
   const isFilled = new Uint8Array(strengths.length);
   const filled = new Map<number, SparseValues>();
