@@ -66,10 +66,10 @@ test('a probed vertex is copied, pasted, hammered, moved and made rigid', async 
   const at = await app.projector();
   const heads = page.getByRole('grid').getByRole('columnheader');
   await mouse.click(...at([0, 1.7, 0.2]));
-  await expect(heads.last()).toHaveText('lower');
+  await expect(heads.nth(2)).toHaveText('lower');
   await keyboard.press('Control+c');
   await mouse.click(...at([0, 0.6, 0.2]));
-  await expect(heads.last()).toHaveText('upper');
+  await expect(heads.nth(2)).toHaveText('upper');
   await keyboard.press('Control+v');
   await expect(rowAt(page, 0)).toHaveText(['1.000', '0', '1.000']);
   await app.click('Hammer');

@@ -6,9 +6,11 @@ import { setBone, setRig } from '../src/edits/settings.ts';
 import { copyWeights } from '../src/edits/vertex-edits/paste.ts';
 import { run } from '../src/jobs/vertex-edit.ts';
 import { seamsOf } from '../src/model/mesh/seams.ts';
+import { bonesOf } from '../src/model/skeleton/bones.ts';
 import { mapFromDense, mapOfOnes } from '../src/model/weight-map.ts';
 import { limbGlb, open } from './support/gltf.ts';
 import { totals } from './support/hands.ts';
+import { hoseGlb } from './support/hose.ts';
 import { random } from './support/rigs.ts';
 import { arm, documentOf, values, withMaps, withRig } from './support/scenes.ts';
 
@@ -181,6 +183,14 @@ describe('typed cells', () => {
   test('refuses a division by 0', () => {
     expect(() => run(ramp, { edit: cells('/=', 0, block([3], ['a'])) })).toThrow('divided by 0');
   });
+});
+
+test('an edit that would write more than twenty million values is refused', async () => {
+  const doc = await open(hoseGlb({ vertices: 21_000, bones: 1000 }));
+  const everything = block(Array(doc.model.vertexCount).keys(), [...bonesOf(doc).byMap.keys()]);
+  const onEveryBone = Object.fromEntries(bonesOf(doc).all.map(({ name }) => [name, 0.001]));
+  for (const edit of [paste(onEveryBone), cells('=', 1, everything)])
+    expect(() => run(doc, { edit })).toThrow('one edit may write 20,000,000 values');
 });
 
 test.each(['hiddenMeshes', 'lockedMeshes'])('no edit changes %s, and each says so', (list) => {

@@ -51,6 +51,16 @@ describe('rows and columns', () => {
     expect(names()).toEqual(['forearm']);
   });
 
+  test("a probed vertex's chosen cells stay through an edit", async () => {
+    const { editor, table, rows } = tableOf(arm());
+    editor.selection.deselectVertices();
+    editor.selection.probe(1);
+    expect(await rows()).toEqual([1]);
+    table.cells.value.start({ row: 0, column: 0 });
+    editor.apply('Flood', flood('upper', 0));
+    expect(table.chosenBlocks).toEqual([{ vertices: Uint32Array.of(1), maps: ['upper'], isChosen: true }]);
+  });
+
   test('the order stays through an edit, and pinned rows through a new selection', async () => {
     const { editor, table, rows } = tableOf(arm(), 0, 1, 2);
     table.sortBy(1);

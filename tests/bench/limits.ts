@@ -124,6 +124,40 @@ async function editing() {
   await page.close();
 }
 
+async function weightTable() {
+  const { app, page } = await openPage();
+  await app.open('hose.glb', hoseGlb({ ...HOSE, vertices: HOSE.vertices / 10 }));
+  await page.locator('.verdict').waitFor();
+  await page.keyboard.press('Control+a');
+  await untilGpuRests(page);
+  // A locator would search the page in a task that is longer than any of the table's.
+  const settled = () =>
+    page.waitForFunction('document.querySelector("[role=grid][aria-busy=false]")', null, { polling: 100 });
+  const steps = {
+    open: () => page.keyboard.press('y'),
+    async sort() {
+      await page.evaluate('document.querySelector("[role=grid]").focus()');
+      await page.keyboard.press('s');
+    },
+    async scroll() {
+      await page.mouse.move(600, 500);
+      for (let turn = 0; turn < (small ? 2 : 30); turn++) {
+        await page.mouse.wheel(300, turn % 2 ? 90_000 : 60);
+        await app.drawn();
+      }
+    },
+  };
+  for (const [name, step] of Object.entries(steps)) {
+    const task = await longestTask(page, () =>
+      step()
+        .then(settled)
+        .then(() => app.drawn()),
+    );
+    console.log(`The weight table's longest task is ${Math.round(task)} ms to ${name}.`);
+  }
+  await page.close();
+}
+
 async function playback(name, prepare) {
   const { app, page } = await openPage();
   await prepare?.(app);
@@ -149,6 +183,7 @@ async function playback(name, prepare) {
 
 try {
   await editing();
+  await weightTable();
   await playback('256 bones', (app) => app.open('hose.glb', hoseGlb({ vertices: 2000, bones: 256 })));
   await playback('the built-in character, with four chains and a path');
 } finally {

@@ -1,6 +1,6 @@
 // Sets the chosen cells of the weight table, from typing or from the slider.
 import type { Gesture } from '../../editor/editor.ts';
-import type { CellBlock, Formula } from '../../edits/vertex-edits/cells.ts';
+import { cellCount, type CellBlock, type Formula } from '../../edits/vertex-edits/cells.ts';
 import type { OperationReport } from '../../jobs/operation.ts';
 import { run } from '../../jobs/vertex-edit.ts';
 import { InputError } from '../../model/input-error.ts';
@@ -21,9 +21,6 @@ export function cellsToSet({ table }: Workspace): CellBlock[] {
   return blocks;
 }
 
-const areFew = (blocks: readonly CellBlock[]): boolean =>
-  blocks.reduce((count, { vertices, maps }) => count + vertices.length * maps.length, 0) <= FEW_CELLS;
-
 /** The table shows what came out, so only a shortfall is told. */
 function reportShortfalls(workspace: Workspace, report: OperationReport): void {
   if (report.shortfalls.length > 0) reportVertexEdit(workspace, LABEL, report);
@@ -32,7 +29,7 @@ function reportShortfalls(workspace: Workspace, report: OperationReport): void {
 export function setCells(workspace: Workspace, blocks: readonly CellBlock[], formula: Formula): void {
   const { editor, brush, jobs } = workspace;
   const edit = { name: 'cells', blocks, ...formula } as const;
-  if (jobs.isBusy || !areFew(blocks)) return runVertexEdit(workspace, LABEL, { edit });
+  if (jobs.isBusy || cellCount(blocks) > FEW_CELLS) return runVertexEdit(workspace, LABEL, { edit });
   const result = run(editor.doc.value, { edit, autoNormalize: brush.autoNormalize.value });
   editor.apply(LABEL, () => result.doc);
   reportShortfalls(workspace, result);
@@ -48,7 +45,7 @@ export class Slide {
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
     this.#blocks = cellsToSet(workspace);
-    this.#gesture = areFew(this.#blocks) ? workspace.editor.beginGesture(LABEL) : undefined;
+    this.#gesture = cellCount(this.#blocks) <= FEW_CELLS ? workspace.editor.beginGesture(LABEL) : undefined;
   }
 
   move(operand: number): void {

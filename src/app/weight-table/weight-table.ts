@@ -43,18 +43,20 @@ export class WeightTable {
   readonly reader: ReadonlySignal<TableReader>;
 
   readonly #editor: Editor;
+  readonly #model: ReadonlySignal<Model>;
   readonly #pinned = signal<{ model: Model; vertices: WeightMap } | undefined>(undefined);
   readonly #source: ReadonlySignal<WeightMap>;
   readonly #ascending: ReadonlySignal<Uint32Array>;
   readonly #sorted = signal<{ from: Uint32Array; rows: Uint32Array } | undefined>(undefined);
   /** The names of the bones that keep their columns for as long as the rows stay, also once they are all 0. */
-  readonly #kept: ReadonlySignal<Set<string>>;
+  readonly #kept: ReadonlySignal<{ source: WeightMap; names: Set<string> }>;
   #sorting: AbortController | undefined;
 
   constructor(editor: Editor) {
     const { selection, committed } = editor;
     const model = computed(() => committed.value.model);
     this.#editor = editor;
+    this.#model = model;
     this.#source = computed(() => {
       const chosen = this.isPinned ? this.#pinned.value!.vertices : selection.vertices.value;
       if (chosen) return chosen;
@@ -68,7 +70,7 @@ export class WeightTable {
       const { leaders } = seamsOf(model.value);
       return vertices.filter((vertex) => leaders[vertex] === vertex || !valueAt(source, leaders[vertex]));
     });
-    this.#kept = computed(() => (this.#source.value, new Set<string>()));
+    this.#kept = computed(() => ({ source: this.#source.value, names: new Set<string>() }));
     this.rows = computed(() =>
       this.#sorted.value?.from === this.#ascending.value ? this.#sorted.value.rows : this.#ascending.value,
     );
@@ -94,11 +96,11 @@ export class WeightTable {
 
   /** Whether the rows stay, whatever is selected. */
   get isPinned(): boolean {
-    return this.#pinned.value?.model === this.#editor.committed.value.model;
+    return this.#pinned.value?.model === this.#model.value;
   }
 
   togglePin(): void {
-    const { model } = this.#editor.committed.value;
+    const model = this.#model.value;
     this.#pinned.value = this.isPinned ? undefined : { model, vertices: this.#source.value };
   }
 
@@ -114,7 +116,7 @@ export class WeightTable {
   /** Shows a column's bone on the stage. The bone that was selected keeps its column. */
   showBone(node: number): void {
     const { selection, committed } = this.#editor;
-    for (const { name } of selection.bones.value) this.#kept.value.add(name);
+    for (const { name } of selection.bones.value) this.#kept.value.names.add(name);
     selection.selectBone(bonesOf(committed.value).byNode.get(node)?.name);
   }
 
@@ -142,8 +144,8 @@ export class WeightTable {
 
   #listBones(): Bone[] {
     const doc = this.#editor.committed.value;
-    const kept = this.#kept.value;
-    for (const { name } of weighingBones(doc, this.#source.value)) kept.add(name);
+    const { source, names: kept } = this.#kept.value;
+    for (const { name } of weighingBones(doc, source)) kept.add(name);
     const selected = new Set(this.#editor.selection.bones.value.map(({ name }) => name));
     const search = this.search.value.trim().toLowerCase();
     const bones = bonesOf(doc).all.filter(({ name }) => {

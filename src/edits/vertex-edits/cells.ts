@@ -7,14 +7,14 @@ import { seamsOf } from '../../model/mesh/seams.ts';
 import { Row } from '../../model/rows.ts';
 import { requireUnlocked } from '../rows.ts';
 import { mapsWhere, TOTAL_IS_ONE, type Claim, type Outcome } from '../shortfalls.ts';
-import { mapsThatMiss, type Plan, type Start } from './plan.ts';
+import { mapsThatMiss, requireRoomFor, type Plan, type Start } from './plan.ts';
 
 export const OPERATORS = {
-  '=': (_: number, operand: number) => operand,
-  '+=': (value: number, operand: number) => value + operand,
-  '-=': (value: number, operand: number) => value - operand,
-  '*=': (value: number, operand: number) => value * operand,
-  '/=': (value: number, operand: number) => value / operand,
+  '=': (_: number, operand: number): number => operand,
+  '+=': (value: number, operand: number): number => value + operand,
+  '-=': (value: number, operand: number): number => value - operand,
+  '*=': (value: number, operand: number): number => value * operand,
+  '/=': (value: number, operand: number): number => value / operand,
 };
 
 export interface Formula {
@@ -34,11 +34,17 @@ export interface SetCells extends Formula {
   readonly blocks: readonly CellBlock[];
 }
 
+/** A cell counts once for each block that holds it. */
+export const cellCount = (blocks: readonly CellBlock[]): number =>
+  blocks.reduce((count, { vertices, maps }) => count + vertices.length * maps.length, 0);
+
 export function planCells({ doc, old, autoNormalize }: Start, { blocks, operator, operand }: SetCells): Plan {
   if (!Number.isFinite(operand)) throw new InputError(`${operand} is not a number.`);
   if (operator === '/=' && operand === 0) throw new InputError('A value cannot be divided by 0.');
   const names = [...new Set(blocks.flatMap(({ maps, isChosen }) => (isChosen ? maps : [])))];
   if (names.length === 1) requireUnlocked(doc, names[0]);
+  const fillsEmptyCells = OPERATORS[operator](0, operand) !== 0;
+  if (fillsEmptyCells) requireRoomFor(cellCount(blocks.filter(({ isChosen }) => isChosen)));
 
   const { leaders } = seamsOf(doc.model);
   const blocksOf = buildLists(leaders.length, (add) =>

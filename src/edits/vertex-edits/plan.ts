@@ -9,9 +9,13 @@ import type { OnProgress } from '../../model/progress.ts';
 import { Row } from '../../model/rows.ts';
 import { bonesOf } from '../../model/skeleton/bones.ts';
 import { forEachValue, type WeightMap } from '../../model/weight-map.ts';
+import { counted } from '../../model/words.ts';
 import { editRows, requireUnlocked } from '../rows.ts';
 import { TOTAL_IS_ONE, type Claim, type Outcome } from '../shortfalls.ts';
 import type { Values } from '../values.ts';
+
+/** The most values that one edit may give out. A weight of every bone on every vertex can fill the memory. */
+const MOST_VALUES = 20_000_000;
 
 /** What a plan is made from. */
 export interface Start {
@@ -42,6 +46,13 @@ export function carryOut({ doc, old }: Start, plan: Plan, onProgress?: OnProgres
       planned.forEach((value, map) => row.set(values.numberOf(old.nameOf(map)), value));
     },
     onProgress,
+  );
+}
+
+export function requireRoomFor(count: number): void {
+  if (count <= MOST_VALUES) return;
+  throw new InputError(
+    `That would write ${counted(count, 'value')}, and one edit may write ${counted(MOST_VALUES, 'value')}. Use fewer vertices or bones.`,
   );
 }
 
@@ -96,6 +107,9 @@ export interface Replacement {
 
 /** Plans to replace all of each vertex's weights. A map that no bone uses holds no weights, and stays. */
 export function planReplacement({ doc, old, autoNormalize }: Start, replacement: Replacement): Plan {
+  requireRoomFor(
+    replacement.vertices.reduce((sum, vertex) => sum + (replacement.weightsFor(vertex)?.size ?? 0), 0),
+  );
   const { byMap } = bonesOf(doc);
   const ignoringLocks = { uses: (map: number) => old.uses(map), isLocked: () => false };
   const wanted = new Row();
