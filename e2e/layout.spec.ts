@@ -44,7 +44,7 @@ test('at 1280 × 720 no mode or dialog has an overlap or a serious finding, and 
   await expect(page.locator(':focus')).toHaveCSS('outline-style', 'solid');
   await app.selectBone('lower');
   for (const buttons of [
-    ['Paint', 'Select by map'],
+    ['Paint', 'Select by bone'],
     ['Pose', 'Arm', 'Engine'],
     ['Checks', 'Maps', 'Distance'],
   ]) {
