@@ -61,9 +61,38 @@ test('a menu takes Escape, and a list with the focus leaves shortcuts alone', as
   for (const key of ['o', 'k']) await page.keyboard.press(key);
   await app.did(/key/i);
 
-  await page.getByLabel('Search').fill('low');
+  await page.getByRole('searchbox', { name: 'Search' }).fill('low');
   await app.choose({ name: 'other.glb', bytes: limbGlb() });
   await app.click('Save and open');
   await app.opened('other.glb');
-  await expect(page.getByLabel('Search')).toHaveValue('');
+  await expect(page.getByRole('searchbox', { name: 'Search' })).toHaveValue('');
+});
+
+test('arrow keys step a box, and shortcuts work straight after Escape and on any layout', async ({
+  app,
+  page,
+}) => {
+  await app.startWith('limb.glb', limbGlb());
+  await app.selectBone('lower');
+  const { keyboard } = page;
+  const strength = app.field('Strength');
+  await type(page, strength, '3');
+  for (const key of ['ArrowUp', 'ArrowUp', 'Enter']) await keyboard.press(key);
+  await expect(strength).toHaveValue('4');
+  await strength.click();
+  await keyboard.press('ArrowDown');
+  await expect(strength).toHaveValue('3.5');
+  await keyboard.press('Escape');
+  await expect(strength).toHaveValue('4');
+
+  for (const opener of ['Control+K', 'Control+E']) {
+    await keyboard.press(opener);
+    await expect(page.getByRole('dialog')).toBeVisible();
+    await keyboard.press('Escape');
+    await app.command('helper bone');
+    await app.did('Add helper bone');
+    await page.locator('body').dispatchEvent('keydown', { key: 'я', code: 'KeyZ', ctrlKey: true });
+    await app.did('Strength');
+    await app.selectBone('lower');
+  }
 });
