@@ -112,6 +112,7 @@ export class Reloader {
       titles.length > 0 ? [`${label}: ${listed(titles, 4)}.`] : [],
     );
     checks.comparison.value = comparison;
+    if (checks.shownOnly.peek()) sentences.push('Hidden meshes were not checked.');
     messages.tell([reloaded, ...sentences].join(' '));
   }
 }
