@@ -62,7 +62,7 @@ export class Tab {
     this.server = server;
     this.editor = new Editor(doc);
     this.editor.open(doc, unsaved);
-    const checks = { settled: async () => [], comparison: signal(undefined) };
+    const checks = { settled: async () => [], comparison: signal(undefined), shownOnly: signal(false) };
     this.link = new LiveLink({ editor: this.editor, checks, messages: this.messages });
   }
 

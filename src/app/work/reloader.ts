@@ -21,7 +21,7 @@ export interface ReloadQuestion extends Stakes {
 
 export interface ReloadServices {
   readonly editor: Editor;
-  readonly checks: Pick<Checks, 'settled' | 'comparison'>;
+  readonly checks: Pick<Checks, 'settled' | 'comparison' | 'shownOnly'>;
   readonly messages: Messages;
 }
 
