@@ -22,7 +22,7 @@ test('a reload comes back to the painted document, the pose and the camera', asy
   const at = await app.projector();
   await page.mouse.click(...at([0.1, 0.2, 0.17]));
   await app.did('Add on lower');
-  await app.click('Maps', 'upper', 'Delete map');
+  await app.click('Dismiss', 'Maps', 'upper', 'Delete map');
   await page.mouse.move(0, 0);
   await app.projector();
   await autosaved(app);

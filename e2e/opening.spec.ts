@@ -61,7 +61,7 @@ test('of several models in one drop, the character opens with the clips, and the
     { name: 'b-broken.glb', bytes: STILL_LIMB.slice(0, 100) },
     { name: 'c-hero.glb', bytes: STILL_LIMB },
     { name: 'd-villain.glb', bytes: STILL_LIMB },
-    { name: 'e-walk.glb', bytes: limbGlb() },
+    { name: 'e-walk.glb', bytes: limbGlb({ bend: 45 }) },
     { name: '._c-hero.glb', bytes: PNG },
   );
   await app.opened('c-hero.glb');
