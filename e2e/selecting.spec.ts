@@ -6,6 +6,7 @@ import { expect, test } from './support/fixtures.ts';
 /** The limb has 16 vertices in each ring, and a ring every 0.1 m. The camera looks at it from the front. */
 async function startSelecting(app, ...keys) {
   await app.startWith('limb.glb', limbGlb());
+  await app.pane(0);
   for (const key of ['w', 'Shift+ArrowLeft', 'Shift+ArrowLeft', ...keys]) await app.page.keyboard.press(key);
   return app.projector();
 }

@@ -8,15 +8,13 @@ import {
 } from '../model/weight-map.ts';
 import { Resources } from './resources.ts';
 
-/** Two floats for each vertex: the raw value of the map on show, and whether the vertex is selected. */
+/** A float for each vertex: the raw value of the map on show. */
 export class Marks {
   readonly buffer: GPUBuffer;
 
   readonly #resources: Resources;
-  readonly #dense = new Float32Array(PAGE_SIZE);
-  readonly #page = new Float32Array(2 * PAGE_SIZE);
+  readonly #page = new Float32Array(PAGE_SIZE);
   #map = EMPTY_MAP;
-  #selection = EMPTY_MAP;
 
   constructor(device: GPUDevice, vertexCount: number) {
     this.#resources = new Resources(device);
@@ -27,15 +25,15 @@ export class Marks {
     );
   }
 
-  sync(map: WeightMap, selection: WeightMap): void {
-    if (map === this.#map && selection === this.#selection) return;
-    for (const number of changedPages(this.#map, map, changedPages(this.#selection, selection))) {
-      [map, selection].forEach((source, lane) =>
-        expandPage(source.get(number), this.#dense).forEach((value, i) => (this.#page[2 * i + lane] = value)),
+  sync(map: WeightMap): void {
+    if (map === this.#map) return;
+    for (const number of changedPages(this.#map, map))
+      this.#resources.write(
+        this.buffer,
+        number * this.#page.byteLength,
+        expandPage(map.get(number), this.#page),
       );
-      this.#resources.write(this.buffer, number * this.#page.byteLength, this.#page);
-    }
-    [this.#map, this.#selection] = [map, selection];
+    this.#map = map;
   }
 
   destroy(): void {

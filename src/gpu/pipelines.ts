@@ -61,7 +61,7 @@ export const DOUBLE_SIDED = 1 << 1;
 export const BLENDED = 1 << 2;
 export const CUT_OUT = 1 << 3;
 export const TEXTURED = 1 << 4;
-// The picture decides these: whether it shows materials, and whether it has a selection or a cursor.
+// The picture decides these: whether it shows materials, and whether it has a cursor.
 export const LIT = 1 << 5;
 export const MARKED = 1 << 6;
 
@@ -102,7 +102,7 @@ export const surfacePipeline = byStyle((device, style) =>
         vertexBuffer(VERTEX_BYTES, [0, 'float32x3', 0], [1, 'uint32', 12]),
         vertexBuffer(VERTEX_BYTES, [2, 'float32x2', 0], [3, 'unorm16x4', 8]),
         vertexBuffer(VERTEX_BYTES, [4, 'uint32x4', 0]),
-        vertexBuffer(8, [5, 'float32x2', 0]),
+        vertexBuffer(4, [5, 'float32', 0]),
         vertexBuffer(VERTEX_BYTES, [6, 'float32x3', 0]),
       ],
     },

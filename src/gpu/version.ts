@@ -94,7 +94,7 @@ export class GpuVersion {
     if (!this.#geometry.surface.sync(visibilityOf(leading), deadline) || !this.#skin.sync(doc, deadline))
       return false;
     const map = picture.map === undefined ? undefined : doc.maps.get(picture.map);
-    this.#marks.sync(map ?? EMPTY_MAP, doc.model === picture.doc.model ? picture.selection : EMPTY_MAP);
+    this.#marks.sync(map ?? EMPTY_MAP);
     for (let i = 0; i < this.#engines.length; i++) {
       const { engine, settings } = this.#engines[i];
       if (!engine.sync(doc, settings, deadline)) return false;
