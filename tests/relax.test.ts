@@ -113,6 +113,7 @@ describe('a soft selection', () => {
     [{ name: 'prune', threshold: 0.5 }],
     [{ name: 'limit', count: 2 }],
     [{ name: 'normalize' }],
+    [{ name: 'bake', state: 'b' }],
   ])('gives each vertex its share of %o, and no complaint about the soft edge', (operation) => {
     const property = fc.property(skins(0), strengths, (before, soft) => {
       const whole = operate(before, operation).doc;

@@ -15,6 +15,7 @@ import { GpuPanes, type PanesClient, type ShownPane } from './panes.ts';
 import { Picker } from './picker.ts';
 import { DEPTH_FORMAT, depthAttachment, LIT, MARKED, SAMPLES, sceneLayout } from './pipelines.ts';
 import { Resources } from './resources.ts';
+import { SurfaceCursor } from './surface-cursor.ts';
 import { readPlaces, type Sight } from './sight.ts';
 
 interface Attachments {
@@ -32,6 +33,7 @@ export class Renderer {
   readonly #sceneBuffer: GPUBuffer;
   readonly #scene: GPUBindGroup;
   readonly #ground: Ground;
+  readonly #cursor: SurfaceCursor;
   readonly #panes: GpuPanes;
   readonly #picker: Picker;
   readonly #dots: Dots;
@@ -48,6 +50,7 @@ export class Renderer {
     this.#sceneBuffer = this.#resources.buffer('scene', GPUBufferUsage.UNIFORM, this.#uniforms);
     this.#scene = bindGroup(device, sceneLayout(device), [this.#sceneBuffer]);
     this.#ground = new Ground(this.#resources);
+    this.#cursor = new SurfaceCursor(this.#resources);
     this.#dots = new Dots(device);
     this.#panes = new GpuPanes(device, client, detail);
     this.#picker = new Picker(device, {
@@ -116,7 +119,7 @@ export class Renderer {
     attachment.resolveTarget = canvas.createView();
     depths.depthStoreOp = hasDots ? 'store' : 'discard';
     pass.timestampWrites = stamps?.draw;
-    this.#drawPanes(encoder.beginRenderPass(pass), this.#drawn, picture.wireframe);
+    this.#drawPanes(encoder.beginRenderPass(pass), this.#drawn, picture);
     if (hasDots) this.#drawDots(encoder, canvas, picture);
     device.queue.submit([encoder.finish()]);
     this.#panes.measureEngines();
@@ -132,7 +135,7 @@ export class Renderer {
       depths.depthStoreOp = 'store';
       pass.timestampWrites = undefined;
       const encoder = this.device.createCommandEncoder();
-      this.#drawPanes(encoder.beginRenderPass(pass), shown, false);
+      this.#drawPanes(encoder.beginRenderPass(pass), shown);
       this.device.queue.submit([encoder.finish()]);
     }
     const index = Math.min(pane, shown.length - 1);
@@ -157,7 +160,8 @@ export class Renderer {
     this.#dots.draw(encoder, canvas, this.#sight(), dotted);
   }
 
-  #drawPanes(pass: GPURenderPassEncoder, shown: readonly ShownPane[], wireframe: boolean): void {
+  /** Without a `picture`, there is no wireframe and no cursor. */
+  #drawPanes(pass: GPURenderPassEncoder, shown: readonly ShownPane[], picture?: Picture): void {
     const canvas = this.#target!.color;
     const width = canvas.width / shown.length;
     pass.setBindGroup(0, this.#scene);
@@ -171,7 +175,9 @@ export class Renderer {
       // The floor goes first and writes no depth, so whatever sinks below it stays in sight.
       this.#ground.draw(pass, i);
       surface.draw(pass, lane, this.#look);
-      if (wireframe) surface.drawWireframe(pass);
+      if (picture?.wireframe) surface.drawWireframe(pass);
+      if (picture?.cursor?.patch && picture.panes[i].doc.model === picture.doc.model)
+        this.#cursor.draw(pass, picture.cursor.patch, vertices);
     }
     pass.end();
   }
