@@ -59,7 +59,7 @@ test('cells are chosen, typed, slid, sorted and locked', async ({ app, page }) =
   expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
 });
 
-test('a probed vertex is copied, pasted, hammered, moved and made rigid', async ({ app, page }) => {
+test('a probed vertex is copied, pasted, hammered, moved, painted and made rigid', async ({ app, page }) => {
   const { keyboard, mouse } = page;
   await app.startWith('limb.glb', limbGlb());
   await app.click('C', 'Weight table');
@@ -82,6 +82,11 @@ test('a probed vertex is copied, pasted, hammered, moved and made rigid', async 
   await app.click('Move');
   await expect(rowAt(page, 0)).toHaveText(['1.000', '0.750', '0.250']);
   await app.selectBone('hand');
+  await app.click('Paint');
+  await app.drag(at([0, 0.6, 0.2]), at([0, 0.61, 0.2]), { steps: 1, release: false });
+  await expect(cellAt(page, 0, 3)).toHaveText(/^0\.\d+$/);
+  await mouse.up();
+  await app.did(/Undo Add/);
   await app.command('rigid bone selected');
   await app.did('Make rigid');
   const doc = await app.saved();

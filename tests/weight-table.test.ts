@@ -11,7 +11,7 @@ import { setBone } from '../src/edits/settings.ts';
 import { bonesOf } from '../src/model/skeleton/bones.ts';
 import { mapOfOnes } from '../src/model/weight-map.ts';
 import { parseFormula } from '../src/ui/weight-table/formula.ts';
-import { GridView } from '../src/ui/weight-table/grid-view.ts';
+import { columnEdges, GridView } from '../src/ui/weight-table/grid-view.ts';
 import { limbGlb, open } from './support/gltf.ts';
 import { arm } from './support/scenes.ts';
 
@@ -123,11 +123,12 @@ test('ranges are dragged, added, taken out, and started from heads', () => {
 });
 
 test.each([100_000, 5_000_000])('any of %d rows can be brought into sight, with few others', (rowCount) => {
+  const edges = columnEdges(Array.from({ length: 998 }, (_, i) => 'n'.repeat(i % 40)));
   const size = { width: 780, height: 200 };
   const property = fc.property(fc.nat(rowCount - 1), fc.integer({ min: 2, max: 999 }), (row, index) => {
-    const start = new GridView({ left: 5000, top: 1e6, ...size }, rowCount, 1000);
+    const start = new GridView({ left: 5000, top: 1e6, ...size }, rowCount, edges);
     const scroll = start.scrollFor({ row, index });
-    const view = new GridView({ ...scroll, ...size }, rowCount, 1000);
+    const view = new GridView({ ...scroll, ...size }, rowCount, edges);
     expect(scroll.top + size.height).toBeLessThanOrEqual(view.fullHeight + 1);
     expect(view.rowsInSight).toContain(row);
     expect(view.columnsInSight).toContain(index);

@@ -8,11 +8,15 @@ import type { OperationReport } from '../jobs/operation.ts';
 import type { VertexEdit, VertexEditSettings } from '../jobs/vertex-edit.ts';
 import { InputError } from '../model/input-error.ts';
 import { mapOfOnes, type WeightMap } from '../model/weight-map.ts';
+import type { Message } from './messages.ts';
 import { reportOutcome } from './report-outcome.ts';
 import type { Workspace } from './workspace.ts';
 
 /** It lasts as long as the page, so weights can go from one character to another. */
 export const copiedWeights = signal<CopiedWeights | undefined>(undefined);
+
+/** What the last edit said. The next takes it down, or a run of typed values would bury the stage. */
+let lastReport: Message | undefined;
 
 /** The selection, or else the probed vertex. Undefined if there is neither, or the selection is empty. */
 export function targetOf({ editor }: Workspace, edge: 'hard' | 'soft'): WeightMap | undefined {
@@ -89,5 +93,12 @@ export function reportVertexEdit(
 ): void {
   const nothing = shortfalls.length > 0 ? 'changed nothing' : 'had nothing to change';
   const summary = `${label} ${changed > 0 ? `changed ${vertexCount(changed)}` : nothing}.`;
+  dismissLastReport(workspace);
   reportOutcome(workspace, summary, shortfalls);
+  lastReport = workspace.messages.shown.peek().at(-1);
+}
+
+export function dismissLastReport({ messages }: Workspace): void {
+  if (lastReport) messages.dismiss(lastReport);
+  lastReport = undefined;
 }

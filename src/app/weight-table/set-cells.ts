@@ -4,7 +4,7 @@ import { cellCount, type CellBlock, type Formula } from '../../edits/vertex-edit
 import type { OperationReport } from '../../jobs/operation.ts';
 import { run } from '../../jobs/vertex-edit.ts';
 import { InputError } from '../../model/input-error.ts';
-import { reportVertexEdit, runVertexEdit } from '../vertex-actions.ts';
+import { dismissLastReport, reportVertexEdit, runVertexEdit } from '../vertex-actions.ts';
 import type { Workspace } from '../workspace.ts';
 
 const LABEL = 'Set weights';
@@ -24,6 +24,7 @@ export function cellsToSet({ table }: Workspace): CellBlock[] {
 /** The table shows what came out, so only a shortfall is told. */
 function reportShortfalls(workspace: Workspace, report: OperationReport): void {
   if (report.shortfalls.length > 0) reportVertexEdit(workspace, LABEL, report);
+  else dismissLastReport(workspace);
 }
 
 export function setCells(workspace: Workspace, blocks: readonly CellBlock[], formula: Formula): void {

@@ -22,6 +22,8 @@ export class GridInput {
   /** Set once they are in the page. */
   grid!: HTMLElement;
   box!: HTMLInputElement;
+  /** Of the columns, as they were last drawn. */
+  edges: readonly number[] = [];
 
   readonly #workspace: Workspace;
 
@@ -91,9 +93,9 @@ export class GridInput {
   }
 
   get #view(): GridView {
-    const { rows, columns } = this.#workspace.table;
+    const { rows } = this.#workspace.table;
     const { scrollLeft: left, scrollTop: top, clientWidth: width, clientHeight: height } = this.grid;
-    return new GridView({ left, top, width, height }, rows.value.length, columns.value.length);
+    return new GridView({ left, top, width, height }, rows.value.length, this.edges);
   }
 
   #stepFor(key: string, isControl: boolean): [down: number, across: number] | undefined {

@@ -1,13 +1,14 @@
 // Where the cells of the weight table lie, in CSS pixels, and which of them are in sight.
 import { HEAD_ROW } from '../../app/weight-table/cell-choice.ts';
-import { clamp } from '../../math/scalar.ts';
+import { clamp, lastAtMost } from '../../math/scalar.ts';
 
 export const ROW_HEIGHT = 22;
 const HEAD_HEIGHT = 26;
 /** The vertex and the total, which do not scroll sideways. */
 const FIXED_WIDTHS = [132, 72];
 const FIXED_WIDTH = FIXED_WIDTHS[0] + FIXED_WIDTHS[1];
-const BONE_WIDTH = 112;
+/** A bone's column is about as wide as its name, with room for its swatch and one button. */
+const BONE_WIDTH = { min: 88, max: 220, besideName: 40, perLetter: 7 };
 /** Browsers cut an element off at some millions of pixels. Past this, a pixel of scrolling passes more than one of rows. */
 const TALLEST = 6e6;
 
@@ -28,6 +29,15 @@ export interface Place {
 const range = (from: number, to: number): number[] =>
   Array.from({ length: Math.max(to - from, 0) }, (_, i) => from + i);
 
+/** The left edge of each column, and then the right edge of the last. */
+export function columnEdges(boneNames: readonly string[]): number[] {
+  const { min, max, besideName, perLetter } = BONE_WIDTH;
+  const edges = [0, FIXED_WIDTHS[0], FIXED_WIDTH];
+  for (const name of boneNames)
+    edges.push(edges.at(-1)! + clamp(besideName + perLetter * name.length, min, max));
+  return edges;
+}
+
 export class GridView {
   readonly fullWidth: number;
   readonly fullHeight: number;
@@ -36,17 +46,17 @@ export class GridView {
 
   readonly #scroll: Scroll;
   readonly #rowCount: number;
-  readonly #columnCount: number;
+  readonly #edges: readonly number[];
   readonly #speed: number;
   /** How far the rows have moved up. */
   readonly #passed: number;
 
-  constructor(scroll: Scroll, rowCount: number, columnCount: number) {
+  constructor(scroll: Scroll, rowCount: number, edges: readonly number[]) {
     const trueHeight = HEAD_HEIGHT + rowCount * ROW_HEIGHT;
     this.#scroll = scroll;
     this.#rowCount = rowCount;
-    this.#columnCount = columnCount;
-    this.fullWidth = FIXED_WIDTH + (columnCount - FIXED_WIDTHS.length) * BONE_WIDTH;
+    this.#edges = edges;
+    this.fullWidth = edges.at(-1)!;
     this.fullHeight = Math.min(trueHeight, TALLEST);
     this.pageRows = Math.max(Math.floor((scroll.height - HEAD_HEIGHT) / ROW_HEIGHT), 1);
     this.#speed = trueHeight > TALLEST ? (trueHeight - scroll.height) / (TALLEST - scroll.height) : 1;
@@ -61,9 +71,8 @@ export class GridView {
   get columnsInSight(): number[] {
     const { left, width } = this.#scroll;
     const fixed = FIXED_WIDTHS.length;
-    const end = fixed + Math.ceil((left + width - FIXED_WIDTH) / BONE_WIDTH);
-    const first = fixed + Math.max(Math.floor(left / BONE_WIDTH), 0);
-    return [...range(0, fixed), ...range(first, Math.min(end, this.#columnCount))];
+    const first = Math.max(this.#columnAt(left + FIXED_WIDTH), fixed);
+    return [...range(0, fixed), ...range(first, this.#columnAt(left + width) + 1)];
   }
 
   /** From the top of what is in sight. */
@@ -74,20 +83,17 @@ export class GridView {
 
   /** From the left of what is in sight. */
   columnBox(index: number): { left: number; width: number } {
-    if (index < FIXED_WIDTHS.length) return { left: index * FIXED_WIDTHS[0], width: FIXED_WIDTHS[index] };
-    const left = FIXED_WIDTH + (index - FIXED_WIDTHS.length) * BONE_WIDTH - this.#scroll.left;
-    return { left, width: BONE_WIDTH };
+    const scrolled = index < FIXED_WIDTHS.length ? 0 : this.#scroll.left;
+    return { left: this.#edges[index] - scrolled, width: this.#edges[index + 1] - this.#edges[index] };
   }
 
   /** The nearest cell. A drag reaches the cells that have scrolled under the heads and the fixed columns. */
   placeAt(x: number, y: number, reachesUnder = { heads: false, fixed: false }): Place {
     const row = Math.floor((y - HEAD_HEIGHT + this.#passed) / ROW_HEIGHT);
-    const bone = Math.max(Math.floor((x - FIXED_WIDTH + this.#scroll.left) / BONE_WIDTH), 0);
     const isOnFixed = x < FIXED_WIDTH && !reachesUnder.fixed;
-    const index = isOnFixed ? Number(x >= FIXED_WIDTHS[0]) : FIXED_WIDTHS.length + bone;
     return {
       row: y < HEAD_HEIGHT && !reachesUnder.heads ? HEAD_ROW : clamp(row, 0, this.#rowCount - 1),
-      index: Math.min(index, this.#columnCount - 1),
+      index: this.#columnAt(isOnFixed ? x : Math.max(x + this.#scroll.left, FIXED_WIDTH)),
     };
   }
 
@@ -96,11 +102,16 @@ export class GridView {
     const { left, top, width, height } = this.#scroll;
     const overshoot = (start: number, size: number, from: number, to: number): number =>
       start < from ? start - from : Math.max(start + size - to, 0);
-    const across = overshoot(this.columnBox(index).left, BONE_WIDTH, FIXED_WIDTH, width);
+    const column = this.columnBox(index);
+    const across = overshoot(column.left, column.width, FIXED_WIDTH, width);
     const down = overshoot(this.rowBox(row).top, ROW_HEIGHT, HEAD_HEIGHT, height);
     return {
       left: index < FIXED_WIDTHS.length ? left : left + across,
       top: row === HEAD_ROW ? top : top + Math.sign(down) * Math.ceil(Math.abs(down) / this.#speed),
     };
+  }
+
+  #columnAt(x: number): number {
+    return clamp(lastAtMost(this.#edges, x), 0, this.#edges.length - 2);
   }
 }

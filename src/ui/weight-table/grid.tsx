@@ -8,11 +8,12 @@ import { ROUNDING } from '../../brushes/row-rules.ts';
 import { partOf } from '../../model/document.ts';
 import { heldVertices } from '../../model/mesh/visibility.ts';
 import { bonesOf } from '../../model/skeleton/bones.ts';
+import { useShortName } from '../short-names.ts';
 import { useWorkspace } from '../workspace-context.ts';
 import { CellBox } from './cell-box.tsx';
 import { ColumnHead } from './column-head.tsx';
 import { GridInput } from './grid-input.ts';
-import { GridView, type Scroll } from './grid-view.ts';
+import { columnEdges, GridView, type Scroll } from './grid-view.ts';
 
 /** The box shows all the digits that a stored value has. */
 const STORED_DIGITS = 7;
@@ -32,6 +33,7 @@ function cellText(value: number, decimals: number): string {
 export function Grid(): JSX.Element {
   const workspace = useWorkspace();
   const { editor, table } = workspace;
+  const shortName = useShortName();
   const grid = useRef<HTMLDivElement>(null);
   const input = useMemo(() => new GridInput(workspace), []);
   const scroll = useSignal<Scroll>({ left: 0, top: 0, width: 0, height: 0 });
@@ -56,7 +58,8 @@ export function Grid(): JSX.Element {
   const reader = table.reader.value;
   const sort = table.sort.value;
   const isRaw = table.shown.value === 'map';
-  const view = new GridView(scroll.value, rows.length, columns.length);
+  input.edges = columnEdges(columns.filter(isBoneColumn).map((node) => shortName(byNode.get(node)!.name)));
+  const view = new GridView(scroll.value, rows.length, input.edges);
   const { rowsInSight, columnsInSight } = view;
   const { cursor } = input;
   const cursorIndex = columns.indexOf(cursor.column);
