@@ -96,7 +96,6 @@ test('a blend shape moves what is drawn, picked and shared, and not what is expo
   expect(isBackground(await app.colorAt(at([0.5, 1.5, 0.2])))).toBe(true);
 
   await app.command('blend shapes');
-  await expect(page.getByLabel('Find a blend shape')).toBeFocused();
   await page.keyboard.type('smi');
   await expect(page.locator('.shape')).toHaveCount(1);
   const { x, y, width } = await page.getByRole('slider', { name: 'smile' }).boundingBox();

@@ -1,8 +1,8 @@
 // Sliders for the model's blend shapes.
-import { useComputed, useSignal, useSignalEffect, type ReadonlySignal } from '@preact/signals';
+import { useComputed, useSignal, type ReadonlySignal } from '@preact/signals';
 import { ChevronRight, RotateCcw, Search } from 'lucide';
 import type { JSX } from 'preact';
-import { useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { shapeSearchWanted } from '../../app/commands/shapes.ts';
 import { Evaluator, unposed, type Moment } from '../../evaluate/evaluate.ts';
 import { blendShapesOf, type BlendShape } from '../../model/mesh/blend-shapes.ts';
@@ -35,14 +35,15 @@ function Shapes({ all }: { all: readonly BlendShape[] }): JSX.Element {
   const box = useRef<HTMLInputElement>(null);
   const setCount = useComputed(() => playhead.shapes.values.value?.size ?? 0).value;
   const weights = useMorphWeights();
-  useSignalEffect(() => {
+  // Before the next frame, or the first letters typed would run as commands.
+  useLayoutEffect(() => {
     if (!shapeSearchWanted.value) return;
     const section = box.current!.closest('details')!;
     section.open = true;
     section.scrollIntoView({ block: 'nearest' });
     box.current!.focus();
     shapeSearchWanted.value = false;
-  });
+  }, [shapeSearchWanted.value]);
 
   const words = plain(search.value).split(/\s+/).filter(Boolean);
   const found = all.filter(({ name, group }) =>
