@@ -23,6 +23,7 @@ const FOLDERS = {
   brushes: {},
   evaluate: {},
   edits: {},
+  solvers: {},
   formats: {},
   merge: {},
   checks: {},

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { Editor } from '../src/editor/editor.ts';
-import { carryOver, paintedVertices } from '../src/merge/carry-over.ts';
+import { paintedVertices } from '../src/edits/painted.ts';
+import { carryOver } from '../src/merge/carry-over.ts';
 import { assignMap, lockMap, renameMap } from '../src/edits/maps.ts';
 import { flood } from '../src/edits/operations.ts';
 import { setBone } from '../src/edits/settings.ts';

@@ -12,6 +12,9 @@ import { Layout } from './layout.ts';
 export const MODES = ['pose', 'paint', 'select', 'inspect'] as const;
 export type Mode = (typeof MODES)[number];
 
+/** Of the inspector. */
+export type Tab = 'details' | 'repair' | 'checks';
+
 export const STATE_CHOICES = STATES.map((state): [State, string] => {
   const { letter, source, rule } = STATE_NAMES[state];
   return [state, `${letter}: ${source.toLowerCase()}, ${rule}`];
@@ -34,7 +37,7 @@ export class Display {
   readonly panes = signal(this.#chosenPanes.peek());
   /** For the engine pane, the search and Export. The rig says which state they start from. */
   readonly engine = signal<Engine>({ raw: false });
-  readonly tab = signal<'details' | 'checks'>('details');
+  readonly tab = signal<Tab>('details');
   readonly view = signal<View>('shaded');
   readonly reference = signal<State>('b');
   readonly wireframe = signal(false);
@@ -60,7 +63,8 @@ export class Display {
         this.view.value = 'shaded';
       if (mode === 'pose' || this.mode.value === 'pose') this.skeleton.value = mode === 'pose';
       this.mode.value = mode;
-      this.tab.value = 'details';
+      // A repair may be waiting for the selection that is about to be made.
+      if (mode !== 'select' || this.tab.value !== 'repair') this.tab.value = 'details';
     });
   }
 
@@ -71,8 +75,8 @@ export class Display {
     if (this.view.value === 'weight' || this.view.value === 'map') this.view.value = 'shaded';
   }
 
-  showChecks(shown: boolean): void {
-    this.tab.value = shown ? 'checks' : 'details';
+  showTab(tab: Tab): void {
+    this.tab.value = tab;
     this.rightPanel.value = true;
   }
 

@@ -1,10 +1,11 @@
+import type { Editor } from '../editor/editor.ts';
 import type { Shortfall } from '../edits/shortfalls.ts';
 import { mapFromDense } from '../model/weight-map.ts';
-import type { Workspace } from './workspace.ts';
+import type { Messages } from './messages.ts';
 
 /** Says what an edit did. If it fell short, the message stays, and offers to select where. */
 export function reportOutcome(
-  { editor, messages }: Pick<Workspace, 'editor' | 'messages'>,
+  { editor, messages }: { editor: Editor; messages: Messages },
   summary: string,
   shortfalls: readonly Shortfall[],
 ): void {

@@ -13,13 +13,19 @@ import { InputError } from '../model/input-error.ts';
 import { bindPosition } from '../model/mesh/bind-space.ts';
 import { Row } from '../model/rows.ts';
 import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
-import type { Message } from './messages.ts';
-import type { Workspace } from './workspace.ts';
+import type { ToolContext } from '../tools/context.ts';
+import type { PaintSettings } from '../tools/paint-settings.ts';
+import type { Display } from './display.ts';
+import type { Message, Messages } from './messages.ts';
 
 /** A widened range ends this many times as far out as the stroke, since a bone's pull fades toward its end. */
 const RANGE_MARGIN = 1.5;
 
-export type RemedyContext = Pick<Workspace, 'editor' | 'display' | 'brush' | 'messages' | 'edit'>;
+export interface RemedyContext extends Pick<ToolContext, 'editor' | 'edit'> {
+  readonly display: Display;
+  readonly brush: PaintSettings;
+  readonly messages: Messages;
+}
 
 export interface Explanation {
   /** It follows "because". */

@@ -7,7 +7,8 @@ import type { Evaluator } from '../evaluate/evaluate.ts';
 import type { Cursor, Picture } from '../gpu/frame.ts';
 import { emptyDocument } from '../model/import/assemble.ts';
 import type { Model } from '../model/document.ts';
-import { EMPTY_MAP } from '../model/weight-map.ts';
+import { skeletonOf } from '../model/skeleton/skeleton.ts';
+import { EMPTY_MAP, mapOfOnes } from '../model/weight-map.ts';
 import type { ToolContext } from '../tools/context.ts';
 import { inspectTool } from '../tools/inspect.ts';
 import { PaintSettings } from '../tools/paint-settings.ts';
@@ -33,6 +34,8 @@ import { LiveLink } from './work/live-link.ts';
 import { JobQueue } from './job-queue.ts';
 import { MeshPointer } from './mesh-pointer.ts';
 import { Messages } from './messages.ts';
+import { RepairChoices } from './repair/choices.ts';
+import { Preview } from './repair/preview.ts';
 import { WeightTable } from './weight-table/weight-table.ts';
 import { explainUnseenStrokes } from './unseen-strokes.ts';
 import { WeightViews } from './weight-views.ts';
@@ -50,6 +53,8 @@ export interface Workspace extends ToolContext {
   readonly link: LiveLink;
   readonly checks: Checks;
   readonly table: WeightTable;
+  readonly repairs: RepairChoices;
+  readonly preview: Preview;
   readonly engine: ReadonlySignal<EngineSettings>;
   /** How each pane skins the document, from the left. */
   readonly skinnings: ReadonlySignal<readonly Skinning[]>;
@@ -78,21 +83,28 @@ export function createWorkspace(device: GPUDevice): Workspace {
       choice === 'engine' ? engineSkinning(engine.value) : plainSkinning(choice),
     ),
   );
-  const panes = computed(() => skinnings.value.map((skinning) => ({ ...skinning, doc: editor.doc.value })));
+  const preview = new Preview(editor, messages, new JobRunner());
+  const panes = computed(() => skinnings.value.map((skinning) => ({ ...skinning, doc: preview.doc.value })));
+  const marked = computed(() => {
+    const vertices = preview.description.value?.marked?.vertices;
+    return vertices && !preview.showsBefore.value ? mapOfOnes(vertices) : undefined;
+  });
+  // Tools work on the editor's document, and cannot while a preview shows other vertices or nodes.
+  const isReshaped = computed(() => skeletonOf(preview.doc.value) !== skeletonOf(editor.doc.value));
   const engineGaps = signal<ReadonlyMap<number, number>>(new Map());
   skinnings.subscribe(() => (engineGaps.value = new Map()));
   const checks = new Checks(editor, engine, messages);
   const picture = computed((): Picture => ({
-    doc: editor.doc.value,
+    doc: preview.doc.value,
     panes: panes.value,
     view: display.view.value,
     range: weightViews.range.value,
     overTexture: weightViews.overTexture.value,
-    reference: plainPane(editor.doc.value, display.reference.value),
+    reference: plainPane(preview.doc.value, display.reference.value),
     wireframe: display.wireframe.value,
     bone: selection.bone.value?.node ?? -1,
     map: selection.map.value,
-    selection: selection.strengths.value ?? EMPTY_MAP,
+    selection: marked.value ?? selection.strengths.value ?? EMPTY_MAP,
     cursor: cursor.value,
   }));
 
@@ -113,7 +125,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
   };
   const overlay = (evaluated: Evaluator): Overlay => {
     const hasHandles = display.mode.value === 'pose' || display.mode.value === 'inspect';
-    drawHandles = hasHandles ? tools.pose.overlay(evaluated) : undefined;
+    drawHandles = hasHandles && !isReshaped.value ? tools.pose.overlay(evaluated) : undefined;
     return drawOver;
   };
   const cameraAxes = signal<Workspace['cameraAxes']['value']>(new Camera());
@@ -172,7 +184,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
 
   const pointer = new PointerRouter(
     viewport,
-    () => tools[display.mode.value],
+    () => (isReshaped.value ? {} : tools[display.mode.value]),
     () => display.navigation.value,
   );
   const services = { editor, viewport, display, messages };
@@ -196,6 +208,8 @@ export function createWorkspace(device: GPUDevice): Workspace {
     link,
     checks,
     table: new WeightTable(editor),
+    repairs: new RepairChoices(editor, brush),
+    preview,
     engine,
     skinnings,
     engineGaps,

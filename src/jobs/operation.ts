@@ -18,7 +18,7 @@ import {
 import { relax, type RelaxSettings } from '../edits/relax.ts';
 import { TOTAL_IS_ONE, verify, type Claim, type Shortfall } from '../edits/shortfalls.ts';
 import { withoutSoftEdge } from '../edits/soft-selection.ts';
-import { paintedVertices } from '../merge/carry-over.ts';
+import { paintedVertices } from '../edits/painted.ts';
 import type { Document } from '../model/document.ts';
 import { progressBetween, type OnProgress } from '../model/progress.ts';
 import type { State } from '../model/rig.ts';

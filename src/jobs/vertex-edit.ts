@@ -7,7 +7,7 @@ import { planMove, type Move } from '../edits/vertex-edits/move.ts';
 import { planPaste, type CopiedWeights } from '../edits/vertex-edits/paste.ts';
 import { carryOut, type Plan, type Start } from '../edits/vertex-edits/plan.ts';
 import { planRigid } from '../edits/vertex-edits/rigid.ts';
-import { paintedVertices } from '../merge/carry-over.ts';
+import { paintedVertices } from '../edits/painted.ts';
 import type { Document } from '../model/document.ts';
 import { ignoreProgress, progressBetween, type OnProgress } from '../model/progress.ts';
 import type { WeightMap } from '../model/weight-map.ts';

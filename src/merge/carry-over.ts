@@ -8,7 +8,7 @@ import { partOf, type Document, type Model } from '../model/document.ts';
 import { vertexTree } from '../model/mesh/mirror-plane.ts';
 import { NO_MESH_SETTINGS } from '../model/rig.ts';
 import { Row, rowDistance, RowReader } from '../model/rows.ts';
-import { changedPages, EMPTY_MAP, expandPage, PAGE_SIZE, withValues } from '../model/weight-map.ts';
+import { EMPTY_MAP, withValues } from '../model/weight-map.ts';
 import { verticesIn } from '../edits/operations.ts';
 import { editRows } from '../edits/rows.ts';
 import { NO_MAP, Values } from '../edits/values.ts';
@@ -25,36 +25,6 @@ export interface CarriedOver {
   readonly unmatched: number;
   /** Maps that have paint on them, and whose bones are gone. */
   readonly orphans: readonly string[];
-}
-
-/** A file's maps, under the names that the artist has since given them. */
-export function underNewNames(maps: Document['maps'], doc: Document): Document['maps'] {
-  const nameFor = (name: string): string => {
-    const map = bonesOf(doc).byName.get(name)?.map;
-    return !doc.maps.has(name) && typeof map === 'string' && !maps.has(map) ? map : name;
-  };
-  return new Map([...maps].map(([name, map]) => [nameFor(name), map]));
-}
-
-/** The vertices with any value that differs from the maps as they were `opened`, ascending. */
-export function paintedVertices(doc: Document, opened: Document['maps']): number[] {
-  const isPainted = new Uint8Array(doc.model.vertexCount);
-  const newValues = new Float32Array(PAGE_SIZE);
-  const oldValues = new Float32Array(PAGE_SIZE);
-  const before = underNewNames(opened, doc);
-  for (const name of new Set([...doc.maps.keys(), ...before.keys()])) {
-    const newMap = doc.maps.get(name) ?? EMPTY_MAP;
-    const oldMap = before.get(name) ?? EMPTY_MAP;
-    for (const number of changedPages(oldMap, newMap)) {
-      expandPage(newMap.get(number), newValues);
-      expandPage(oldMap.get(number), oldValues);
-      for (let i = 0; i < PAGE_SIZE; i++)
-        if (newValues[i] !== oldValues[i]) isPainted[number * PAGE_SIZE + i] = 1;
-    }
-  }
-  const painted: number[] = [];
-  for (let vertex = 0; vertex < isPainted.length; vertex++) if (isPainted[vertex]) painted.push(vertex);
-  return painted;
 }
 
 /** Only the `painted` vertices of `from` are carried, so that changes made elsewhere in the new file arrive too. */

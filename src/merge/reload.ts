@@ -1,5 +1,6 @@
 // Puts a newer export of the open model under the artist's work.
-import { carryOver, paintedVertices, underNewNames } from './carry-over.ts';
+import { paintedVertices, underNewNames } from '../edits/painted.ts';
+import { carryOver } from './carry-over.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { DEFAULT_RIG, MESH_SETTINGS, NO_MESH_SETTINGS, type Rig } from '../model/rig.ts';

@@ -5,6 +5,7 @@ import { FILE_COMMANDS } from './file.ts';
 import { MESH_COMMANDS } from './meshes.ts';
 import { PAINT_COMMANDS } from './paint.ts';
 import { POSE_COMMANDS } from './pose.ts';
+import { REPAIR_COMMANDS } from './repair.ts';
 import { SELECT_COMMANDS } from './select.ts';
 import { TIME_COMMANDS } from './time.ts';
 import { VIEW_COMMANDS } from './view.ts';
@@ -19,6 +20,7 @@ export const COMMANDS: Record<string, readonly Command[]> = {
   Paint: PAINT_COMMANDS,
   Select: SELECT_COMMANDS,
   Weights: WEIGHT_COMMANDS,
+  Repair: REPAIR_COMMANDS,
 };
 
 export function runCommand(workspace: Workspace, command: Pick<Command, 'run'>): void {

@@ -1,12 +1,13 @@
 import type { Workspace } from '../workspace.ts';
 import type { Command } from './command.ts';
 
-function stepBack({ pointer, files, jobs, editor }: Workspace): void {
+function stepBack({ pointer, files, jobs, editor, preview }: Workspace): void {
   const { selection } = editor;
   if (pointer.cancel() || editor.cancelGesture()) return;
   const job = jobs.shown.value.at(0);
   if (files.progress.value) files.cancelLoading();
   else if (job) job.cancel();
+  else if (preview.job.value) preview.close();
   else if (selection.hasVertices.value) selection.deselectVertices();
   else selection.clear();
 }

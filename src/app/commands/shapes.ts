@@ -13,7 +13,7 @@ export const SHAPE_COMMANDS: readonly Command[] = [
     run({ editor, display }) {
       const { model } = editor.doc.value;
       if (blendShapesOf(model).size === 0) throw new InputError(`${model.name} has no blend shapes.`);
-      display.showChecks(false);
+      display.showTab('details');
       shapeSearchWanted.value = true;
     },
   },

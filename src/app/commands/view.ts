@@ -70,13 +70,13 @@ export const VIEW_COMMANDS: readonly Command[] = [
     label: 'Checks',
     keys: ['Q'],
     also: 'findings faults fix report',
-    run: ({ display }) => display.showChecks(display.tab.value !== 'checks'),
+    run: ({ display }) => display.showTab(display.tab.value === 'checks' ? 'details' : 'checks'),
   },
   {
     label: 'Find the worst poses',
     also: 'scan search',
     run({ display, checks }) {
-      display.showChecks(true);
+      display.showTab('checks');
       void checks.search();
     },
   },

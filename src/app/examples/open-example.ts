@@ -13,7 +13,7 @@ export async function openExample(workspace: Workspace, example: Example): Promi
   history.replaceState(null, '', `?example=${example.id}`);
   batch(() => {
     display.enter('bone' in about ? 'inspect' : 'pose');
-    display.showChecks(false);
+    display.showTab('details');
     display.panes.value = 'bone' in about ? STATES : ['b'];
     display.view.value = ('bone' in about && about.view) || 'shaded';
     display.skeleton.value = false;

@@ -59,7 +59,7 @@ export function ExportDialog(): JSX.Element {
     keepChoices();
     messages.tell(`Exported ${name}, from state ${paneTitle(engineSkinning(engine)).rule}.`);
     for (const warning of warnings)
-      messages.offer(warning, { label: 'Open Checks', run: () => display.showChecks(true) });
+      messages.offer(warning, { label: 'Open Checks', run: () => display.showTab('checks') });
     close();
   };
   const saveRig = async (): Promise<void> => {

@@ -15,40 +15,46 @@ import { SelectionSection } from './selection-section.tsx';
 import { ShapesSection } from './shapes-section.tsx';
 import { AddSection, TransformSection } from './transform-section.tsx';
 import { VertexSection } from './vertex-section.tsx';
+import type { Tab } from '../../app/display.ts';
 import { RIGHT_PANEL } from '../../app/layout.ts';
+import { RepairTab } from '../repair/repair-tab.tsx';
 import { Splitter } from '../widgets/splitter.tsx';
 import { Button, Group, Section } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 import './inspector.css';
+
+const TABS: readonly [Tab, { label: string; hint?: string }][] = [
+  ['details', { label: 'Details' }],
+  ['checks', { label: 'Checks', hint: 'Findings, the engine and the worst poses (Q)' }],
+  ['repair', { label: 'Repair', hint: 'Transfer, bind, fit and corrective joints (J)' }],
+];
 
 /** Only what applies to the mode and the selection. */
 export function Inspector(): JSX.Element {
   const { display, editor } = useWorkspace();
   const mode = display.mode.value;
   const { rightWidth } = display.layout;
-  const checking = display.tab.value === 'checks';
+  const tab = display.tab.value;
   const DetailSections = mode === 'pose' ? PoseSections : WeightSections;
   const { notices } = editor.committed.value.model;
   return (
     <aside
-      class={mode === 'pose' && !checking ? 'inspector posing' : 'inspector'}
+      class={mode === 'pose' && tab === 'details' ? 'inspector posing' : 'inspector'}
       aria-label="Inspector"
       style={{ width: `${rightWidth.value}px` }}
     >
       <ExampleCard />
       <Group label="Inspector tabs">
-        <Button label="Details" pressed={!checking} onClick={() => display.showChecks(false)} />
-        <Button
-          label="Checks"
-          hint="Findings, the engine and the worst poses (Q)"
-          pressed={checking}
-          onClick={() => display.showChecks(true)}
-        />
+        {TABS.map(([name, words]) => (
+          <Button {...words} pressed={tab === name} onClick={() => display.showTab(name)} />
+        ))}
       </Group>
       {/* Each set of sections starts at its top. */}
-      <div class="sections" key={checking || mode}>
-        {checking ? <CheckSections /> : <DetailSections />}
-        {!checking && <ShapesSection />}
+      <div class="sections" key={tab === 'details' ? mode : tab}>
+        {tab === 'details' && <DetailSections />}
+        {tab === 'details' && <ShapesSection />}
+        {tab === 'checks' && <CheckSections />}
+        {tab === 'repair' && <RepairTab />}
         {notices.length > 0 && (
           <Section title="About this file" closed>
             {notices.map((notice) => (

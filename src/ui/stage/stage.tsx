@@ -15,6 +15,7 @@ import { PaneTitles } from './pane-titles.tsx';
 import { PoseBar } from './pose-bar.tsx';
 import { SelectionNote } from './selection-note.tsx';
 import { Toasts } from './toasts.tsx';
+import { PreviewBar } from '../repair/preview-bar.tsx';
 import { Button, Group, Mount } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 import './stage.css';
@@ -33,6 +34,7 @@ export function Stage(): JSX.Element {
         <Hint />
         <MeshNote />
         <SelectionNote />
+        <PreviewBar />
         <Legend />
         <div class="floating">
           <Group label="View">

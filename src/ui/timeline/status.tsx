@@ -42,7 +42,7 @@ export function Status(): JSX.Element {
           <button
             type="button"
             class={`verdict ${findings[0]?.severity}`}
-            onClick={() => display.showChecks(true)}
+            onClick={() => display.showTab('checks')}
           >
             {summarize(findings, checks.shownOnly.value)}
           </button>

@@ -1,0 +1,21 @@
+import type { Repair } from '../repair/choices.ts';
+import type { Workspace } from '../workspace.ts';
+import { inRow, toggles, type Command } from './command.ts';
+
+export function openRepair({ display, repairs }: Workspace, repair: Repair): void {
+  repairs.repair.value = repair;
+  display.showTab('repair');
+}
+
+export const REPAIR_COMMANDS: readonly Command[] = [
+  {
+    label: 'Repair',
+    keys: ['J'],
+    also: 'solvers automatic',
+    run: ({ display }) => display.showTab(display.tab.value === 'repair' ? 'details' : 'repair'),
+  },
+  ...inRow('Apply a preview, or show what was before', [
+    { label: 'Apply the preview', keys: ['Ctrl+Enter'], run: ({ preview }) => preview.apply() },
+    { label: 'Before the preview', keys: ['\\'], run: toggles(({ preview }) => preview.showsBefore) },
+  ]),
+];

@@ -1,0 +1,83 @@
+import { signal } from '@preact/signals';
+import { expect, test, vi } from 'vitest';
+import { Messages } from '../src/app/messages.ts';
+import { Preview } from '../src/app/repair/preview.ts';
+import { Editor } from '../src/editor/editor.ts';
+import { lockMap } from '../src/edits/maps.ts';
+import { setValue } from '../src/edits/operations.ts';
+import { setRig } from '../src/edits/settings.ts';
+import { JOBS, runJob } from '../src/jobs/jobs.ts';
+import { narrowTo } from '../src/jobs/reads.ts';
+import { limbGlb, open } from './support/gltf.ts';
+import { values } from './support/scenes.ts';
+
+const limb = await open(limbGlb());
+const runner = { run: (name, doc, settings) => runJob(name, narrowTo(JOBS[name].reads, doc), settings) };
+
+async function previewFlood() {
+  const editor = new Editor(limb);
+  const messages = new Messages();
+  const preview = new Preview(editor, messages, runner);
+  const value = signal(0.25);
+  const settled = () => vi.waitFor(() => expect(preview.progress.value).toBeUndefined());
+  preview.show({
+    label: 'Flood',
+    name: 'operation',
+    settings: () => ({ operation: { name: 'flood', map: 'lower', value: value.value }, scope: {} }),
+    describe: ({ changed, shortfalls }) => ({ summary: `${changed} changed.`, shortfalls }),
+  });
+  expect(preview.canApply.value).toBe(false);
+  await settled();
+  const shown = () => [...new Set(values(preview.doc.value, 'lower'))];
+  const said = () => messages.shown.value.map(({ text }) => text).join(' ');
+  return { editor, preview, value, settled, shown, said };
+}
+
+test('a preview changes nothing until it is applied, and is then one step with the latest settings', async () => {
+  const { editor, preview, value, settled, shown, said } = await previewFlood();
+  expect(shown()).toEqual([0.25]);
+  for (const next of [0.5, 0.125, 0.75]) value.value = next;
+  preview.apply();
+  await settled();
+  expect(shown()).toEqual([0.75]);
+  expect(editor.doc.value).toBe(limb);
+  preview.showsBefore.value = true;
+  expect(preview.doc.value).toBe(limb);
+
+  preview.apply();
+  expect(preview.doc.value).toBe(editor.doc.value);
+  expect(shown()).toEqual([0.75]);
+  expect(said()).toMatch(/^Flood was applied. \d+ changed.$/);
+  editor.undo();
+  expect(editor.doc.value).toBe(limb);
+});
+
+test('it keeps an edit that has no bearing on it, and runs again after one that has', async () => {
+  const { editor, preview, settled, shown } = await previewFlood();
+  editor.apply('Retime', setRig({ duration: 9 }));
+  expect([preview.doc.value.rig.duration, shown()]).toEqual([9, [0.25]]);
+
+  editor.apply('Lock', lockMap('lower', true));
+  await settled();
+  expect(preview.fault.value).toMatch(/"lower" is locked/);
+  expect([preview.canApply.value, preview.doc.value]).toEqual([false, editor.doc.value]);
+  editor.undo();
+  await settled();
+  expect([preview.fault.value, shown()]).toEqual([undefined, [0.25]]);
+});
+
+test('painting closes it, and says so', async () => {
+  const { editor, preview, said } = await previewFlood();
+  editor.apply('Paint', setValue('lower', 3, 0.77));
+  expect(preview.job.value).toBeUndefined();
+  expect(preview.doc.value).toBe(editor.doc.value);
+  expect(said()).toMatch(/closed, because the weights changed/);
+});
+
+test('a result that arrives after it was closed is dropped', async () => {
+  const { preview, value, settled } = await previewFlood();
+  value.value = 0.5;
+  preview.close();
+  await settled();
+  expect(preview.doc.value).toBe(limb);
+});
