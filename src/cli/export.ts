@@ -5,9 +5,9 @@ import type { Document } from '../model/document.ts';
 import type { State } from '../model/rig.ts';
 import { cautionFor, type EngineSettings } from '../weights/engine-weights.ts';
 import { engineSkinning, plainSkinning } from '../weights/pane.ts';
-import { writeWhole } from './files.ts';
 import { openModel, outputKind, printError, rigOption, stateOption, wholeNumber } from './options.ts';
 import { checkOutput, forceOption } from './output.ts';
+import { allowLossOption, MODEL_KINDS, writeBlob, writeModel } from './write-model.ts';
 
 interface ExportOptions {
   out: string;
@@ -32,12 +32,12 @@ export const exportCommand = (): Command =>
     .addOption(new Option('--weight-bits <bits>', 'store weights as whole numbers').choices(['8', '16']))
     .option('--raw-weights', 'do not bring totals back to 1')
     .option('--bake-clips', "write the rig's constraints and keys into the clips")
-    .option('--allow-loss', 'export even what glTF cannot hold')
+    .addOption(allowLossOption())
     .addOption(forceOption())
     .action(exportFile);
 
 async function exportFile(file: string, options: ExportOptions): Promise<void> {
-  const kind = outputKind(options.out, ['.glb', '.vrm', '.html']);
+  const kind = outputKind(options.out, [...MODEL_KINDS, '.html']);
   // A plain model may be exported in place.
   await checkOutput(options, [options.rig, kind === '.html' ? file : undefined]);
   const doc = await openModel(file, options.rig);
@@ -50,21 +50,8 @@ async function exportFile(file: string, options: ExportOptions): Promise<void> {
   const caution = cautionFor(engine);
   if (caution) printError(`Warning: ${caution} Add --state c.`);
   if (kind === '.html') return writeBlob(options.out, await webPage(doc, engine));
-  const exported = await runJob('export', doc, { ...engine, bakeClips: options.bakeClips });
-  const { file: glb, losses, warnings, isVrm } = exported;
-  for (const warning of warnings) printError(`Warning: ${warning}`);
-  if (kind === '.vrm' && !isVrm)
-    printError(
-      `Warning: ${doc.model.name} is not a VRM, so ${options.out} is a plain GLB, which VRM programs refuse.`,
-    );
-  if (losses.length > 0) printError(`glTF cannot hold all of this. ${losses.join(' ')}`);
-  if (losses.length === 0 || options.allowLoss) return writeBlob(options.out, glb);
-  printError('Nothing was written. Add --allow-loss to accept that.');
-  process.exitCode = 1;
+  return writeModel(doc, { ...engine, bakeClips: options.bakeClips }, options);
 }
-
-const writeBlob = async (path: string, blob: Blob): Promise<void> =>
-  writeWhole(path, [new Uint8Array(await blob.arrayBuffer())]);
 
 async function webPage(doc: Document, engine: EngineSettings): Promise<Blob> {
   const { default: script } = await import('virtual:standalone');
