@@ -4,6 +4,7 @@ import { ignoreProgress, progressBetween, type OnProgress } from '../model/progr
 import { REST_NAME } from '../model/skeleton/rest-joints.ts';
 import { counted } from '../model/words.ts';
 import { describeLoss, type EngineSettings } from '../weights/engine-weights.ts';
+import { dropGarmentMarks } from './garment/marks.ts';
 import { finishWithoutReplaced } from './gltf/drop-replaced.ts';
 import { splitGlb } from './gltf/glb.ts';
 import { extensionOf } from './gltf/lookup.ts';
@@ -46,6 +47,7 @@ export function exportGlb(
     writeClips(writer, baked.clips, joints.fileNodes);
     losses.push(...baked.losses);
   }
+  dropGarmentMarks(writer.json, doc.model);
   return {
     bytes: finishWithoutReplaced(writer, source.json),
     losses,

@@ -30,7 +30,7 @@ export interface Borrowed {
 }
 
 /** From a node of `from` to the bone of `to` with its name, or else with that name in another namespace or case. */
-function matchBones(to: Model, from: Model): Map<number, number> {
+export function matchBones(to: Model, from: Model): Map<number, number> {
   const loose = (name: string): string => name.replace(/^.*[:|]/, '').toLowerCase();
   const [exact, similar] = [(name: string) => name, loose].map(
     (key) => new Map(from.skeleton.names.map((name, node) => [key(name), node])),

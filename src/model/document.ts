@@ -50,6 +50,8 @@ export interface Model extends Omit<Scene, 'nodes' | 'skins' | 'parts' | 'clips'
   readonly vertexCount: number;
   /** The maps as imported, which tell what the artist has changed since. */
   readonly fileMaps: Document['maps'];
+  /** Once a garment has been added or removed, the `fileMaps` from before. They still say which file this is. */
+  readonly firstFileMaps?: Document['maps'];
   /** Around the undeformed mesh, in world space. */
   readonly bounds: Box;
 }
@@ -102,6 +104,9 @@ export interface Binding {
 
 /** True also when one is a reload of the other. */
 export const sameCharacter = (a: Model | undefined, b: Model): boolean => a?.identity === b.identity;
+
+/** The same object for all work on one version of a file: through every edit, but not through a reload. */
+export const fileVersionOf = (model: Model): object => model.firstFileMaps ?? model.fileMaps;
 
 /** With the file's own weights, and no rig. */
 export const asImported = (doc: Document): Document => ({

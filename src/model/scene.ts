@@ -160,6 +160,8 @@ export interface Scene {
   readonly roles?: RoleNodes;
   /** The expressions that the file declares, as a VRM does. */
   readonly expressions?: readonly Expression[];
+  /** By node, the meshes that were added from other files, each with the name of its file. */
+  readonly garments?: ReadonlyMap<number, string>;
   /** The vertices that name one joint in several slots, which the maps no longer show. Ascending. */
   readonly repeatedJoints?: Uint32Array;
   /** By accessor, what the file holds in Draco streams. A primitive that gets new weights is written plain from these. */

@@ -6,11 +6,12 @@ import { toUnit } from '../../math/direction.ts';
 import { clamp } from '../../math/scalar.ts';
 import { toTriple } from '../../math/types.ts';
 import { InfluenceSets } from '../gltf/write-influences.ts';
+import { boundsOf } from '../gltf/write-vectors.ts';
 import type { GlbWriter } from '../gltf/writer.ts';
 import { requireUsable } from './faults.ts';
 import type { Budgets } from './limits.ts';
 import type { FbxMesh } from './meshes.ts';
-import { boundsOf, writeTargets } from './write-shapes.ts';
+import { writeTargets } from './write-shapes.ts';
 
 const INDEX_TARGET = 34963;
 

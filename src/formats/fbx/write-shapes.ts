@@ -1,15 +1,11 @@
 // Blend shapes as sparse morph targets. The work follows the points that move, not the size of the mesh.
 import { vec3d } from 'wgpu-matrix';
-import { emptyBox, growBox } from '../../math/geometry.ts';
 import { toTriple, type Mat4 } from '../../math/types.ts';
+import { addSparse } from '../gltf/write-vectors.ts';
 import type { GlbWriter } from '../gltf/writer.ts';
-import { append } from './append.ts';
 import { requireUsable } from './faults.ts';
 import type { Budgets } from './limits.ts';
 import type { ShapeChannel } from './shapes.ts';
-
-const UNSIGNED_INT = 5125;
-const FLOAT = 5126;
 
 /** `points` has the control point of each vertex of one primitive. */
 export function writeTargets(
@@ -43,30 +39,5 @@ export function writeTargets(
     });
     requireUsable(offsets, `the blend shape "${channel.name}"`);
     return { POSITION: addSparse(writer, points.length, moved, offsets) };
-  });
-}
-
-export function boundsOf(positions: Float32Array, withZero = false): { min: number[]; max: number[] } {
-  const box = emptyBox();
-  if (withZero) growBox(box, [0, 0, 0]);
-  for (let i = 0; i < positions.length; i += 3) growBox(box, toTriple(positions, i));
-  return box;
-}
-
-function addSparse(writer: GlbWriter, count: number, moved: Uint32Array, offsets: Float32Array): number {
-  const sparse =
-    moved.length === 0
-      ? undefined
-      : ({
-          count: moved.length,
-          indices: { bufferView: writer.addView(moved), componentType: UNSIGNED_INT },
-          values: { bufferView: writer.addView(offsets) },
-        } as const);
-  return append(writer.json, 'accessors', {
-    type: 'VEC3',
-    componentType: FLOAT,
-    count,
-    sparse,
-    ...boundsOf(offsets, moved.length < count),
   });
 }

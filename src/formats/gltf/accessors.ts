@@ -1,6 +1,7 @@
 // Turns accessors into arrays. Only those that are asked for are decoded, and a sparse one can be read as it is.
 import type { GLTF, TypedArray } from '@gltf-transform/core';
 import { memoized } from '../../model/memoized.ts';
+import type { Scene } from '../../model/scene.ts';
 import type { OpenOptions } from '../importer.ts';
 import { Allowance } from './allowance.ts';
 import { decodeDraco } from './draco.ts';
@@ -46,11 +47,17 @@ export function accessorKey(json: Gltf, index: number): string {
   return JSON.stringify([bufferView, byteOffset, count, type, componentType, normalized, sparse]);
 }
 
-export async function decodeAccessors(glb: Glb, options: OpenOptions): Promise<Accessors> {
+/** With `decoded`, the values of Draco's accessors are taken from there, and no decoder is needed. */
+export async function decodeAccessors(
+  glb: Glb,
+  options: OpenOptions,
+  decoded?: Scene['dracoValues'],
+): Promise<Accessors> {
   const allowance = new Allowance(glb);
   const views = await openViews(glb, allowance);
   checkRanges(glb.json);
-  return new Accessors(glb.json, views, await decodeDraco(glb, allowance, options), allowance);
+  const fromDraco = decoded ?? (await decodeDraco(glb, allowance, options));
+  return new Accessors(glb.json, views, fromDraco as ReadonlyMap<number, TypedArray>, allowance);
 }
 
 export class Accessors {

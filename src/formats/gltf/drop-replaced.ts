@@ -97,7 +97,7 @@ function runsOf(ranges: readonly ByteRange[]): Map<ByteRange, Run> {
 }
 
 /** Keeps only the bytes that something names, in the order of the views. */
-function joinUsedBytes(writer: GlbWriter): Uint8Array {
+export function joinUsedBytes(writer: GlbWriter): Uint8Array {
   const { json } = writer;
   const ranges = byteRanges(json);
   const runs = runsOf(ranges);

@@ -1,6 +1,7 @@
 import { mat4d } from 'wgpu-matrix';
 import { findRepeatedJoints } from '../../model/import/repeated-joints.ts';
 import type { Scene, Skin } from '../../model/scene.ts';
+import { readGarments } from '../garment/marks.ts';
 import type { OpenOptions } from '../importer.ts';
 import { decodeAccessors, type Accessors } from './accessors.ts';
 import { readClips } from './clips.ts';
@@ -17,8 +18,13 @@ import { readVrmRoles } from './vrm.ts';
 const UNDERSTOOD =
   /^(KHR_(draco_mesh_compression|mesh_quantization|texture_\w+|materials_\w+|lights_punctual|animation_pointer)|(EXT|KHR)_meshopt_compression|EXT_texture_(webp|avif)|VRM|VRMC_\w+)$/;
 
-/** `source` is a self-contained GLB. */
-export async function readGltf(name: string, source: Uint8Array, options: OpenOptions): Promise<Scene> {
+/** `source` is a self-contained GLB. `decoded` is what an earlier reading of it took out of its Draco streams. */
+export async function readGltf(
+  name: string,
+  source: Uint8Array,
+  options: OpenOptions,
+  decoded?: Scene['dracoValues'],
+): Promise<Scene> {
   const glb = splitGlb(source);
   const { json } = glb;
   const notices = new Set<string>();
@@ -29,7 +35,7 @@ export async function readGltf(name: string, source: Uint8Array, options: OpenOp
   const hierarchy = readHierarchy(json);
   const placements = listPlacements(json, hierarchy, notices);
   options.onProgress?.('Decoding', 0.3);
-  const accessors = await decodeAccessors(glb, options);
+  const accessors = await decodeAccessors(glb, options, decoded);
   options.onProgress?.('Reading meshes', 0.5);
   const parts = readParts(json, accessors, placements, notices);
   if (parts.length === 0) notices.add('This file has no mesh to show.');
@@ -50,6 +56,7 @@ export async function readGltf(name: string, source: Uint8Array, options: OpenOp
     facesBackward: extensionOf(json, 'VRM') !== undefined,
     roles: readVrmRoles(json, hierarchy),
     expressions: readVrmExpressions(json, hierarchy),
+    garments: readGarments(json, hierarchy),
     repeatedJoints: findRepeatedJoints(parts),
     dracoValues: readDracoValues(json, accessors),
     notices: [...notices],

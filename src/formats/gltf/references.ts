@@ -13,14 +13,21 @@ export interface Reference {
 type Fields = Record<string, unknown>;
 
 /** Calls `visit` for `value` and each object within it. */
-function visitObjects(value: unknown, path: string, visit: (owner: Fields, path: string) => void): void {
+export function visitObjects(
+  value: unknown,
+  path: string,
+  visit: (owner: Fields, path: string) => void,
+): void {
   if (typeof value !== 'object' || value === null) return;
   visit(value as Fields, path);
   for (const [key, child] of Object.entries(value))
     if (typeof child === 'object') visitObjects(child, `${path}/${key}`, visit);
 }
 
-function findReferences(json: Gltf, isReference: (key: string, ownerPath: string) => boolean): Reference[] {
+export function findReferences(
+  json: Gltf,
+  isReference: (key: string, ownerPath: string) => boolean,
+): Reference[] {
   const found: Reference[] = [];
   visitObjects(json, '', (owner, path) => {
     for (const [key, index] of Object.entries(owner)) {

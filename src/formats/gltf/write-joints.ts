@@ -69,11 +69,17 @@ export class JointWriter {
         rest?.inverseBind ?? boneInverseBind(skeletonOf(this.#doc), following, binding, joint);
       changed = true;
     }
-    if (changed) {
-      skin.inverseBindMatrices = this.#writer.addMatrices(inverseBinds);
-      this.#shareRoot(skin);
-    }
+    if (changed) skin.inverseBindMatrices = this.#writer.addMatrices(inverseBinds);
+    // A garment may lie over several skeletons, which have had no need of one root until now.
+    if (changed || this.#isGarment(index)) this.#shareRoot(skin);
     return { skin: skinIndex, positions };
+  }
+
+  #isGarment(binding: number): boolean {
+    const { parts, garments } = this.#doc.model;
+    return (
+      garments !== undefined && parts.some((part) => part.binding === binding && garments.has(part.node))
+    );
   }
 
   #restJoint(parent: number): number {

@@ -163,7 +163,7 @@ const NO_INFLUENCES: RawInfluences = { perVertex: 0, joints: new Uint32Array(), 
 /**
  * The box around the undeformed mesh, and the weighted centre of what each bone moves. A vertex counts toward a
  * centre once for each primitive of its part. That must not change: centres place the tails of leaf bones, and so
- * decide how saved work deforms in state A.
+ * decide how saved work deforms in state A. For the same reason, a garment that was added does not count.
  */
 function measure(
   scene: Scene,
@@ -180,9 +180,10 @@ function measure(
     sums[4 * node + 2] += weight * point[2];
     sums[4 * node + 3] += weight;
   };
-  scene.parts.forEach(({ positions, influences, skin, primitives }, i) => {
+  scene.parts.forEach(({ node, positions, influences, skin, primitives }, i) => {
     const { rest, carrier } = bindings[parts[i].binding];
-    const { perVertex, joints, weights } = (skin >= 0 && influences) || NO_INFLUENCES;
+    const counts = skin >= 0 && !scene.garments?.has(node);
+    const { perVertex, joints, weights } = (counts && influences) || NO_INFLUENCES;
     const nodeOf = scene.skins[skin]?.joints;
     for (let vertex = 0; vertex < parts[i].vertexCount; vertex++) {
       growBox(bounds, transformPointAt(rest, positions, vertex, point));
