@@ -115,7 +115,7 @@ test('review a delivery: read the findings, pose, paint a lone 10%, and come bac
   await app.click('Checks', 'No weight 1', 'Paint');
   await app.selectBone('lower');
   await expect(page.getByText('1 vertex selected. Painting keeps to the selection.')).toBeVisible();
-  await app.set('Falloff', 0, 'Brush');
+  await app.set('Softness', 0);
   at = await app.projector();
   await page.mouse.click(...at([-0.09, 0.01, 0], 1));
   await app.did('Add on lower');

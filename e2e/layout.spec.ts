@@ -43,8 +43,12 @@ test('at 1280 × 720 no mode or dialog has an overlap or a serious finding, and 
   await page.keyboard.press('Tab');
   await expect(page.locator(':focus')).toHaveCSS('outline-style', 'solid');
   await app.selectBone('lower');
+  await app.click('Paint');
+  await expect(page.locator('.inspector .section[open]').last()).toBeInViewport({ ratio: 1 });
+  const labels = await page.locator('.inspector .lil-name').allTextContents();
+  expect(labels.filter((label, i) => label.length > 1 && labels.indexOf(label) !== i)).toEqual([]);
   for (const buttons of [
-    ['Paint', 'Select by bone'],
+    ['Select', 'Select by bone', 'Paint'],
     ['Pose', 'Arm', 'Engine'],
     ['Checks', 'Maps', 'Distance'],
   ]) {

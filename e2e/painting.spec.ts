@@ -29,7 +29,7 @@ for (const scale of [0.01, 1, 100]) {
     await app.scrub(1);
     await app.click('Replace');
     await app.set('Reach', 'Screen');
-    await app.set('Falloff', 0, 'Brush');
+    await app.set('Softness', 0);
     const point = [-0.5, 1, 0.2].map((part) => part * scale);
     const before = await app.colorAt(at(point, 2));
     await app.set('Radius', 90);
@@ -110,7 +110,7 @@ test('queued strokes keep the camera, pose, bone and brush that they began with'
   await app.scrub(1);
   await app.selectBone('upper');
   await app.set('Radius', 60);
-  await app.set('Strength', 1, 'Brush');
+  await app.set('Strength', 1);
   await page.evaluate(() => window.release());
   const queued = await settled();
   for (const map of ['hand', 'upper'])

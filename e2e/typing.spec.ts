@@ -75,7 +75,7 @@ test('arrow keys step a box, and shortcuts work straight after Escape and on any
   await app.startWith('limb.glb', limbGlb());
   await app.selectBone('lower');
   const { keyboard } = page;
-  const strength = app.field('Strength');
+  const strength = app.field('Bone strength');
   await type(page, strength, '3');
   for (const key of ['ArrowUp', 'ArrowUp', 'Enter']) await keyboard.press(key);
   await expect(strength).toHaveValue('4');
@@ -92,7 +92,7 @@ test('arrow keys step a box, and shortcuts work straight after Escape and on any
     await app.command('helper bone');
     await app.did('Add helper bone');
     await page.locator('body').dispatchEvent('keydown', { key: 'я', code: 'KeyZ', ctrlKey: true });
-    await app.did('Strength');
+    await app.did('Bone strength');
     await app.selectBone('lower');
   }
 });

@@ -46,7 +46,7 @@ function weightFields(doc: Document, bone: Bone): (Field | false | null)[] {
       ),
     !blended && choice('State', to('state'), [[null, 'Follow the pane'], ...STATE_CHOICES]),
     usesDistance &&
-      number('Strength', to('strength'), {
+      number('Bone strength', to('strength'), {
         step: 0.05,
         hint: blended ? 'Multiplies its share, up to the whole' : 'Multiplies the pull in state A',
       }),
@@ -99,7 +99,8 @@ function weightFields(doc: Document, bone: Bone): (Field | false | null)[] {
   ];
 }
 
-export function BoneSection(): JSX.Element | null {
+/** A helper is placed from here, so its section is never `closed`. */
+export function BoneSection({ closed }: { closed?: boolean }): JSX.Element | null {
   const workspace = useWorkspace();
   const { editor, edit } = workspace;
   const doc = editor.doc.value;
@@ -107,7 +108,7 @@ export function BoneSection(): JSX.Element | null {
   if (!bone) return null;
   const helper = doc.rig.helpers.find(({ name }) => name === bone.name);
   return (
-    <Section title={helper ? 'Helper bone' : 'Bone'} detail={bone.name}>
+    <Section title={helper ? 'Helper bone' : 'Bone'} detail={bone.name} closed={closed && !helper}>
       <Fields
         key={bone.name}
         of={[...weightFields(doc, bone), ...(helper ? addedFields(workspace, helper) : [])]}

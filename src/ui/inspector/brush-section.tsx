@@ -115,7 +115,7 @@ export function BrushSection(): JSX.Element {
             }),
           name && number('Strength', bound(brush.strengths[name]), { min: 0, max: 1 }),
           name &&
-            number('Falloff', bound(brush.falloff), {
+            number('Softness', bound(brush.falloff), {
               min: 0,
               max: 1,
               hint: 'How much of the radius is soft',

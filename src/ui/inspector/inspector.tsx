@@ -35,7 +35,7 @@ export function Inspector(): JSX.Element {
   const mode = display.mode.value;
   const { rightWidth } = display.layout;
   const tab = display.tab.value;
-  const DetailSections = mode === 'pose' ? PoseSections : WeightSections;
+  const DetailSections = DETAILS[mode];
   const { notices } = editor.committed.value.model;
   return (
     <aside
@@ -103,20 +103,30 @@ function PoseSections(): JSX.Element {
   );
 }
 
-function WeightSections(): JSX.Element {
+const InspectSections = (): JSX.Element => (
+  <>
+    <Probe />
+    <VertexSection />
+    <BoneSection />
+    <RigSection />
+  </>
+);
+
+/** For Paint and Select. The mode's own tools come first, and the settings of the states start folded. */
+function EditSections(): JSX.Element {
   const { display, editor } = useWorkspace();
-  const painting = display.mode.value === 'paint';
-  const editing = painting || display.mode.value === 'select';
+  const isPainting = display.mode.value === 'paint';
   return (
     <>
-      {painting && <BrushSection />}
-      {editing && <SelectionSection />}
-      {editing && <VertexSection />}
-      {editing && <OperationsSection />}
-      {(!editing || editor.selection.vertex.value !== null) && <Probe />}
-      {!editing && <VertexSection />}
-      <BoneSection />
-      <RigSection />
+      {isPainting ? <BrushSection /> : <SelectionSection />}
+      {isPainting && <OperationsSection />}
+      <VertexSection />
+      {isPainting ? <SelectionSection /> : <OperationsSection />}
+      {editor.selection.vertex.value !== null && <Probe />}
+      <BoneSection closed />
+      <RigSection closed />
     </>
   );
 }
+
+const DETAILS = { pose: PoseSections, paint: EditSections, select: EditSections, inspect: InspectSections };

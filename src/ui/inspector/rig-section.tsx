@@ -13,14 +13,14 @@ const NEGATIVES = [
   ['absolute', 'Absolute'],
 ] as const;
 
-export function RigSection(): JSX.Element {
+export function RigSection({ closed }: { closed?: boolean }): JSX.Element {
   const { rig } = useWorkspace().editor.doc.value;
   const to = <Key extends keyof Rig>(key: Key): Bound<Rig[Key]> => ({
     value: rig[key],
     set: (value) => setRig({ [key]: value }),
   });
   return (
-    <Section title="All bones">
+    <Section title="All bones" closed={closed}>
       <Fields
         of={[
           number('Falloff', to('falloff'), {

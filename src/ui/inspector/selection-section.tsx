@@ -21,7 +21,7 @@ const SHAPES: Record<SelectShape, { icon: IconNode; hint: string }> = {
 /** The widest soft edge, as a share of the character's size. */
 const WIDEST_EDGE = 0.15;
 
-/** In Select mode it has the tools too. */
+/** In Select mode it has the tools too. In Paint mode it starts folded. */
 export function SelectionSection(): JSX.Element {
   const workspace = useWorkspace();
   const { editor, display, tools } = workspace;
@@ -34,6 +34,7 @@ export function SelectionSection(): JSX.Element {
     <Section
       title="Selection"
       detail={hasVertices ? `${selection.count.value.toLocaleString('en')} selected` : undefined}
+      closed={!isSelecting}
     >
       {isSelecting && <Shapes />}
       <div class="actions">
