@@ -49,8 +49,8 @@ describe('what is hidden', () => {
     expect(heightsOf(doc, flagged(hidden, HIDDEN))).toEqual([0, 0.2, 0.4, 0.6, 0.8]);
     expect(heightsOf(doc, held(hidden))).toEqual([0, 0.2, 0.4, 0.6, 0.8, 1]);
     expect(heldBack(hidden, verticesOfMesh(doc, 'skin')).map(({ text }) => text)).toEqual([
-      '65 vertices were left alone, because the mesh is hidden there.',
-      '13 vertices were left alone, because a hidden or locked surface joins there.',
+      '60 vertices were left alone, because the mesh is hidden there.',
+      '12 vertices were left alone, because a hidden or locked surface joins there.',
     ]);
   });
 

@@ -8,17 +8,20 @@ import { addedNode, addHelperOn, deleteAdded, freeNodeName } from '../edits/node
 import { verticesIn } from '../edits/operations.ts';
 import type { Evaluator } from '../evaluate/evaluate.ts';
 import type { Vec3 } from '../math/types.ts';
+import { HIDDEN, visibilityOf } from '../model/mesh/visibility.ts';
 import { bonesOf, posedEnds } from '../model/skeleton/bones.ts';
 import { handleSet } from '../tools/handle-set.ts';
 import { strongestBone } from '../weights/explain.ts';
 import type { Workspace } from './workspace.ts';
 
-/** Frames the last thing picked that is still selected, or else the character. */
+/** Frames the last thing picked that is still selected and shown, or else the character. */
 export function frameSelection({ editor, viewport }: Pick<Workspace, 'editor' | 'viewport'>): void {
+  const flags = visibilityOf(editor.doc.value).vertices;
+  const isShown = (vertex: number): boolean => !(flags[vertex] & HIDDEN);
   for (const kind of editor.selection.picked) {
     const points = kind === 'owner' ? ownerPoints(editor, viewport.evaluated) : [];
     if (points.length > 0) return viewport.framer.framePoints(points);
-    const vertices = pickedVertices(editor, kind);
+    const vertices = Uint32Array.from(pickedVertices(editor, kind)).filter(isShown);
     if (vertices.length > 0) return viewport.framer.frame(vertices);
   }
   viewport.framer.frame();

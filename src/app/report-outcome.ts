@@ -1,9 +1,10 @@
 import type { Editor } from '../editor/editor.ts';
 import type { Shortfall } from '../edits/shortfalls.ts';
+import { HIDDEN, visibilityOf } from '../model/mesh/visibility.ts';
 import { mapFromDense } from '../model/weight-map.ts';
 import type { Messages } from './messages.ts';
 
-/** Says what an edit did. If it fell short, the message stays, and offers to select where. */
+/** Says what an edit did. If it fell short on something that is shown, the message stays, and offers to select where. */
 export function reportOutcome(
   { editor, messages }: { editor: Editor; messages: Messages },
   summary: string,
@@ -11,7 +12,9 @@ export function reportOutcome(
 ): void {
   const { model } = editor.doc.value;
   const text = [summary, ...shortfalls.map((shortfall) => shortfall.text)].join(' ');
-  if (shortfalls.every(({ vertices }) => vertices.length === 0)) return messages.tell(text);
+  const flags = visibilityOf(editor.doc.value).vertices;
+  const isHidden = (vertex: number): boolean => (flags[vertex] & HIDDEN) !== 0;
+  if (shortfalls.every(({ vertices }) => vertices.every(isHidden))) return messages.tell(text);
   const select = (): void => {
     if (editor.doc.value.model !== model)
       return messages.tell('Those vertices were of the model before it was reloaded.');

@@ -1,6 +1,7 @@
 // What each operation on whole maps promises. Mirror's promises are in `mirror-shortfalls.ts`.
 import { ROUNDING, totalOfRow } from '../brushes/row-rules.ts';
 import type { Document } from '../model/document.ts';
+import { holdsAnything } from '../model/mesh/visibility.ts';
 import { isBlended, type State } from '../model/rig.ts';
 import { Row } from '../model/rows.ts';
 import { bonesOf } from '../model/skeleton/bones.ts';
@@ -112,6 +113,7 @@ export function bakeClaim(before: Document, after: Document, state: State): Clai
     add(newReader, leader, 'c', -1);
     return mapsWhere(differences, (difference) => Math.abs(difference) > ROUNDING);
   };
+  const remedy = holdsAnything(before) ? 'Show and unlock all meshes and maps,' : 'Unlock all maps';
   return {
     failure: `State C differs from what ${STATE_NAMES[state].letter} showed`,
     holds: ({ leader }) => bonesThatDiffer(leader).length === 0,
@@ -119,7 +121,6 @@ export function bakeClaim(before: Document, after: Document, state: State): Clai
       bonesThatDiffer(leader)
         .flatMap((node) => byNode.get(node)!.map ?? [])
         .map((name) => values.numberOf(name)),
-    reason: () =>
-      'some bones there keep a state of their own or have no map. Unlock all maps and bake everything',
+    reason: () => `some bones there keep a state of their own or have no map. ${remedy} and bake everything`,
   };
 }

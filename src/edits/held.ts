@@ -1,6 +1,7 @@
 // Says where an edit was held back by what is hidden or locked.
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
+import { countWithoutTwins } from '../model/mesh/seams.ts';
 import { holdsAnything } from '../model/mesh/visibility.ts';
 import { memoized } from '../model/memoized.ts';
 import { counted } from '../model/words.ts';
@@ -21,7 +22,7 @@ export function heldBack(doc: Document, vertices: Iterable<number>): Shortfall[]
   return [...groups]
     .sort(([a], [b]) => a - b)
     .map(([why, held]) => ({
-      text: `${counted(held.length, 'vertex was', 'vertices were')} left alone, because ${HELD_REASONS[why]}.`,
+      text: `${counted(countWithoutTwins(doc.model, held), 'vertex was', 'vertices were')} left alone, because ${HELD_REASONS[why]}.`,
       vertices: Uint32Array.from(held).sort(),
     }));
 }

@@ -3,7 +3,7 @@ import { ROUNDING, totalOfRow } from '../brushes/row-rules.ts';
 import { derived } from '../model/derived.ts';
 import type { Document } from '../model/document.ts';
 import { vertexPairsOf } from '../model/mesh/mirror-pairs.ts';
-import { seamsOf } from '../model/mesh/seams.ts';
+import { countWithoutTwins, seamsOf } from '../model/mesh/seams.ts';
 import { Row } from '../model/rows.ts';
 import { percent } from '../model/words.ts';
 import { MirrorFamilies } from './mirror-families.ts';
@@ -33,7 +33,8 @@ export function mirrorShortfalls(
     return sources[leader] === leader || (side(leader) < 0 && side(sources[leader]) > 0);
   });
   const { symmetry, totals } = mirrorClaims(after, scope);
-  const text = `${vertexCount(unmatched.length)} with no mirror image stayed as before. ${poorMatch(before) ?? ''}`;
+  const imageless = vertexCount(countWithoutTwins(after.model, unmatched));
+  const text = `${imageless} with no mirror image stayed as before. ${poorMatch(before) ?? ''}`;
   return [
     ...(unmatched.length > 0 ? [{ text: text.trim(), vertices: unmatched }] : []),
     ...standIns(before, matched, scope.map),
@@ -90,11 +91,13 @@ function standIns(doc: Document, targets: Uint32Array, onlyName?: string): Short
     return isFound;
   };
   const vertices = targets.filter((vertex) => {
+    if (values.whyHeld(vertex) !== 0) return false;
     const isAtImage = noteUnpairedOn(sources[vertex]);
     return noteUnpairedOn(leaders[vertex]) || isAtImage;
   });
   if (vertices.length === 0) return [];
-  return [{ text: `${standInText(unpaired, opposites)}, for ${vertexCount(vertices.length)}.`, vertices }];
+  const count = vertexCount(countWithoutTwins(doc.model, vertices));
+  return [{ text: `${standInText(unpaired, opposites)}, for ${count}.`, vertices }];
 }
 
 function mirrorClaims(after: Document, scope: Scope): { symmetry: Claim; totals: Claim } {

@@ -2,7 +2,7 @@
 import { ROUNDING, totalOfRow } from '../brushes/row-rules.ts';
 import { listOf } from '../math/lists.ts';
 import type { Document } from '../model/document.ts';
-import { seamsOf } from '../model/mesh/seams.ts';
+import { countWithoutTwins, seamsOf } from '../model/mesh/seams.ts';
 import { HELD_BORDER, HELD_HIDDEN, HELD_LOCKED, HELD_RIGID } from '../model/mesh/visibility.ts';
 import { Row } from '../model/rows.ts';
 import { counted, listed } from '../model/words.ts';
@@ -98,7 +98,7 @@ export function verify(doc: Document, vertices: Iterable<number>, claim: Claim):
   return [...groups].map(([reason, { names, failed }]) => {
     const why = typeof reason === 'string' ? reason : reason(names);
     return {
-      text: `${claim.failure} on ${vertexCount(failed.length)}, because ${why}.`,
+      text: `${claim.failure} on ${vertexCount(countWithoutTwins(doc.model, failed))}, because ${why}.`,
       vertices: Uint32Array.from(failed).sort(),
     };
   });

@@ -18,10 +18,10 @@ import {
 import { relax, type RelaxSettings } from '../edits/relax.ts';
 import { TOTAL_IS_ONE, verify, type Claim, type Shortfall } from '../edits/shortfalls.ts';
 import { withoutSoftEdge } from '../edits/soft-selection.ts';
-import { paintedVertices } from '../edits/painted.ts';
 import type { Document } from '../model/document.ts';
 import { progressBetween, type OnProgress } from '../model/progress.ts';
 import type { State } from '../model/rig.ts';
+import { countChanged } from './count-changed.ts';
 import type { Edited } from './jobs.ts';
 
 /** The share of the progress that the edit takes. Checking its result takes the rest. */
@@ -43,7 +43,7 @@ export interface OperationSettings {
 }
 
 export interface OperationReport {
-  /** How many vertices have other values than before. */
+  /** How many vertices have other values than before. Seam twins count once. */
   readonly changed: number;
   /** Where the result is not what the operation promises. */
   readonly shortfalls: readonly Shortfall[];
@@ -58,7 +58,7 @@ export function run(
   const edited = editFor(operation, scope)(doc, progressBetween(onProgress, 0, EDIT_SHARE));
   const meant =
     operation.name === 'mirror' ? mirrorTargets(doc, operation.from, scope).matched : verticesIn(doc, scope);
-  const changed = paintedVertices(edited, doc.maps).length;
+  const changed = countChanged(doc, edited);
   const shortfalls = withHeldBack(doc, meant, shortfallsOf(settings, doc, edited));
   onProgress(1);
   return { doc: edited, changed, shortfalls };

@@ -7,10 +7,10 @@ import { planMove, type Move } from '../edits/vertex-edits/move.ts';
 import { planPaste, type CopiedWeights } from '../edits/vertex-edits/paste.ts';
 import { carryOut, type Plan, type Start } from '../edits/vertex-edits/plan.ts';
 import { planRigid } from '../edits/vertex-edits/rigid.ts';
-import { paintedVertices } from '../edits/painted.ts';
 import type { Document } from '../model/document.ts';
 import { ignoreProgress, progressBetween, type OnProgress } from '../model/progress.ts';
 import type { WeightMap } from '../model/weight-map.ts';
+import { countChanged } from './count-changed.ts';
 import type { Edited } from './jobs.ts';
 import type { OperationReport } from './operation.ts';
 
@@ -44,7 +44,7 @@ export function run(
   const shortfalls = plan.claims(edited).flatMap((claim) => verify(edited, plan.vertices, claim));
   return {
     doc: edited,
-    changed: paintedVertices(edited, doc.maps).length,
+    changed: countChanged(doc, edited),
     shortfalls: withHeldBack(doc, plan.vertices, shortfalls),
   };
 }

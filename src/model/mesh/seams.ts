@@ -148,3 +148,15 @@ function joinRule(model: Model): (a: number, b: number, folded: boolean) => bool
     return folded ? difference <= ANY_DIFFERENCE : unweighted || difference <= MOSTLY_OTHER_BONES;
   };
 }
+
+/** How many vertices there are when seam twins count once, as they do in the artist's own program. */
+export function countWithoutTwins(model: Model, vertices: Iterable<number>): number {
+  const { leaders } = seamsOf(model);
+  const isCounted = new Uint8Array(leaders.length);
+  let count = 0;
+  for (const vertex of vertices) {
+    if (!isCounted[leaders[vertex]]) count++;
+    isCounted[leaders[vertex]] = 1;
+  }
+  return count;
+}
