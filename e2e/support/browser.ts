@@ -1,9 +1,8 @@
 // Finds a Chrome or Chromium, or installs one.
-import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { delimiter, join } from 'node:path';
 import { chromium } from '@playwright/test';
+import { canUseApt, chosenBy, installWithApt, onPath, runInstaller } from '../../tests/support/programs.ts';
 
 const QUIET = [
   '--disable-background-networking',
@@ -40,31 +39,20 @@ const APPLICATIONS = [
   'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
 ];
 
-const onPath = (command) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, command));
-
 const installed = () =>
   [...COMMANDS.flatMap(onPath), ...APPLICATIONS, chromium.executablePath()].find(existsSync);
 
 export const PLAYWRIGHT = createRequire(import.meta.url).resolve('@playwright/test/cli');
 
 export function findBrowser() {
-  const chosen = process.env.CHROME_PATH;
-  if (chosen && !existsSync(chosen)) throw new Error(`CHROME_PATH is ${chosen}, where there is no file.`);
-  if (chosen || installed()) return chosen || installed();
-
-  // Standard output is kept for results.
-  const run = (command, ...args) =>
-    execFileSync(command, args, {
-      stdio: ['ignore', 2, 2],
-      env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
-    });
-  if (process.getuid?.() === 0 && onPath('apt-get').some(existsSync)) {
+  const found = chosenBy('CHROME_PATH') ?? installed();
+  if (found) return found;
+  if (canUseApt()) {
     console.error("No Chrome or Chromium was found. Installing Debian's chromium with apt.");
-    run('apt-get', 'update', '-qq');
-    run('apt-get', 'install', '-y', '-qq', 'chromium');
+    installWithApt('chromium');
   } else {
     console.error("No Chrome or Chromium was found. Installing Playwright's Chromium.");
-    run(process.execPath, PLAYWRIGHT, 'install', 'chromium');
+    runInstaller(process.execPath, PLAYWRIGHT, 'install', 'chromium');
   }
   return installed();
 }
