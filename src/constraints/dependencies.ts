@@ -4,7 +4,7 @@ import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import type { Constraint } from '../model/rig.ts';
 import { findNode, isWithin, skeletonOf } from '../model/skeleton/skeleton.ts';
-import { kindOf, namesIn } from './kinds.ts';
+import { correctiveJointsOf, kindOf, namesIn } from './kinds.ts';
 
 export interface Dependency {
   /** A place in the list of constraints. */
@@ -64,7 +64,16 @@ export function checkConstraints(doc: Document): Document {
       );
   }
   checkCycles(doc);
+  checkDrivenOnce(doc);
   return doc;
+}
+
+function checkDrivenOnce(doc: Document): void {
+  const driven = new Set<string>();
+  for (const { joint } of correctiveJointsOf(doc)) {
+    if (driven.has(joint)) throw new InputError(`The corrective joint "${joint}" is driven twice.`);
+    driven.add(joint);
+  }
 }
 
 /**

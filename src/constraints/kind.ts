@@ -22,10 +22,21 @@ export interface ConstraintKind<C extends Constraint = Constraint> {
   links(constraint: C, doc: Document): { moves: readonly number[]; follows: readonly number[] };
   /** The bone whose rotation it sets outright, which then wins over an up vector. */
   steers?(constraint: C): string;
+  /**
+   * The corrective joints that it drives. A kind that has these is part of the skin and not of a pose: it is solved
+   * after all other kinds, acts on the range of motion too, and is baked into every export.
+   */
+  corrects?(constraint: C, doc: Document): CorrectiveJoint[];
   /** The constraint with its numbers reflected across the plane. */
   mirror?(constraint: C, plane: Plane): C;
   /** Keyed fields of `live` are overwritten before each solve. */
   bind(live: C, setting: Setting): Solver;
+}
+
+export interface CorrectiveJoint {
+  readonly joint: string;
+  /** The bones that its weight came from, in equal parts. */
+  readonly sources: readonly string[];
 }
 
 export interface Setting {

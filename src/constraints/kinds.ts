@@ -1,7 +1,10 @@
+import type { Document } from '../model/document.ts';
 import type { Constraint } from '../model/rig.ts';
 import { bodyKind } from './body/kind.ts';
 import { chainKind } from './chain/kind.ts';
-import type { ConstraintKind } from './kind.ts';
+import { halfAngleKind } from './corrective/half-angle.ts';
+import { twistKind } from './corrective/twist.ts';
+import type { ConstraintKind, CorrectiveJoint } from './kind.ts';
 import { orientationKind } from './orientation.ts';
 import { pathKind } from './path/kind.ts';
 
@@ -10,9 +13,21 @@ export const KINDS: Readonly<Record<string, ConstraintKind>> = {
   chain: chainKind,
   orientation: orientationKind,
   path: pathKind,
+  twist: twistKind,
+  halfAngle: halfAngleKind,
 };
 
 export const kindOf = ({ kind }: Constraint): ConstraintKind => KINDS[kind];
+
+export const isCorrective = (constraint: Constraint): boolean => kindOf(constraint).corrects !== undefined;
+
+/** Those that one constraint drives, or by default those of the whole rig. */
+export const correctiveJointsOf = (doc: Document, constraints = doc.rig.constraints): CorrectiveJoint[] =>
+  constraints.flatMap((constraint) => kindOf(constraint).corrects?.(constraint, doc) ?? []);
+
+/** As they are listed, but with the corrective ones last. */
+export const inSolvingOrder = (constraints: readonly Constraint[]): Constraint[] =>
+  constraints.toSorted((a, b) => Number(isCorrective(a)) - Number(isCorrective(b)));
 
 export const isKeyable = (constraint: Constraint, path: string): boolean =>
   path === 'enabled' || path === 'blend' || kindOf(constraint).keyable.test(path);

@@ -9,6 +9,7 @@ import { freeName } from '../model/names.ts';
 import type { Constraint } from '../model/rig.ts';
 import type { Edit } from './edit.ts';
 import { setFields } from './keys.ts';
+import { deleteWithJoints } from './nodes.ts';
 import { setRig } from './settings.ts';
 
 export const constraintNamed = (doc: Document, name: string): Constraint =>
@@ -31,14 +32,13 @@ export const addConstraint =
       })(doc),
     );
 
-/** With its keys. */
+/** With its keys, and its corrective joints. */
 export const deleteConstraint =
   (name: string): Edit =>
-  (doc) =>
-    setRig({
-      constraints: doc.rig.constraints.filter((constraint) => constraint.name !== name),
-      keys: doc.rig.keys.filter((track) => !keysConstraint(track, name)),
-    })(doc);
+  (doc) => {
+    const constraint = doc.rig.constraints.find((one) => one.name === name);
+    return constraint ? deleteWithJoints(constraint)(doc) : doc;
+  };
 
 /** To a place in the list. */
 export const moveConstraint =

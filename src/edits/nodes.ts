@@ -1,7 +1,7 @@
 // The nodes that the artist adds: helper bones and controls.
 import { vec3d } from 'wgpu-matrix';
 import { checkConstraints } from '../constraints/dependencies.ts';
-import { kindOf, namesIn } from '../constraints/kinds.ts';
+import { correctiveJointsOf, kindOf, namesIn } from '../constraints/kinds.ts';
 import { boxDiagonal, distanceToSegment } from '../math/geometry.ts';
 import { toTriple, type Triple } from '../math/types.ts';
 import type { Document } from '../model/document.ts';
@@ -9,11 +9,12 @@ import { InputError } from '../model/input-error.ts';
 import { sameOwner } from '../model/keys.ts';
 import { bindPositions } from '../model/mesh/bind-space.ts';
 import { freeName } from '../model/names.ts';
-import { boneSettings, isBlended, type AddedNode, type Rig } from '../model/rig.ts';
+import { boneSettings, isBlended, type AddedNode, type Constraint, type Rig } from '../model/rig.ts';
 import type { Bone } from '../model/skeleton/bones.ts';
 import { findNode, skeletonOf } from '../model/skeleton/skeleton.ts';
 import { EMPTY_MAP, forEachValue } from '../model/weight-map.ts';
 import type { Edit } from './edit.ts';
+import { returnWeight } from './return-weight.ts';
 import { setBone, setRig } from './settings.ts';
 
 /** A new helper's reach, as a fraction of the model's size. Without one it would take over the whole mesh. */
@@ -119,10 +120,31 @@ const rekeyed = <T>(map: ReadonlyMap<string, T>, from: string, to?: string): Map
     }),
   );
 
-/** Deletes a helper or control, with its pose and keys. Its children pass to its parent. */
+/** Deletes a constraint with its keys, and with the corrective joints that were added for it, whose weight goes back. */
+export const deleteWithJoints =
+  (constraint: Constraint): Edit =>
+  (start) => {
+    const { constraints, keys } = start.rig;
+    const joints = correctiveJointsOf(start, [constraint]).filter(({ joint }) => addedNode(start.rig, joint));
+    let doc = setRig({
+      constraints: constraints.filter((other) => other !== constraint),
+      keys: keys.filter((track) => !sameOwner(track, { owner: 'constraint', name: constraint.name })),
+    })(start);
+    for (const corrective of joints) doc = deleteAdded(corrective.joint)(returnWeight(corrective)(doc));
+    return doc;
+  };
+
+/**
+ * Deletes a helper or control, with its pose and keys. Its children pass to its parent. The corrective joints of one
+ * constraint only work together, so they go together.
+ */
 export const deleteAdded =
   (name: string): Edit =>
   (doc) => {
+    const driver = doc.rig.constraints.find((one) =>
+      correctiveJointsOf(doc, [one]).some(({ joint }) => joint === name),
+    );
+    if (driver) return deleteWithJoints(driver)(doc);
     const user = doc.rig.constraints.find((constraint) => namesIn(constraint).has(name));
     if (user)
       throw new InputError(`"${name}" is used by "${user.name}". Change or delete that constraint first.`);

@@ -1,5 +1,6 @@
 // Turns what the rig does to each clip into ordinary keys.
 import { quatd, vec3d } from 'wgpu-matrix';
+import { correctiveJointsOf } from '../constraints/kinds.ts';
 import { meanScale } from '../math/affine.ts';
 import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
@@ -16,6 +17,7 @@ import {
   LOCAL_PATHS,
 } from '../model/skeleton/pose.ts';
 import type { Track } from '../model/scene.ts';
+import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { Evaluator, unposed } from './evaluate.ts';
 import { sampleTimes } from './sample-times.ts';
 
@@ -49,7 +51,7 @@ export function bakeClips(doc: Document, onProgress?: OnProgress): { clips: Bake
   });
   const percent = Math.round(100 * unsheared.worst);
   return {
-    clips: baked.filter(({ tracks }) => tracks.length > 0),
+    clips: baked.filter(({ clip, tracks }) => (clip === null ? isPosed(doc, tracks) : tracks.length > 0)),
     losses:
       unsheared.worst > UNNOTICED
         ? [
@@ -57,6 +59,15 @@ export function bakeClips(doc: Document, onProgress?: OnProgress): { clips: Bake
           ]
         : [],
   };
+}
+
+/** Corrective joints that merely follow the file's default pose are no reason for a new clip. */
+function isPosed(doc: Document, tracks: readonly Track[]): boolean {
+  const { names } = skeletonOf(doc);
+  const following = new Set(correctiveJointsOf(doc).map(({ joint }) => joint));
+  return tracks.some(
+    ({ node, times }) => times.length > 1 || !following.has(names[node]) || doc.rig.pose.has(names[node]),
+  );
 }
 
 /** A node's translation, rotation or scale. */

@@ -1,4 +1,5 @@
 import { sampleClip } from '../animation/sample.ts';
+import { isCorrective } from '../constraints/kinds.ts';
 import { applyShapes, type ShapeValues } from '../model/mesh/blend-shapes.ts';
 import type { Document, Skeleton } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
@@ -14,7 +15,7 @@ export const NAMED_SOURCES = ['default', 'bind', 'sweep'] as const;
 /** Where a pose comes from. A number is a clip. */
 export type PoseSource = number | (typeof NAMED_SOURCES)[number];
 
-/** Whether posing, keys and constraints apply. */
+/** Whether posing, keys and constraints apply. Corrective joints act on the range of motion too. */
 export const takesRig = (source: PoseSource): boolean => source !== 'bind' && source !== 'sweep';
 
 export interface Moment {
@@ -108,7 +109,8 @@ export class Evaluator {
 
   #layerFor(source: PoseSource): RigLayer {
     if (!this.#layers.has(source)) {
-      const doc = takesRig(source) ? this.doc : unposed(this.doc);
+      const withoutPosing = source === 'sweep' ? onlyCorrected : unposed;
+      const doc = takesRig(source) ? this.doc : withoutPosing(this.doc);
       this.#layers.set(source, new RigLayer(doc, clipName(doc, source)));
     }
     return this.#layers.get(source)!;
@@ -120,6 +122,11 @@ export const unposed = (doc: Document): Document => ({
   ...doc,
   rig: { ...doc.rig, pose: new Map(), constraints: [], keys: [], limbs: [] },
 });
+
+/** As `unposed`, but corrective joints still follow their limbs. */
+export function onlyCorrected(doc: Document): Document {
+  return { ...doc, rig: { ...unposed(doc).rig, constraints: doc.rig.constraints.filter(isCorrective) } };
+}
 
 export const poseAt = (doc: Document, moment: Moment): Pose => new Evaluator(doc).atMoment(moment);
 

@@ -1,7 +1,7 @@
 import { quatd, vec3d } from 'wgpu-matrix';
 import { sampleKeys } from '../animation/keys.ts';
 import type { Solver } from '../constraints/kind.ts';
-import { kindOf } from '../constraints/kinds.ts';
+import { inSolvingOrder, kindOf } from '../constraints/kinds.ts';
 import { LimbPlayer } from '../limb-compression/codec.ts';
 import { fromDegrees } from '../math/rotation.ts';
 import type { Document } from '../model/document.ts';
@@ -21,6 +21,7 @@ const turn = quatd.create();
 
 /** All that the rig lays over one clip: compressed limbs, the artist's keys and offsets, and constraints. */
 export class RigLayer {
+  /** In the order that they are solved. */
   readonly constraints: readonly Running[];
 
   readonly #limbs: { player: LimbPlayer; nodes: number[]; rotations: Float64Array[] }[];
@@ -36,7 +37,7 @@ export class RigLayer {
       [...rig.pose.keys(), ...keyedBones].map((name) => [name, { ...NO_OFFSET, ...rig.pose.get(name) }]),
     );
     const lives = new Map(
-      rig.constraints.map((constraint) => [constraint.name, structuredClone(constraint)]),
+      inSolvingOrder(rig.constraints).map((constraint) => [constraint.name, structuredClone(constraint)]),
     );
     const steeredBy = (name: string): string | undefined => {
       if (findTrack(tracks, clip, { owner: 'bone', name, field: 'rotation' })) return 'its rotation keys';

@@ -1,4 +1,7 @@
+import { isCorrective } from '../constraints/kinds.ts';
 import { bakeClips } from '../evaluate/bake-clips.ts';
+import { onlyCorrected } from '../evaluate/evaluate.ts';
+import { idleJointWarnings } from '../evaluate/idle-joints.ts';
 import type { Document } from '../model/document.ts';
 import { ignoreProgress, progressBetween, type OnProgress } from '../model/progress.ts';
 import { REST_NAME } from '../model/skeleton/rest-joints.ts';
@@ -16,7 +19,7 @@ import { GlbWriter } from './gltf/writer.ts';
 const VRM_EXTENSIONS = ['VRM', 'VRMC_vrm'];
 
 export interface ExportSettings extends EngineSettings {
-  /** Writes the rig's constraints, offsets and keys into the clips. */
+  /** Writes the rig's constraints, offsets and keys into the clips. Corrective joints are written in any case. */
   readonly bakeClips?: boolean;
 }
 
@@ -39,19 +42,25 @@ export function exportGlb(
   const source = splitGlb(doc.source);
   const writer = new GlbWriter(source);
   const joints = new JointWriter(writer, doc);
-  const skinShare = settings.bakeClips ? 0.5 : 1;
+  const bakes = settings.bakeClips || doc.rig.constraints.some(isCorrective);
+  const skinShare = bakes ? 0.5 : 1;
   const skins = writeSkins(writer, joints, doc, settings, progressBetween(onProgress, 0, skinShare));
   const losses = describeLoss(skins.loss);
-  if (settings.bakeClips) {
-    const baked = bakeClips(doc, progressBetween(onProgress, skinShare, 1));
+  const warnings = skins.unweighted > 0 ? [describeUnweighted(skins.unweighted, settings)] : [];
+  if (bakes) {
+    const baked = bakeClips(
+      settings.bakeClips ? doc : onlyCorrected(doc),
+      progressBetween(onProgress, skinShare, 1),
+    );
     writeClips(writer, baked.clips, joints.fileNodes);
     losses.push(...baked.losses);
+    warnings.push(...idleJointWarnings(doc, baked.clips));
   }
   dropGarmentMarks(writer.json, doc.model);
   return {
     bytes: finishWithoutReplaced(writer, source.json),
     losses,
-    warnings: skins.unweighted > 0 ? [describeUnweighted(skins.unweighted, settings)] : [],
+    warnings,
     isVrm: VRM_EXTENSIONS.some((name) => extensionOf(source.json, name)),
   };
 }

@@ -1,4 +1,5 @@
 // A character with live handles, and no editor. The element and the shared page are both one of these.
+import { isCorrective } from '../constraints/kinds.ts';
 import { canMove, spanOf, takesRig, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
 import type { Opening } from '../formats/share/page.ts';
 import { requestDevice } from '../gpu/device.ts';
@@ -122,7 +123,7 @@ export class Viewer {
   /** Says what can be done, until the first press. */
   showHint(): void {
     const { constraints, controls } = this.doc.rig;
-    const canPose = takesRig(this.moment.source) && constraints.length + controls.length > 0;
+    const canPose = takesRig(this.moment.source) && (controls.length > 0 || !constraints.every(isCorrective));
     this.#hint.textContent = canPose ? 'Drag a marker to pose, or elsewhere to orbit.' : 'Drag to orbit.';
     this.#hint.hidden = this.#lacksGpu;
   }

@@ -1,3 +1,4 @@
+import { isCorrective } from '../../constraints/kinds.ts';
 import type { Document } from '../../model/document.ts';
 import type { SearchSettings } from './search.ts';
 
@@ -10,7 +11,7 @@ export const searchedIn = (scope: Scope): Sources => ({ clips: scope !== 'sweep'
 
 /** Whether anything there moves the skin. If not, finding no fault says nothing. */
 export function hasPoses({ clips, rig, model }: Document, sources: Sources): boolean {
-  const isPosed = rig.pose.size + rig.constraints.length + rig.keys.length > 0;
+  const isPosed = rig.pose.size + rig.keys.length > 0 || !rig.constraints.every(isCorrective);
   return (
     (sources.clips && (clips.length > 0 || isPosed)) || (sources.sweep && model.skeleton.bones.length > 0)
   );

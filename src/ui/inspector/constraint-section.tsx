@@ -3,7 +3,7 @@ import { ArrowDown, ArrowUp, Box, Copy, FlipVertical2, X } from 'lucide';
 import type { JSX } from 'preact';
 import { dependenciesOf, overriddenBy } from '../../constraints/dependencies.ts';
 import type { FieldGroup, FieldSpec } from '../../constraints/kind.ts';
-import { kindOf } from '../../constraints/kinds.ts';
+import { isCorrective, kindOf } from '../../constraints/kinds.ts';
 import {
   duplicateConstraint,
   freeConstraintName,
@@ -33,16 +33,18 @@ export function ConstraintSection({ name }: { name: string }): JSX.Element {
   const { selection, playhead } = editor;
   const doc = editor.doc.value;
   const { pose, constraints } = viewport.evaluated;
-  const at = constraints.findIndex(({ live }) => live.name === name);
-  if (at < 0) {
+  const turnOf = (wanted: string): number => constraints.findIndex(({ live }) => live.name === wanted);
+  const at = doc.rig.constraints.findIndex((one) => one.name === name);
+  if (at < 0 || turnOf(name) < 0) {
     return (
       <Section title="Constraint" detail={name}>
         <p class="note">Constraints do not act on the bind pose. Choose a clip, or the default pose.</p>
       </Section>
     );
   }
-  const { live, solver } = constraints[at];
-  const late = dependenciesOf(doc, at).find(({ on }) => on > at);
+  const { live, solver } = constraints[turnOf(name)];
+  const late = dependenciesOf(doc, at).find(({ on }) => turnOf(doc.rig.constraints[on].name) > turnOf(name));
+  const mover = late && doc.rig.constraints[late.on];
   const handle = tools.pose.active;
   const becomes = (label: string, wanted: string, make: (name: string, other: string) => Edit): undefined => {
     const other = make === renameConstraint ? wanted : freeConstraintName(doc, wanted);
@@ -70,10 +72,12 @@ export function ConstraintSection({ name }: { name: string }): JSX.Element {
             ...COMMON.map((spec) => fieldFor(workspace, live, spec)),
           ]}
         />
-        {late && (
+        {mover && (
           <p class="note warning">
-            "{constraints[late.on].live.name}" moves {late.through} after this is solved. Put it earlier in
-            the list.
+            "{mover.name}" moves {late.through} after this is solved.{' '}
+            {isCorrective(mover)
+              ? 'Corrective joints are always solved last.'
+              : 'Put it earlier in the list.'}
           </p>
         )}
         {live.enabled &&
@@ -88,12 +92,14 @@ export function ConstraintSection({ name }: { name: string }): JSX.Element {
             </p>
           ))}
         <div class="actions">
-          <Button
-            label="Duplicate"
-            icon={Copy}
-            worded
-            onClick={() => becomes('Duplicate constraint', name, duplicateConstraint)}
-          />
+          {!isCorrective(live) && (
+            <Button
+              label="Duplicate"
+              icon={Copy}
+              worded
+              onClick={() => becomes('Duplicate constraint', name, duplicateConstraint)}
+            />
+          )}
           {kindOf(live).mirror && (
             <Button
               label="Mirror"

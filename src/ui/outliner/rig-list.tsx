@@ -3,15 +3,17 @@ import {
   ArrowDown,
   ArrowUp,
   Box,
+  CornerDownRight,
   Crosshair,
   PersonStanding,
   Rotate3d,
   Spline,
+  Tornado,
   Trash2,
   type IconNode,
 } from 'lucide';
 import type { JSX } from 'preact';
-import { kindOf } from '../../constraints/kinds.ts';
+import { inSolvingOrder, isCorrective, kindOf } from '../../constraints/kinds.ts';
 import { deleteConstraint, moveConstraint } from '../../edits/constraints.ts';
 import { fieldValue } from '../../edits/keys.ts';
 import { deleteAdded } from '../../edits/nodes.ts';
@@ -27,17 +29,26 @@ export const KIND_ICONS: Record<string, IconNode> = {
   orientation: Rotate3d,
   path: Spline,
   body: PersonStanding,
+  twist: Tornado,
+  halfAngle: CornerDownRight,
 };
 
 export function RigList({ matches = () => true }: ListProps): JSX.Element {
   const { editor, edit } = useWorkspace();
   const { selection } = editor;
-  const { constraints, controls } = editor.committed.value.rig;
+  const { rig } = editor.committed.value;
+  const { controls } = rig;
+  const constraints = inSolvingOrder(rig.constraints);
   const owner = selection.owner.value;
   const at = constraints.findIndex(({ name }) => name === selection.constraint.value?.name);
   const control = owner?.owner === 'bone' ? controls.find(({ name }) => name === owner.name) : undefined;
   const shift = (by: number): boolean =>
-    edit('Reorder constraints', moveConstraint(constraints[at].name, at + by));
+    edit(
+      'Reorder constraints',
+      moveConstraint(constraints[at].name, rig.constraints.indexOf(constraints[at + by])),
+    );
+  const canShift = (by: number): boolean =>
+    at >= 0 && at + by in constraints && isCorrective(constraints[at]) === isCorrective(constraints[at + by]);
   const remove = (): boolean =>
     control
       ? edit('Delete control', deleteAdded(control.name))
@@ -46,13 +57,8 @@ export function RigList({ matches = () => true }: ListProps): JSX.Element {
     <section class="rig-list">
       <header>
         <h2>Rig</h2>
-        <Button label="Solve earlier" icon={ArrowUp} disabled={at <= 0} onClick={() => shift(-1)} />
-        <Button
-          label="Solve later"
-          icon={ArrowDown}
-          disabled={at < 0 || at === constraints.length - 1}
-          onClick={() => shift(1)}
-        />
+        <Button label="Solve earlier" icon={ArrowUp} disabled={!canShift(-1)} onClick={() => shift(-1)} />
+        <Button label="Solve later" icon={ArrowDown} disabled={!canShift(1)} onClick={() => shift(1)} />
         <Button label="Delete from the rig" icon={Trash2} disabled={at < 0 && !control} onClick={remove} />
       </header>
       {constraints.length + controls.length === 0 && (

@@ -1,0 +1,1 @@
+export { addJoints as run } from '../solvers/joints/add-joints.ts';
