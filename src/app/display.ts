@@ -1,13 +1,12 @@
 import { batch, signal } from '@preact/signals';
-import * as z from 'zod/mini';
 import type { View } from '../gpu/frame.ts';
 import { STATES, type State } from '../model/rig.ts';
 import { STATE_NAMES } from '../model/words.ts';
-import { remembered } from '../storage/remembered.ts';
 import { readSetting, writeSetting } from '../storage/settings.ts';
 import { NAVIGATION, type Navigation } from '../viewport/navigation.ts';
 import type { EngineRules } from '../weights/engine-weights.ts';
 import { Layout } from './layout.ts';
+import { PaneLayout } from './panes/pane-layout.ts';
 
 export const MODES = ['pose', 'paint', 'select', 'inspect'] as const;
 export type Mode = (typeof MODES)[number];
@@ -20,26 +19,16 @@ export const STATE_CHOICES = STATES.map((state): [State, string] => {
   return [state, `${letter}: ${source.toLowerCase()}, ${rule}`];
 });
 
-/** The panes that the top bar offers, in the order that they are shown. Autosaves store these names. */
-export const PANE_CHOICES = [...STATES, 'engine'] as const;
-export type PaneChoice = (typeof PANE_CHOICES)[number];
-
-const panesSchema = z.array(z.enum(PANE_CHOICES)).check(z.minLength(1), z.maxLength(PANE_CHOICES.length));
-
 type Engine = EngineRules & { readonly raw: boolean };
 
 /** How the document is being looked at. */
 export class Display {
-  /** The layout that the artist last chose. Examples and findings show other panes without changing it. */
-  readonly #chosenPanes = remembered<readonly PaneChoice[]>('panes', panesSchema, STATES);
-
   readonly mode = signal<Mode>('inspect');
-  readonly panes = signal(this.#chosenPanes.peek());
+  readonly panes = new PaneLayout();
   /** For the engine pane, the search and Export. The rig says which state they start from. */
   readonly engine = signal<Engine>({ raw: false });
   readonly tab = signal<Tab>('details');
   readonly view = signal<View>('shaded');
-  readonly reference = signal<State>('b');
   readonly wireframe = signal(false);
   readonly skeleton = signal(false);
   readonly frameTime = signal(false);
@@ -70,7 +59,7 @@ export class Display {
 
   /** For a new character, on which no bone is selected yet. */
   startOver(): void {
-    this.panes.value = this.#chosenPanes.value;
+    this.panes.startOver();
     if (this.mode.value === 'paint' || this.mode.value === 'select') this.mode.value = 'inspect';
     if (this.view.value === 'weight' || this.view.value === 'map') this.view.value = 'shaded';
   }
@@ -78,28 +67,5 @@ export class Display {
   showTab(tab: Tab): void {
     this.tab.value = tab;
     this.rightPanel.value = true;
-  }
-
-  choosePanes(panes: readonly PaneChoice[]): void {
-    this.panes.value = panes;
-    this.#chosenPanes.value = panes;
-  }
-
-  /** From all three states, it picks one. Otherwise it adds or removes one, and the last pane cannot go. */
-  togglePane(state: State): void {
-    const shown = this.panes.value;
-    const next = PANE_CHOICES.filter((other) => shown.includes(other) !== (other === state));
-    const isAll = STATES.every((other) => shown.includes(other));
-    this.choosePanes(isAll || next.length === 0 ? [state, ...shown.slice(STATES.length)] : next);
-  }
-
-  /** From all three states, only its `source` stays beside it. */
-  toggleEngine(source: State): void {
-    const states = this.panes.value.filter((pane) => pane !== 'engine');
-    if (states.length < this.panes.value.length) {
-      this.choosePanes(states.length > 0 ? states : [source]);
-      return;
-    }
-    this.choosePanes([...(states.length === STATES.length ? [source] : states), 'engine']);
   }
 }

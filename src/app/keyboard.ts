@@ -1,4 +1,5 @@
 // Decides whether a key is a command or belongs to the control that has the focus.
+import type { Command } from './commands/command.ts';
 import { COMMANDS, runCommand } from './commands/commands.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -45,6 +46,11 @@ function belongsToFocus(target: Element, chord: string, byPointer: boolean): boo
 
 export function listenForKeys(workspace: Workspace, signal: AbortSignal): void {
   let byPointer = false;
+  let held: { readonly code: string; readonly hold: NonNullable<Command['hold']> } | undefined;
+  const letGo = (): void => {
+    held?.hold(workspace, false);
+    held = undefined;
+  };
   const onKey = (event: KeyboardEvent): void => {
     const { target } = event;
     if (!(target instanceof Element) || event.isComposing) return;
@@ -60,9 +66,14 @@ export function listenForKeys(workspace: Workspace, signal: AbortSignal): void {
     if (found || wouldChoose) event.preventDefault();
     if (!found) return;
     if (target instanceof HTMLElement && (target.matches(TEXT_BOX) || chord === 'Space')) target.blur();
-    runCommand(workspace, found);
+    if (!found.hold) return runCommand(workspace, found);
+    held = { code: event.code, hold: found.hold };
+    if (!event.repeat) found.hold(workspace, true);
   };
   // Captured, because lil-gui keeps key events to itself.
   addEventListener('keydown', onKey, { capture: true, signal });
+  addEventListener('keyup', ({ code }) => code === held?.code && letGo(), { capture: true, signal });
+  // A key that is let go in another window sends nothing here.
+  addEventListener('blur', letGo, { signal });
   addEventListener('pointerdown', () => (byPointer = true), { capture: true, signal });
 }

@@ -20,7 +20,7 @@ export interface VideoSettings {
 function filmFor({ viewport, display }: Workspace, height: number): Film {
   const { camera } = viewport;
   const paneWidth = 2 * Math.max(1, Math.round((height * camera.width) / camera.height / 2));
-  return new Film(paneWidth * display.panes.value.length, height);
+  return new Film(paneWidth * display.panes.shown.value.length, height);
 }
 
 export function takePicture(workspace: Workspace, height: number, type = 'image/png'): Promise<Blob> {

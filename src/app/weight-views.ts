@@ -34,7 +34,7 @@ export class WeightViews {
     const { editor, display, messages } = surroundings;
     const { bone, map } = editor.selection;
     const settled = computed(() => editor.doc.value === editor.committed.value);
-    const shown = [settled, editor.committed, display.view, display.panes, display.engine, bone, map];
+    const shown = [settled, editor.committed, display.view, display.panes.shown, display.engine, bone, map];
     watch(
       () => shown.map(({ value }) => value),
       () => {

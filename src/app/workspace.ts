@@ -23,7 +23,7 @@ import { PointerRouter } from '../viewport/pointer.ts';
 import { ProbeMarker } from '../viewport/probe-overlay.ts';
 import { Viewport } from '../viewport/viewport.ts';
 import type { EngineSettings } from '../weights/engine-weights.ts';
-import { engineSkinning, plainPane, plainSkinning, type Skinning } from '../weights/pane.ts';
+import type { Skinning } from '../weights/pane.ts';
 import { JobRunner } from '../workers/runner.ts';
 import { Checks } from './checks.ts';
 import { Display } from './display.ts';
@@ -34,6 +34,8 @@ import { LiveLink } from './work/live-link.ts';
 import { JobQueue } from './job-queue.ts';
 import { MeshPointer } from './mesh-pointer.ts';
 import { Messages } from './messages.ts';
+import { Comparison } from './panes/comparison.ts';
+import { inWorkingPanes } from './panes/working-panes.ts';
 import { RepairChoices } from './repair/choices.ts';
 import { Preview } from './repair/preview.ts';
 import { WeightTable } from './weight-table/weight-table.ts';
@@ -56,7 +58,8 @@ export interface Workspace extends ToolContext {
   readonly repairs: RepairChoices;
   readonly preview: Preview;
   readonly engine: ReadonlySignal<EngineSettings>;
-  /** How each pane skins the document, from the left. */
+  readonly comparison: Comparison;
+  /** How each pane of the working version skins it, from the left. */
   readonly skinnings: ReadonlySignal<readonly Skinning[]>;
   /** By pane, the furthest that its engine's rules move a vertex, in metres, once that has been measured. */
   readonly engineGaps: ReadonlySignal<ReadonlyMap<number, number>>;
@@ -78,13 +81,9 @@ export function createWorkspace(device: GPUDevice): Workspace {
   const cursor = signal<Cursor | null>(null);
   const state = computed(() => editor.doc.value.rig.state);
   const engine = computed((): EngineSettings => ({ ...display.engine.value, state: state.value }));
-  const skinnings = computed(() =>
-    display.panes.value.map((choice) =>
-      choice === 'engine' ? engineSkinning(engine.value) : plainSkinning(choice),
-    ),
-  );
   const preview = new Preview(editor, messages, new JobRunner());
-  const panes = computed(() => skinnings.value.map((skinning) => ({ ...skinning, doc: preview.doc.value })));
+  const comparison = new Comparison(editor, display, preview);
+  const { skinnings } = comparison;
   const marked = computed(() => {
     const vertices = preview.description.value?.marked?.vertices;
     return vertices && !preview.showsBefore.value ? mapOfOnes(vertices) : undefined;
@@ -92,15 +91,19 @@ export function createWorkspace(device: GPUDevice): Workspace {
   // Tools work on the editor's document, and cannot while a preview shows other vertices or nodes.
   const isReshaped = computed(() => skeletonOf(preview.doc.value) !== skeletonOf(editor.doc.value));
   const engineGaps = signal<ReadonlyMap<number, number>>(new Map());
-  skinnings.subscribe(() => (engineGaps.value = new Map()));
+  watch(
+    () => [comparison.choices.value, engine.value],
+    () => (engineGaps.value = new Map()),
+  );
   const checks = new Checks(editor, engine, messages);
   const picture = computed((): Picture => ({
     doc: preview.doc.value,
-    panes: panes.value,
+    panes: comparison.panes.value,
+    standby: comparison.standby.value,
     view: display.view.value,
     range: weightViews.range.value,
     overTexture: weightViews.overTexture.value,
-    reference: plainPane(preview.doc.value, display.reference.value),
+    reference: comparison.reference.value,
     wireframe: display.wireframe.value,
     bone: selection.bone.value?.node ?? -1,
     map: selection.map.value,
@@ -184,7 +187,10 @@ export function createWorkspace(device: GPUDevice): Workspace {
 
   const pointer = new PointerRouter(
     viewport,
-    () => (isReshaped.value ? {} : tools[display.mode.value]),
+    () => {
+      const mode = display.mode.value;
+      return isReshaped.value ? {} : inWorkingPanes(tools[mode], mode, comparison, messages);
+    },
     () => display.navigation.value,
   );
   const services = { editor, viewport, display, messages };
@@ -211,6 +217,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     repairs: new RepairChoices(editor, brush),
     preview,
     engine,
+    comparison,
     skinnings,
     engineGaps,
     cameraAxes,

@@ -30,6 +30,8 @@ export interface Picture {
   readonly doc: Document;
   /** From the left, and at most `MAX_PANES`. */
   readonly panes: readonly Pane[];
+  /** Panes that are kept ready but not drawn, so that switching to them uploads nothing. */
+  readonly standby?: readonly Pane[];
   readonly view: View;
   /** What the view's ramp spans. Without it, 0 to 1. */
   readonly range?: Range;

@@ -32,6 +32,8 @@ export class GpuPanes {
   readonly #detail: number;
   readonly #geometries = new Map<Model, GpuGeometry>();
   #versions: GpuVersion[] = [];
+  /** Those of the versions that are drawn or measured from. */
+  #skinned: GpuVersion[] = [];
   #arranged: Picture | undefined;
 
   /** `detail` is as for `TextureBudget`. */
@@ -50,8 +52,8 @@ export class GpuPanes {
   }
 
   skin(pass: GPUComputePassEncoder, picture: Picture, poseOf: PoseOf): void {
-    for (let i = 0; i < this.#versions.length; i++) {
-      const version = this.#versions[i];
+    for (let i = 0; i < this.#skinned.length; i++) {
+      const version = this.#skinned[i];
       version.skin(pass, poseOf(version.doc), questionOf(picture));
     }
   }
@@ -72,7 +74,8 @@ export class GpuPanes {
     // Until this has finished, as it may not if the GPU refuses a model, there is nothing to draw.
     this.#arranged = undefined;
     this.shown = [];
-    const needed = picture.view === 'distance' ? [...picture.panes, picture.reference] : picture.panes;
+    const used = picture.view === 'distance' ? [...picture.panes, picture.reference] : picture.panes;
+    const needed = [...used, ...(picture.standby ?? [])];
     const versions = this.#versionsFor([...new Set(needed.map(({ doc }) => doc))]);
     for (const [doc, version] of versions) {
       version.show(
@@ -80,6 +83,7 @@ export class GpuPanes {
         needed.filter((pane) => pane.doc === doc),
       );
     }
+    this.#skinned = [...new Set(used.map(({ doc }) => versions.get(doc)!))];
     const buffersOf = (pane: Pane): PaneBuffers => versions.get(pane.doc)!.buffersOf(pane);
     this.shown = picture.panes.map((pane, i) => ({
       ...buffersOf(pane),
@@ -102,6 +106,7 @@ export class GpuPanes {
       }
     };
     assign((version, doc) => version.doc === doc);
+    assign((version, doc) => version.model === doc.model && version.doc.maps === doc.maps);
     assign((version, doc) => version.model === doc.model);
 
     // Memory is freed before more is asked for.

@@ -1,8 +1,23 @@
 import { STATE_NAMES } from '../model/words.ts';
-import type { Skinning } from '../weights/pane.ts';
+import type { Pane, Skinning } from '../weights/pane.ts';
+
+type Title = (typeof STATE_NAMES)['a'];
+
+/** The name of a version comes first, where a pane has one. */
+export function paneTitle(pane: Skinning & Pick<Pane, 'caption'>): Title {
+  const title = skinningTitle(pane);
+  if (pane.caption === undefined) return title;
+  return { ...title, source: pane.caption, rule: `${title.source.toLowerCase()}, ${title.rule}` };
+}
+
+/** Short enough for a sentence, such as "B" or "As opened, B". */
+export function paneName(skinning: Skinning, caption?: string): string {
+  const name = skinning.engine ? 'Engine' : STATE_NAMES[skinning.state].letter;
+  return caption === undefined ? name : `${caption}, ${name}`;
+}
 
 /** With an engine, the rule is such as "B, 4 influences, 8 bits". */
-export function paneTitle({ state, engine }: Skinning): (typeof STATE_NAMES)['a'] {
+function skinningTitle({ state, engine }: Skinning): Title {
   if (!engine) return STATE_NAMES[state];
   const { maxInfluences, weightBits, raw } = engine;
   const parts = [

@@ -14,6 +14,8 @@ export interface Skinning {
 /** What one pane shows. Panes that are side by side may have different documents. */
 export interface Pane extends Skinning {
   readonly doc: Document;
+  /** The name of its version, for its title. */
+  readonly caption?: string;
 }
 
 export const plainSkinning = (state: State): Skinning => ({ state, blending: 'linear', engine: null });

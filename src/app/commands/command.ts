@@ -11,6 +11,8 @@ export interface Command {
   readonly row?: string;
   /** It may throw an `InputError`, to say what it needs first. */
   readonly run: (workspace: Workspace) => unknown;
+  /** Given where its key acts only while it is held. It is called in place of `run`, as the key goes down and up. */
+  readonly hold?: (workspace: Workspace, isDown: boolean) => void;
 }
 
 /** A setting's signal. */

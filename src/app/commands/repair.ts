@@ -1,6 +1,6 @@
 import type { Repair } from '../repair/choices.ts';
 import type { Workspace } from '../workspace.ts';
-import { inRow, toggles, type Command } from './command.ts';
+import type { Command } from './command.ts';
 
 export function openRepair({ display, repairs }: Workspace, repair: Repair): void {
   repairs.repair.value = repair;
@@ -14,8 +14,5 @@ export const REPAIR_COMMANDS: readonly Command[] = [
     also: 'solvers automatic',
     run: ({ display }) => display.showTab(display.tab.value === 'repair' ? 'details' : 'repair'),
   },
-  ...inRow('Apply a preview, or show what was before', [
-    { label: 'Apply the preview', keys: ['Ctrl+Enter'], run: ({ preview }) => preview.apply() },
-    { label: 'Before the preview', keys: ['\\'], run: toggles(({ preview }) => preview.showsBefore) },
-  ]),
+  { label: 'Apply the preview', keys: ['Ctrl+Enter'], run: ({ preview }) => preview.apply() },
 ];

@@ -1,11 +1,10 @@
 import { VIEWS } from '../../gpu/frame.ts';
-import { STATES } from '../../model/rig.ts';
-import { STATE_NAMES } from '../../model/words.ts';
 import { frameSelection } from '../actions.ts';
 import type { Mode } from '../display.ts';
 import { VIEW_NAMES } from '../view-names.ts';
 import type { Workspace } from '../workspace.ts';
 import { inRow, toggles, type Command } from './command.ts';
+import { PANE_COMMANDS } from './panes.ts';
 import { SHAPE_COMMANDS } from './shapes.ts';
 
 const CAMERA_STEP = Math.PI / 12;
@@ -51,21 +50,7 @@ export const VIEW_COMMANDS: readonly Command[] = [
     enter('paint', 'Paint', 'P'),
     enter('inspect', 'Inspect', 'I'),
   ]),
-  ...inRow(
-    'Show or hide a pane',
-    STATES.map((state) => ({
-      label: `Show or hide pane ${STATE_NAMES[state].letter}`,
-      keys: [STATE_NAMES[state].letter],
-      also: 'state',
-      run: ({ display }) => display.togglePane(state),
-    })),
-  ),
-  { label: 'All three panes', keys: ['D'], run: ({ display }) => display.choosePanes(STATES) },
-  {
-    label: 'Engine pane',
-    keys: ['E'],
-    run: ({ display, editor }) => display.toggleEngine(editor.doc.value.rig.state),
-  },
+  ...PANE_COMMANDS,
   {
     label: 'Checks',
     keys: ['Q'],

@@ -1,6 +1,6 @@
 import { batch } from '@preact/signals';
-import { STATES } from '../../model/rig.ts';
 import { BUILT_IN } from '../built-in.ts';
+import { statePane, THREE_STATES } from '../panes/choice.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Example } from './example.ts';
 
@@ -14,7 +14,8 @@ export async function openExample(workspace: Workspace, example: Example): Promi
   batch(() => {
     display.enter('bone' in about ? 'inspect' : 'pose');
     display.showTab('details');
-    display.panes.value = 'bone' in about ? STATES : ['b'];
+    display.panes.shown.value = 'bone' in about ? THREE_STATES : [statePane('b')];
+    display.panes.reference.value = statePane('b');
     display.view.value = ('bone' in about && about.view) || 'shaded';
     display.skeleton.value = false;
     if (source !== undefined) playhead.choose(source);

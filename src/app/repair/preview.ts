@@ -48,6 +48,8 @@ export class Preview {
   readonly fault = signal<string | undefined>(undefined);
   readonly showsBefore = signal(false);
   readonly description: ReadonlySignal<Description | undefined>;
+  /** The working document with the result laid over it, once there is a result. */
+  readonly after: ReadonlySignal<Document | undefined>;
   /** The document for the panes: the working one, with the result laid over it. */
   readonly doc: ReadonlySignal<Document>;
   readonly canApply: ReadonlySignal<boolean>;
@@ -58,7 +60,6 @@ export class Preview {
   /** The document that the job is to start from. */
   readonly #start = signal<Document | undefined>(undefined);
   readonly #outcome = signal<Outcome | undefined>(undefined);
-  readonly #merged: ReadonlySignal<Document | undefined>;
   /** The job's settings, or else what it threw for them. */
   readonly #request = computed(() => {
     const job = this.job.value;
@@ -75,18 +76,17 @@ export class Preview {
     this.#editor = editor;
     this.#messages = messages;
     this.#runner = runner;
-    this.#merged = computed(() => {
+    this.after = computed(() => {
       const job = this.job.value;
       const outcome = this.#outcome.value;
       if (!job || !outcome) return undefined;
       const versions = { start: outcome.start, result: outcome.result.doc, now: editor.doc.value };
       return mergeResult(JOBS[job.name].reads, versions);
     });
-    this.description = computed(() => this.#merged.value && this.#outcome.value?.description);
-    this.doc = computed(() => (this.showsBefore.value ? undefined : this.#merged.value) ?? editor.doc.value);
+    this.description = computed(() => this.after.value && this.#outcome.value?.description);
+    this.doc = computed(() => (this.showsBefore.value ? undefined : this.after.value) ?? editor.doc.value);
     this.canApply = computed(
-      () =>
-        this.progress.value === undefined && (this.#merged.value ?? editor.doc.value) !== editor.doc.value,
+      () => this.progress.value === undefined && (this.after.value ?? editor.doc.value) !== editor.doc.value,
     );
     watch(
       () => editor.committed.value,
@@ -122,7 +122,7 @@ export class Preview {
   apply(): void {
     if (!this.canApply.peek()) return;
     const job = this.job.peek()!;
-    const merged = this.#merged.peek()!;
+    const merged = this.after.peek()!;
     const { result, description } = this.#outcome.peek()!;
     batch(() => {
       this.close();

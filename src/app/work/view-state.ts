@@ -7,7 +7,8 @@ import { NAMED_SOURCES } from '../../evaluate/evaluate.ts';
 import { VIEWS } from '../../gpu/frame.ts';
 import { PROJECTIONS } from '../../viewport/camera.ts';
 import type { Viewport } from '../../viewport/viewport.ts';
-import { MODES, PANE_CHOICES, type Display } from '../display.ts';
+import { MODES, type Display } from '../display.ts';
+import { paneSchema, panesSchema } from '../panes/choice.ts';
 
 export interface Surroundings {
   readonly editor: Editor;
@@ -23,7 +24,8 @@ const viewStateSchema = z.object({
   vertex: z.nullish(z.int().check(z.gte(0))),
   mode: z.enum(MODES),
   view: z.enum(VIEWS),
-  states: z.array(z.enum(PANE_CHOICES)).check(z.minLength(1)),
+  states: panesSchema,
+  reference: z.optional(paneSchema),
   engine: z.optional(
     z.object({
       maxInfluences: z.optional(z.int().check(z.gte(1))),
@@ -55,7 +57,8 @@ export function readViewState({ editor, viewport, display }: Surroundings): z.in
     vertex: selection.vertex.value,
     mode: display.mode.value,
     view: display.view.value,
-    states: [...display.panes.value],
+    states: [...display.panes.shown.value],
+    reference: display.panes.reference.value,
     engine: display.engine.value,
     skeleton: display.skeleton.value,
     shapes: playhead.shapes.values.value && [...playhead.shapes.values.value],
@@ -77,7 +80,8 @@ export function restoreViewState({ editor, viewport, display }: Surroundings, st
     if ((view.vertex ?? Infinity) < doc.value.model.vertexCount) selection.vertex.value = view.vertex!;
     display.mode.value = view.mode;
     display.view.value = view.view;
-    display.panes.value = view.states;
+    display.panes.shown.value = view.states;
+    if (view.reference) display.panes.reference.value = view.reference;
     if (view.engine && !same(view.engine, display.engine.value)) display.engine.value = view.engine;
     display.skeleton.value = view.skeleton;
     viewport.framer.startOver(view.orbit);

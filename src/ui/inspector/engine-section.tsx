@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { setRig } from '../../edits/settings.ts';
 import { STATE_CHOICES, type Display } from '../../app/display.ts';
 import { choice, type Bound, type Field } from '../../app/field.ts';
+import { ENGINE_PANE, statePane } from '../../app/panes/choice.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Button, Section } from '../widgets/widgets.tsx';
 import type { State } from '../../model/rig.ts';
@@ -42,10 +43,11 @@ export function engineFields(state: Bound<State>, rules: Display['engine']): Fie
 }
 
 export function EngineSection(): JSX.Element {
-  const { display, editor, engine } = useWorkspace();
+  const { display, engine, messages } = useWorkspace();
   const state: Bound<State> = { value: engine.value.state, set: (value) => setRig({ state: value }) };
   const caution = cautionFor(engine.value);
-  const shown = display.panes.value.includes('engine');
+  const shown = display.panes.shows(ENGINE_PANE);
+  const togglePane = (): void => messages.attempt(() => display.panes.toggleEngine(state.value));
   return (
     <Section title="Engine">
       <Fields of={engineFields(state, display.engine)} />
@@ -55,15 +57,15 @@ export function EngineSection(): JSX.Element {
           label="Engine pane"
           hint="Show what Export will give (E)"
           pressed={shown}
-          onClick={() => display.toggleEngine(editor.doc.value.rig.state)}
+          onClick={togglePane}
         />
         <Button
           label="Colour by distance"
           pressed={shown && display.view.value === 'distance'}
           onClick={() => {
             const on = shown && display.view.value === 'distance';
-            if (!shown) display.toggleEngine(editor.doc.value.rig.state);
-            display.reference.value = editor.doc.value.rig.state;
+            if (!shown) togglePane();
+            display.panes.chooseReference(statePane(state.value));
             display.view.value = on ? 'shaded' : 'distance';
           }}
         />

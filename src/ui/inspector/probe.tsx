@@ -51,15 +51,16 @@ function Invitation(): JSX.Element {
 }
 
 function Reading({ vertex }: { vertex: number }): JSX.Element {
-  const { editor, display } = useWorkspace();
+  const { editor, skinnings } = useWorkspace();
   const doc = editor.doc.value;
   const { binding, node } = partOf(doc.model, vertex);
   const selected = editor.selection.bone.value;
   const { inputs, shares, states } = explainVertex(doc, vertex, selected?.node);
   const unlisted =
     typeof selected?.map === 'string' && !inputs.some(({ bone }) => bone.node === selected?.node);
-  const panes = display.panes.value;
-  const isOnShow = ({ state }: StateExplanation): boolean => panes.includes(state);
+  const panes = skinnings.value;
+  const isOnShow = ({ state }: StateExplanation): boolean =>
+    panes.some((pane) => pane.state === state && !pane.engine);
   return (
     <div class="probe">
       <p class="note">
@@ -106,7 +107,7 @@ function Reading({ vertex }: { vertex: number }): JSX.Element {
           {states.filter(isOnShow).map((explanation) => (
             <StateArithmetic {...explanation} />
           ))}
-          {panes.includes('engine') && <EngineArithmetic vertex={vertex} />}
+          {panes.some(({ engine }) => engine) && <EngineArithmetic vertex={vertex} />}
           {states
             .filter((explanation) => !isOnShow(explanation))
             .map((explanation) => (

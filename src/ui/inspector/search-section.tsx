@@ -10,6 +10,8 @@ import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { bound, choice } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Button, Group, Section } from '../widgets/widgets.tsx';
+import { ENGINE_PANE, statePane } from '../../app/panes/choice.ts';
+import { MAX_PANES } from '../../gpu/frame.ts';
 import { useWorkspace } from '../workspace-context.ts';
 
 const NAMES: Record<Measure, { label: string; hint: string; none: string }> = {
@@ -122,8 +124,9 @@ function WorstSpotItem({ place }: { place: WorstSpot }): JSX.Element {
       selection.clearVertices();
       selection.selectBone(bone);
       selection.vertex.value = vertex;
-      if (measure === 'engine') display.panes.value = [state, 'engine'];
-      else if (!display.panes.value.includes(state)) display.togglePane(state);
+      if (measure === 'engine') display.panes.shown.value = [statePane(state), ENGINE_PANE];
+      else if (!display.panes.shows(statePane(state)))
+        display.panes.shown.value = [statePane(state), ...display.panes.shown.value].slice(0, MAX_PANES);
     });
     viewport.framer.face([vertex]);
   };

@@ -5,7 +5,7 @@ import './repair.css';
 
 /** Says that the panes show a result that is not applied yet, and what it would change. */
 export function PreviewBar(): JSX.Element | null {
-  const { preview } = useWorkspace();
+  const { preview, comparison } = useWorkspace();
   const { job, progress, fault, description, showsBefore } = preview;
   if (!job.value) return null;
   const { summary, marked, shortfalls = [] } = description.value ?? {};
@@ -26,10 +26,10 @@ export function PreviewBar(): JSX.Element | null {
       {progress.value !== undefined && <progress value={progress.value} aria-label={job.value.label} />}
       <Button
         label="Before"
-        hint="Show what was there before (\)"
+        hint="Show what was there before (hold \)"
         pressed={showsBefore.value}
         disabled={!description.value}
-        onClick={() => (showsBefore.value = !showsBefore.value)}
+        onClick={() => comparison.flip(!showsBefore.value)}
       />
       <Button label="Cancel" hint="Cancel (Escape)" onClick={() => preview.close()} />
       <Button

@@ -1,6 +1,7 @@
 import {
   Brush,
   CircleHelp,
+  Columns2,
   Move3d,
   PanelLeft,
   PanelRight,
@@ -15,9 +16,9 @@ import {
 } from 'lucide';
 import type { JSX } from 'preact';
 import iconUrl from '../../../assets/icon.svg';
-import { STATES } from '../../model/rig.ts';
 import { STATE_NAMES } from '../../model/words.ts';
 import { MODES, STATE_CHOICES } from '../../app/display.ts';
+import { ENGINE_PANE, statePane } from '../../app/panes/choice.ts';
 import { ExamplesMenu } from './examples-menu.tsx';
 import { OpenMenu } from './open-menu.tsx';
 import { Button, Group } from '../widgets/widgets.tsx';
@@ -31,11 +32,10 @@ const MODE_BUTTONS = {
 };
 
 export function TopBar(): JSX.Element {
-  const { editor, display, saving, dialog } = useWorkspace();
+  const { editor, display, saving, dialog, messages } = useWorkspace();
   const { undo, redo } = editor.steps;
-  const shown = display.panes.value;
-  const all = STATES.every((state) => shown.includes(state));
-  const { leftPanel, rightPanel } = display;
+  const all = display.panes.showsAllStates;
+  const { panes, leftPanel, rightPanel } = display;
   return (
     <header class="top-bar">
       <div class="cluster">
@@ -97,21 +97,28 @@ export function TopBar(): JSX.Element {
             <Button
               label={STATE_NAMES[state].letter}
               hint={hint}
-              pressed={!all && shown.includes(state)}
-              onClick={() => display.togglePane(state)}
+              pressed={!all && panes.shows(statePane(state))}
+              onClick={() => messages.attempt(() => panes.toggleState(state))}
             />
           ))}
           <Button
             label="All"
             hint="All three states (D)"
             pressed={all}
-            onClick={() => display.choosePanes(STATES)}
+            onClick={() => panes.showAllStates()}
           />
           <Button
             label="Engine"
             hint="What Export will give, beside its source (E)"
-            pressed={shown.includes('engine')}
-            onClick={() => display.toggleEngine(editor.doc.value.rig.state)}
+            pressed={panes.shows(ENGINE_PANE)}
+            onClick={() => messages.attempt(() => panes.toggleEngine(editor.doc.value.rig.state))}
+          />
+          <Button
+            label="Before and after"
+            icon={Columns2}
+            hint="Before and after: the file as opened, beside your work (Shift+D)"
+            pressed={panes.showsBeforeAndAfter}
+            onClick={() => panes.showBeforeAndAfter(editor.doc.value.rig.state)}
           />
         </Group>
         <hr />

@@ -1,7 +1,6 @@
 import { useSignal } from '@preact/signals';
 import { X } from 'lucide';
 import type { JSX } from 'preact';
-import { STATES } from '../../model/rig.ts';
 import { readSetting, writeSetting } from '../../storage/settings.ts';
 import { BUILT_IN } from '../../app/built-in.ts';
 import { Button } from '../widgets/widgets.tsx';
@@ -13,7 +12,7 @@ export function Hint(): JSX.Element | null {
   const dismissed = useSignal(readSetting('localStorage', 'hint') === 'dismissed');
   const isNew =
     editor.committed.value.model.name === BUILT_IN.name && !editor.unsaved.value && !example.value;
-  const isBusy = editor.selection.hasVertices.value || display.panes.value.length < STATES.length;
+  const isBusy = editor.selection.hasVertices.value || !display.panes.showsAllStates;
   if (
     dismissed.value ||
     !isNew ||

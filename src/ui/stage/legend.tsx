@@ -1,21 +1,24 @@
 import { Image } from 'lucide';
 import type { JSX } from 'preact';
+import { samePane, statePane, THREE_STATES } from '../../app/panes/choice.ts';
 import { leastDistance } from '../../gpu/frame.ts';
 import { totalStops, UNIT_RANGE, weightStops } from '../../gpu/ramp.ts';
 import { STATES } from '../../model/rig.ts';
 import { STATE_NAMES, figure } from '../../model/words.ts';
+import { paneName } from '../../viewport/pane-title.ts';
 import { Ramp } from './ramp.tsx';
 import { Button, Group } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 
 export function Legend(): JSX.Element | null {
-  const { editor, display, weightViews } = useWorkspace();
+  const { editor, display, weightViews, comparison } = useWorkspace();
   const { bone, map } = editor.selection;
   const view = display.view.value;
   const { overTexture } = weightViews;
   const range = weightViews.range.value;
   const least = 1000 * leastDistance(editor.committed.value.model);
   if (view === 'shaded') return null;
+  const reference = display.panes.reference.value;
   const subject = view === 'map' ? map.value : bone.value?.name;
   return (
     <div class="floating legend" role="group" aria-label="Legend">
@@ -47,10 +50,17 @@ export function Legend(): JSX.Element | null {
             {STATES.map((state) => (
               <Button
                 label={STATE_NAMES[state].letter}
-                pressed={display.reference.value === state}
-                onClick={() => (display.reference.value = state)}
+                pressed={samePane(reference, statePane(state))}
+                onClick={() => display.panes.chooseReference(statePane(state))}
               />
             ))}
+            {!THREE_STATES.some((pane) => samePane(pane, reference)) && (
+              <Button
+                label={paneName(comparison.skinningOf(reference), comparison.captionOf(reference))}
+                pressed
+                onClick={() => display.panes.chooseReference(reference)}
+              />
+            )}
           </Group>
           <Ramp
             stops={weightStops(UNIT_RANGE)}

@@ -1,33 +1,98 @@
+import { ChevronDown } from 'lucide';
 import type { JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { samePane, type PaneChoice } from '../../app/panes/choice.ts';
+import { NOW } from '../../app/panes/versions.ts';
 import { formatLength, STATE_NAMES } from '../../model/words.ts';
 import { paneTitle } from '../../viewport/pane-title.ts';
+import { Icon } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+import { PaneMenu } from './pane-menu.tsx';
 
 /** A smaller gap, in metres, is rounding. */
 const NO_GAP = 1e-5;
+/** In CSS pixels: between a title and its menu, and between that and the window's edge. */
+const MENU_MARGIN = 6;
 
 export function PaneTitles(): JSX.Element {
-  const { checks, skinnings } = useWorkspace();
+  const { checks, comparison, display } = useWorkspace();
+  const choices = comparison.choices.value;
   return (
     <div class="panes">
-      {skinnings.value.map((skinning, pane) => {
-        const { letter, source, rule } = paneTitle(skinning);
+      {choices.map((choice, pane) => {
+        const skinning = comparison.skinningOf(choice);
         const name = skinning.engine ? 'engine' : skinning.state;
+        const isReference = choices.length > 1 && samePane(choice, display.panes.reference.value);
+        const isLikeB = name === 'c' && choice.version === NOW && checks.normalized.value;
         return (
-          <div class="pane" key={name} data-state={name}>
-            <h2>
-              <b>{letter}</b>
-              <span>
-                {source} <small>{rule}</small>
-              </span>
-            </h2>
-            {name === 'c' && checks.normalized.value && <p>Same as B: the weights sum to 1</p>}
+          <div class={`pane${isReference ? ' is-reference' : ''}`} key={pane} data-state={name}>
+            <Title pane={pane} choice={choice} isReference={isReference} />
+            {isLikeB && <p>Same as B: the weights sum to 1</p>}
             {skinning.engine && <EngineGap pane={pane} from={STATE_NAMES[skinning.state].letter} />}
           </div>
         );
       })}
     </div>
+  );
+}
+
+interface TitleProps {
+  readonly pane: number;
+  readonly choice: PaneChoice;
+  readonly isReference: boolean;
+}
+
+/** It opens the pane's menu. */
+function Title({ pane, choice, isReference }: TitleProps): JSX.Element {
+  const { comparison, display } = useWorkspace();
+  const { menu } = display.panes;
+  const button = useRef<HTMLButtonElement>(null);
+  const popover = useRef<HTMLDivElement>(null);
+  const isOpen = menu.value === pane;
+  useLayoutEffect(() => {
+    const box = popover.current!;
+    box.togglePopover(isOpen);
+    if (!isOpen) return;
+    const { left, bottom } = button.current!.getBoundingClientRect();
+    box.style.top = `${bottom + MENU_MARGIN}px`;
+    box.style.left = `${Math.max(0, Math.min(left, innerWidth - box.offsetWidth - MENU_MARGIN))}px`;
+    box.querySelector<HTMLElement>('[aria-pressed=true]')?.focus();
+  }, [isOpen]);
+  const caption = comparison.captionOf(choice);
+  const { letter, source, rule } = paneTitle({ ...comparison.skinningOf(choice), caption });
+  const id = `pane-menu-${pane}`;
+  return (
+    <>
+      <h2>
+        <button
+          ref={button}
+          type="button"
+          popovertarget={id}
+          aria-expanded={isOpen}
+          title={`${source}, ${rule}.${isReference ? ' This is the reference.' : ''} Click to change what it shows.`}
+        >
+          <b>{letter}</b>
+          <span>
+            {source} <small>{rule}</small>
+          </span>
+          <Icon of={ChevronDown} />
+        </button>
+      </h2>
+      <div
+        ref={popover}
+        id={id}
+        class="menu pane-menu"
+        popover="auto"
+        role="group"
+        aria-label={`Pane ${pane + 1}`}
+        onBeforeToggle={({ newState }) => {
+          if (newState === 'open') menu.value = pane;
+          else if (menu.value === pane) menu.value = undefined;
+        }}
+      >
+        {isOpen && <PaneMenu index={pane} />}
+      </div>
+    </>
   );
 }
 

@@ -6,6 +6,7 @@ import { useComputed } from '@preact/signals';
 import type { JSX } from 'preact';
 import { VIEWS } from '../../gpu/frame.ts';
 import { Compass } from './compass.tsx';
+import { FlipButton } from './flip-button.tsx';
 import { FrameTime } from './frame-time.tsx';
 import { Hint } from './hint.tsx';
 import { Legend } from './legend.tsx';
@@ -19,6 +20,7 @@ import { PreviewBar } from '../repair/preview-bar.tsx';
 import { Button, Group, Mount } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 import './stage.css';
+import './pane-menu.css';
 
 export function Stage(): JSX.Element {
   const workspace = useWorkspace();
@@ -47,6 +49,7 @@ export function Stage(): JSX.Element {
             ))}
           </Group>
           <hr />
+          <FlipButton />
           <Button
             label="Wireframe"
             icon={Grid3x3}

@@ -1,0 +1,105 @@
+import { batch, computed, signal, type ReadonlySignal } from '@preact/signals';
+import type { Editor } from '../../editor/editor.ts';
+import { watch } from '../../editor/watch.ts';
+import type { Pane, Skinning } from '../../weights/pane.ts';
+import type { Display } from '../display.ts';
+import type { Preview } from '../repair/preview.ts';
+import { samePane, type PaneChoice } from './choice.ts';
+import { ENGINE_OPTIONS } from './options.ts';
+import { AS_OPENED, findVersion, NOW, versionOptions, type VersionOption } from './versions.ts';
+
+const NO_PANES: readonly Pane[] = [];
+
+/** Turns the artist's choices into the panes that are drawn, and flips those to their reference. */
+export class Comparison {
+  /** For the menus. They hold still during a stroke. */
+  readonly versions: ReadonlySignal<readonly VersionOption[]>;
+  /** What each pane shows at this instant, from the left. A flip changes it. */
+  readonly choices: ReadonlySignal<readonly PaneChoice[]>;
+  /** One for each of `choices`. */
+  readonly panes: ReadonlySignal<readonly Pane[]>;
+  readonly reference: ReadonlySignal<Pane>;
+  /** The other side of a flip, which the GPU keeps from the first flip until the layout changes. */
+  readonly standby: ReadonlySignal<readonly Pane[]>;
+  readonly isFlipped: ReadonlySignal<boolean>;
+  /** How the panes of the working version skin it. If there are none, how the others would. */
+  readonly skinnings: ReadonlySignal<readonly Skinning[]>;
+
+  readonly #display: Display;
+  readonly #preview: Preview;
+  readonly #exportedState: ReadonlySignal<Skinning['state']>;
+  readonly #showsReference = signal(false);
+  readonly #hasFlipped = signal(false);
+
+  constructor(editor: Editor, display: Display, preview: Preview) {
+    this.#display = display;
+    this.#preview = preview;
+    this.#exportedState = computed(() => editor.doc.value.rig.state);
+    const { shown, reference } = display.panes;
+    const live = computed(() => versionOptions(editor.doc.value, preview.doc.value));
+    const flipped = computed(() => shown.value.map(() => this.flipTarget));
+    const resolve = (choices: readonly PaneChoice[]): Pane[] =>
+      choices.map((choice) => this.#paneFor(choice, live.value));
+
+    this.versions = computed(() => versionOptions(editor.committed.value));
+    this.isFlipped = computed(() => this.#showsReference.value || preview.showsBefore.value);
+    this.choices = computed(() => (this.#showsReference.value ? flipped.value : shown.value));
+    this.panes = computed(() => resolve(this.choices.value));
+    this.reference = computed(() => this.#paneFor(reference.value, live.value));
+    this.standby = computed(() => {
+      if (!this.#hasFlipped.value) return NO_PANES;
+      const { after } = preview;
+      if (!after.value) return resolve(this.#showsReference.value ? shown.value : [this.flipTarget]);
+      const doc = preview.showsBefore.value ? after.value : editor.doc.value;
+      return this.skinnings.value.map((skinning) => ({ ...skinning, doc }));
+    });
+    this.skinnings = computed(() => {
+      const working = shown.value.filter(({ version }) => version === NOW);
+      return (working.length > 0 ? working : shown.value).map((choice) => this.skinningOf(choice));
+    });
+    watch(
+      () => [shown.value, reference.value, preview.job.value],
+      () => {
+        this.#showsReference.value = false;
+        this.#hasFlipped.value = false;
+      },
+    );
+  }
+
+  /** The reference. Where no pane shows anything else, that would change nothing, so it is the file as opened. */
+  get flipTarget(): PaneChoice {
+    const { shown, reference } = this.#display.panes;
+    if (!shown.value.every((pane) => samePane(pane, reference.value))) return reference.value;
+    return { ...reference.value, version: reference.value.version === NOW ? AS_OPENED : NOW };
+  }
+
+  /** While a preview is on show, the reference is what was there before it. */
+  flip(isFlipped: boolean): void {
+    const isPreviewed = this.#preview.after.value !== undefined;
+    batch(() => {
+      this.#hasFlipped.value ||= isFlipped;
+      this.#preview.showsBefore.value = isFlipped && isPreviewed;
+      this.#showsReference.value = isFlipped && !isPreviewed;
+    });
+  }
+
+  skinningOf({ state, blending, engine }: PaneChoice): Skinning {
+    return {
+      state: state === 'exported' ? this.#exportedState.value : state,
+      blending,
+      engine: engine === 'none' ? null : ENGINE_OPTIONS[engine].rules(this.#display.engine.value),
+    };
+  }
+
+  /** The name of a pane's version. While there is only the working version to see, it needs none. */
+  captionOf({ version }: PaneChoice): string | undefined {
+    if (version === NOW && this.#preview.showsBefore.value) return 'Before';
+    const isAlone = version === NOW && this.#display.panes.shown.value.every((pane) => pane.version === NOW);
+    return isAlone ? undefined : findVersion(this.versions.value, version).label;
+  }
+
+  #paneFor(choice: PaneChoice, versions: readonly VersionOption[]): Pane {
+    const doc = findVersion(versions, choice.version).doc();
+    return { ...this.skinningOf(choice), doc, caption: this.captionOf(choice) };
+  }
+}

@@ -1,0 +1,83 @@
+import { Crosshair, Plus, X } from 'lucide';
+import type { JSX } from 'preact';
+import { STATE_CHOICES } from '../../app/display.ts';
+import { samePane, type PaneChoice } from '../../app/panes/choice.ts';
+import { BLENDING_OPTIONS, ENGINE_OPTIONS, idsOf, type Option } from '../../app/panes/options.ts';
+import { MAX_PANES } from '../../gpu/frame.ts';
+import { STATE_NAMES } from '../../model/words.ts';
+import { Button, Group } from '../widgets/widgets.tsx';
+import { useWorkspace } from '../workspace-context.ts';
+import { VersionList } from './version-list.tsx';
+
+const STATE_OPTIONS = {
+  ...Object.fromEntries(
+    STATE_CHOICES.map(([state, hint]) => [state, { label: STATE_NAMES[state].letter, hint }]),
+  ),
+  exported: { label: 'As exported', hint: 'Follows the state that Save and Export write' },
+} as Record<PaneChoice['state'], Option>;
+
+/** Sets what one pane shows. */
+export function PaneMenu({ index }: { index: number }): JSX.Element {
+  const { panes } = useWorkspace().display;
+  const shown = panes.shown.value;
+  const pane = shown[index];
+  const row = <Field extends 'state' | 'blending' | 'engine'>(
+    label: string,
+    field: Field,
+    options: Record<PaneChoice[Field], Option>,
+  ): JSX.Element | false =>
+    idsOf(options).length > 1 && (
+      <>
+        <h3>{label}</h3>
+        <Group label={label}>
+          {idsOf(options).map((id) => (
+            <Button
+              label={options[id].label}
+              hint={options[id].hint}
+              pressed={pane[field] === id}
+              onClick={() => panes.change(index, { [field]: id })}
+            />
+          ))}
+        </Group>
+      </>
+    );
+  return (
+    <>
+      <h3>Version</h3>
+      <VersionList chosen={pane.version} onChoose={(version) => panes.change(index, { version })} />
+      {row('State', 'state', STATE_OPTIONS)}
+      {row('Blending', 'blending', BLENDING_OPTIONS)}
+      {row('Engine', 'engine', ENGINE_OPTIONS)}
+      <footer>
+        <Button
+          label="Use as the reference"
+          icon={Crosshair}
+          worded
+          hint="Distance is measured from the reference, and holding \ shows it"
+          pressed={samePane(pane, panes.reference.value)}
+          onClick={() => panes.chooseReference(pane)}
+        />
+        <Button
+          label="Add a pane"
+          icon={Plus}
+          worded
+          disabled={shown.length === MAX_PANES}
+          onClick={() => {
+            panes.add(index);
+            panes.menu.value = index + 1;
+          }}
+        />
+        <Button
+          label="Remove this pane"
+          icon={X}
+          worded
+          disabled={shown.length === 1}
+          onClick={() => {
+            panes.menu.value = undefined;
+            panes.remove(index);
+          }}
+        />
+      </footer>
+    </>
+  );
+}
