@@ -69,6 +69,10 @@ function Title({ pane, choice, isReference }: TitleProps): JSX.Element {
           type="button"
           popovertarget={id}
           aria-expanded={isOpen}
+          onClick={(event) => {
+            event.preventDefault();
+            menu.value = popover.current!.matches(':popover-open') ? undefined : pane;
+          }}
           title={`${source}, ${rule}.${isReference ? ' This is the reference.' : ''} Click to change what it shows.`}
         >
           <b>{letter}</b>
@@ -85,9 +89,8 @@ function Title({ pane, choice, isReference }: TitleProps): JSX.Element {
         popover="auto"
         role="group"
         aria-label={`Pane ${pane + 1}`}
-        onBeforeToggle={({ newState }) => {
-          if (newState === 'open') menu.value = pane;
-          else if (menu.value === pane) menu.value = undefined;
+        onToggle={({ currentTarget }) => {
+          if (menu.value === pane && !currentTarget.matches(':popover-open')) menu.value = undefined;
         }}
       >
         {isOpen && <PaneMenu index={pane} />}
