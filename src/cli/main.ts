@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { messageOf } from '../model/input-error.ts';
 import { checkCommand } from './check.ts';
 import { exportCommand } from './export.ts';
+import { jointsCommand } from './joints.ts';
 import { printError } from './options.ts';
 import { poseCommand } from './pose.ts';
 import { rigCommand } from './rig.ts';
@@ -13,7 +14,7 @@ const UNUSABLE_INPUT = 2;
 
 const program = serveCommand('sinew').description(manifest.description).version(manifest.version);
 program.enablePositionalOptions().exitOverride();
-for (const command of [poseCommand(), rigCommand(), exportCommand(), checkCommand()])
+for (const command of [poseCommand(), rigCommand(), exportCommand(), checkCommand(), jointsCommand()])
   program.addCommand(command.exitOverride());
 
 try {

@@ -5,6 +5,7 @@ import type { Document } from '../../model/document.ts';
 import { meshEntriesOf } from '../../model/mesh/pieces.ts';
 import type { SolverScope } from '../../solvers/region.ts';
 import type { PaintSettings } from '../../tools/paint-settings.ts';
+import { JointChoices } from './joint-choices.ts';
 
 export const REPAIRS = ['transfer', 'bind', 'fit', 'joints'] as const;
 export type Repair = (typeof REPAIRS)[number];
@@ -14,6 +15,7 @@ export class RepairChoices {
   readonly repair = signal<Repair>('transfer');
   /** The meshes to work on. With none, a solver works on the selection, or else on all that is skinned. */
   readonly meshes = signal<readonly string[]>([]);
+  readonly joints = new JointChoices();
   /** The influence limit and the mirror setting are the brush's. */
   readonly scope: ReadonlySignal<SolverScope>;
 

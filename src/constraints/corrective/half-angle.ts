@@ -9,7 +9,7 @@ import { isWithin, nodeNamed, skeletonOf } from '../../model/skeleton/skeleton.t
 import { strengthOf, type ConstraintKind } from '../kind.ts';
 import { COMMON, fraction, orElse } from '../schema.ts';
 import { CORRECTIVE_NOTE, NO_HANDLES } from './common.ts';
-import { RelativeTurn, turnAboutParent } from './relative-turn.ts';
+import { RelativeTurn, turnAround } from './relative-turn.ts';
 
 /** A bone that has left its place by less than this share of its distance from the one above has only been rounded. */
 const ROUNDING = 1e-5;
@@ -25,6 +25,8 @@ const halfAngleSchema = z.strictObject({
 
 export type HalfAngle = z.output<typeof halfAngleSchema>;
 
+/** In the bone's own space. */
+const HEAD = vec3d.create();
 const turn = quatd.create();
 const inverse = mat4d.create();
 const shift = vec3d.create();
@@ -62,7 +64,7 @@ export const halfAngleKind: ConstraintKind<HalfAngle> = {
       solve(pose) {
         const share = strengthOf(live) * live.share;
         if (share === 0) return;
-        turnAboutParent(pose, joint, partTurn(bend.read(pose), share, turn));
+        turnAround(pose, joint, HEAD, partTurn(bend.read(pose), share, turn));
         // Where a clip pulls the two bones apart, the joint stays between them.
         vec3d.subtract(boundHead, mat4d.getTranslation(bend.between, shift), shift);
         if (vec3d.length(shift) > unmoved && determinant(bend.between) !== 0) {

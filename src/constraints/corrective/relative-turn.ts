@@ -49,8 +49,9 @@ export function ownAxis({ bindWorld }: Skeleton, node: number, axis: Vec3): Vec3
   return own;
 }
 
-/** Turns a joint about its parent's head, wherever the joint itself stands. World matrices are left to the caller. */
-export function turnAboutParent(pose: Pose, joint: number, turn: Quat): void {
+/** Turns a joint about a point of its parent's space, wherever the joint itself stands. World matrices are left to the caller. */
+export function turnAround(pose: Pose, joint: number, pivot: Vec3, turn: Quat): void {
+  const place = pose.translations[joint];
   quatd.multiply(turn, pose.rotations[joint], pose.rotations[joint]);
-  vec3d.transformQuat(pose.translations[joint], turn, pose.translations[joint]);
+  vec3d.add(vec3d.transformQuat(vec3d.subtract(place, pivot, place), turn, place), pivot, place);
 }

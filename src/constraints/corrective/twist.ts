@@ -1,6 +1,7 @@
 // Spreads the twist at one end of a limb segment along it, through joints that each take a share.
 import { quatd, vec3d } from 'wgpu-matrix';
 import * as z from 'zod/mini';
+import { pointInto } from '../../math/affine.ts';
 import { clamp, DEGREE, smoothstep } from '../../math/scalar.ts';
 import type { Quat, Triple, Vec3 } from '../../math/types.ts';
 import type { Document } from '../../model/document.ts';
@@ -11,7 +12,7 @@ import { headOf, lineage, nodeNamed, skeletonOf } from '../../model/skeleton/ske
 import { strengthOf, type ConstraintKind } from '../kind.ts';
 import { COMMON, fraction, orElse, orNull } from '../schema.ts';
 import { CORRECTIVE_NOTE, NO_HANDLES } from './common.ts';
-import { ownAxis, RelativeTurn, turnAboutParent } from './relative-turn.ts';
+import { ownAxis, RelativeTurn, turnAround } from './relative-turn.ts';
 
 /** In degrees. The range must hold the bind pose, where the twist is 0. */
 export const MAX_CENTRE = 170;
@@ -127,6 +128,7 @@ export const twistKind: ConstraintKind<Twist> = {
       return {
         node,
         axis,
+        pivot: Float64Array.from(pointInto(skeleton.bindWorld[piece], segment.head)),
         inherited: piece === segment.anchor.node ? undefined : new TwistReader(doc, segment, piece),
       };
     });
@@ -139,10 +141,10 @@ export const twistKind: ConstraintKind<Twist> = {
         const strength = strengthOf(live);
         if (strength === 0) return;
         for (let i = 0; i < joints.length; i++) {
-          const { node, axis, inherited } = joints[i];
+          const { node, axis, pivot, inherited } = joints[i];
           const missing =
             live.joints[i].share * angle * whole.certainty - (inherited ? inherited.read(pose) : 0);
-          turnAboutParent(pose, node, quatd.fromAxisAngle(axis, strength * missing, turn));
+          turnAround(pose, node, pivot, quatd.fromAxisAngle(axis, strength * missing, turn));
         }
         updateWorld(pose, first);
       },

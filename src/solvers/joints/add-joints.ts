@@ -15,7 +15,7 @@ import { centresFor } from './flips.ts';
 import { addHalfAngleJoint } from './half-angle-joint.ts';
 import { jointsOf, type Bounds, type Corrected } from './joint.ts';
 import { bendTrial, radiusKept, twistTrial } from './measure.ts';
-import { coarseNote, poseNotes, type JointsReport, type SiteReport } from './report.ts';
+import { coarseNote, poseNotes, takenNote, type JointsReport, type SiteReport } from './report.ts';
 import type { JointsRequest } from './request.ts';
 import { sitesOf, type Site } from './sites.ts';
 import { addTwistJoints } from './twist-joints.ts';
@@ -76,7 +76,15 @@ export function addJoints(
     changed: paintedVertices(doc, start.maps).length,
     added: doc.rig.helpers.length - start.rig.helpers.length,
     sites: measured.map(({ report }) => report),
-    notes: [...notes, ...coarseNote(measured), ...poseNotes(start, doc, skin)],
+    notes: [
+      ...notes,
+      ...takenNote(
+        doc,
+        done.flatMap(({ taken = [] }) => taken),
+      ),
+      ...coarseNote(measured),
+      ...poseNotes(start, doc, skin),
+    ],
     shortfalls: [...heldBack(start, skin), ...overLimit(doc, skin, settings.maxInfluences)],
   };
 }

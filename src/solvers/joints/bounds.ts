@@ -31,9 +31,9 @@ export function boundsOf(doc: Document, scope: SolverScope): Bounds {
   return { strengths, limit };
 }
 
-/** Corrective joints take nothing from other bones, so they cannot bring a vertex down to a limit that it was already over. */
+/** Corrective joints drop no other bone, so they cannot bring a vertex down to a limit that it was already over. */
 export function overLimit(doc: Document, skin: Uint32Array, limit: number | undefined): Shortfall[] {
   if (limit === undefined) return [];
-  const reason = (): string => 'they had more before, and corrective joints take nothing from other bones';
+  const reason = (): string => 'they had more before, and corrective joints drop no other bone';
   return verify(doc, skin, { ...limitClaim(doc, limit), suspects: () => [], reason });
 }

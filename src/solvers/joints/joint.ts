@@ -13,6 +13,9 @@ import type { Row } from '../../model/rows.ts';
 import { bonesOf, type Bone } from '../../model/skeleton/bones.ts';
 import { forEachValue } from '../../model/weight-map.ts';
 
+/** The degrees of twist that joints are made for, and measured at. */
+export const TRIAL_TWIST = 170;
+
 /** What may change. */
 export interface Bounds {
   /** By seam leader, how much of the correction it takes. */
@@ -27,6 +30,8 @@ export interface Corrected<C extends Constraint = Constraint> {
   readonly constraint: C;
   /** The seam leaders of the skin that the joints are for, whether or not they could change. */
   readonly skin: Uint32Array;
+  /** The seam leaders on which bones other than the corrected ones gave up weight. */
+  readonly taken?: readonly number[];
 }
 
 /** Adds a helper that is bound as `parent` is, and that turns a map of its own into weight as `parent` does. */

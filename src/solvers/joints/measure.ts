@@ -14,10 +14,10 @@ import { bonesOf } from '../../model/skeleton/bones.ts';
 import type { Pose } from '../../model/skeleton/pose.ts';
 import { plainPane } from '../../weights/pane.ts';
 import { Skinner } from '../../weights/skin.ts';
+import { TRIAL_TWIST } from './joint.ts';
 
 /** In degrees. */
-const TWIST = 170;
-const BEND = 120;
+const TRIAL_BEND = 120;
 /** A point nearer to the axis than this share of the limb's mean radius has no radius to keep. */
 const ON_AXIS = 0.1;
 
@@ -46,7 +46,7 @@ export function twistTrial(doc: Document, twist: Twist): Trial {
   return {
     node: twist.at === 'end' ? neighbour : pieces[0].node,
     axis,
-    degrees: sign * TWIST,
+    degrees: sign * TRIAL_TWIST,
     radiusOf: (point) => vec3d.length(vec3d.cross(vec3d.subtract(point, head), axis)),
   };
 }
@@ -58,7 +58,7 @@ export function bendTrial(doc: Document, half: HalfAngle): Trial {
   toUnit(along);
   const axis = vec3d.create();
   across(vec3d.cross(vec3d.subtract(head, above.head), along), along, axis);
-  return { node, axis, degrees: BEND, radiusOf: (point) => vec3d.distance(point, head) };
+  return { node, axis, degrees: TRIAL_BEND, radiusOf: (point) => vec3d.distance(point, head) };
 }
 
 /** For some seam leaders, in the state that the rig exports, with linear blending. */

@@ -1,6 +1,9 @@
 // What corrective joints changed, in figures and in sentences.
 import { boxDiagonal } from '../../math/geometry.ts';
+import { listOf } from '../../math/lists.ts';
+import { sumOf } from '../../math/sum.ts';
 import type { Document } from '../../model/document.ts';
+import { seamsOf } from '../../model/mesh/seams.ts';
 import { takesFromParent } from '../../model/rig.ts';
 import { bonesOf } from '../../model/skeleton/bones.ts';
 import { counted, formatLength, listed } from '../../model/words.ts';
@@ -51,6 +54,14 @@ export function summaryOf({ added, changed, sites }: JointsReport): string {
   return `${start} Radius kept: ${figures.join(', ')}.`;
 }
 
+export function takenNote({ model }: Document, taken: readonly number[]): string[] {
+  if (taken.length === 0) return [];
+  const count = sumOf([...new Set(taken)], (leader) => listOf(seamsOf(model).twins, leader).length);
+  return [
+    `On ${counted(count, 'vertex', 'vertices')}, bones from both ends of a limb cancelled in a twist, so the joints took some of their weight too. Bends change a little there.`,
+  ];
+}
+
 export function coarseNote(measured: readonly { report: SiteReport; edges: number }[]): string[] {
   const coarse = measured.filter(({ report, edges }) => report.motion === 'twist' && edges < PINCHED);
   if (coarse.length === 0) return [];
@@ -87,3 +98,6 @@ export function poseNotes(before: Document, after: Document, skin: Uint32Array):
     );
   return notes;
 }
+
+export const describeSite = ({ label, motion, degrees, before, after }: SiteReport): string =>
+  `  ${label}: ${wholePercent(after)} in a ${motion} of ${degrees}° (was ${wholePercent(before)})`;

@@ -5,8 +5,9 @@ import type { Document } from '../../model/document.ts';
 import { InputError } from '../../model/input-error.ts';
 import { bonePairsOf } from '../../model/mesh/mirror-pairs.ts';
 import { speller } from '../../model/names.ts';
-import { SIDES, type Role, type RoleNodes } from '../../model/roles.ts';
+import { SIDES, type Role } from '../../model/roles.ts';
 import { bonesOf, type Bone } from '../../model/skeleton/bones.ts';
+import { isWithin } from '../../model/skeleton/skeleton.ts';
 import { LIMB_PARTS, type JointsRequest, type LimbPart } from './request.ts';
 
 /** A child continues a bone if its head is within this share of the bone's length from the tail. */
@@ -29,6 +30,8 @@ const PARTS: Record<LimbPart, { bone: Limb; twist?: { at: 'end' | 'root'; end: L
   elbow: { bone: 'LowerArm' },
   knee: { bone: 'LowerLeg' },
 };
+
+const ABOVE: Partial<Record<Limb, Limb>> = { LowerArm: 'UpperArm', LowerLeg: 'UpperLeg' };
 
 const NEXT_JOINTS: Partial<Record<Limb, Limb>> = {
   UpperArm: 'LowerArm',
@@ -66,14 +69,17 @@ export function sitesOf(doc: Document, request: JointsRequest): Site[] {
 function sitesOfPart(doc: Document, part: LimbPart): Site[] {
   if (!LIMB_PARTS.includes(part))
     throw new InputError(`There is no part "${part}". The parts are ${LIMB_PARTS.join(', ')}.`);
-  const { nodes, fault } = recognize(doc);
-  if (fault)
-    throw new InputError(
-      `${doc.model.name} is not recognized as a humanoid, so choose bones instead. ${fault}`,
-    );
+  const { skeleton, name } = doc.model;
+  const { nodes, fault = '' } = recognize(doc);
   const { bone, twist } = PARTS[part];
   return SIDES.map((side) => {
-    const nameOf = (limb: Limb): string => doc.model.skeleton.names[nodes[`${side}${limb}`]!];
+    // A body that cannot be posed as a whole may still have limbs that are plain to see.
+    const upper = twist ? bone : ABOVE[bone]!;
+    if (nextJoint(doc, nodes[`${side}${upper}`]) === undefined)
+      throw new InputError(
+        `No ${part.replace('-', ' ')} was recognized in ${name}, so choose bones instead. ${fault}`.trim(),
+      );
+    const nameOf = (limb: Limb): string => skeleton.names[nodes[`${side}${limb}`]!];
     const label = `${side} ${part.replace('-', ' ')}`;
     return { label, bone: nameOf(bone), twist: twist && { at: twist.at, end: nameOf(twist.end) } };
   });
@@ -90,8 +96,7 @@ function withPartner(doc: Document, typed: string, oneSide: boolean): Bone[] {
 /** The next joint of a humanoid's limb, or else the child of the file's that stands at the bone's tail. */
 function endOf(doc: Document, bone: Bone): string | null {
   const { names } = doc.model.skeleton;
-  const { nodes, fault } = recognize(doc);
-  const next = fault ? undefined : nextJoint(nodes, bone.node);
+  const next = nextJoint(doc, bone.node);
   if (next !== undefined) return names[next];
   const gapOf = ({ head }: Bone): number => vec3d.distance(head, bone.tail);
   const children = bonesOf(doc).all.filter(({ node, parent }) => parent === bone.node && node < names.length);
@@ -99,10 +104,15 @@ function endOf(doc: Document, bone: Bone): string | null {
   return nearest && gapOf(nearest) <= AT_TAIL * bone.length ? nearest.name : null;
 }
 
-function nextJoint(nodes: RoleNodes, node: number): number | undefined {
+/** For a bone of a recognized arm or leg, the joint that follows it, if that hangs from it. */
+function nextJoint(doc: Document, node: number | undefined): number | undefined {
+  const { nodes } = recognize(doc);
   for (const side of SIDES) {
-    for (const [limb, next] of Object.entries(NEXT_JOINTS))
-      if (nodes[`${side}${limb}` as Role] === node) return nodes[`${side}${next}`];
+    for (const [limb, nextLimb] of Object.entries(NEXT_JOINTS)) {
+      const next = nodes[`${side}${nextLimb}`];
+      if (node === undefined || next === undefined || nodes[`${side}${limb}` as Role] !== node) continue;
+      return next !== node && isWithin(doc.model.skeleton, node, next) ? next : undefined;
+    }
   }
   return undefined;
 }

@@ -1,6 +1,7 @@
 // Adds the twist joints of one limb segment.
 import { vec3d } from 'wgpu-matrix';
 import { segmentOf, type Segment, type Twist } from '../../constraints/corrective/twist.ts';
+import { correctiveJointsOf } from '../../constraints/kinds.ts';
 import { addConstraint, freeConstraintName } from '../../edits/constraints.ts';
 import { quotedList } from '../../edits/shortfalls.ts';
 import { clamp } from '../../math/scalar.ts';
@@ -18,7 +19,8 @@ import {
   type Corrected,
 } from './joint.ts';
 import type { Site } from './sites.ts';
-import { placeAlong, placeOfShare, shareAt, weighTwist } from './twist-weights.ts';
+import { placeAlong, placeOfShare, shareAt } from './twist-shares.ts';
+import { weighTwist } from './twist-weights.ts';
 
 /** Skin between two joints that are a third of 170° apart keeps cos(28°), or 88%, of its radius. Two joints would keep 74%. */
 const STEPS = 3;
@@ -43,8 +45,11 @@ export function addTwistJoints(
   const joints = jointsOf(doc, constraint);
   const sources = pieces.filter((piece) => joints.some(({ parent }) => parent === piece.node));
   for (const one of [...sources, ...joints]) requireOwnMap(doc, one);
-  const skin = skinOf(doc, [...pieces, ...joints]);
-  return { doc: weighTwist(doc, constraint, skin, bounds), constraint, skin };
+  const heirs = correctiveJointsOf(doc)
+    .filter((corrective) => pieces.some(({ name }) => corrective.sources.includes(name)))
+    .flatMap(({ joint }) => bonesOf(doc).byName.get(joint) ?? []);
+  const skin = skinOf(doc, [...pieces, ...heirs]);
+  return { ...weighTwist(doc, constraint, skin, bounds), constraint, skin };
 }
 
 function presentTwist(doc: Document, { pieces }: Segment, at: Twist['at']): Twist | undefined {

@@ -1,43 +1,23 @@
-// Divides the weight of a segment's bones among their twist joints. No other bone's weight changes, and no total.
-import { vec3d } from 'wgpu-matrix';
+// Divides the weight of a segment's bones among their twist joints. No total changes.
 import { segmentOf, type Segment, type Twist } from '../../constraints/corrective/twist.ts';
 import { editRows, type RowRule } from '../../edits/rows.ts';
 import type { Values } from '../../edits/values.ts';
-import { clamp } from '../../math/scalar.ts';
-import { toTriple, type Vec3 } from '../../math/types.ts';
+import { DEGREE } from '../../math/scalar.ts';
+import { sumOf } from '../../math/sum.ts';
 import type { Document } from '../../model/document.ts';
-import { bindPositions } from '../../model/mesh/bind-space.ts';
-import { seamsOf } from '../../model/mesh/seams.ts';
-import { shellsOf } from '../../model/mesh/shells.ts';
 import type { Row } from '../../model/rows.ts';
 import { bonesOf } from '../../model/skeleton/bones.ts';
-import { isWithin, skeletonOf } from '../../model/skeleton/skeleton.ts';
-import { influencesIn, type Bounds } from './joint.ts';
+import { influencesIn, TRIAL_TWIST, type Bounds } from './joint.ts';
+import { pullsOf, twistShares } from './twist-shares.ts';
 
-/** The twist does not change within this share of the segment's length from either end. */
-const MARGIN = 0.1;
-/** Where the bones beyond one end have this much of a vertex, it twists wholly as they do. */
-const FULL_PULL = 1 / 3;
-/** A separate shell that is shorter than this share of the segment, such as a buckle or a bracelet, turns as one. */
-const SMALL_SHELL = 1 / 3;
 /** A smaller part of a bone's weight is not worth an influence. */
 const SLIVER = 0.02;
-
-/** 0 at the segment's head and 1 at its tail. */
-export function placeAlong({ head, tail }: Segment, point: Vec3): number {
-  const axis = vec3d.subtract(tail, head);
-  return vec3d.dot(vec3d.subtract(point, head), axis) / vec3d.lengthSq(axis);
-}
-
-/** The share of the twist that belongs at a place along the segment. */
-export const shareAt = (along: number, at: Twist['at']): number =>
-  clamp(((at === 'end' ? along : 1 - along) - MARGIN) / (1 - 2 * MARGIN), 0, 1);
-
-/** The inverse of `shareAt`, continued beyond 0 and 1. */
-export function placeOfShare(share: number, at: Twist['at']): number {
-  const along = MARGIN + share * (1 - 2 * MARGIN);
-  return at === 'end' ? along : 1 - along;
-}
+/** The share of its radius that a vertex is to keep in the trial twist. */
+const WANTED_RADIUS = 0.81;
+/** A vertex with less than this on the segment is not the segment's to take over. */
+const OWN_SKIN = 0.4;
+/** Weight is taken from the bones at the ends in this many steps, until it is enough. */
+const TAKING_STEPS = 10;
 
 /** A map that takes one share of the twist. */
 interface Step {
@@ -51,53 +31,120 @@ interface Ladder {
   readonly steps: readonly Step[];
 }
 
-/** Skin on which the joints already have weight is left alone, so paint on them is kept. */
+/**
+ * Skin on which the joints already have weight is left alone, so paint on them is kept. `taken` lists the seam leaders
+ * on which other bones had to give up weight.
+ */
 export function weighTwist(
   doc: Document,
   twist: Twist,
   skin: Uint32Array,
   { strengths, limit }: Bounds,
-): Document {
+): { doc: Document; taken: number[] } {
   const segment = segmentOf(doc, twist);
-  const places = placesOf(doc, segment, skin);
+  const taken: number[] = [];
   const ruleFor = (values: Values): RowRule => {
     const ladders = laddersOf(doc, twist, segment, values);
     const jointMaps = ladders.flatMap(({ map, steps }) =>
       steps.map((step) => step.map).filter((one) => one !== map),
     );
-    const pulls = pullsOf(doc, twist, segment, values);
+    const shares = twistShares(doc, twist.at, segment, skin, values);
+    const divider = new Divider(values, ladders, pullsOf(doc, twist.at, segment, values), limit);
     return (leader, row) => {
-      values.read(leader, row);
-      if (jointMaps.some((map) => row.get(map) !== 0)) return row.clear();
-      const total = row.sum((value, map) => Math.max(value, 0) * values.uses(map));
-      if (total === 0) return row.clear();
-      const pull = row.sum((value, map) => Math.max(value, 0) * (pulls[map] ?? 0)) / (FULL_PULL * total);
-      const even = shareAt(places.get(leader)!, twist.at);
-      const share = even + clamp(pull, -1, 1) * (pull > 0 ? 1 - even : even);
-      divide(row, ladders, share * strengths[leader], limit - influencesIn(row, values));
+      if (jointMaps.some((map) => values.value(map, leader) !== 0)) return;
+      const share = shares[leader] * strengths[leader];
+      divider.divide(values.read(leader, row), share);
+      if (strengths[leader] < 1) return;
+      for (let step = 1; step <= TAKING_STEPS && divider.radiusOf(row) < WANTED_RADIUS; step++) {
+        const tookAny = divider.takeFromWeakerEnd(values.read(leader, row), step / TAKING_STEPS);
+        divider.divide(row, share);
+        if (!tookAny) break;
+        if (step === 1) taken.push(leader);
+      }
     };
   };
-  return editRows(
-    doc,
-    skin.filter((leader) => strengths[leader] > 0),
-    ruleFor,
-  );
+  return {
+    doc: editRows(
+      doc,
+      skin.filter((leader) => strengths[leader] > 0),
+      ruleFor,
+    ),
+    taken,
+  };
 }
 
-/** Each piece's weight goes to the two steps around `share`, or to the nearer one once there is no `room` for more influences. */
-function divide(row: Row, ladders: readonly Ladder[], share: number, room: number): void {
-  // The heaviest piece is the first to get room.
-  for (const { map, steps } of ladders.toSorted((a, b) => row.get(b.map) - row.get(a.map))) {
-    const weight = row.get(map);
-    if (weight <= 0) continue;
-    const lower = steps.findLast((step) => step.share <= share) ?? steps[0];
-    const upper = steps.find((step) => step.share > share) ?? lower;
-    let part = upper.share > lower.share ? (share - lower.share) / (upper.share - lower.share) : 0;
-    if (room < 1 || Math.min(part, 1 - part) < SLIVER) part = Math.round(part);
-    else room--;
-    row.set(map, 0);
-    row.set(lower.map, (1 - part) * weight);
-    if (part > 0) row.set(upper.map, part * weight);
+/** Works on one vertex's row at a time. */
+class Divider {
+  readonly #values: Values;
+  readonly #ladders: readonly Ladder[];
+  readonly #pulls: readonly number[];
+  readonly #limit: number;
+  /** By map, the share of the twist that its bone takes. */
+  readonly #shares: number[];
+
+  constructor(values: Values, ladders: readonly Ladder[], pulls: readonly number[], limit: number) {
+    this.#values = values;
+    this.#ladders = ladders;
+    this.#pulls = pulls;
+    this.#limit = limit;
+    this.#shares = pulls.map((pull) => Math.max(pull, 0));
+    for (const { map, share } of ladders.flatMap(({ steps }) => steps)) this.#shares[map] = share;
+  }
+
+  /** Each piece's weight goes to the two steps around `share`, or to the nearer one once the limit leaves no room. */
+  divide(row: Row, share: number): void {
+    let room = this.#limit - influencesIn(row, this.#values);
+    for (const { map, steps } of this.#heaviestFirst(row)) {
+      const weight = row.get(map);
+      if (weight <= 0) continue;
+      const lower = steps.findLast((step) => step.share <= share) ?? steps[0];
+      const upper = steps.find((step) => step.share > share) ?? lower;
+      let part = upper.share > lower.share ? (share - lower.share) / (upper.share - lower.share) : 0;
+      if (room < 1 || Math.min(part, 1 - part) < SLIVER) part = Math.round(part);
+      else room--;
+      row.set(map, 0);
+      row.set(lower.map, (1 - part) * weight);
+      if (part > 0) row.set(upper.map, part * weight);
+    }
+  }
+
+  /** All bones turn about one axis, so the radius that is kept is the length of the weighted mean of their turns. */
+  radiusOf(row: Row): number {
+    const sumOfTurns = (part: (angle: number) => number): number =>
+      row.sum(
+        (value, map) => this.#weight(value, map) * part((this.#shares[map] ?? 0) * TRIAL_TWIST * DEGREE),
+      );
+    return Math.hypot(sumOfTurns(Math.cos), sumOfTurns(Math.sin)) / sumOfTurns(() => 1);
+  }
+
+  /**
+   * Where bones from beyond both ends reach one vertex, they cancel in a twist, whatever the joints between them do.
+   * This gives the segment a `part` of the weight of the end that has less. Returns whether there was any to give.
+   */
+  takeFromWeakerEnd(row: Row, part: number): boolean {
+    const values = this.#values;
+    const weightOfEnd = (pull: number): number =>
+      row.sum((value, map) => (this.#pulls[map] === pull ? this.#weight(value, map) : 0));
+    const own = sumOf(this.#ladders, ({ map }) => row.get(map));
+    if (own < OWN_SKIN * row.sum((value, map) => this.#weight(value, map))) return false;
+    const weaker = weightOfEnd(1) < weightOfEnd(-1) ? 1 : -1;
+    let taken = 0;
+    row.update((value, map) => {
+      if (this.#pulls[map] !== weaker || this.#weight(value, map) === 0 || values.isLocked(map)) return value;
+      taken += part * this.#weight(value, map);
+      return (1 - part) * value;
+    });
+    const [{ map }] = this.#heaviestFirst(row);
+    row.set(map, row.get(map) + taken);
+    return taken > 0;
+  }
+
+  #weight(value: number, map: number): number {
+    return Math.max(value, 0) * this.#values.uses(map);
+  }
+
+  #heaviestFirst(row: Row): Ladder[] {
+    return this.#ladders.toSorted((a, b) => row.get(b.map) - row.get(a.map));
   }
 }
 
@@ -112,43 +159,4 @@ function laddersOf(doc: Document, twist: Twist, { pieces, anchor }: Segment, val
     if (piece === anchor) steps.push({ map, share: 0 });
     return { map, steps: steps.sort((a, b) => a.share - b.share) };
   });
-}
-
-/** By map: 1 for each bone that takes the whole twist, and −1 for each that takes none. The pieces count as 0. */
-function pullsOf(doc: Document, twist: Twist, { pieces, neighbour }: Segment, values: Values): number[] {
-  const skeleton = skeletonOf(doc);
-  const twists = (node: number): boolean =>
-    twist.at === 'end' ? isWithin(skeleton, neighbour, node) : !isWithin(skeleton, pieces[0].node, node);
-  const pulls: number[] = [];
-  for (const bone of bonesOf(doc).all) {
-    if (bone.map === null || pieces.includes(bone)) continue;
-    const map = values.numberOf(bone.map);
-    pulls[map] = (twists(bone.node) ? 1 : -1) * values.uses(map);
-  }
-  return pulls;
-}
-
-/** For each of the seam leaders, its place along the segment. All of a small shell has the place of its middle. */
-function placesOf(doc: Document, segment: Segment, skin: Uint32Array): Map<number, number> {
-  const positions = bindPositions(doc.model);
-  const { ofVertex, count } = shellsOf(doc.model);
-  const { leaders } = seamsOf(doc.model);
-  const places = new Map(
-    Array.from(skin, (leader) => [leader, placeAlong(segment, toTriple(positions, 3 * leader))]),
-  );
-  const lows = new Float64Array(count).fill(Infinity);
-  const highs = new Float64Array(count).fill(-Infinity);
-  ofVertex.forEach((shell, vertex) => {
-    if (shell < 0) return;
-    // A shell that goes on beyond this skin is not small.
-    const place = places.get(leaders[vertex]);
-    lows[shell] = Math.min(lows[shell], place ?? -Infinity);
-    highs[shell] = Math.max(highs[shell], place ?? Infinity);
-  });
-  for (const leader of skin) {
-    const shell = ofVertex[leader];
-    if (shell >= 0 && highs[shell] - lows[shell] < SMALL_SHELL)
-      places.set(leader, (lows[shell] + highs[shell]) / 2);
-  }
-  return places;
 }

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { REPAIRS, type Repair } from '../../app/repair/choices.ts';
 import { Button, Group } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+import { JointsSection } from './joints-section.tsx';
 import './repair.css';
 
 const NAMES: Record<Repair, { label: string; hint: string }> = {
@@ -19,7 +20,7 @@ const SECTIONS: Partial<Record<Repair, () => JSX.Element>> = {
 
   // fit
 
-  // joints
+  joints: JointsSection,
 };
 
 export function RepairTab(): JSX.Element {
