@@ -11,6 +11,7 @@ export const JOBS = {
   operation: { reads: 'weights', module: () => import('./operation.ts'), usesTopology: true },
   vertexEdit: { reads: 'weights', module: () => import('./vertex-edit.ts'), usesTopology: true },
   fix: { reads: 'weights', module: () => import('./fix.ts'), usesTopology: true },
+  transfer: { reads: 'weights', module: () => import('./transfer.ts'), usesTopology: true },
   joints: { reads: 'poses', module: () => import('./joints.ts'), usesTopology: true },
   save: { reads: 'everything', module: () => import('./save.ts') },
   export: { reads: 'everything', module: () => import('./export.ts'), usesTopology: true },

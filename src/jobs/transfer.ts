@@ -1,0 +1,1 @@
+export { transferWeights as run } from '../solvers/transfer/transfer.ts';

@@ -1,0 +1,131 @@
+// Gives part of a character the weights of the surface beneath it. `docs/transfer.md` describes the method.
+import { verticesIn } from '../../edits/operations.ts';
+import { boxDiagonal } from '../../math/geometry.ts';
+import { listOf } from '../../math/lists.ts';
+import { partOf, type Document } from '../../model/document.ts';
+import { InputError } from '../../model/input-error.ts';
+import { seamsOf } from '../../model/mesh/seams.ts';
+import { shellsOf } from '../../model/mesh/shells.ts';
+import { ignoreProgress, progressBetween, type OnProgress } from '../../model/progress.ts';
+import { InfluenceTable } from '../geometry/influence-table.ts';
+import type { Surface } from '../geometry/surface.ts';
+import { Hit } from '../geometry/triangle-hit.ts';
+import { regionOf, type Region, type SolverScope } from '../region.ts';
+import { applySolution, presentSolution, type Applied, type Solution } from '../solution.ts';
+import { attachLooseShells, copyWeights, fillSmoothly } from './fill.ts';
+import { matchVertices } from './match.ts';
+import { outwardSurfaceOf } from './outward.ts';
+import { releaseBorder, releaseTears } from './release.ts';
+import { chooseSource, requireNearSource, type ChosenSource, type SourceChoice } from './weighted-source.ts';
+
+/** As a share of the size of the source's model. */
+export const DEFAULT_DISTANCE = 0.05;
+export const DEFAULT_ANGLE = 35;
+/** The progress at which each stage ends. */
+const SOURCE_READ = 0.15;
+const MATCHED = 0.65;
+const FILLED = 0.8;
+
+export interface TransferSettings extends SourceChoice {
+  readonly scope: SolverScope;
+  /** In metres: how far a vertex may be from its match. */
+  readonly distance?: number;
+  /** In degrees, from 0 to 90: how far the two surfaces may be turned from each other at a match. */
+  readonly angle?: number;
+}
+
+export interface TransferReport {
+  /** How many vertices have the weights of their match. */
+  readonly matched: number;
+  /** The others, ascending. */
+  readonly unmatched: Uint32Array;
+  /** How many of those had no body beneath them, and were bound to the bones. */
+  readonly bound: number;
+  /** How many shells had no match at all, and ride in one piece on what is nearest. */
+  readonly rigidShells: number;
+  readonly handedOver: ChosenSource['handedOver'];
+}
+
+export function transferWeights(
+  doc: Document,
+  settings: TransferSettings,
+  onProgress: OnProgress = ignoreProgress,
+): Applied & TransferReport {
+  const { scope, from, angle = DEFAULT_ANGLE } = settings;
+  const { distance = DEFAULT_DISTANCE * boxDiagonal((from ?? doc).model.bounds) } = settings;
+  if (!(distance >= 0)) throw new InputError('The distance must be a number, and not negative.');
+  if (!(angle >= 0 && angle <= 90)) throw new InputError('The angle must be from 0 to 90 degrees.');
+  const region = regionOf(doc, scope);
+  const vertices = region.leaders;
+  const source = chooseSource(doc, region, settings);
+  const target = outwardSurfaceOf(doc.model);
+  onProgress(SOURCE_READ);
+
+  const allows = from || settings.sourceMeshes ? undefined : notOwnSurface(doc);
+  const search = { vertices, reach: distance, allows };
+  const matches = matchVertices(
+    source,
+    target,
+    search,
+    angle,
+    progressBetween(onProgress, SOURCE_READ, MATCHED),
+  );
+  const table = new InfluenceTable(doc.model.vertexCount, source.weights.width);
+  const hit = new Hit();
+  for (const vertex of vertices) {
+    if (matches.slots[vertex] >= 0)
+      copyWeights(source, matches.candidates.read(matches.slots[vertex], hit), table, vertex);
+  }
+  releaseTears(matches, vertices, table);
+  const border = readBorder(doc, target, region, table);
+  if (border.length === 0) requireNearSource(source, target, vertices, distance);
+  releaseBorder(target, vertices, border, boxDiagonal(doc.model.bounds), table);
+
+  const { leaders } = seamsOf(doc.model);
+  const inScope = verticesIn(doc, {}).filter((vertex) => region.strengths[leaders[vertex]] > 0);
+  const unmatched = inScope.filter((vertex) => table.isEmpty(leaders[vertex]));
+  fillSmoothly(target, vertices, table, progressBetween(onProgress, MATCHED, FILLED));
+  const rigidShells = attachLooseShells(source, target, vertices, table);
+  return {
+    ...applySolution(doc, solutionOf(table, vertices), scope, progressBetween(onProgress, FILLED, 1)),
+    matched: inScope.length - unmatched.length,
+    unmatched,
+    bound: 0,
+    rigidShells,
+    handedOver: source.handedOver,
+  };
+}
+
+/** A surface gives its own weights along its edges. Through the air, one finger would take those of the next. */
+function notOwnSurface({ model }: Document): (vertex: number, corner: number) => boolean {
+  const shells = shellsOf(model).ofVertex;
+  return (vertex, corner) =>
+    shells[vertex] !== shells[corner] || partOf(model, vertex).node !== partOf(model, corner).node;
+}
+
+/** Puts into the table the weights of the region's neighbours, and gives those that have some. */
+function readBorder(doc: Document, target: Surface, region: Region, table: InfluenceTable): Uint32Array {
+  const around = new Set<number>();
+  for (const vertex of region.leaders)
+    for (const other of listOf(target.edges, vertex)) if (region.strengths[other] === 0) around.add(other);
+  const { vertices, starts, bones, weights } = presentSolution(doc, Uint32Array.from(around).sort());
+  vertices.forEach((vertex, place) => {
+    for (let i = starts[place]; i < starts[place + 1]; i++) table.insert(vertex, bones[i], weights[i]);
+    table.normalize(vertex);
+  });
+  return vertices.filter((vertex) => !table.isEmpty(vertex));
+}
+
+function solutionOf(table: InfluenceTable, vertices: Uint32Array): Solution {
+  const starts = new Uint32Array(vertices.length + 1);
+  const bones: number[] = [];
+  const weights: number[] = [];
+  vertices.forEach((vertex, place) => {
+    table.forEach(vertex, (bone, weight) => {
+      bones.push(bone);
+      weights.push(weight);
+    });
+    starts[place + 1] = bones.length;
+  });
+  return { vertices, starts, bones: Uint32Array.from(bones), weights: Float32Array.from(weights) };
+}
