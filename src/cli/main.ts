@@ -9,12 +9,20 @@ import { printError } from './options.ts';
 import { poseCommand } from './pose.ts';
 import { rigCommand } from './rig.ts';
 import { serveCommand } from './serve.ts';
+import { transferCommand } from './transfer.ts';
 
 const UNUSABLE_INPUT = 2;
 
 const program = serveCommand('sinew').description(manifest.description).version(manifest.version);
 program.enablePositionalOptions().exitOverride();
-for (const command of [poseCommand(), rigCommand(), exportCommand(), checkCommand(), jointsCommand()])
+for (const command of [
+  poseCommand(),
+  rigCommand(),
+  exportCommand(),
+  checkCommand(),
+  transferCommand(),
+  jointsCommand(),
+])
   program.addCommand(command.exitOverride());
 
 try {
