@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { counted, formatLength } from '../../model/words.ts';
 import { Button } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+import './meshes.css';
 
 /** A selection masks the brush, and may be out of sight. */
 export function SelectionNote(): JSX.Element | null {
@@ -9,7 +10,7 @@ export function SelectionNote(): JSX.Element | null {
   const { vertices, count, softEdge } = editor.selection;
   if (!vertices.value) return null;
   return (
-    <div class="floating hint">
+    <div class="floating hint selection-note">
       <p>
         <b>{counted(count.value, 'vertex', 'vertices')} selected.</b>
         {softEdge.value > 0 && ` Soft edge: ${formatLength(softEdge.value)}.`}
