@@ -15,7 +15,8 @@ test('a finding selects its vertices, and its fix clears it until that is undone
   await app.click('No weight 17');
   await expect(page.locator('.results').first()).toContainText('17 vertices have no weight');
   await app.click('Paint');
-  await expect(page.getByText('17 selected')).toBeVisible();
+  // A finding counts stored vertices, and a selection counts the two at the seam as one.
+  await expect(page.getByText('16 vertices selected')).toBeVisible();
   await app.click('Checks', 'No weight 17', 'Copy the nearest weights');
   await expect(page.locator('.verdict')).toHaveText('No faults');
   await app.click('Undo');
