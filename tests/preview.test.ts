@@ -30,7 +30,7 @@ async function previewFlood() {
   await settled();
   const shown = () => [...new Set(values(preview.doc.value, 'lower'))];
   const said = () => messages.shown.value.map(({ text }) => text).join(' ');
-  return { editor, preview, value, settled, shown, said };
+  return { editor, messages, preview, value, settled, shown, said };
 }
 
 test('a preview changes nothing until it is applied, and is then one step with the latest settings', async () => {
@@ -80,4 +80,15 @@ test('a result that arrives after it was closed is dropped', async () => {
   preview.close();
   await settled();
   expect(preview.doc.value).toBe(limb);
+});
+
+test.each([
+  ['Apply it', { goesOn: true, isApplied: true }],
+  ['Discard it', { goesOn: true, isApplied: false }],
+  ['Cancel', { goesOn: false, isApplied: false }],
+])('before a file is made, it asks, and heeds "%s"', async (choice, expected) => {
+  const { editor, messages, preview } = await previewFlood();
+  const settled = preview.settle();
+  messages.question.value.answer(choice);
+  expect({ goesOn: await settled, isApplied: editor.doc.value !== limb }).toEqual(expected);
 });

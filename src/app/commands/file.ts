@@ -12,21 +12,29 @@ function stepBack({ pointer, files, jobs, editor, preview }: Workspace): void {
   else selection.clear();
 }
 
+export async function save({ preview, saving }: Workspace): Promise<void> {
+  if (await preview.settle()) await saving.save();
+}
+
+export async function openDelivery({ preview, dialog }: Workspace, kind: 'export' | 'share'): Promise<void> {
+  if (await preview.settle()) dialog.value = kind;
+}
+
 export const FILE_COMMANDS: readonly Command[] = [
   { label: 'Search for a command', keys: ['Ctrl+K'], run: ({ dialog }) => (dialog.value = 'commands') },
   { label: 'Open', keys: ['Ctrl+O'], also: 'import load model', run: ({ files }) => files.choose() },
-  { label: 'Save', keys: ['Ctrl+S'], also: 'project', run: ({ saving }) => saving.save() },
+  { label: 'Save', keys: ['Ctrl+S'], also: 'project', run: save },
   {
     label: 'Export',
     keys: ['Ctrl+E'],
     also: 'glb vrm engine rig file',
-    run: ({ dialog }) => (dialog.value = 'export'),
+    run: (workspace) => openDelivery(workspace, 'export'),
   },
   {
     label: 'Share',
     keys: ['Ctrl+Shift+E'],
     also: 'web page html picture png screenshot video playblast',
-    run: ({ dialog }) => (dialog.value = 'share'),
+    run: (workspace) => openDelivery(workspace, 'share'),
   },
   { label: 'Undo', keys: ['Ctrl+Z'], run: ({ editor }) => editor.undo() },
   { label: 'Redo', keys: ['Ctrl+Shift+Z', 'Ctrl+Y'], run: ({ editor }) => editor.redo() },

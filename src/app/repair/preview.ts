@@ -133,6 +133,23 @@ export class Preview {
     job.onApplied?.(result);
   }
 
+  /**
+   * Call it before making a file, which would not hold what the panes show. It has the artist apply or discard the
+   * preview, and says whether to go on.
+   */
+  async settle(): Promise<boolean> {
+    const job = this.job.peek();
+    if (!job || !this.after.peek()) return true;
+    const choice = await this.#messages.ask(
+      `Apply ${job.label} first?`,
+      'The panes show a preview, which is not part of your work until it is applied.',
+      this.canApply.peek() ? ['Cancel', 'Discard it', 'Apply it'] : ['Cancel', 'Discard it'],
+    );
+    if (choice === 'Apply it') this.apply();
+    if (choice === 'Discard it') this.close();
+    return !this.job.peek();
+  }
+
   /** New weights end a preview, which would only hide them. After any other edit that matters, it runs again. */
   #followEdit(): void {
     const job = this.job.peek();

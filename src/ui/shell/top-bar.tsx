@@ -17,6 +17,7 @@ import {
 import type { JSX } from 'preact';
 import iconUrl from '../../../assets/icon.svg';
 import { STATE_NAMES } from '../../model/words.ts';
+import { openDelivery, save } from '../../app/commands/file.ts';
 import { MODES, STATE_CHOICES } from '../../app/display.ts';
 import { ENGINE_PANE, statePane } from '../../app/panes/choice.ts';
 import { ExamplesMenu } from './examples-menu.tsx';
@@ -32,7 +33,8 @@ const MODE_BUTTONS = {
 };
 
 export function TopBar(): JSX.Element {
-  const { editor, display, saving, dialog, messages } = useWorkspace();
+  const workspace = useWorkspace();
+  const { editor, display, dialog, messages } = workspace;
   const { undo, redo } = editor.steps;
   const all = display.panes.showsAllStates;
   const { panes, leftPanel, rightPanel } = display;
@@ -49,21 +51,21 @@ export function TopBar(): JSX.Element {
           icon={Save}
           worded
           hint="Save the project as one .glb (Ctrl+S)"
-          onClick={() => void saving.save()}
+          onClick={() => void save(workspace)}
         />
         <Button
           label="Export"
           icon={Upload}
           worded
           hint="Export a plain .glb for an engine (Ctrl+E)"
-          onClick={() => (dialog.value = 'export')}
+          onClick={() => void openDelivery(workspace, 'export')}
         />
         <Button
           label="Share"
           icon={Share2}
           worded
           hint="A web page, a picture or a video (Ctrl+Shift+E)"
-          onClick={() => (dialog.value = 'share')}
+          onClick={() => void openDelivery(workspace, 'share')}
         />
         <hr />
         <Button
