@@ -2,7 +2,7 @@
 import { segmentOf, type Segment, type Twist } from '../../constraints/corrective/twist.ts';
 import { editRows, type RowRule } from '../../edits/rows.ts';
 import type { Values } from '../../edits/values.ts';
-import { DEGREE } from '../../math/scalar.ts';
+import { DEGREE, lerp } from '../../math/scalar.ts';
 import { sumOf } from '../../math/sum.ts';
 import type { Document } from '../../model/document.ts';
 import type { Row } from '../../model/rows.ts';
@@ -15,9 +15,9 @@ const SLIVER = 0.02;
 /** The share of its radius that a vertex is to keep in the trial twist. */
 const WANTED_RADIUS = 0.81;
 /** A vertex with less than this on the segment is not the segment's to take over. */
-const OWN_SKIN = 0.4;
-/** Weight is taken from the bones at the ends in this many steps, until it is enough. */
-const TAKING_STEPS = 10;
+const OWN_SKIN = 0.25;
+/** A vertex that would keep less yields to one end in this many steps, until it is enough. */
+const YIELDING_STEPS = 10;
 
 /** A map that takes one share of the twist. */
 interface Step {
@@ -55,12 +55,10 @@ export function weighTwist(
       const share = shares[leader] * strengths[leader];
       divider.divide(values.read(leader, row), share);
       if (strengths[leader] < 1) return;
-      for (let step = 1; step <= TAKING_STEPS && divider.radiusOf(row) < WANTED_RADIUS; step++) {
-        const tookAny = divider.takeFromWeakerEnd(values.read(leader, row), step / TAKING_STEPS);
-        divider.divide(row, share);
-        if (!tookAny) break;
-        if (step === 1) taken.push(leader);
-      }
+      let tookAny = false;
+      for (let step = 1; step <= YIELDING_STEPS && divider.radiusOf(row) < WANTED_RADIUS; step++)
+        tookAny = divider.divideYielding(values.read(leader, row), share, step / YIELDING_STEPS);
+      if (tookAny) taken.push(leader);
     };
   };
   return {
@@ -119,23 +117,25 @@ class Divider {
 
   /**
    * Where bones from beyond both ends reach one vertex, they cancel in a twist, whatever the joints between them do.
-   * This gives the segment a `part` of the weight of the end that has less. Returns whether there was any to give.
+   * This yields to the stronger end, by a `part` from 0 to 1: the share goes toward that end's, and the segment takes
+   * weight from the other end. Returns whether it took any.
    */
-  takeFromWeakerEnd(row: Row, part: number): boolean {
-    const values = this.#values;
+  divideYielding(row: Row, share: number, part: number): boolean {
     const weightOfEnd = (pull: number): number =>
       row.sum((value, map) => (this.#pulls[map] === pull ? this.#weight(value, map) : 0));
-    const own = sumOf(this.#ladders, ({ map }) => row.get(map));
-    if (own < OWN_SKIN * row.sum((value, map) => this.#weight(value, map))) return false;
     const weaker = weightOfEnd(1) < weightOfEnd(-1) ? 1 : -1;
+    const own = sumOf(this.#ladders, ({ map }) => row.get(map));
+    const isOwnSkin = own >= OWN_SKIN * row.sum((value, map) => this.#weight(value, map));
     let taken = 0;
     row.update((value, map) => {
-      if (this.#pulls[map] !== weaker || this.#weight(value, map) === 0 || values.isLocked(map)) return value;
+      const gives = isOwnSkin && this.#pulls[map] === weaker && !this.#values.isLocked(map);
+      if (!gives || this.#weight(value, map) === 0) return value;
       taken += part * this.#weight(value, map);
       return (1 - part) * value;
     });
     const [{ map }] = this.#heaviestFirst(row);
-    row.set(map, row.get(map) + taken);
+    if (taken > 0) row.set(map, row.get(map) + taken);
+    this.divide(row, lerp(share, weaker === 1 ? 0 : 1, part));
     return taken > 0;
   }
 
