@@ -29,6 +29,7 @@ import { Checks } from './checks.ts';
 import { Display } from './display.ts';
 import type { Example } from './examples/example.ts';
 import { Files } from './work/files.ts';
+import { Garments } from './work/garments.ts';
 import { Saving } from './work/saving.ts';
 import { LiveLink } from './work/live-link.ts';
 import { JobQueue } from './job-queue.ts';
@@ -50,6 +51,7 @@ export interface Workspace extends ToolContext {
   readonly pointer: PointerRouter;
   readonly meshPointer: MeshPointer;
   readonly files: Files;
+  readonly garments: Garments;
   readonly jobs: JobQueue;
   readonly saving: Saving;
   readonly link: LiveLink;
@@ -195,10 +197,11 @@ export function createWorkspace(device: GPUDevice): Workspace {
   );
   const services = { editor, viewport, display, messages };
   weightViews.follow(services);
-  const link = new LiveLink({ editor, checks, messages });
+  const link = new LiveLink({ editor, checks, messages, runner: new JobRunner() });
   const jobs = new JobQueue(editor, messages, new JobRunner());
   const saving = new Saving({ ...services, jobs }, (file) => link.noteSaved(file));
-  const files = new Files({ ...services, edit, saving, link });
+  const garments = new Garments({ editor, messages, preview, jobs, brush });
+  const files = new Files({ ...services, edit, saving, link, garments });
   return {
     ...context,
     display,
@@ -209,6 +212,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     pointer,
     meshPointer: new MeshPointer(editor, viewport, messages),
     files,
+    garments,
     jobs,
     saving,
     link,

@@ -16,6 +16,9 @@ export const JOBS = {
   save: { reads: 'everything', module: () => import('./save.ts') },
   export: { reads: 'everything', module: () => import('./export.ts'), usesTopology: true },
   share: { reads: 'everything', module: () => import('./share.ts') },
+  addGarment: { reads: 'everything', module: () => import('./add-garment.ts'), usesTopology: true },
+  removeGarments: { reads: 'everything', module: () => import('./remove-garments.ts') },
+  carryGarments: { reads: 'everything', module: () => import('./carry-garments.ts') },
 } satisfies Record<string, Job>;
 
 export interface Job {

@@ -3,6 +3,7 @@ import { paintedVertices, underNewNames } from '../edits/painted.ts';
 import { carryOver } from './carry-over.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
+import { garmentsMissingFrom } from '../model/mesh/garments.ts';
 import { DEFAULT_RIG, MESH_SETTINGS, NO_MESH_SETTINGS, type Rig } from '../model/rig.ts';
 import { EMPTY_MAP } from '../model/weight-map.ts';
 import { borrowClips } from './borrow-clips.ts';
@@ -50,6 +51,7 @@ const sameMaps = (a: Document['maps'], b: Document['maps']): boolean =>
 export const holdsWork = (doc: Document): boolean =>
   hasRig(doc) ||
   hasMeshSettings(doc) ||
+  doc.model.garments !== undefined ||
   !sameMaps(doc.maps, doc.model.fileMaps) ||
   doc.clips.some(({ borrowed }) => borrowed);
 
@@ -80,7 +82,7 @@ export function planReload(current: Document, incoming: Document): ReloadPlan {
 
 /** Work that has no rig takes the new file's. */
 export function reload(current: Document, incoming: Document): Reloaded {
-  const dropped: string[] = [];
+  const dropped = garmentsMissingFrom(incoming.model, current.model).map((name) => `the garment ${name}`);
   const model = { ...incoming.model, identity: current.model.identity };
   const fresh = withAddedClips({ ...incoming, model }, current, dropped);
   const fitted = hasRig(current) ? fitRig(current.rig, fresh, dropped) : incoming.rig;

@@ -7,6 +7,7 @@ import { LiveLink } from '../../src/app/work/live-link.ts';
 import { Editor } from '../../src/editor/editor.ts';
 import { digest } from '../../src/formats/digest.ts';
 import { saveProject } from '../../src/formats/project.ts';
+import { runJob } from '../../src/jobs/jobs.ts';
 import { open } from './gltf.ts';
 
 const nextTask = () => new Promise((resolve) => setImmediate(resolve));
@@ -63,7 +64,8 @@ export class Tab {
     this.editor = new Editor(doc);
     this.editor.open(doc, unsaved);
     const checks = { settled: async () => [], comparison: signal(undefined), shownOnly: signal(false) };
-    this.link = new LiveLink({ editor: this.editor, checks, messages: this.messages });
+    const runner = { run: (name, start, settings) => runJob(name, start, settings) };
+    this.link = new LiveLink({ editor: this.editor, checks, messages: this.messages, runner });
   }
 
   static async open(server) {

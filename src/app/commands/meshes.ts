@@ -46,6 +46,16 @@ export const MESH_COMMANDS: readonly Command[] = [
     also: `${PIECES} xray transparent see through ghost`,
     run: (workspace) => toggleMeant(workspace, xray, 'X-ray'),
   },
+  {
+    label: 'Add a garment…',
+    also: 'mesh clothes clothing outfit armour hair import merge file transfer',
+    run: ({ files }) => files.choose('garment'),
+  },
+  {
+    label: 'Remove a garment',
+    also: 'mesh clothes clothing outfit delete',
+    run: ({ garments, meshPointer }) => garments.remove(meshPointer.chosen.value?.address.mesh),
+  },
   { label: 'Unlock all meshes', run: ({ edit }) => edit('Unlock all meshes', unlockAll) },
   { label: 'End X-ray', also: `${PIECES} xray`, run: ({ edit }) => edit('End X-ray', endXray) },
 ];

@@ -21,6 +21,7 @@ import { arePictures, takeTextures } from './take-textures.ts';
 import type { ToolContext } from '../../tools/context.ts';
 import { BUILT_IN, type Bundled } from '../built-in.ts';
 import { findRigFile, sortFiles, type SortedFiles, type Intent } from './sort-files.ts';
+import type { Garments } from './garments.ts';
 import type { Saving } from './saving.ts';
 import type { LiveLink } from './live-link.ts';
 import type { Messages } from '../messages.ts';
@@ -32,6 +33,7 @@ interface Services extends Surroundings, Pick<ToolContext, 'edit'> {
   readonly messages: Messages;
   readonly saving: Saving;
   readonly link: LiveLink;
+  readonly garments: Garments;
 }
 
 type Load = (origin: Origin) => Promise<Document>;
@@ -55,7 +57,7 @@ export class Files {
   readonly #runner = new JobRunner();
   readonly #served: ServedStart;
   #loading = new AbortController();
-  #choosing: 'clips' | undefined;
+  #choosing: Intent | undefined;
 
   constructor(services: Services) {
     this.#services = services;
@@ -127,7 +129,7 @@ export class Files {
   }
 
   /** Shows the file picker. */
-  choose(as?: 'clips'): void {
+  choose(as?: Intent): void {
     this.#choosing = as;
     this.input.click();
   }
@@ -138,14 +140,14 @@ export class Files {
 
   /** Whether any of it was taken in. */
   async #openModels(picked: Picked, intent?: Intent): Promise<boolean> {
-    const { editor, messages, link } = this.#services;
+    const { editor, messages, link, garments } = this.#services;
     let sorted: SortedFiles | undefined;
     const opened = await this.#replace(async (load, { signal: cancelled }) => {
       sorted = await sortFiles(picked, editor.doc.value, intent, load, cancelled);
       return sorted.character;
     });
     if (!sorted || (sorted.character && !opened)) return false;
-    const { character, libraries, passedOver, failures } = sorted;
+    const { character, garment, libraries, passedOver, failures } = sorted;
     if (character) {
       this.#forgetAddress();
       const { files, handles = [] } = character.picked;
@@ -157,8 +159,9 @@ export class Files {
     const isGuess = !character && !intent && libraries.some(({ model }) => model.vertexCount > 0);
     const openInstead = (): void => void this.openFiles(picked, 'character');
     if (libraries.length > 0) await takeClips(this.#services, libraries, isGuess ? openInstead : undefined);
-    if (passedOver.length > 0)
-      messages.tell(`One character opens at a time. Not opened: ${listed(passedOver, 6)}.`);
+    if (garment) await garments.take(garment, intent ? undefined : openInstead);
+    const rule = garment ? 'One garment is added' : 'One character opens';
+    if (passedOver.length > 0) messages.tell(`${rule} at a time. Not opened: ${listed(passedOver, 6)}.`);
     messages.failAll(failures);
     return true;
   }

@@ -1,6 +1,6 @@
 // What the live link knows, and the state that follows from it.
 import type { ImportSource } from '../../merge/textures.ts';
-import type { Document } from '../../model/document.ts';
+import { fileVersionOf, type Document } from '../../model/document.ts';
 import type { LinkRecord, ServedFile } from '../../storage/database.ts';
 import type { LoadResult } from '../../workers/protocol.ts';
 import type { RunOptions } from '../../workers/runner.ts';
@@ -34,25 +34,25 @@ export interface Reading {
   readonly version?: string;
 }
 
-/** What a document stands on. Kept by the file's maps, which stay the same through every edit but a reload. */
+/** What a document stands on. It is kept through every edit but a reload. */
 const bases = new WeakMap<object, Omit<LinkRecord, 'twin'>>();
 const twins = new WeakMap<Document, string>();
 
 /** How a document stands to its watched file. It goes back and forth with undo, and the autosave keeps it. */
 export function linkRecordOf(doc: Document): LinkRecord | undefined {
-  const base = bases.get(doc.model.fileMaps);
+  const base = bases.get(fileVersionOf(doc.model));
   return base && { ...base, twin: twins.get(doc) };
 }
 
 export function setLinkRecord(doc: Document, { twin, ...base }: LinkRecord): void {
-  bases.set(doc.model.fileMaps, base);
+  bases.set(fileVersionOf(doc.model), base);
   if (twin === undefined) twins.delete(doc);
   else twins.set(doc, twin);
 }
 
 /** Whether this version of the file has nothing new for the document. */
 export const standsOn = (doc: Document, version: string): boolean =>
-  bases.get(doc.model.fileMaps)?.versions.includes(version) ?? false;
+  bases.get(fileVersionOf(doc.model))?.versions.includes(version) ?? false;
 
 /** `look` is undefined until the first one is in. */
 export function linkState(look: Look | undefined, reading: Reading | undefined, doc: Document): LinkState {

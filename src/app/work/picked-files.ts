@@ -5,6 +5,8 @@ export interface Picked {
   readonly files: ReadonlyMap<string, File>;
   /** For those that can be read again when they change. */
   readonly handles?: readonly FileSystemFileHandle[];
+  /** A drop does not say what its files are for, so the artist may be asked. */
+  readonly isDropped?: boolean;
 }
 
 /** The parts of the File System Access API that only some browsers have. */

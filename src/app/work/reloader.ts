@@ -6,8 +6,10 @@ import type { Editor } from '../../editor/editor.ts';
 import { isAsInFile, planReload, type Stakes } from '../../merge/reload.ts';
 import { withSuppliedTextures } from '../../merge/textures.ts';
 import type { Document } from '../../model/document.ts';
+import { garmentsMissingFrom } from '../../model/mesh/garments.ts';
 import { listed } from '../../model/words.ts';
 import type { LoadResult } from '../../workers/protocol.ts';
+import type { JobRunner } from '../../workers/runner.ts';
 import type { Checks } from '../checks.ts';
 import type { Messages } from '../messages.ts';
 import { noteOpened } from './as-opened.ts';
@@ -23,6 +25,7 @@ export interface ReloadServices {
   readonly editor: Editor;
   readonly checks: Pick<Checks, 'settled' | 'comparison' | 'shownOnly'>;
   readonly messages: Messages;
+  readonly runner: Pick<JobRunner, 'run'>;
 }
 
 interface Reload extends LoadResult {
@@ -57,12 +60,16 @@ export class Reloader {
 
   async #begin(reload: Reload): Promise<void> {
     const { editor, checks, messages } = this.#services;
-    const incoming = await withSuppliedTextures(reload.doc, editor.doc.value, reload.watched.importSource);
+    const start = editor.doc.value;
+    const dressed = await this.#withGarments(reload, start);
+    const incoming = await withSuppliedTextures(dressed, start, reload.watched.importSource);
     const before = await checks.settled();
     // A reload would cut short a stroke or a drag.
     while (editor.gestureEnd) await editor.gestureEnd;
     if (reload.interrupted.aborted) return;
     const current = editor.doc.value;
+    // A garment or a texture has been added or removed meanwhile.
+    if (current.model !== start.model) return this.#begin(reload);
     const plan = planReload(current, incoming);
     if (!plan.stakes) return this.#apply(reload, plan.carried, before);
 
@@ -82,6 +89,16 @@ export class Reloader {
       }
     };
     this.question.value = { ...plan.stakes, answer };
+  }
+
+  async #withGarments({ doc, interrupted }: Reload, from: Document): Promise<Document> {
+    if (garmentsMissingFrom(doc.model, from.model).length === 0) return doc;
+    try {
+      return (await this.#services.runner.run('carryGarments', doc, { from }, { signal: interrupted })).doc;
+    } catch (error) {
+      if (interrupted.aborted) return doc;
+      throw error;
+    }
   }
 
   #apply(reload: Reload, doc: Document, before: readonly Finding[] | undefined): void {

@@ -10,7 +10,7 @@ const MOST_READ = 40;
 /** macOS puts such a file beside each real one on a foreign disk or in an archive. */
 const MAC_METADATA = /(^|\/)\._[^/]*$/;
 
-export type Intent = 'character' | 'clips';
+export type Intent = 'character' | 'clips' | 'garment';
 
 interface Read {
   readonly doc: Document;
@@ -20,6 +20,8 @@ interface Read {
 export interface SortedFiles {
   /** Undefined if all of it is meant for the character that is open. */
   readonly character?: Read;
+  /** Given if it is to be tried on the character that is open. */
+  readonly garment?: Document;
   readonly libraries: readonly Document[];
   /** The models that are neither. */
   readonly passedOver: readonly string[];
@@ -35,6 +37,10 @@ const without = ({ files, handles = [] }: Picked, paths: readonly string[]): Pic
 /** A character has a skin, and where clips come in files of their own it has none. */
 const likelihood = ({ doc: { model, clips } }: Read): number =>
   (model.vertexCount > 0 ? 4 : 0) + (model.fileMaps.size > 0 ? 2 : 0) + (clips.length === 0 ? 1 : 0);
+
+/** Meshes with no skeleton and no motion, where a character with a skeleton is open. */
+const mayBeGarment = (open: Document, { model, clips }: Document): boolean =>
+  open.model.fileMaps.size > 0 && model.vertexCount > 0 && model.fileMaps.size === 0 && clips.length === 0;
 
 export async function sortFiles(
   picked: Picked,
@@ -65,6 +71,15 @@ export async function sortFiles(
 
   const { hasClipsFor, isClipLibrary } = await import('../../merge/borrow-clips.ts');
   const [docs, unread] = [read.map(({ doc }) => doc), paths.slice(MOST_READ)];
+  if (intent === 'garment' || (!intent && picked.isDropped && docs.every((doc) => mayBeGarment(open, doc)))) {
+    const [garment, ...rest] = docs;
+    return {
+      garment,
+      libraries: [],
+      passedOver: [...rest.map(({ model }) => model.name), ...unread],
+      failures,
+    };
+  }
   if (intent === 'clips' || (!intent && docs.every((doc) => isClipLibrary(open, doc))))
     return { libraries: docs, passedOver: unread, failures };
   const character = read.reduce((best, one) => (likelihood(one) > likelihood(best) ? one : best));

@@ -17,6 +17,7 @@ import { AddSection, TransformSection } from './transform-section.tsx';
 import { VertexSection } from './vertex-section.tsx';
 import type { Tab } from '../../app/display.ts';
 import { RIGHT_PANEL } from '../../app/layout.ts';
+import { GarmentSection } from '../repair/garment-section.tsx';
 import { RepairTab } from '../repair/repair-tab.tsx';
 import { Splitter } from '../widgets/splitter.tsx';
 import { Button, Group, Section } from '../widgets/widgets.tsx';
@@ -51,6 +52,7 @@ export function Inspector(): JSX.Element {
       </Group>
       {/* Each set of sections starts at its top. */}
       <div class="sections" key={tab === 'details' ? mode : tab}>
+        <GarmentSection />
         {tab === 'details' && <DetailSections />}
         {tab === 'details' && <ShapesSection />}
         {tab === 'checks' && <CheckSections />}

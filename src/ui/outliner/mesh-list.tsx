@@ -9,13 +9,16 @@ import {
   Lock,
   LockOpen,
   ScanEye,
+  Shirt,
   SquareDashedMousePointer,
+  Trash2,
   type IconNode,
 } from 'lucide';
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { MESH_SWITCHES, togglePiece, type MeshSwitch } from '../../app/mesh-actions.ts';
 import { showAll } from '../../edits/meshes.ts';
+import { garmentsOf } from '../../model/mesh/garments.ts';
 import { describePiece, trianglesIn, verticesOf, type Piece } from '../../model/mesh/pieces.ts';
 import { adoptedTopology } from '../../model/mesh/topology.ts';
 import { hidesAnything } from '../../model/mesh/visibility.ts';
@@ -43,7 +46,7 @@ function dropFocus({ detail }: MouseEvent): void {
 }
 
 export function MeshList({ matches }: ListProps): JSX.Element {
-  const { editor, checks, viewport, meshPointer, edit } = useWorkspace();
+  const { editor, checks, viewport, meshPointer, files, garments, edit } = useWorkspace();
   const doc = editor.committed.value;
   const { model } = doc;
   const flipped = useSignal<ReadonlySet<string>>(new Set());
@@ -57,6 +60,7 @@ export function MeshList({ matches }: ListProps): JSX.Element {
   const hasShells = isChecked || adoptedTopology(model).length > 1;
   const items = meshItems(model, { flipped: flipped.value, limits: limits.value, matches, hasShells });
   const chosen = meshPointer.chosen.value;
+  const added = garmentsOf(model);
 
   const flip = ({ id }: MeshItem): void => {
     const next = new Set(flipped.value);
@@ -111,6 +115,9 @@ export function MeshList({ matches }: ListProps): JSX.Element {
                 {label}
               </button>
               {piece?.address.shell !== undefined && <small>{trianglesIn(piece).toLocaleString('en')}</small>}
+              {piece && !piece.parent && added.has(piece.address.mesh) && (
+                <small title={`Added from ${added.get(piece.address.mesh)}`}>added</small>
+              )}
               {piece && <Switches piece={piece} />}
             </li>
           );
@@ -135,6 +142,14 @@ export function MeshList({ matches }: ListProps): JSX.Element {
           onClick={() => (editor.selection.vertices.value = mapOfOnes(verticesOf(model, chosen!)))}
         />
         <Button label="Frame it" icon={Focus} disabled={!chosen} onClick={() => frame(chosen!)} />
+        {chosen && !chosen.parent && added.has(chosen.address.mesh) ? (
+          <Button
+            label="Remove this garment"
+            icon={Trash2}
+            onClick={() => void garments.remove(chosen.address.mesh)}
+          />
+        ) : null}
+        <Button label="Add a garment…" icon={Shirt} onClick={() => files.choose('garment')} />
       </footer>
     </>
   );

@@ -53,7 +53,7 @@ export function App({ workspace }: { workspace: Workspace }): JSX.Element {
     event.preventDefault();
     dragging.value = false;
     droppedFiles(event.dataTransfer)
-      .then((dropped) => files.openFiles(dropped))
+      .then((dropped) => files.openFiles({ ...dropped, isDropped: true }))
       .catch((error: unknown) => messages.fail(error));
   };
   return (

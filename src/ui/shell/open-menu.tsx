@@ -1,5 +1,5 @@
 import { useSignal } from '@preact/signals';
-import { FileUp, Film, FolderOpen, History, PawPrint, RefreshCw, Trash2 } from 'lucide';
+import { FileUp, Film, FolderOpen, History, PawPrint, RefreshCw, Shirt, Trash2 } from 'lucide';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Work } from '../../storage/database.ts';
@@ -61,6 +61,7 @@ export function OpenMenu(): JSX.Element {
           worded
           onClick={choose(() => files.choose('clips'))}
         />
+        <Button label="Add a garment…" icon={Shirt} worded onClick={choose(() => files.choose('garment'))} />
         <Button
           label="Built-in character"
           icon={PawPrint}
