@@ -49,6 +49,7 @@ const manyBones = (count, weights) =>
 test('an untouched file is exported as it came', () => {
   expect(exportGlb(limb, { state: 'b' })).toEqual({
     bytes: limb.source,
+    canFit: false,
     losses: [],
     warnings: [],
     isVrm: false,

@@ -1,8 +1,13 @@
 import { Command, Option } from 'commander';
+import { setRig } from '../edits/settings.ts';
+import { quotedList } from '../edits/shortfalls.ts';
 import { firstMoment } from '../evaluate/evaluate.ts';
 import { runJob } from '../jobs/jobs.ts';
 import type { Document } from '../model/document.ts';
-import type { State } from '../model/rig.ts';
+import { InputError } from '../model/input-error.ts';
+import { MESH_SETTINGS, NO_MESH_SETTINGS, type MeshSettings, type State } from '../model/rig.ts';
+import { counted } from '../model/words.ts';
+import { describeFigures } from '../solvers/fit/errors.ts';
 import { cautionFor, type EngineSettings } from '../weights/engine-weights.ts';
 import { engineSkinning, plainSkinning } from '../weights/pane.ts';
 import { openModel, outputKind, printError, rigOption, stateOption, wholeNumber } from './options.ts';
@@ -16,6 +21,8 @@ interface ExportOptions {
   maxInfluences?: number;
   weightBits?: '8' | '16';
   rawWeights?: boolean;
+  fit?: boolean;
+  removeBones?: string[];
   bakeClips?: boolean;
   allowLoss?: boolean;
   force?: boolean;
@@ -29,6 +36,18 @@ export const exportCommand = (): Command =>
     .addOption(stateOption())
     .addOption(rigOption())
     .option('--max-influences <count>', 'keep only the strongest on each vertex', wholeNumber(1))
+    .addOption(
+      new Option(
+        '--fit',
+        'solve for the weights that move most like the original, in place of keeping the strongest',
+      ).conflicts('rawWeights'),
+    )
+    .addOption(
+      new Option(
+        '--remove-bones <name...>',
+        'fit their weight to the other bones, and leave them out of the skins',
+      ),
+    )
     .addOption(new Option('--weight-bits <bits>', 'store weights as whole numbers').choices(['8', '16']))
     .option('--raw-weights', 'do not bring totals back to 1')
     .option('--bake-clips', "write the rig's constraints and keys into the clips")
@@ -40,12 +59,13 @@ async function exportFile(file: string, options: ExportOptions): Promise<void> {
   const kind = outputKind(options.out, [...MODEL_KINDS, '.html']);
   // A plain model may be exported in place.
   await checkOutput(options, [options.rig, kind === '.html' ? file : undefined]);
-  const doc = await openModel(file, options.rig);
+  const { doc, state } = await withoutBones(await openModel(file, options.rig), options);
   const engine: EngineSettings = {
-    state: options.state ?? doc.rig.state,
+    state,
     maxInfluences: options.maxInfluences,
     weightBits: options.weightBits && (options.weightBits === '8' ? 8 : 16),
     raw: options.rawWeights,
+    fit: options.fit,
   };
   const caution = cautionFor(engine);
   if (caution) printError(`Warning: ${caution} Add --state c.`);
@@ -53,11 +73,33 @@ async function exportFile(file: string, options: ExportOptions): Promise<void> {
   return writeModel(doc, { ...engine, bakeClips: options.bakeClips }, options);
 }
 
+/** Also gives the state to export. A fit leaves its result in the maps, whatever state it was made from. */
+async function withoutBones(
+  opened: Document,
+  options: ExportOptions,
+): Promise<{ doc: Document; state: State }> {
+  const { state = opened.rig.state, removeBones, maxInfluences } = options;
+  if (!removeBones) return { doc: opened, state };
+  // An export holds hidden and locked meshes too, so the bones must leave those as well.
+  const whole = setRig(NO_MESH_SETTINGS)(opened);
+  const { doc, figures, removed } = await runJob('fit', whole, { state, removeBones, maxInfluences });
+  const kept = removeBones.filter((name) => !removed.includes(name));
+  if (kept.length > 0)
+    throw new InputError(`${quotedList(kept)} could not be removed. Unlock all maps and try again.`);
+  console.log(
+    `Removed ${counted(removed.length, 'bone')}. ${figures ? describeFigures(figures) : 'No vertex changed.'}`,
+  );
+  return { doc: { ...doc, rig: { ...doc.rig, ...meshSettingsOf(opened) } }, state: 'b' };
+}
+
+const meshSettingsOf = ({ rig }: Document): Partial<MeshSettings> =>
+  Object.fromEntries(MESH_SETTINGS.map((setting) => [setting, rig[setting]]));
+
 async function webPage(doc: Document, engine: EngineSettings): Promise<Blob> {
   const { default: script } = await import('virtual:standalone');
-  const { state, maxInfluences, weightBits, raw } = engine;
+  const { state, maxInfluences, weightBits, raw, fit } = engine;
   const panes = [plainSkinning(state)];
-  if (maxInfluences || weightBits || raw) panes.push(engineSkinning(engine));
+  if (maxInfluences || weightBits || raw || fit) panes.push(engineSkinning(engine));
   const moment = firstMoment(doc);
   return runJob('share', doc, { opening: { moment, playing: true, panes }, script });
 }

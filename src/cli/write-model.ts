@@ -3,6 +3,7 @@ import { Option } from 'commander';
 import type { ExportedFile } from '../jobs/export.ts';
 import { runJob, type SettingsOf } from '../jobs/jobs.ts';
 import type { Document } from '../model/document.ts';
+import { describeFigures } from '../solvers/fit/errors.ts';
 import { writeWhole } from './files.ts';
 import { outputKind, printError } from './options.ts';
 
@@ -27,15 +28,17 @@ export async function writeModel(
 /** The same for an export that has been made. `name` is the model's. */
 export async function writeExported(
   name: string,
-  { file, losses, warnings, isVrm }: ExportedFile,
+  { file, losses, warnings, isVrm, figures, canFit }: ExportedFile,
   { out, allowLoss }: ModelOutput,
 ): Promise<void> {
+  if (figures) console.log(describeFigures(figures));
   for (const warning of warnings) printError(`Warning: ${warning}`);
   if (outputKind(out, MODEL_KINDS) === '.vrm' && !isVrm)
     printError(`Warning: ${name} is not a VRM, so ${out} is a plain GLB, which VRM programs refuse.`);
   if (losses.length > 0) printError(`glTF cannot hold all of this. ${losses.join(' ')}`);
   if (losses.length === 0 || allowLoss) return writeBlob(out, file);
   printError('Nothing was written. Add --allow-loss to accept that.');
+  if (canFit) printError('`sinew export --fit` writes the nearest weights that glTF can hold.');
   process.exitCode = 1;
 }
 

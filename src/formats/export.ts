@@ -1,16 +1,19 @@
 import { isCorrective } from '../constraints/kinds.ts';
+import { quotedList } from '../edits/shortfalls.ts';
 import { bakeClips } from '../evaluate/bake-clips.ts';
 import { onlyCorrected } from '../evaluate/evaluate.ts';
 import { idleJointWarnings } from '../evaluate/idle-joints.ts';
 import type { Document } from '../model/document.ts';
 import { ignoreProgress, progressBetween, type OnProgress } from '../model/progress.ts';
 import { REST_NAME } from '../model/skeleton/rest-joints.ts';
+import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { counted } from '../model/words.ts';
 import { describeLoss, type EngineSettings } from '../weights/engine-weights.ts';
 import { dropGarmentMarks } from './garment/marks.ts';
 import { finishWithoutReplaced } from './gltf/drop-replaced.ts';
 import { splitGlb } from './gltf/glb.ts';
 import { extensionOf } from './gltf/lookup.ts';
+import { removedBonesOf } from './gltf/removed-joints.ts';
 import { writeClips } from './gltf/write-clips.ts';
 import { JointWriter } from './gltf/write-joints.ts';
 import { writeSkins } from './gltf/write-skins.ts';
@@ -27,6 +30,8 @@ export interface Exported {
   readonly bytes: Uint8Array;
   /** What glTF could not hold. The artist must accept these sentences before the bytes are written. */
   readonly losses: readonly string[];
+  /** Whether a fit would do away with some of those losses. */
+  readonly canFit: boolean;
   /** Faults that the file holds faithfully, but that the artist should hear of. */
   readonly warnings: readonly string[];
   /** By its contents, whatever the source was called. */
@@ -44,9 +49,17 @@ export function exportGlb(
   const joints = new JointWriter(writer, doc);
   const bakes = settings.bakeClips || doc.rig.constraints.some(isCorrective);
   const skinShare = bakes ? 0.5 : 1;
-  const skins = writeSkins(writer, joints, doc, settings, progressBetween(onProgress, 0, skinShare));
+  const skins = writeSkins(
+    writer,
+    joints,
+    doc,
+    settings,
+    progressBetween(onProgress, 0, skinShare),
+    removedBonesOf(doc),
+  );
   const losses = describeLoss(skins.loss);
   const warnings = skins.unweighted > 0 ? [describeUnweighted(skins.unweighted, settings)] : [];
+  if (skins.stuck.size > 0) warnings.push(describeStuck(doc, skins.stuck));
   if (bakes) {
     const baked = bakeClips(
       settings.bakeClips ? doc : onlyCorrected(doc),
@@ -60,9 +73,15 @@ export function exportGlb(
   return {
     bytes: finishWithoutReplaced(writer, source.json),
     losses,
+    canFit: !settings.fit && skins.loss.negative.vertices + skins.loss.overOne.vertices > 0,
     warnings,
     isVrm: VRM_EXTENSIONS.some((name) => extensionOf(source.json, name)),
   };
+}
+
+function describeStuck(doc: Document, bones: ReadonlySet<number>): string {
+  const names = quotedList([...bones].map((node) => skeletonOf(doc).names[node]));
+  return `A skin still lists ${names}, because weight at rest, points, lines or a mesh of another scene need its joints as they are.`;
 }
 
 function describeUnweighted(count: number, { raw }: EngineSettings): string {

@@ -1,12 +1,22 @@
 import { exportGlb, type Exported, type ExportSettings } from '../formats/export.ts';
 import type { Document } from '../model/document.ts';
-import type { OnProgress } from '../model/progress.ts';
+import { progressBetween, type OnProgress } from '../model/progress.ts';
+import { measureEngineFit, withFit } from '../solvers/fit/engine-fit.ts';
+import type { FitFigures } from '../solvers/fit/errors.ts';
+
+/** With a fit, the progress at which it is solved, and at which it is measured. Writing takes the rest. */
+const SOLVED = 0.5;
+const MEASURED = 0.8;
 
 export interface ExportedFile extends Omit<Exported, 'bytes'> {
   readonly file: Blob;
+  /** Absent unless a fit changed some vertex. */
+  readonly figures?: FitFigures;
 }
 
 export function run(doc: Document, settings: ExportSettings, onProgress: OnProgress): ExportedFile {
-  const { bytes, ...report } = exportGlb(doc, settings, onProgress);
-  return { file: new Blob([bytes as BlobPart]), ...report };
+  const fitted = withFit(doc, settings, progressBetween(onProgress, 0, SOLVED));
+  const figures = measureEngineFit(doc, fitted, progressBetween(onProgress, SOLVED, MEASURED));
+  const { bytes, ...report } = exportGlb(doc, fitted, progressBetween(onProgress, figures ? MEASURED : 0, 1));
+  return { file: new Blob([bytes as BlobPart]), figures, ...report };
 }

@@ -1,1 +1,7 @@
-export { findWorstSpots as run } from '../checks/search/search.ts';
+import { findWorstSpots, type SearchSettings, type WorstSpot } from '../checks/search/search.ts';
+import type { Document } from '../model/document.ts';
+import type { OnProgress } from '../model/progress.ts';
+import { withFit } from '../solvers/fit/engine-fit.ts';
+
+export const run = (doc: Document, settings: SearchSettings, onProgress?: OnProgress): WorstSpot[] =>
+  findWorstSpots(doc, withFit(doc, settings), onProgress);

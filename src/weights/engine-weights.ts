@@ -20,6 +20,19 @@ export interface EngineRules {
   readonly weightBits?: 8 | 16;
   /** Leaves the total as it falls. An engine that takes such weights pulls what is missing toward the origin. */
   readonly raw?: boolean;
+  /** Asks for a fit in place of keeping the strongest influences. `withFit` works that out, in a job. */
+  readonly fit?: boolean;
+  /** The fit, once it is known. Until then the strongest are kept. */
+  readonly fitted?: FittedWeights;
+}
+
+/** A vertex owns the entries from `starts[vertex]` up to the next start. One with none needed no fit. */
+export interface FittedWeights {
+  readonly starts: Uint32Array;
+  /** Nodes, or `REST_JOINT`. */
+  readonly joints: Int32Array;
+  /** Positive. Those of a vertex sum to 1. */
+  readonly weights: Float64Array;
 }
 
 export interface EngineSettings extends EngineRules {
@@ -31,6 +44,7 @@ export const sameSettings = (a: EngineSettings, b: EngineSettings): boolean =>
   a.state === b.state &&
   a.maxInfluences === b.maxInfluences &&
   a.weightBits === b.weightBits &&
+  a.fitted === b.fitted &&
   !a.raw === !b.raw;
 
 /** Whether influences are dropped or rounded. A vertex's weights then depend on those of its seam twins. */
@@ -85,12 +99,23 @@ export class EngineWeights {
   /** Strongest first. Quantized weights are whole numbers, and unless they are raw they sum to 255 or 65535. */
   read(vertex: number): JointWeight[] {
     const { weightBits, raw } = this.#settings;
+    const fitted = this.#readFitted(vertex);
+    if (fitted) return weightBits ? quantize(fitted, 1, this.whole) : toFloats(fitted, 1);
     const { weights, lowest, total } = this.#readAll(this.#reader, vertex);
     const kept = this.#limit(vertex, weights);
     const sum = raw && Math.abs(sumOf(kept) - 1) > ROUNDING ? sumOf(kept) : 1;
     this.#noteLoss(lowest, raw ? 1 : total, sum);
     if (kept.length === 0) return kept;
     return weightBits ? quantize(kept, sum, this.whole) : toFloats(kept, sum);
+  }
+
+  #readFitted(vertex: number): JointWeight[] | undefined {
+    if (!this.#settings.fitted) return undefined;
+    const { starts, joints, weights } = this.#settings.fitted;
+    const list: JointWeight[] = [];
+    for (let i = starts[vertex]; i < starts[vertex + 1]; i++)
+      if (weights[i] >= NEGLIGIBLE) list.push({ joint: joints[i], weight: weights[i] });
+    return list.length > 0 ? list.sort(byStrength) : undefined;
   }
 
   /** The positive weights and what they leave at rest, with their total and the lowest weight of all. */

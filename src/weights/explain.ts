@@ -96,8 +96,11 @@ export function explainEngine(
   const sources = influences.slice(0, count).map(({ bone, weight }) => ({ joint: bone.node, weight }));
   const rest = 1 - sources.reduce((sum, { weight }) => sum + Math.max(weight, 0), 0);
   if (kept.has(REST_JOINT)) sources.push({ joint: REST_JOINT, weight: rest });
+  // A fit may bring in a bone that the vertex did not have.
+  for (const joint of kept.keys())
+    if (!sources.some((source) => source.joint === joint)) sources.push({ joint, weight: 0 });
   return sources
-    .filter(({ weight }) => weight !== 0)
+    .filter(({ joint, weight }) => weight !== 0 || kept.has(joint))
     .sort(byStrength)
     .map(({ joint, weight }) => ({
       joint,

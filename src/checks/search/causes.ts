@@ -41,7 +41,7 @@ export function describeSpot(
   const found = { doc, settings, pose, own, others };
   switch (measure) {
     case 'engine':
-      return `${formatLength(value)}: ${engineCause(found)}`;
+      return `${formatLength(value)}: ${isFitted(settings, vertex) ? 'what remains after the fit' : engineCause(found)}`;
     case 'seam':
       return `${formatLength(value)}: ${largestStep(found)} across the seam`;
     case 'stretch':
@@ -53,6 +53,9 @@ export function describeSpot(
 
 const nameOf = (doc: Document, joint: number): string =>
   joint === REST_JOINT ? 'weight left at rest' : skeletonOf(doc).names[joint];
+
+const isFitted = ({ fitted }: EngineSettings, vertex: number): boolean =>
+  fitted !== undefined && fitted.starts[vertex + 1] > fitted.starts[vertex];
 
 function engineCause({ doc, settings, own }: Case): string {
   const { maxInfluences = Infinity, weightBits, raw } = settings;

@@ -46,17 +46,25 @@ export class JointWriter {
 
   /**
    * Makes a binding's skin hold `joints`, which are nodes or `REST_JOINT`. A rigid binding gets a new skin.
-   * Returns the skin's index, and each joint's position in it.
+   * The `dropped` nodes leave it first, which renumbers its joints. Returns the skin's index, and each joint's position in it.
    */
-  bind(index: number, joints: ReadonlySet<number>): { skin: number; positions: Map<number, number> } {
+  bind(
+    index: number,
+    joints: ReadonlySet<number>,
+    dropped: readonly number[] = [],
+  ): { skin: number; positions: Map<number, number> } {
     const binding = this.#doc.model.bindings[index];
     const skins = (this.#writer.json.skins ??= []);
     const skinIndex = binding.carrier < 0 ? index : skins.push({ joints: [] }) - 1;
     const skin = skins[skinIndex];
-    const inverseBinds = [...binding.fileInverseBinds];
+    const leaving = new Set(dropped.map((node) => this.fileNodes[node]));
+    const inverseBinds = binding.fileInverseBinds.filter(
+      (_, position) => !leaving.has(skin.joints[position]),
+    );
+    skin.joints = skin.joints.filter((node) => !leaving.has(node));
     const positions = new Map<number, number>();
     const following = followingHelpers(this.#doc.model, bonesOf(this.#doc));
-    let changed = false;
+    let changed = leaving.size > 0;
     for (const joint of joints) {
       const rest = joint === REST_JOINT ? this.restPlaceOf(index) : undefined;
       const node = rest ? this.#restJoint(rest.parent) : this.fileNodes[joint];

@@ -19,6 +19,7 @@ import { WeightReader } from '../../weights/weight-reader.ts';
 import { dracoStreamOf } from './draco-primitives.ts';
 import { FROM_FBX, type Gltf } from './glb.ts';
 import { filePrimitiveOf } from './parts.ts';
+import { coversSkin } from './removed-joints.ts';
 import { unpackMixedPrimitives } from './unpack-draco.ts';
 import { hasNarrowInfluences } from './vertices.ts';
 import { InfluenceSets } from './write-influences.ts';
@@ -40,14 +41,18 @@ export interface WrittenSkins {
   readonly loss: Loss;
   /** How many skinned vertices no bone moves. */
   readonly unweighted: number;
+  /** The removed bones that some skin still had to list, by node. */
+  readonly stuck: ReadonlySet<number>;
 }
 
+/** The bones in `removed` have no weight, and are left out of the skins. */
 export function writeSkins(
   writer: GlbWriter,
   joints: JointWriter,
   doc: Document,
   settings: EngineSettings,
   onProgress: OnProgress = ignoreProgress,
+  removed: ReadonlySet<number> = new Set(),
 ): WrittenSkins {
   const { model } = doc;
   const baker = new Baker(doc, settings, onProgress);
@@ -57,16 +62,25 @@ export function writeSkins(
   );
   const invalid = new Set(Array.from(model.repeatedJoints ?? [], (vertex) => partOf(model, vertex)));
   for (const part of model.parts) if (isStoredWrongly(writer.json, model, part)) invalid.add(part);
-  const helpers = skeletonOf(doc).bones.filter((bone) => bone >= model.fileNodes.length);
+  const helpers = skeletonOf(doc).bones.filter(
+    (bone) => bone >= model.fileNodes.length && !removed.has(bone),
+  );
+  const stuck = new Set<number>();
 
   const partsByBinding = model.bindings.map((): Part[] => []);
   for (const part of model.parts) partsByBinding[part.binding].push(part);
   partsByBinding.forEach((parts, binding) => {
     if (parts.length === 0 || isRigid(doc, binding)) return;
     const { standIn } = joints.restPlaceOf(binding);
-    const changed = parts.flatMap((part) => baker.bake(part, standIn, writesAll || invalid.has(part)) ?? []);
+    const listed = model.bindings[binding].carrier < 0 ? writer.json.skins![binding].joints : [];
+    const unwanted = [...removed].filter((bone) => listed.includes(joints.fileNodes[bone]));
+    const drops = unwanted.length > 0 && coversSkin(writer.json, doc, binding, parts);
+    const changed = parts.flatMap(
+      (part) => baker.bake(part, standIn, writesAll || drops || invalid.has(part)) ?? [],
+    );
     const used = new Set([...helpers, ...changed.flatMap((baked) => [...baked.used])]);
-    const { skin, positions } = joints.bind(binding, used);
+    const { skin, positions } = joints.bind(binding, used, drops && used.size > 0 ? unwanted : []);
+    for (const bone of unwanted) if (!drops || used.has(bone)) stuck.add(bone);
     for (const { part, influences } of changed) {
       const node = writer.json.nodes![model.fileNodes[part.node]];
       node.skin = skin;
@@ -79,7 +93,7 @@ export function writeSkins(
     }
   });
   unpackMixedPrimitives(writer, model);
-  return { loss: baker.engine.loss, unweighted: baker.unweighted };
+  return { loss: baker.engine.loss, unweighted: baker.unweighted, stuck };
 }
 
 /** Whether its influences are stored in a way that we read but glTF forbids. */

@@ -1,0 +1,1 @@
+export { fitMaps as run } from '../solvers/fit/fit-maps.ts';

@@ -1,0 +1,98 @@
+// The fit as one of an engine's rules. It leaves the maps alone, and gives the weights that Export writes.
+import { listOf } from '../../math/lists.ts';
+import { partOf, type Document } from '../../model/document.ts';
+import { seamsOf } from '../../model/mesh/seams.ts';
+import { ignoreProgress, type OnProgress } from '../../model/progress.ts';
+import { bonesOf } from '../../model/skeleton/bones.ts';
+import {
+  REST_JOINT,
+  type EngineSettings,
+  type FittedWeights,
+  type JointWeight,
+} from '../../weights/engine-weights.ts';
+import { paletteLayout, restSlot, slotOf } from '../../weights/palette.ts';
+import { engineSkinning, plainPane } from '../../weights/pane.ts';
+import { measureErrors, type FitFigures } from './errors.ts';
+import { fitWeights } from './fit.ts';
+import type { FitProblem } from './problem.ts';
+import type { WeightLists } from './weight-lists.ts';
+
+/** Settings that ask for a fit, with that fit worked out. Others are returned as they are. */
+export function withFit<Settings extends EngineSettings>(
+  doc: Document,
+  settings: Settings,
+  onProgress: OnProgress = ignoreProgress,
+): Settings {
+  if (!settings.fit) return settings;
+  const { fitted } = fitWeights(problemFor(doc, settings), onProgress);
+  return { ...settings, raw: false, fitted: forAllTwins(doc, fitted) };
+}
+
+/** How far the fitted vertices are from the state that they were fitted to. Undefined if no vertex needed a fit. */
+export function measureEngineFit(
+  doc: Document,
+  settings: EngineSettings,
+  onProgress?: OnProgress,
+): FitFigures | undefined {
+  if (!settings.fitted?.joints.length) return undefined;
+  const skins = [settings, { ...settings, fitted: undefined }].map((rules) => ({
+    ...engineSkinning(rules),
+    doc,
+  }));
+  const vertices = new Uint32Array(doc.model.vertexCount).map((_, vertex) => vertex);
+  const [errors, strongest] = measureErrors(plainPane(doc, settings.state), skins, vertices, onProgress);
+  return { errors, strongest };
+}
+
+function problemFor(doc: Document, { state, maxInfluences }: EngineSettings): FitProblem {
+  const { model, rig } = doc;
+  const { twins } = seamsOf(model);
+  const layout = paletteLayout(doc);
+  const { all, byNode } = bonesOf(doc);
+  const locked = new Set(
+    all.filter(({ map }) => map !== null && rig.lockedMaps.includes(map)).map(({ node }) => node),
+  );
+  const isInSkins = (joint: number, leader: number): boolean => {
+    for (const twin of listOf(twins, leader)) {
+      const { binding } = partOf(model, twin);
+      if (slotOf(layout, binding, joint) === restSlot(binding)) return false;
+    }
+    return true;
+  };
+  // An engine needs a total of 1, so the locks give way where they leave no room for that.
+  const yielding = new Set<number>();
+  const lockedOn = (leader: number, wanted: readonly JointWeight[]): JointWeight[] => {
+    const kept = wanted.filter(({ joint, weight }) => weight > 0 && locked.has(joint));
+    if (kept.length === wanted.length && kept.length <= (maxInfluences ?? Infinity)) return kept;
+    const total = kept.reduce((sum, { weight }) => sum + weight, 0);
+    if (kept.length < (maxInfluences ?? Infinity) && total < 1) return kept;
+    yielding.add(leader);
+    return [];
+  };
+  return {
+    target: plainPane(doc, state),
+    maxInfluences,
+    lockedOn,
+    mayUse: (joint, leader) =>
+      joint === REST_JOINT ||
+      (byNode.get(joint)!.active &&
+        (!locked.has(joint) || yielding.has(leader)) &&
+        (model.bindings.length === 1 || isInSkins(joint, leader))),
+  };
+}
+
+function forAllTwins({ model }: Document, lists: WeightLists): FittedWeights {
+  const { leaders } = seamsOf(model);
+  const starts = new Uint32Array(model.vertexCount + 1);
+  leaders.forEach((leader, vertex) => (starts[vertex + 1] = starts[vertex] + lists.countOf(leader)));
+  const joints = new Int32Array(starts[model.vertexCount]);
+  const weights = new Float64Array(joints.length);
+  let at = 0;
+  for (const leader of leaders) {
+    lists.forEach(leader, (joint, weight) => {
+      joints[at] = joint;
+      weights[at++] = weight;
+    });
+  }
+  return { starts, joints, weights };
+}

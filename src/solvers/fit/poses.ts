@@ -1,0 +1,108 @@
+// The poses that a fit is trained on, and the others that its error is measured on.
+import { quatd } from 'wgpu-matrix';
+import { correctiveJointsOf } from '../../constraints/kinds.ts';
+import { canMove, Evaluator, onlyCorrected, spanOf, type PoseSource } from '../../evaluate/evaluate.ts';
+import { DEGREE } from '../../math/scalar.ts';
+import type { Document } from '../../model/document.ts';
+import { localOf, type Pose } from '../../model/skeleton/pose.ts';
+import { skeletonOf } from '../../model/skeleton/skeleton.ts';
+
+/** In a generic pose, each bone is turned about a random axis by up to this angle. */
+const MOST_TURN = 60 * DEGREE;
+
+/** Two samplings with other seeds and phases have no pose in common. */
+export interface Sampling {
+  /** For each clip, as far as `mostFrames` allows. */
+  readonly framesPerClip: number;
+  /** Over all clips. Each clip still gets one frame. */
+  readonly mostFrames: number;
+  /** A clip is cut into equal steps, and this is how far into each step its frame lies, from 0 to 1. */
+  readonly phase: number;
+  readonly genericPoses: number;
+  readonly seed: number;
+}
+
+export const TRAINING: Sampling = {
+  framesPerClip: 48,
+  mostFrames: 384,
+  phase: 0.5,
+  genericPoses: 256,
+  seed: 1,
+};
+/** For a target that has to be skinned in every pose. */
+export const SHORT_TRAINING: Sampling = { ...TRAINING, mostFrames: 64, genericPoses: 96 };
+export const TESTING: Sampling = { framesPerClip: 24, mostFrames: 48, phase: 0.1, genericPoses: 16, seed: 2 };
+
+/** Each pose is overwritten by the next. */
+export interface Poses extends Iterable<Pose> {
+  readonly count: number;
+}
+
+/** Frames of the clips, and of the rig's own keys, with the constraints solved. There may be none. */
+export function clipPoses(doc: Document, { framesPerClip, mostFrames, phase }: Sampling): Poses {
+  const sources: PoseSource[] = [...doc.clips.keys()];
+  if (canMove(doc, 'default')) sources.push('default');
+  const frames = Math.max(Math.min(framesPerClip, Math.floor(mostFrames / sources.length)), 1);
+  return {
+    count: sources.length * frames,
+    *[Symbol.iterator]() {
+      const evaluator = new Evaluator(doc);
+      for (const source of sources) {
+        const { start, end } = spanOf(doc, source);
+        for (let frame = 0; frame < frames; frame++)
+          yield evaluator.at(source, start + ((frame + phase) / frames) * (end - start));
+      }
+    },
+  };
+}
+
+/**
+ * The bind pose with every bone turned at random. Corrective joints only follow their drivers. Every other pose has all
+ * constraints solved on top. The rest do not, so that a limb which a constraint holds still is bent too.
+ */
+export function genericPoses(doc: Document, { genericPoses: count, seed }: Sampling): Poses {
+  return {
+    count,
+    *[Symbol.iterator]() {
+      const { bones, names, bindPose } = skeletonOf(doc);
+      const free = onlyCorrected(doc);
+      const constrained = { ...free, rig: { ...free.rig, constraints: doc.rig.constraints } };
+      const evaluators = [new Evaluator(free), new Evaluator(constrained)];
+      const random = randomNumbers(seed);
+      const locals = new Float64Array(bindPose.length);
+      const driven = new Set(correctiveJointsOf(doc).map(({ joint }) => joint));
+      const rotations = bones
+        .filter((bone) => !driven.has(names[bone]))
+        .map((bone) => localOf(locals, bone)[1]);
+      const turn = quatd.create();
+      for (let i = 0; i < count; i++) {
+        locals.set(bindPose);
+        for (const rotation of rotations) {
+          quatd.fromAxisAngle(randomAxis(random), MOST_TURN * random(), turn);
+          quatd.multiply(rotation, turn, rotation);
+        }
+        yield evaluators[i % 2].at('default', 0, locals);
+      }
+    },
+  };
+}
+
+/** Evenly spread over the sphere. */
+function randomAxis(random: () => number): number[] {
+  const height = 2 * random() - 1;
+  const radius = Math.sqrt(1 - height * height);
+  const around = 2 * Math.PI * random();
+  return [radius * Math.cos(around), radius * Math.sin(around), height];
+}
+
+/** From 0 up to 1, and the same for the same seed. It is Marsaglia's xorshift generator. */
+function randomNumbers(seed: number): () => number {
+  // A small state would give small numbers at first.
+  let state = Math.imul(seed, 0x9e3779b9);
+  return () => {
+    state ^= state << 13;
+    state ^= state >>> 17;
+    state ^= state << 5;
+    return (state >>> 0) / 2 ** 32;
+  };
+}
