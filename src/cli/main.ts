@@ -2,6 +2,7 @@
 import { CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { messageOf } from '../model/input-error.ts';
+import { bindCommand } from './bind.ts';
 import { checkCommand } from './check.ts';
 import { exportCommand } from './export.ts';
 import { jointsCommand } from './joints.ts';
@@ -21,6 +22,7 @@ for (const command of [
   exportCommand(),
   checkCommand(),
   transferCommand(),
+  bindCommand(),
   jointsCommand(),
 ])
   program.addCommand(command.exitOverride());

@@ -12,6 +12,7 @@ export const JOBS = {
   vertexEdit: { reads: 'weights', module: () => import('./vertex-edit.ts'), usesTopology: true },
   fix: { reads: 'weights', module: () => import('./fix.ts'), usesTopology: true },
   transfer: { reads: 'weights', module: () => import('./transfer.ts'), usesTopology: true },
+  bind: { reads: 'weights', module: () => import('./bind.ts'), usesTopology: true },
   joints: { reads: 'poses', module: () => import('./joints.ts'), usesTopology: true },
   fit: { reads: 'poses', module: () => import('./fit.ts'), usesTopology: true },
   fitLimit: { reads: 'poses', module: () => import('./fit-limit.ts'), usesTopology: true },

@@ -1,0 +1,38 @@
+import { Command } from 'commander';
+import { runJob } from '../jobs/jobs.ts';
+import { describeBind } from '../solvers/bind/bind-weights.ts';
+import { openModel, outputKind, printable, printError, wholeNumber } from './options.ts';
+import { checkOutput, forceOption } from './output.ts';
+import { allowLossOption, MODEL_KINDS, writeModel, type ModelOutput } from './write-model.ts';
+
+/** What engines take. */
+const DEFAULT_INFLUENCES = 4;
+
+interface BindOptions extends ModelOutput {
+  meshes?: string[];
+  bones?: string[];
+  maxInfluences: number;
+  force?: boolean;
+}
+
+export const bindCommand = (): Command =>
+  new Command('bind')
+    .description('give meshes automatic weights from the bones')
+    .argument('<file>', 'a glTF, GLB, VRM or FBX file, or a saved project')
+    .requiredOption('--out <path>', 'X.glb, or X.vrm for a VRM')
+    .option('--meshes <names...>', 'only these meshes (default: all that are skinned)')
+    .option('--bones <names...>', 'only these bones (default: all but control bones)')
+    .option('--max-influences <count>', 'the most bones on one vertex', wholeNumber(1), DEFAULT_INFLUENCES)
+    .addOption(allowLossOption())
+    .addOption(forceOption())
+    .action(bind);
+
+async function bind(file: string, options: BindOptions): Promise<void> {
+  const { meshes, bones, maxInfluences } = options;
+  outputKind(options.out, MODEL_KINDS);
+  await checkOutput(options, [file]);
+  const result = await runJob('bind', await openModel(file), { scope: { meshes, maxInfluences }, bones });
+  for (const { text } of result.shortfalls) printError(`Warning: ${text}`);
+  await writeModel(result.doc, { state: result.doc.rig.state }, options);
+  if (!process.exitCode) console.log(printable(describeBind(result)));
+}

@@ -1,0 +1,1 @@
+export { bindWeights as run } from '../solvers/bind/bind-weights.ts';

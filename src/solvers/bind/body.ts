@@ -1,0 +1,82 @@
+// The character's surface as binding needs it. Nothing here relies on a closed or well-made mesh.
+import { boxDiagonal, emptyBox, growBox, type Box } from '../../math/geometry.ts';
+import { buildLists, listOf, type Lists } from '../../math/lists.ts';
+import type { Vec3 } from '../../math/types.ts';
+import { derived } from '../../model/derived.ts';
+import type { Model } from '../../model/document.ts';
+import { seamsOf } from '../../model/mesh/seams.ts';
+import { shellsOf } from '../../model/mesh/shells.ts';
+import { trianglesOf } from '../../model/mesh/triangles.ts';
+import { surfaceOf, type Surface } from '../geometry/surface.ts';
+import type { Hit } from '../geometry/triangle-hit.ts';
+import { TriangleTree } from '../geometry/triangle-tree.ts';
+
+/** Each vertex counts for at least this fraction of the model's size squared, so a collapsed mesh gets weights too. */
+const LEAST_AREA = 1e-14;
+
+export interface Body extends Surface {
+  readonly tree: TriangleTree;
+  /** For each seam leader, its shell. One that no triangle uses is a shell of its own. */
+  readonly shellOf: Int32Array;
+  /** The seam leaders of each shell. */
+  readonly shells: Lists;
+  /** 1 for each seam leader on an open border. */
+  readonly onBorder: Uint8Array;
+  /** The diagonal of the box around it all. Above 0. */
+  readonly size: number;
+}
+
+export const bodyOf = derived((model: Model): Body => {
+  const surface = surfaceOf(model);
+  const size = boxDiagonal(model.bounds) || 1;
+  const { leaders } = seamsOf(model);
+  const { atLeader } = trianglesOf(model);
+  let { count } = shellsOf(model);
+  const shellOf = shellsOf(model).ofVertex.map((shell, vertex) =>
+    shell < 0 && leaders[vertex] === vertex ? count++ : shell,
+  );
+  const lengthOf = ({ starts }: Lists, vertex: number): number => starts[vertex + 1] - starts[vertex];
+  return {
+    ...surface,
+    areas: surface.areas.map((area) => Math.max(area, LEAST_AREA * size * size)),
+    tree: new TriangleTree(surface.positions, surface.corners),
+    shellOf,
+    shells: buildLists(count, (add) =>
+      leaders.forEach((leader, vertex) => leader === vertex && add(shellOf[leader], leader)),
+    ),
+    // A full ring of triangles has as many edges as triangles, and an open fan has one more.
+    onBorder: new Uint8Array(leaders.length).map((_, vertex) =>
+      Number(lengthOf(surface.edges, vertex) > lengthOf(atLeader, vertex)),
+    ),
+    size,
+  };
+});
+
+export const shellCount = ({ shells }: Body): number => shells.starts.length - 1;
+
+export const shellAt = ({ shellOf, corners }: Body, hit: Hit): number => shellOf[corners[3 * hit.triangle]];
+
+export const leadersOfShell = ({ shells }: Body, shell: number): Uint32Array => listOf(shells, shell);
+
+export function placeOf({ positions }: Body, vertex: number, out: Vec3): Vec3 {
+  for (let axis = 0; axis < 3; axis++) out[axis] = positions[3 * vertex + axis];
+  return out;
+}
+
+export function boxAround(body: Body, vertices: Uint32Array): Box {
+  const box = emptyBox();
+  const point = [0, 0, 0];
+  for (const vertex of vertices) growBox(box, placeOf(body, vertex, point));
+  return box;
+}
+
+/** Visits the corners of the triangle that was hit, each with its share of the place. */
+export function forEachCorner(
+  { corners }: Body,
+  { triangle, u, v }: Pick<Hit, 'triangle' | 'u' | 'v'>,
+  visit: (vertex: number, share: number) => void,
+): void {
+  if (u + v < 1) visit(corners[3 * triangle], 1 - u - v);
+  if (u > 0) visit(corners[3 * triangle + 1], u);
+  if (v > 0) visit(corners[3 * triangle + 2], v);
+}
