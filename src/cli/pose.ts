@@ -1,9 +1,10 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { momentOf, poseAt } from '../evaluate/evaluate.ts';
 import { objLines } from '../formats/obj.ts';
 import { toTriple } from '../math/types.ts';
 import type { State } from '../model/rig.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
+import { BLENDINGS, type Blending } from '../weights/blending.ts';
 import { skinMesh } from '../weights/skin.ts';
 import { writeWhole } from './files.ts';
 import { openModel, outputKind, parseNumber, rigOption, stateOption } from './options.ts';
@@ -14,6 +15,7 @@ interface PoseOptions {
   clip?: string;
   time?: number;
   state?: State;
+  blend?: Blending;
   rig?: string;
   force?: boolean;
 }
@@ -26,6 +28,11 @@ export const poseCommand = (): Command =>
     .option('--clip <name|index>', 'the clip to sample (default: the default pose)')
     .option('--time <seconds>', "the moment, in the clip's own time (default: its start)", parseNumber)
     .addOption(stateOption())
+    .addOption(
+      new Option('--blend <method>', 'linear blending (the default), or dq for dual quaternions').choices(
+        Object.keys(BLENDINGS),
+      ),
+    )
     .addOption(rigOption())
     .addOption(forceOption())
     .action(pose);
@@ -36,7 +43,8 @@ async function pose(file: string, options: PoseOptions): Promise<void> {
   const doc = await openModel(file, options.rig);
   const posed = poseAt(doc, momentOf(doc, options));
   if (kind === '.obj') {
-    return writeWhole(options.out, objLines(doc.model, skinMesh(doc, posed, options.state ?? doc.rig.state)));
+    const mesh = skinMesh(doc, posed, options.state ?? doc.rig.state, options.blend);
+    return writeWhole(options.out, objLines(doc.model, mesh));
   }
   const { bones, names } = skeletonOf(doc);
   const heads = Object.fromEntries(bones.map((bone) => [names[bone], toTriple(posed.world[bone], 12)]));

@@ -9,6 +9,7 @@ import { InputError } from '../model/input-error.ts';
 import type { State } from '../model/rig.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
+import { BLENDINGS, type Blending } from '../weights/blending.ts';
 import { skinMesh } from '../weights/skin.ts';
 import { WeightReader } from '../weights/weight-reader.ts';
 import { bytesFrom, checkObject, checkTime, type Bytes } from './arguments.ts';
@@ -39,8 +40,8 @@ export interface Character {
   readonly notices: readonly string[];
   /** Each bone's world matrix, column by column, with the rig solved. */
   pose(options?: PoseOptions): Map<string, Float64Array>;
-  /** Three numbers for each vertex. */
-  skin(options?: PoseOptions & { readonly state?: State }): {
+  /** Three numbers for each vertex. `blend` is linear by default, and 'dq' is dual quaternions. */
+  skin(options?: PoseOptions & { readonly state?: State; readonly blend?: 'linear' | 'dq' }): {
     positions: Float64Array;
     normals: Float64Array;
   };
@@ -68,7 +69,13 @@ export async function readCharacter(bytes: Bytes, options: ReadOptions = {}): Pr
       const { world } = poseFor(doc, when);
       return new Map(bones.map((bone) => [names[bone], world[bone].slice()]));
     },
-    skin: (when = {}) => skinMesh(doc, poseFor(doc, when), stateOf(when.state ?? doc.rig.state)),
+    skin: (when = {}) =>
+      skinMesh(
+        doc,
+        poseFor(doc, when),
+        stateOf(when.state ?? doc.rig.state),
+        blendingOf(when.blend ?? 'linear'),
+      ),
     weights(vertex, state = doc.rig.state) {
       if (!(Number.isInteger(vertex) && vertex >= 0 && vertex < model.vertexCount))
         throw new InputError(`There is no vertex ${vertex}: ${model.name} has ${model.vertexCount}.`);
@@ -92,6 +99,11 @@ function sideReader(readSide: Required<ReadOptions>['readSide']): OpenOptions['r
     const found = await readSide(path);
     return found ? bytesFrom(found, `what readSide gives for "${path}"`) : undefined;
   };
+}
+
+function blendingOf(name: Blending): Blending {
+  if (Object.keys(BLENDINGS).includes(name)) return name;
+  throw new InputError(`There is no blending method "${name}". The methods are linear and dq.`);
 }
 
 function poseFor(doc: Document, options: PoseOptions): Pose {

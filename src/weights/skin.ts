@@ -1,4 +1,4 @@
-// Skinning in float64. `shaders/skin.wgsl` is the GPU's twin of this file.
+// Skinning in float64. `shaders/skin.wgsl` and `dual-skin.wgsl` are the GPU's twins of this file.
 import { vec3d } from 'wgpu-matrix';
 import { buildLists, type Lists } from '../math/lists.ts';
 import { lastAtMost } from '../math/scalar.ts';
@@ -8,7 +8,7 @@ import { partOf, type Document, type Model, type Part } from '../model/document.
 import type { State } from '../model/rig.ts';
 import type { Morph } from '../model/scene.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
-import { BLENDINGS, type Blend } from './blending.ts';
+import { BLENDINGS, type Blend, type Blending } from './blending.ts';
 import { paletteLayout, SLOT_SIZE, writePalette, type PaletteLayout } from './palette.ts';
 import { plainPane, type Pane } from './pane.ts';
 import { SlotWeights } from './slot-weights.ts';
@@ -39,10 +39,15 @@ const targetsByVertex = derived((morphs: readonly Morph[], vertexCount: number):
   ),
 );
 
-export function skinMesh(doc: Document, pose: Pose, state: State): SkinnedMesh {
+export function skinMesh(
+  doc: Document,
+  pose: Pose,
+  state: State,
+  blending: Blending = 'linear',
+): SkinnedMesh {
   const count = doc.model.vertexCount;
   const mesh = { positions: new Float64Array(3 * count), normals: new Float64Array(3 * count) };
-  const skinner = new Skinner(plainPane(doc, state));
+  const skinner = new Skinner({ ...plainPane(doc, state), blending });
   skinner.setPose(pose);
   skinner.skinAll(mesh);
   return mesh;
@@ -96,7 +101,7 @@ export class Skinner {
   /** The pose is copied. */
   setPose(pose: Pose, withMorphs = true): void {
     writePalette(this.#layout, pose, this.#palette);
-    this.#blend = BLENDINGS[this.#pane.blending](this.#palette);
+    this.#blend = BLENDINGS[this.#pane.blending](this.#palette, this.#pane.doc);
     this.#morphWeights.set(pose.morphWeights);
     this.#morphing = withMorphs && pose.morphWeights.some((weight) => weight !== 0);
   }

@@ -1,13 +1,16 @@
 import { partOf } from '../model/document.ts';
 import type { WeightedSlots } from './blending.ts';
 import { isRigid } from './bound-bones.ts';
-import { EngineWeights } from './engine-weights.ts';
+import { EngineWeights, REST_JOINT, type JointWeight } from './engine-weights.ts';
 import { paletteLayout, restSlot, slotOf, type PaletteLayout } from './palette.ts';
 import { engineSettingsOf, type Pane } from './pane.ts';
 import { WeightReader } from './weight-reader.ts';
 
 /** Less missing weight than this is rounding. */
 const ROUNDING = 1e-15;
+
+const rankOf = ({ joint }: JointWeight): number => (joint === REST_JOINT ? Infinity : joint);
+const byJoint = (a: JointWeight, b: JointWeight): number => rankOf(a) - rankOf(b);
 
 /** A pane's weights as palette slots, in a list that grows a vertex at a time. */
 export class SlotWeights implements WeightedSlots {
@@ -35,7 +38,9 @@ export class SlotWeights implements WeightedSlots {
   append(vertex: number): void {
     const { binding } = partOf(this.#pane.doc.model, vertex);
     if (this.#engine && !this.#rigid[binding]) {
-      for (const { joint, weight } of this.#engine.read(vertex))
+      const weights = this.#engine.read(vertex);
+      // The order counts only for dual quaternions, and must then be the one that the GPU has.
+      for (const { joint, weight } of this.#pane.blending === 'dq' ? weights.toSorted(byJoint) : weights)
         this.#push(slotOf(this.#layout, binding, joint), weight / this.#engine.whole);
       return;
     }

@@ -13,7 +13,8 @@ interface EngineOption extends Option {
 }
 
 export const BLENDING_OPTIONS: Record<Blending, Option> = {
-  linear: { label: 'Linear' },
+  linear: { label: 'Linear', hint: 'As glTF and game engines blend' },
+  dq: { label: 'Dual quaternions', hint: "Keeps the volume at joints, as Blender's Preserve Volume does" },
 };
 
 export const ENGINE_OPTIONS = {

@@ -4,11 +4,10 @@ import { mat4d } from 'wgpu-matrix';
 import { tryInverse } from '../../math/affine.ts';
 import type { Mat4 } from '../../math/types.ts';
 import type { Binding, Document } from '../../model/document.ts';
-import { inverseBindOf } from '../../model/mesh/bind-space.ts';
+import { armatureOf, inverseBindOf } from '../../model/mesh/bind-space.ts';
 import type { Track } from '../../model/scene.ts';
 import { LOCAL_SIZE } from '../../model/skeleton/pose.ts';
 import { restJointsOf } from '../../model/skeleton/rest-joints.ts';
-import { boneParents } from '../../model/skeleton/skeleton.ts';
 
 /** Numbers that differ by less than this share are the same, but for single precision. */
 const ROUNDING = 1e-6;
@@ -45,7 +44,7 @@ export class RestPlaces {
   of(binding: Binding): RestPlace {
     const { skeleton } = this.#doc.model;
     const frame = this.#frameOf(binding.anchor);
-    const armature = this.#armatureOf(binding);
+    const armature = armatureOf(skeleton, binding);
     const shared = armature >= 0 && this.#frameOf(armature) === frame ? armature : frame;
     const fromShared = shared === binding.anchor ? undefined : tryInverse(skeleton.bindWorld[shared]);
     const parent = fromShared ? shared : binding.anchor;
@@ -65,15 +64,6 @@ export class RestPlaces {
     const { parents } = this.#doc.model.skeleton;
     while (node >= 0 && !this.#moving.has(node) && parents[node] >= 0) node = parents[node];
     return node;
-  }
-
-  /** The node above the whole skeleton that the binding's joints belong to, or -1. */
-  #armatureOf({ inverseBinds, carrier }: Binding): number {
-    const { skeleton } = this.#doc.model;
-    const above = boneParents(skeleton);
-    let [top = carrier] = inverseBinds.keys();
-    while (above[top] >= 0) top = above[top];
-    return skeleton.parents[top] ?? -1;
   }
 
   /** Exporters often key every node, also those that stay as they are. */

@@ -4,6 +4,7 @@ import { transformPointAt, tryInverse } from '../../math/affine.ts';
 import type { Mat4, Vec3 } from '../../math/types.ts';
 import { derived } from '../derived.ts';
 import { partOf, type Binding, type Model, type Skeleton } from '../document.ts';
+import { boneParents } from '../skeleton/skeleton.ts';
 
 export function bindPosition(model: Model, vertex: number, out: Vec3): Vec3 {
   const part = partOf(model, vertex);
@@ -25,4 +26,12 @@ export function inverseBindOf(skeleton: Skeleton, binding: Binding, bone: number
     binding.inverseBinds.get(bone) ??
     mat4d.multiply(tryInverse(skeleton.bindWorld[bone]) ?? mat4d.identity(), binding.rest)
   );
+}
+
+/** The node above the whole skeleton that a binding's joints belong to, or -1. */
+export function armatureOf(skeleton: Skeleton, { inverseBinds, carrier }: Binding): number {
+  const above = boneParents(skeleton);
+  let [top = carrier] = inverseBinds.keys();
+  while (above[top] >= 0) top = above[top];
+  return skeleton.parents[top] ?? -1;
 }
