@@ -12,26 +12,15 @@ override RAW: bool;
 
 // Less missing weight than this is rounding.
 const ROUNDING = 5e-7;
-// A row of the palette holds 2 to this power of slots.
-const ROW_BITS = 7u;
 
 @group(0) @binding(4) var<storage> arena: array<vec4u>;
-// Three texels for each slot, which are the rows of its matrix. `src/gpu/palette-texture.ts` writes it.
-@group(0) @binding(5) var palette: texture_2d<f32>;
-@group(0) @binding(6) var nearest: sampler;
 @group(0) @binding(7) var<storage> vertices: array<Vertex>;
 @group(0) @binding(8) var<storage, read_write> skinnedA: array<Vertex>;
 @group(0) @binding(9) var<storage, read_write> skinnedB: array<Vertex>;
 @group(0) @binding(10) var<storage, read_write> skinnedC: array<Vertex>;
 
-// Sampled and not loaded, since a load is wrapped in bounds checks that cost more than the fetch.
 fn matrixAt(slot: u32, texel: vec2f) -> mat3x4f {
-  let at = (vec2f(vec2i(vec2(3 * (slot & ((1 << ROW_BITS) - 1)), slot >> ROW_BITS))) + 0.5) * texel;
-  return mat3x4f(
-    textureSampleLevel(palette, nearest, at, 0.0),
-    textureSampleLevel(palette, nearest, vec2(at.x + texel.x, at.y), 0.0),
-    textureSampleLevel(palette, nearest, vec2(at.x + 2.0 * texel.x, at.y), 0.0),
-  );
+  return matrixIn(palette, slot, texel);
 }
 
 // Each state's sum of weighted matrices, and of the weights.
@@ -79,13 +68,6 @@ fn maplessWeights(slot: u32, entries: Entries) -> vec3f {
   if (B) { weights.y = maplessWeight(slot, entries, STATE_B); }
   if (C) { weights.z = maplessWeight(slot, entries, STATE_C); }
   return weights;
-}
-
-// Normals take the inverse transpose, as cofactors, which needs no division and survives any scale.
-fn transform(rows: mat3x4f, position: vec4f, normal: vec3f) -> Vertex {
-  let cofactors = mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
-  let turned = normalizeOrZero(normal * cofactors);
-  return Vertex(position * rows, packNormal(select(turned, -turned, dot(cofactors[0], rows[0].xyz) < 0.0)));
 }
 
 @compute @workgroup_size(64)

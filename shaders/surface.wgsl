@@ -10,10 +10,14 @@ const WEIGHT = 2.0;
 const BONES = 3.0;
 const TOTAL = 4.0;
 const DISTANCE = 5.0;
+const STRETCH = 6.0;
+const VOLUME = 7.0;
 
 const GAMMA = 2.2;
 // As `ROUNDING` in `src/gpu/ramp.ts`.
 const ROUNDING = 1e-3;
+// A smaller share of length gained, or of volume lost, is not coloured.
+const LEAST_STRAIN = 0.01;
 // From one stripe to the next along a row, in pixels.
 const STRIPE_PERIOD = 10.0;
 const LUMINANCE = vec3f(0.2126, 0.7152, 0.0722);
@@ -113,6 +117,8 @@ fn viewColor(reading: vec4f, pixel: vec2f) -> vec4f {
   if (scene.view == DISTANCE) {
     // The ramp spans three powers of ten.
     value = saturate(log2(max(value / scene.leastDistance, 1.0)) / log2(1000.0));
+  } else if (scene.view == STRETCH || scene.view == VOLUME) {
+    value = select(saturate(value), 0.0, value < LEAST_STRAIN);
   }
   let neutral = scene.ramp[0];
   let size = abs(value - neutral.w);

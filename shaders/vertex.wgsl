@@ -18,3 +18,10 @@ fn normalizeOrZero(direction: vec3f) -> vec3f {
   let squared = dot(direction, direction);
   return select(vec3f(), direction * inverseSqrt(squared), squared > 1e-36);
 }
+
+// Normals take the inverse transpose, as cofactors, which needs no division and survives any scale.
+fn transform(rows: mat3x4f, position: vec4f, normal: vec3f) -> Vertex {
+  let cofactors = mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
+  let turned = normalizeOrZero(normal * cofactors);
+  return Vertex(position * rows, packNormal(select(turned, -turned, dot(cofactors[0], rows[0].xyz) < 0.0)));
+}

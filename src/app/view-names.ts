@@ -6,5 +6,7 @@ export const VIEW_NAMES: Record<View, { label: string; hint: string }> = {
   weight: { label: 'Weight', hint: "The selected bone's effective weight in each pane" },
   bones: { label: 'All bones', hint: 'Every bone in its own colour' },
   total: { label: 'Total', hint: 'The sum of all weights' },
-  distance: { label: 'Distance', hint: 'How far each vertex is from its place in another state' },
+  distance: { label: 'Distance', hint: 'How far each vertex is from its place in the reference' },
+  stretch: { label: 'Stretch', hint: 'How much longer the edges are than in the bind pose' },
+  volume: { label: 'Volume', hint: 'Volume loss: how much blending collapses each vertex' },
 };

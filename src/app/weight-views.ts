@@ -52,7 +52,7 @@ export class WeightViews {
     const changes = this.#changes;
     await viewport.drawn();
     if (changes !== this.#changes) return;
-    const range = await viewport.ask(({ device, drawn }) => rangeOfReadings(device, doc, drawn!));
+    const range = await viewport.ask(({ device, drawn }) => rangeOfReadings(device, drawn!));
     if (changes === this.#changes) this.#show(range);
   }
 

@@ -5,6 +5,7 @@ import { Editor } from '../editor/editor.ts';
 import { watch } from '../editor/watch.ts';
 import type { Evaluator } from '../evaluate/evaluate.ts';
 import type { Cursor, Picture } from '../gpu/frame.ts';
+import type { Gaps } from '../gpu/gaps.ts';
 import { emptyDocument } from '../model/import/assemble.ts';
 import type { Model } from '../model/document.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
@@ -63,8 +64,8 @@ export interface Workspace extends ToolContext {
   readonly comparison: Comparison;
   /** How each pane of the working version skins it, from the left. */
   readonly skinnings: ReadonlySignal<readonly Skinning[]>;
-  /** By pane, the furthest that its engine's rules move a vertex, in metres, once that has been measured. */
-  readonly engineGaps: ReadonlySignal<ReadonlyMap<number, number>>;
+  /** How far each pane is from what it is measured against, once that has been measured. */
+  readonly gaps: ReadonlySignal<Gaps>;
   readonly cameraAxes: ReadonlySignal<Pick<Camera, 'right' | 'up' | 'back'>>;
   readonly tools: { readonly pose: PoseTool; readonly select: SelectTool };
   readonly dialog: Signal<'export' | 'share' | 'keys' | 'commands' | 'move' | undefined>;
@@ -92,11 +93,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
   });
   // Tools work on the editor's document, and cannot while a preview shows other vertices or nodes.
   const isReshaped = computed(() => skeletonOf(preview.doc.value) !== skeletonOf(editor.doc.value));
-  const engineGaps = signal<ReadonlyMap<number, number>>(new Map());
-  watch(
-    () => [comparison.choices.value, engine.value],
-    () => (engineGaps.value = new Map()),
-  );
+  const gaps = signal<Gaps>([]);
   const checks = new Checks(editor, engine, messages);
   const picture = computed((): Picture => ({
     doc: preview.doc.value,
@@ -149,7 +146,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
       const { right, up, back } = viewport.camera;
       cameraAxes.value = { right, up, back };
     },
-    onEngineGap: (pane, metres) => (engineGaps.value = new Map(engineGaps.peek()).set(pane, metres)),
+    onGaps: (measured) => (gaps.value = measured),
   });
 
   const edit = (label: string, change: Edit): boolean => {
@@ -223,7 +220,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     engine,
     comparison,
     skinnings,
-    engineGaps,
+    gaps,
     cameraAxes,
     dialog: signal(),
     example,

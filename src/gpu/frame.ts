@@ -5,12 +5,13 @@ import { derived } from '../model/derived.ts';
 import type { Document, Model } from '../model/document.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
 import { EMPTY_MAP, type WeightMap } from '../model/weight-map.ts';
-import type { Pane } from '../weights/pane.ts';
+import { sameSettings } from '../weights/engine-weights.ts';
+import { engineSettingsOf, withoutEngine, type Pane } from '../weights/pane.ts';
 import { ACCENT, ZERO_COLOR } from './colors.ts';
 import { totalStops, UNIT_RANGE, weightStops, type Range } from './ramp.ts';
 
 /** Numbered as the constants in `shaders/surface.wgsl`. */
-export const VIEWS = ['shaded', 'map', 'weight', 'bones', 'total', 'distance'] as const;
+export const VIEWS = ['shaded', 'map', 'weight', 'bones', 'total', 'distance', 'stretch', 'volume'] as const;
 export type View = (typeof VIEWS)[number];
 
 export interface Cursor {
@@ -37,7 +38,7 @@ export interface Picture {
   readonly range?: Range;
   /** Whether the materials show through the view's colours. */
   readonly overTexture?: boolean;
-  /** What the distance view measures from. A pane with an engine is always measured from its own state. */
+  /** What the distance view measures from. */
   readonly reference: Pane;
   readonly wireframe: boolean;
   /** The selected bone, or -1. */
@@ -61,6 +62,22 @@ export const plainPicture = (doc: Document, panes: readonly Pane[]): Picture => 
   selection: EMPTY_MAP,
   cursor: null,
 });
+
+const showAlike = (a: Pane, b: Pane): boolean =>
+  a.doc === b.doc &&
+  a.caption === b.caption &&
+  a.blending === b.blending &&
+  !a.engine === !b.engine &&
+  sameSettings(engineSettingsOf(a), engineSettingsOf(b));
+
+/** What a pane is measured from. In the other views only an engine's pane is measured, from its own state. */
+export function referenceOf(
+  { view, reference }: Pick<Picture, 'view' | 'reference'>,
+  pane: Pane,
+): Pane | undefined {
+  if (view === 'distance') return showAlike(pane, reference) ? undefined : reference;
+  return pane.engine ? withoutEngine(pane) : undefined;
+}
 
 /** Gives the pose on show for any document of a picture. */
 export type PoseOf = (doc: Document) => Pose;

@@ -2,12 +2,13 @@ import type { Pose } from '../model/skeleton/pose.ts';
 import { SLOT_SIZE, writePalette, type PaletteLayout } from '../weights/palette.ts';
 import type { Resources } from './resources.ts';
 
-/** As in `shaders/skin.wgsl`. */
+/** As in `shaders/palette.wgsl`. */
 const SLOTS_PER_ROW = 128;
 
 /** The palette on the GPU. It is a texture because software adapters read one far faster than a buffer. */
 export class PaletteTexture {
   readonly texture: GPUTexture;
+  readonly view: GPUTextureView;
 
   readonly #values: Float32Array<ArrayBuffer>;
   readonly #write: () => void;
@@ -17,12 +18,19 @@ export class PaletteTexture {
     const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
     const target = { texture: (this.texture = resources.texture({ size, format: 'rgba32float', usage })) };
     const layout = { bytesPerRow: 4 * SLOT_SIZE * SLOTS_PER_ROW };
+    this.view = this.texture.createView();
     this.#values = new Float32Array(SLOT_SIZE * SLOTS_PER_ROW * size[1]);
     this.#write = () => resources.device.queue.writeTexture(target, this.#values, layout, size);
   }
 
   upload(layout: PaletteLayout, pose: Pose): void {
     writePalette(layout, pose, this.#values);
+    this.#write();
+  }
+
+  /** Uploads any other table that is laid out as the palette is. */
+  uploadTable(table: Float64Array): void {
+    this.#values.set(table);
     this.#write();
   }
 }

@@ -1,7 +1,8 @@
 import type { Document, Model } from '../model/document.ts';
 import { memoized } from '../model/memoized.ts';
-import { withoutEngine, type Pane } from '../weights/pane.ts';
-import type { Picture, PoseOf } from './frame.ts';
+import type { Pane } from '../weights/pane.ts';
+import { referenceOf, type Picture, type PoseOf } from './frame.ts';
+import { GapMeter, type Gaps } from './gaps.ts';
 import type { Question } from './skinning.ts';
 import { StoredVertices } from './stored-vertices.ts';
 import { Surface } from './surface.ts';
@@ -12,14 +13,14 @@ export interface PanesClient {
   redraw(): void;
   /** A sentence for the artist. */
   report(message: string): void;
-  /** The furthest that an engine's rules move a vertex of that pane, in metres. Panes count from the left. */
-  onEngineGap?(pane: number, metres: number): void;
+  /** How far the panes are from their references, a few times a second while any has one. */
+  onGaps?(gaps: Gaps): void;
 }
 
 export interface ShownPane extends PaneBuffers {
-  /** The vertices that its distances are measured from. */
+  /** For each of its vertices, where that is in its reference. With nothing to compare with, these are its own. */
   readonly reference: GPUBuffer;
-  readonly onGap: (metres: number) => void;
+  readonly isMeasured: boolean;
 }
 
 /** Gives a picture's panes their buffers: one geometry for each model, and one version for each document. */
@@ -31,6 +32,7 @@ export class GpuPanes {
   readonly #client: PanesClient;
   readonly #detail: number;
   readonly #geometries = new Map<Model, GpuGeometry>();
+  readonly #meter: GapMeter;
   #versions: GpuVersion[] = [];
   /** Those of the versions that are drawn or measured from. */
   #skinned: GpuVersion[] = [];
@@ -41,13 +43,17 @@ export class GpuPanes {
     this.#detail = detail;
     this.#device = device;
     this.#client = client;
+    this.#meter = new GapMeter(device, (gaps) => client.onGaps?.(gaps));
   }
 
   /** Uploads what has changed, until `deadline` by `performance.now()`. Returns whether it can now be drawn. */
   sync(picture: Picture, deadline: number): boolean {
     if (picture !== this.#arranged) this.#arrange(picture);
-    for (let i = 0; i < this.#versions.length; i++)
-      if (!this.#versions[i].sync(picture, deadline)) return false;
+    for (let i = 0; i < this.#versions.length; i++) {
+      if (this.#versions[i].sync(picture, deadline)) continue;
+      this.#meter.cancel();
+      return false;
+    }
     return true;
   }
 
@@ -59,37 +65,44 @@ export class GpuPanes {
   }
 
   /** Call it after the frame has been submitted. */
-  measureEngines(): void {
-    for (let i = 0; i < this.shown.length; i++) {
-      const { engine, reference, onGap } = this.shown[i];
-      engine?.measure(reference, onGap);
-    }
+  measureGaps(): void {
+    if (!this.#client.onGaps || !this.shown.some(isMeasured)) return;
+    this.#meter.ask(
+      this.shown.map((pane) => (pane.isMeasured ? { ...pane, flags: pane.surface.vertexFlags } : undefined)),
+    );
   }
 
   destroy(): void {
+    this.#meter.cancel();
     this.#versionsFor([]);
   }
 
   #arrange(picture: Picture): void {
     // Until this has finished, as it may not if the GPU refuses a model, there is nothing to draw.
+    const before = this.#arranged;
     this.#arranged = undefined;
     this.shown = [];
-    const used = picture.view === 'distance' ? [...picture.panes, picture.reference] : picture.panes;
+    if (before && sameDistances(before, picture)) this.#meter.withdraw();
+    else this.#meter.cancel();
+    const { panes, view } = picture;
+    const references = panes.map((pane) => referenceOf(picture, pane));
+    const used = [...panes, ...references.filter((pane) => pane !== undefined)];
     const needed = [...used, ...(picture.standby ?? [])];
     const versions = this.#versionsFor([...new Set(needed.map(({ doc }) => doc))]);
+    const strain = view === 'stretch' || view === 'volume' ? view : undefined;
     for (const [doc, version] of versions) {
-      version.show(
-        doc,
-        needed.filter((pane) => pane.doc === doc),
-      );
+      const showsIt = (pane: Pane): boolean => pane.doc === doc;
+      version.show(doc, needed.filter(showsIt));
+      version.showStrain(strain, panes.filter(showsIt));
     }
     this.#skinned = [...new Set(used.map(({ doc }) => versions.get(doc)!))];
     const buffersOf = (pane: Pane): PaneBuffers => versions.get(pane.doc)!.buffersOf(pane);
-    this.shown = picture.panes.map((pane, i) => ({
-      ...buffersOf(pane),
-      reference: buffersOf(referenceOf(picture, pane)).vertices,
-      onGap: (metres) => this.#client.onEngineGap?.(i, metres),
-    }));
+    this.shown = panes.map((pane, i) => {
+      const buffers = buffersOf(pane);
+      const reference = references[i];
+      const places = reference && placesIn(reference, buffersOf(reference).vertices, pane);
+      return { ...buffers, reference: places ?? buffers.vertices, isMeasured: places !== undefined };
+    });
     this.#arranged = picture;
   }
 
@@ -145,11 +158,19 @@ export class GpuPanes {
   }
 }
 
-/** Vertices can be compared only within one model. A pane with nothing to compare with is its own reference. */
-function referenceOf({ view, reference }: Picture, pane: Pane): Pane {
-  if (pane.engine) return withoutEngine(pane);
-  return view === 'distance' && reference.doc.model === pane.doc.model ? reference : pane;
+/**
+ * Where each vertex of `pane` is among the `skinned` vertices of `reference`, in the order of `pane`. The Distance view
+ * and the figures both read this alone. Two versions of one model number their vertices alike, and two models have no
+ * correspondence.
+ */
+function placesIn(reference: Pane, skinned: GPUBuffer, pane: Pane): GPUBuffer | undefined {
+  return reference.doc.model === pane.doc.model ? skinned : undefined;
 }
+
+const isMeasured = (pane: ShownPane): boolean => pane.isMeasured;
+
+const sameDistances = (a: Picture, b: Picture): boolean =>
+  a.panes === b.panes && a.reference === b.reference && a.view === b.view;
 
 function questionOf({ view, bone }: Picture): Question | undefined {
   if (view === 'weight') return bone;

@@ -122,7 +122,7 @@ export class Renderer {
     this.#drawPanes(encoder.beginRenderPass(pass), this.#drawn, picture);
     if (hasDots) this.#drawDots(encoder, canvas, picture);
     device.queue.submit([encoder.finish()]);
-    this.#panes.measureEngines();
+    this.#panes.measureGaps();
   }
 
   /** As `readPlaces`, of the last picture drawn. It may be asked for as long as there is a `picker`. */

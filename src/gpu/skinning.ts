@@ -2,6 +2,7 @@ import arenaShader from '../../shaders/arena.wgsl?raw';
 import fieldsShader from '../../shaders/fields.wgsl?raw';
 import influencesShader from '../../shaders/influences.wgsl?raw';
 import inspectShader from '../../shaders/inspect.wgsl?raw';
+import paletteShader from '../../shaders/palette.wgsl?raw';
 import resolveShader from '../../shaders/resolve.wgsl?raw';
 import skinShader from '../../shaders/skin.wgsl?raw';
 import vertexShader from '../../shaders/vertex.wgsl?raw';
@@ -34,7 +35,7 @@ const inspectKernel = defineKernel(
   ['BLENDS'],
 );
 const skinKernel = defineKernel(
-  [...SHARED_SOURCES, vertexShader, skinShader],
+  [...SHARED_SOURCES, vertexShader, paletteShader, skinShader],
   [...SHARED_BINDINGS, 'read', 'floatTexture', 'nearestSampler', 'read', 'write', 'write', 'write'],
   ['A', 'B', 'C', 'MAPLESS', 'DEEP', 'RAW', 'BLENDS'],
 );
@@ -50,10 +51,21 @@ const SKIN_DEEP = 1 << 4;
 const SKIN_RAW = 1 << 5;
 const SKIN_BLENDS = 1 << 6;
 
-const GROUPS_PER_PAGE = PAGE_SIZE / WORKGROUP_SIZE;
+export const GROUPS_PER_PAGE = PAGE_SIZE / WORKGROUP_SIZE;
 
 /** What `readings` should hold: one bone's weight, by its node, or the total, or the bones' colours. */
 export type Question = number | 'total' | 'colors';
+
+/** What another kernel needs, to read a skin's weights. */
+export interface ResolvedWeights {
+  readonly doc: Document;
+  /** Each with its bindings 0 to 4. The list is replaced whenever one of those is. */
+  readonly batches: readonly { readonly batch: Batch; readonly shared: readonly GPUBuffer[] }[];
+  readonly palette: GPUTextureView;
+  readonly mapless: boolean;
+  readonly raw: boolean;
+  readonly blends: boolean;
+}
 
 /** States as bits, for `GpuSkin.skin`. */
 export const stateBit = (state: State): number => 1 << STATES.indexOf(state);
@@ -77,7 +89,7 @@ export class GpuSkin {
   #layout!: PaletteLayout;
   #arena: InfluenceArena | undefined;
   #slots: { palette: PaletteTexture; bones: GPUBuffer } | undefined;
-  #groups: { batch: Batch; resolve: GPUBindGroup; skin: GPUBindGroup; inspect: GPUBindGroup }[] = [];
+  #groups: (ResolvedWeights['batches'][number] & Record<'resolve' | 'skin' | 'inspect', GPUBindGroup>)[] = [];
   #raw = false;
   /** As `BLENDS` in `shaders/fields.wgsl`. */
   #blends = false;
@@ -111,6 +123,18 @@ export class GpuSkin {
   /** A `Vertex` of `shaders/vertex.wgsl` for each vertex. */
   vertices(state: State): GPUBuffer {
     return this.#skinned[STATES.indexOf(state)];
+  }
+
+  /** There are none until `sync` has returned true. */
+  get weights(): ResolvedWeights {
+    return {
+      doc: this.#doc!,
+      batches: this.#groups,
+      palette: this.#slots!.palette.view,
+      mapless: this.#arena!.mapless,
+      raw: this.#raw,
+      blends: this.#blends,
+    };
   }
 
   /**
@@ -151,8 +175,8 @@ export class GpuSkin {
     }
   }
 
-  /** Resolves the weights that are out of date, then skins the states whose bits are in `states`. */
-  skin(pass: GPUComputePassEncoder, pose: Pose, states: number, question?: Question): void {
+  /** Resolves the weights of the states whose bits are in `states`, then skins those of them that are in `linear`. */
+  skin(pass: GPUComputePassEncoder, pose: Pose, states: number, question?: Question, linear = states): void {
     const { mapless, deep } = this.#arena!;
     this.resolve(pass, states);
     this.#stored.morphs.encode(pass, pose.morphWeights);
@@ -162,8 +186,10 @@ export class GpuSkin {
       (deep ? SKIN_DEEP : 0) |
       (this.#raw ? SKIN_RAW : 0) |
       (this.#blends ? SKIN_BLENDS : 0);
-    pass.setPipeline(skinKernel(this.#resources.device).pipeline(states | switches));
-    this.#dispatchAll(pass, 'skin');
+    if (linear !== 0) {
+      pass.setPipeline(skinKernel(this.#resources.device).pipeline(linear | switches));
+      this.#dispatchAll(pass, 'skin');
+    }
     if (question !== undefined) this.#inspect(pass, question);
   }
 
@@ -229,10 +255,11 @@ export class GpuSkin {
       const shared = [batch.table, bindPoints, rig, bones, batch.arena];
       return {
         batch,
+        shared,
         resolve: resolveKernel(device).bind([...shared, batch.dirtyList]),
         skin: skinKernel(device).bind([
           ...shared,
-          palette.texture.createView(),
+          palette.view,
           device.createSampler(),
           vertices,
           ...this.#skinned,

@@ -36,6 +36,7 @@ export class Surface {
   readonly #all: TriangleList;
   #thinned: Thinned | undefined;
   #shown: ShownTriangles | undefined;
+  #flags: { of: Visibility; buffer: GPUBuffer } | undefined;
   #destroyed = false;
 
   constructor(device: GPUDevice, model: Model) {
@@ -55,6 +56,27 @@ export class Surface {
       thinForShadow(model, this.#backlog, (thinned) => (this.#thinned = thinned));
     const white = whiteTexture(resources);
     this.materials = model.materials.map((material) => this.#bindMaterial(material, white));
+  }
+
+  /** Three vertex numbers for each triangle, hidden or not. */
+  get triangles(): GPUBuffer {
+    return this.#all.indices;
+  }
+
+  /** A byte of visibility flags for each vertex. There is none until `sync` has returned true. */
+  get vertexFlags(): GPUBuffer {
+    const { visibility } = this.shown;
+    if (this.#flags?.of !== visibility) {
+      // A buffer is bound and written in whole words.
+      const padded = new Uint8Array(4 * Math.ceil(visibility.vertices.length / 4));
+      padded.set(visibility.vertices);
+      this.#resources.free(this.#flags?.buffer);
+      this.#flags = {
+        of: visibility,
+        buffer: this.#resources.buffer('vertex flags', GPUBufferUsage.STORAGE, padded),
+      };
+    }
+    return this.#flags.buffer;
   }
 
   /** What is drawn. There is none until `sync` has returned true. */

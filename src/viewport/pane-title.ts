@@ -5,16 +5,25 @@ type Title = (typeof STATE_NAMES)['a'];
 
 /** The name of a version comes first, where a pane has one. */
 export function paneTitle(pane: Skinning & Pick<Pane, 'caption'>): Title {
-  const title = skinningTitle(pane);
+  const plain = skinningTitle(pane);
+  const title = pane.blending === 'dq' ? withDualQuaternions(plain) : plain;
   if (pane.caption === undefined) return title;
   return { ...title, source: pane.caption, rule: `${title.source.toLowerCase()}, ${title.rule}` };
 }
 
 /** Short enough for a sentence, such as "B" or "As opened, B". */
 export function paneName(skinning: Skinning, caption?: string): string {
-  const name = skinning.engine ? 'Engine' : STATE_NAMES[skinning.state].letter;
+  const weights = skinning.engine ? 'Engine' : STATE_NAMES[skinning.state].letter;
+  const name = skinning.blending === 'dq' ? `${weights} (DQ)` : weights;
   return caption === undefined ? name : `${caption}, ${name}`;
 }
+
+/** The method comes first, since a narrow pane cuts its title short. */
+const withDualQuaternions = ({ letter, source, rule }: Title): Title => ({
+  letter,
+  source: 'Dual quaternions',
+  rule: `${source.toLowerCase()}, ${rule}`,
+});
 
 /** With an engine, the rule is such as "B, 4 influences, 8 bits". */
 function skinningTitle({ state, engine }: Skinning): Title {

@@ -2,6 +2,7 @@ import type { Evaluator, Moment } from '../evaluate/evaluate.ts';
 import { checked } from '../gpu/errors.ts';
 import { FrameTimer, type FrameTimes } from '../gpu/frame-timer.ts';
 import type { Picture } from '../gpu/frame.ts';
+import type { Gaps } from '../gpu/gaps.ts';
 import { SHADOW_SIZE } from '../gpu/ground.ts';
 import type { FrozenPane, Hit, Picker } from '../gpu/picker.ts';
 import type { Renderer } from '../gpu/renderer.ts';
@@ -33,8 +34,8 @@ export interface ViewportClient {
   /** A sentence for the artist. */
   report(message: string): void;
   onCamera?(): void;
-  /** The furthest that an engine's rules move a vertex of that pane, in metres. */
-  onEngineGap?(pane: number, metres: number): void;
+  /** Without this, the panes' distances from their references are not measured. */
+  readonly onGaps?: (gaps: Gaps) => void;
 }
 
 /** A place in one pane, in its CSS pixels. */
@@ -82,7 +83,7 @@ export class Viewport {
     this.#screen = new Screen(this.#canvas, device, {
       redraw: () => this.redraw(),
       report: (message) => client.report(message),
-      onEngineGap: (pane, metres) => client.onEngineGap?.(pane, metres),
+      onGaps: client.onGaps,
       onExhausted: () => (this.#refused = client.picture().doc.model),
     });
     this.element.className = 'viewport';

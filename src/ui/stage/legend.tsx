@@ -70,6 +70,17 @@ export function Legend(): JSX.Element | null {
           />
         </>
       )}
+      {(view === 'stretch' || view === 'volume') && (
+        <>
+          <p>{view === 'stretch' ? 'Edges longer by' : 'Volume lost'}</p>
+          <Ramp
+            stops={weightStops(UNIT_RANGE)}
+            range={UNIT_RANGE}
+            labels={['1%', '50%', view === 'stretch' ? '100%+' : '100%']}
+            neutral="less"
+          />
+        </>
+      )}
       <Button
         label="Over the texture"
         icon={Image}

@@ -1,16 +1,14 @@
 import { ChevronDown } from 'lucide';
 import type { JSX } from 'preact';
-import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { samePane, type PaneChoice } from '../../app/panes/choice.ts';
 import { NOW } from '../../app/panes/versions.ts';
-import { formatLength, STATE_NAMES } from '../../model/words.ts';
 import { paneTitle } from '../../viewport/pane-title.ts';
 import { Icon } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+import { PaneGap } from './pane-gap.tsx';
 import { PaneMenu } from './pane-menu.tsx';
 
-/** A smaller gap, in metres, is rounding. */
-const NO_GAP = 1e-5;
 /** In CSS pixels: between a title and its menu, and between that and the window's edge. */
 const MENU_MARGIN = 6;
 
@@ -23,12 +21,13 @@ export function PaneTitles(): JSX.Element {
         const skinning = comparison.skinningOf(choice);
         const name = skinning.engine ? 'engine' : skinning.state;
         const isReference = choices.length > 1 && samePane(choice, display.panes.reference.value);
-        const isLikeB = name === 'c' && choice.version === NOW && checks.normalized.value;
+        const isLikeB =
+          name === 'c' && choice.version === NOW && choice.blending === 'linear' && checks.normalized.value;
         return (
           <div class={`pane${isReference ? ' is-reference' : ''}`} key={pane} data-state={name}>
             <Title pane={pane} choice={choice} isReference={isReference} />
             {isLikeB && <p>Same as B: the weights sum to 1</p>}
-            {skinning.engine && <EngineGap pane={pane} from={STATE_NAMES[skinning.state].letter} />}
+            <PaneGap pane={pane} />
           </div>
         );
       })}
@@ -96,20 +95,5 @@ function Title({ pane, choice, isReference }: TitleProps): JSX.Element {
         {isOpen && <PaneMenu index={pane} />}
       </div>
     </>
-  );
-}
-
-function EngineGap({ pane, from }: { pane: number; from: string }): JSX.Element {
-  const { engineGaps, editor } = useWorkspace();
-  const { source, time, playing } = editor.playhead;
-  // Readings that came before the latest edit or seek are of another picture. Playback keeps showing the latest.
-  const subject = [editor.doc.value, source.value, playing.value || time.value];
-  const outdated = useMemo(() => engineGaps.peek(), subject);
-  const gap = engineGaps.value === outdated ? NaN : (engineGaps.value.get(pane) ?? NaN);
-  if (Number.isNaN(gap)) return <p>Measuring the distance from {from}…</p>;
-  return (
-    <p>
-      {gap < NO_GAP ? 'No distance' : <b>Up to {formatLength(gap)}</b>} from {from} in this pose
-    </p>
   );
 }
