@@ -23,6 +23,7 @@ const shifted = (x, y, z) => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, z, 1];
  * that turns `lower` 90° about Z. The top corners have 0.25 on `lower`, and the last corner has no weight.
  */
 export function armRecords({
+  skinning = [],
   settings = {},
   upper = {},
   lower = {},
@@ -69,7 +70,7 @@ export function armRecords({
     ],
     model,
   );
-  const skin = add('Deformer', 'skin', 'Skin', [], geometry);
+  const skin = add('Deformer', 'skin', 'Skin', skinning, geometry);
   for (const [bone, y, points, weights] of [
     [first, 0, [0], [1.5]],
     [second, 100, [1, 2], [0.25, 0.25]],

@@ -37,6 +37,11 @@ export const PANE_COMMANDS: readonly Command[] = [
     run: ({ display, editor }) => display.panes.showBeforeAndAfter(editor.doc.value.rig.state),
   },
   {
+    label: 'Dual quaternions beside linear',
+    also: 'compare blending preserve volume',
+    run: ({ display, editor }) => display.panes.showBothBlendings(editor.doc.value.rig.state),
+  },
+  {
     label: 'Flip to the reference, and back',
     row: 'Hold to see the reference',
     keys: ['\\'],

@@ -99,6 +99,13 @@ export class PaneLayout {
     this.choose([before, after], before);
   }
 
+  /** Dual quaternions, as the reference, beside the linear blending that an engine will use. */
+  showBothBlendings(exported: State): void {
+    const linear = statePane(exported);
+    const dual: PaneChoice = { ...linear, blending: 'dq' };
+    this.choose([dual, linear], dual);
+  }
+
   /** From all three states, it picks one. Otherwise it adds or removes one, and the last pane cannot go. */
   toggleState(state: State): void {
     const pane = statePane(state);

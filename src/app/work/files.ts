@@ -8,6 +8,7 @@ import { urlOrigin, type Origin } from '../../workers/origin.ts';
 import type { Progress } from '../../workers/protocol.ts';
 import { JobRunner, type RunOptions } from '../../workers/runner.ts';
 import { handledFiles, sourceImporter, stampOf } from './watched.ts';
+import { DUAL_QUATERNION_NOTICE } from '../../formats/gltf/dual-quaternions.ts';
 import { missingTextures } from '../../formats/gltf/missing-textures.ts';
 import { readRigFile } from '../../formats/rig-file.ts';
 import { isNoticeOf } from '../../merge/textures.ts';
@@ -227,12 +228,16 @@ export class Files {
     }
   }
 
-  /** Those of missing textures become one offer. */
+  /** Those of missing textures become one offer, and that of dual quaternions another. */
   #tellNotices({ model: { notices }, source }: Document): void {
-    const { messages } = this.#services;
+    const { messages, display, editor } = this.#services;
     const missing = notices.length > 0 ? missingTextures(source) : [];
     const ofTextures = notices.filter((notice) => missing.some((path) => isNoticeOf(notice, path)));
-    for (const notice of notices) if (!ofTextures.includes(notice)) messages.tell(notice);
+    const showBoth = (): void => display.panes.showBothBlendings(editor.doc.value.rig.state);
+    for (const notice of notices) {
+      if (notice === DUAL_QUATERNION_NOTICE) messages.offer(notice, { label: 'Show both', run: showBoth });
+      else if (!ofTextures.includes(notice)) messages.tell(notice);
+    }
     if (ofTextures.length === 0) return;
     const names = listed(missing.map((path) => `"${path}"`));
     const text =

@@ -3,6 +3,7 @@
 // and takes (`readScene`), and those to glTF (`writeScene`, with the `write-` files).
 import type { Mat4 } from '../../math/types.ts';
 import { InputError } from '../../model/input-error.ts';
+import { DUAL_QUATERNION_EXTRAS } from '../gltf/dual-quaternions.ts';
 import { FROM_FBX } from '../gltf/glb.ts';
 import { GlbWriter } from '../gltf/writer.ts';
 import type { OpenOptions } from '../importer.ts';
@@ -75,6 +76,7 @@ async function writeScene(file: FbxFile, scene: FbxScene, options: OpenOptions):
     const spare = skins.spareJoints(used, mesh.skin.inverseBinds, mesh.node);
     for (const joint of spare.keys()) used.add(joint);
     node.skin = addSkin(new Map([...mesh.skin.inverseBinds, ...spare]));
+    if (mesh.skin.dualQuaternions) json.skins![node.skin].extras = DUAL_QUATERNION_EXTRAS;
   }
   const unskinned = json.skins ? new Map() : skins.spareJoints(used, new Map(), -1);
   if (unskinned.size > 0) addSkin(unskinned);

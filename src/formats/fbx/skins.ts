@@ -26,6 +26,8 @@ export interface FbxSkin {
   readonly inverseBinds: Map<number, Mat4>;
   /** For each control point. Joints are indices in `inverseBinds`. */
   readonly influences: readonly (readonly Influence[])[];
+  /** Whether it asks for them, on all of its vertices or on some. */
+  readonly dualQuaternions: boolean;
 }
 
 export class SkinReader {
@@ -59,13 +61,9 @@ export class SkinReader {
     const jointOf = new Map<number, number>();
     const influences = Array.from({ length: pointCount }, (): Influence[] => []);
     if (second) file.notices.add(`"${name}" has several skins, and only the first is used.`);
-    if (
-      valueIn(skin.node, 'SkinningType') === 'DualQuaternion' ||
-      arrayIn(skin.node, 'BlendWeights').some(Boolean)
-    )
-      file.notices.add(
-        `"${name}" was skinned with dual quaternions. It is shown with linear blending, as glTF has it.`,
-      );
+    const kind = valueIn(skin.node, 'SkinningType');
+    const isBlended = kind !== 'Linear' && arrayIn(skin.node, 'BlendWeights').some(Boolean);
+    const dualQuaternions = kind === 'DualQuaternion' || isBlended;
 
     for (const { id, node } of file.under(skin.id, 'Deformer', 'Cluster')) {
       const bone = this.#indexById.get(file.under(id, 'Model')[0]?.id);
@@ -91,7 +89,7 @@ export class SkinReader {
         if (weights[i] !== 0) influences[points[i]].push([joint, weights[i]]);
       }
     }
-    return inverseBinds.size > 0 ? { inverseBinds, influences } : undefined;
+    return inverseBinds.size > 0 ? { inverseBinds, influences, dualQuaternions } : undefined;
   }
 
   /** Inverse binds for the joints that no skin uses. Adding them to `skin`, of the model `mesh`, makes them bones too. */

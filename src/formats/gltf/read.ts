@@ -6,6 +6,7 @@ import type { OpenOptions } from '../importer.ts';
 import { decodeAccessors, type Accessors } from './accessors.ts';
 import { readClips } from './clips.ts';
 import { readDracoValues } from './draco-values.ts';
+import { asksForDualQuaternions, DUAL_QUATERNION_NOTICE } from './dual-quaternions.ts';
 import { FROM_FBX, splitGlb, type Gltf } from './glb.ts';
 import { damaged, entry, extensionOf } from './lookup.ts';
 import { readMaterials } from './materials.ts';
@@ -45,11 +46,13 @@ export async function readGltf(
     notices.add(
       'Every vertex is at the origin, so there is nothing to see. The file may be damaged: copy or export it again.',
     );
+  const skins = readSkins(json, accessors, hierarchy);
+  if (asksForDualQuaternions(json)) notices.add(DUAL_QUATERNION_NOTICE);
   return {
     name,
     source,
     nodes: hierarchy.nodes,
-    skins: readSkins(json, accessors, hierarchy),
+    skins,
     parts,
     ...readMaterials(glb, notices),
     clips: readClips(json, accessors, hierarchy, notices),
