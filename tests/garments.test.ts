@@ -9,6 +9,7 @@ import { saveProject } from '../src/formats/project.ts';
 import { runJob } from '../src/jobs/jobs.ts';
 import { addGarment } from '../src/merge/garment/add.ts';
 import { removeGarments } from '../src/merge/garment/attach.ts';
+import { describeAdded } from '../src/merge/garment/describe.ts';
 import { borrowClips } from '../src/merge/borrow-clips.ts';
 import { bindPositions } from '../src/model/mesh/bind-space.ts';
 import { garmentsOf } from '../src/model/mesh/garments.ts';
@@ -140,11 +141,8 @@ describe('adding a garment', () => {
   });
 
   test('gives a mesh whose name is taken another, and says so', async () => {
-    const { meshes, notes } = await addGarment(limb, await sleeve({ node: { name: 'lower' } }), {});
-    expect([meshes, notes]).toEqual([
-      ['lower#2'],
-      ['"lower" is called "lower#2" here, since its name was taken.'],
-    ]);
+    const added = await addGarment(limb, await sleeve({ node: { name: 'lower' } }), {});
+    expect(describeAdded(added)).toContain('New mesh: lower#2. The character already has lower.');
   });
 
   test.each([100, 0.01, 1000, 1 / 0.0254])(

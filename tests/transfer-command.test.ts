@@ -34,7 +34,8 @@ beforeEach(() => {
   folder = mkdtempSync(join(tmpdir(), 'sinew-'));
   for (const [name, bytes] of Object.entries(FILES)) writeFileSync(join(folder, name), bytes);
   said = [];
-  vi.spyOn(console, 'log').mockImplementation((text) => said.push(text));
+  for (const stream of ['log', 'error'])
+    vi.spyOn(console, stream).mockImplementation((text) => said.push(text));
 });
 
 afterEach(() => {
@@ -66,6 +67,16 @@ test("dresses the source, and without one gives the named meshes the weights of 
   const mended = await transfer('dressed.glb --meshes sleeve');
   expect(bindPositions(mended.model)).toEqual(bindPositions(rigid.model));
   expect(weightError(mended)).toBeLessThan(0.02);
+});
+
+test("the source's meshes, which are not written, neither take a name nor raise a warning", async () => {
+  const withHole = sleeveGlb({ bones: ['upper', 'lower'], weights: ([, y]) => [[0, Number(y < 1.4)]] });
+  writeFileSync(join(folder, 'old.glb'), withHole);
+
+  const doc = await transfer('sleeve.glb --from old.glb');
+  expect(meshNames(doc)).toEqual(['sleeve']);
+  expect([...doc.maps.keys()]).toEqual(['upper', 'lower']);
+  expect(said.join()).not.toContain('Warning');
 });
 
 test.each([

@@ -30,6 +30,7 @@ const withSleeve = (place) =>
 
 const SOLVERS = {
   transfer: (doc, scope) => runJob('transfer', doc, { scope }),
+  bind: (doc, scope) => runJob('bind', doc, { scope }),
 };
 const CASES = Object.keys(SOLVERS).flatMap((solver) => Object.keys(PLACES).map((place) => [solver, place]));
 

@@ -74,11 +74,14 @@ async function ontoSource(file: Document, source: Document, options: TransferOpt
     throw new InputError(
       `${result.cause} Add --scale ${Number(result.likelyScale.toPrecision(6))} to make it fit.`,
     );
-  report(describeAdded(result), result.shortfalls);
   const { state } = source.rig;
-  if (options.keepSource) return writeModel(result.doc, { state }, options);
+  if (options.keepSource) {
+    report(describeAdded(result), result.shortfalls);
+    return writeModel(result.doc, { state }, options);
+  }
   // The source's helpers may add influences of their own.
-  const { bytes, ...exported } = exportGarments(result.doc, result.meshes, { state, maxInfluences });
+  const { bytes, names, ...exported } = exportGarments(result, { state, maxInfluences });
+  report(describeAdded({ ...result, meshes: names }), result.shortfalls);
   return writeExported(file.model.name, { ...exported, file: new Blob([bytes as BlobPart]) }, options);
 }
 

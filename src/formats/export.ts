@@ -16,12 +16,12 @@ import { extensionOf } from './gltf/lookup.ts';
 import { removedBonesOf } from './gltf/removed-joints.ts';
 import { writeClips } from './gltf/write-clips.ts';
 import { JointWriter } from './gltf/write-joints.ts';
-import { writeSkins } from './gltf/write-skins.ts';
+import { writeSkins, type SkinSettings } from './gltf/write-skins.ts';
 import { GlbWriter } from './gltf/writer.ts';
 
 const VRM_EXTENSIONS = ['VRM', 'VRMC_vrm'];
 
-export interface ExportSettings extends EngineSettings {
+export interface ExportSettings extends SkinSettings {
   /** Writes the rig's constraints, offsets and keys into the clips. Corrective joints are written in any case. */
   readonly bakeClips?: boolean;
 }

@@ -48,7 +48,6 @@ export async function appendGarment(character: Document, garment: Garment): Prom
     const ownName = file.model.skeleton.names[mesh.node];
     const name = freeName(ownName, (candidate) => takenNames.has(candidate));
     takenNames.add(name);
-    if (name !== ownName) notes.push(`"${ownName}" is called "${name}" here, since its name was taken.`);
     const extras = garmentMark(file.model.garments?.get(mesh.node) ?? file.model.name);
     const node =
       writer.json.nodes!.push({ name, mesh: meshWriter.write(mesh), skin: skins.skin, extras }) - 1;

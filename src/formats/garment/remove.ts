@@ -66,16 +66,18 @@ export function withoutGarments(source: Uint8Array, fileNodes: ReadonlySet<numbe
 }
 
 /**
- * With the whole skeleton and its clips, but no meshes other than those at `fileNodes`. Extensions that speak of the
- * whole character, such as VRM's, go too.
+ * With the whole skeleton and its clips, but no meshes other than those at the nodes that `names` lists. They take
+ * those names from any other node. Extensions that speak of the whole character, such as VRM's, go too.
  */
-export function withOnlyMeshes(source: Uint8Array, fileNodes: ReadonlySet<number>): Uint8Array {
+export function withOnlyMeshes(source: Uint8Array, names: ReadonlyMap<number, string>): Uint8Array {
   const writer = new GlbWriter(splitGlb(source));
   const { json } = writer;
   delete json.extensions;
   for (const scene of json.scenes ?? []) delete scene.extensions;
+  const taken = new Set<string | undefined>(names.values());
   json.nodes!.forEach((node, index) => {
-    if (fileNodes.has(index)) return;
+    if (names.has(index) || taken.has(node.name)) node.name = names.get(index);
+    if (names.has(index)) return;
     for (const field of ['mesh', 'skin', 'weights', 'extensions'] as const) delete node[field];
   });
   keepTransformChannels(json);

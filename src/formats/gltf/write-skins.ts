@@ -37,6 +37,11 @@ interface BakedPart {
   readonly used: ReadonlySet<number>;
 }
 
+export interface SkinSettings extends EngineSettings {
+  /** By node, the only meshes to write and report on, for a caller that then drops the others. */
+  readonly onlyMeshes?: ReadonlySet<number>;
+}
+
 export interface WrittenSkins {
   readonly loss: Loss;
   /** How many skinned vertices no bone moves. */
@@ -50,7 +55,7 @@ export function writeSkins(
   writer: GlbWriter,
   joints: JointWriter,
   doc: Document,
-  settings: EngineSettings,
+  settings: SkinSettings,
   onProgress: OnProgress = ignoreProgress,
   removed: ReadonlySet<number> = new Set(),
 ): WrittenSkins {
@@ -68,7 +73,8 @@ export function writeSkins(
   const stuck = new Set<number>();
 
   const partsByBinding = model.bindings.map((): Part[] => []);
-  for (const part of model.parts) partsByBinding[part.binding].push(part);
+  for (const part of model.parts)
+    if (settings.onlyMeshes?.has(part.node) ?? true) partsByBinding[part.binding].push(part);
   partsByBinding.forEach((parts, binding) => {
     if (parts.length === 0 || isRigid(doc, binding)) return;
     const { standIn } = joints.restPlaceOf(binding);

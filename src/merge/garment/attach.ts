@@ -14,6 +14,8 @@ export interface Attached {
   readonly doc: Document;
   /** The names that the new meshes have. */
   readonly meshes: readonly string[];
+  /** Those that they had in their own file, which the character may have had already. */
+  readonly ownNames: readonly string[];
   /** Sentences about what could not come along as it was. */
   readonly notes: readonly string[];
 }
@@ -36,7 +38,12 @@ export async function attachGarment(character: Document, garment: Garment): Prom
     const added = doc.model.meshes.slice(character.model.meshes.length);
     const meshes = added.map(({ node }) => doc.model.skeleton.names[node]);
     const notices = doc.model.notices.filter((notice) => !character.model.notices.includes(notice));
-    return { doc: { ...doc, rig: withShown(doc.rig, meshes) }, meshes, notes: [...notes, ...notices] };
+    return {
+      doc: { ...doc, rig: withShown(doc.rig, meshes) },
+      meshes,
+      ownNames: garment.meshes.map(({ node }) => garment.file.model.skeleton.names[node]),
+      notes: [...notes, ...notices],
+    };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new InputError(`Cannot add ${garment.file.model.name} to ${name}: ${error.message}`);

@@ -17,6 +17,8 @@ const GAP_TO_BODY = 0.1;
 const GAP_TO_GARMENT = 0.5;
 /** A guess at its units must bring it this many times closer than that. */
 const GUESS_MARGIN = 3;
+/** It must also leave it this share of the body's size, since anything lies on the body once it is a speck near the feet. */
+const LEAST_GUESSED = 0.05;
 /** A garment that is smaller or larger than the body by these factors is suspect even where it touches it. */
 const TINY = 0.02;
 const HUGE = 4;
@@ -66,7 +68,7 @@ export function requireFit(
   const touches = looseness(1) <= 1;
   if (touches && (isScaleChosen || isUsualSize(1))) return;
   const guesses = (isScaleChosen ? [] : UNIT_MISTAKES)
-    .filter(([scale]) => isUsualSize(scale))
+    .filter(([scale]) => isUsualSize(scale) && scale * size > LEAST_GUESSED * bodySize)
     .map(([scale, units]) => ({ scale, units, looseness: looseness(scale) }))
     .filter((guess) => GUESS_MARGIN * guess.looseness <= 1);
   const [best] = guesses.sort((a, b) => a.looseness - b.looseness);
