@@ -48,6 +48,17 @@ test('the distance from a vertex is round, and from a row of them straight', () 
     expect(distance).toBeCloseTo(Math.floor(vertex / 21), 6);
 });
 
+test('the distance from a row is straight, whatever the order of its vertices and the shape of the cells', () => {
+  const row = Array.from({ length: 12 }, (_, x) => 5 * 12 + x);
+  const orders = fc.shuffledSubarray(row, { minLength: row.length });
+  const property = fc.property(orders, fc.double({ min: 0.2, max: 5, noNaN: true }), (sources, width) => {
+    const part = gridPart(12, 11, (x, y) => [x * width, y, 0]);
+    for (const [vertex, distance] of surfaceDistances(modelOf(part), sources, 4.5))
+      expect(distance).toBeCloseTo(Math.abs(part.positions[vertex][1] - 5), 3);
+  });
+  fc.assert(property, { seed: 1, numRuns: 30 });
+});
+
 test('it crosses a seam, and goes round a fold and not through it', () => {
   const out = gridPart(5, 3);
   const back = gridPart(5, 3, (x, y) => [4 - x * Math.cos(0.01), y, x * Math.sin(0.01)]);

@@ -10,6 +10,8 @@ import { neighboursOf, seamsOf } from './seams.ts';
 /** A vertex is visited again only for a way that is shorter by this share. */
 const LEAST_GAIN = 1e-4;
 const NO_WAY = Infinity;
+/** In place of a source's number, where the way starts on the line between two sources. */
+const BETWEEN_SOURCES = -1;
 
 /** A vertex, or a point on a triangle. */
 export type SurfaceSource = number | SurfacePoint;
@@ -39,7 +41,7 @@ export interface Reached {
 
 interface Node extends Reached {
   distance: number;
-  /** The number of that source. */
+  /** The number of that source, or `BETWEEN_SOURCES`. */
   source: number;
   /** Whether its neighbours have yet to hear of its distance. */
   isWaiting: boolean;
@@ -134,10 +136,11 @@ class Front {
   #advance(from: Node, beside: Node, target: Node): void {
     if (target.distance === 0) return;
     const edge = gap(from, target);
-    const distance = Math.min(from.distance + edge, distanceAcross(from, beside, target));
+    const across = distanceAcross(from, beside, target);
+    const distance = Math.min(from.distance + edge, across);
     if (distance >= target.distance * (1 - LEAST_GAIN)) return;
     target.distance = distance;
-    target.source = from.source;
+    target.source = distance === across && !haveOneSource(from, beside) ? BETWEEN_SOURCES : from.source;
     // The middle of a long edge may be within the limit though neither end is, and a vertex may lie just past it.
     const nearestOnEdges = Math.min(
       (distance + from.distance - edge) / 2,
@@ -157,11 +160,13 @@ class Front {
     if (node || this.#options.isBlocked?.(leader)) return node;
     const at =
       this.#options.positionOf?.(leader, this.#point) ?? bindPosition(this.#model, leader, this.#point);
-    node = { leader, x: at[0], y: at[1], z: at[2], distance: NO_WAY, source: -1, isWaiting: false };
+    node = { leader, x: at[0], y: at[1], z: at[2], distance: NO_WAY, source: 0, isWaiting: false };
     this.#nodes.set(leader, node);
     return node;
   }
 }
+
+const haveOneSource = (a: Node, b: Node): boolean => a.source === b.source && a.source !== BETWEEN_SOURCES;
 
 const gap = (a: Reached, b: Reached): number =>
   Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2 + (a.z - b.z) ** 2);
@@ -177,7 +182,7 @@ function distanceAcross(a: Node, b: Node, target: Node): number {
   const x = (side ** 2 - gap(b, target) ** 2 + base ** 2) / (2 * base);
   const y = Math.sqrt(Math.max(side ** 2 - x ** 2, 0));
 
-  if (a.source === b.source) {
+  if (haveOneSource(a, b)) {
     // The front is a circle, and the two distances say where below the edge its centre is.
     const centreX = (a.distance ** 2 - b.distance ** 2 + base ** 2) / (2 * base);
     const depth = Math.sqrt(Math.max(a.distance ** 2 - centreX ** 2, 0));
