@@ -13,7 +13,7 @@ async function startSelecting(app, ...keys) {
 
 const expectSelected = (page, count) =>
   expect(page.locator('.section[aria-label="Selection"] .detail')).toHaveText(
-    count ? `${count} selected` : '',
+    count === undefined ? '' : `${count} selected`,
   );
 
 async function hasDot(app, [x, y]) {
@@ -48,8 +48,15 @@ test('a box takes what is in sight or all through, on the posed limb, and only d
   await page.keyboard.press('Escape');
   await page.mouse.up();
   await expectSelected(page, 21 * 16 + 16);
-  await page.mouse.click(...at([0.5, 0.3, 0]));
+
+  // The inverse of everything is nothing, which is not the same as no selection.
+  await page.keyboard.press('Control+I');
   await expectSelected(page, 0);
+  await app.selectBone('hand');
+  await app.click('Flood the selection');
+  await expect(page.locator('.toast')).toContainText('because the selection is empty');
+  await page.mouse.click(...at([0.5, 0.3, 0]));
+  await expectSelected(page, undefined);
 });
 
 test('loops, shells, a lasso and bones select, a flood fades with the soft edge, and F frames the last pick', async ({

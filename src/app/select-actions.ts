@@ -10,7 +10,7 @@ import type { Workspace } from './workspace.ts';
 export const selectAll = ({ tools }: Workspace): void =>
   tools.select.change((_, doc) => shownSet(doc.model, visibilityOf(doc)));
 
-export const selectNone = ({ tools }: Workspace): void => tools.select.change((set) => set.fill(0));
+export const selectNone = ({ tools }: Workspace): void => tools.select.change(() => undefined);
 
 export const invertSelection = ({ tools }: Workspace): void =>
   tools.select.change((set, doc) => inverted(doc, set));

@@ -15,6 +15,9 @@ import { loopAt, materialAt, shellAt, vertexAt, verticesInside } from './select-
 export const SELECT_SHAPES = ['box', 'lasso', 'loop', 'shell', 'material'] as const;
 export type SelectShape = (typeof SELECT_SHAPES)[number];
 
+/** Undefined deselects. */
+type Selected = VertexSet | undefined;
+
 const CLICKS = { box: vertexAt, lasso: vertexAt, loop: loopAt, shell: shellAt, material: materialAt };
 /** The most milliseconds between the presses of a double click. */
 const DOUBLE_CLICK = 400;
@@ -86,18 +89,21 @@ export class SelectTool implements Tool {
     this.pick((isDouble && find === vertexAt ? loopAt : find)(context, point), combineFor(event));
   }
 
-  /** Combines the selection with vertices of the model on show, once they have been found. */
+  /** Combines the selection with vertices of the model on show, once they have been found. Picking nothing deselects. */
   pick(finding: VertexSet | Promise<VertexSet>, how: Combine): void {
     // A failure is reported in its turn, and until then must not count as unhandled.
     Promise.resolve(finding).catch(() => undefined);
-    this.change(async (before) => combined(before, await finding, how));
+    this.change(async (before) => {
+      const found = await finding;
+      return how === 'replace' && !found.includes(1) ? undefined : combined(before, found, how);
+    });
   }
 
   /**
-   * Changes take effect in the order asked for, however long the GPU takes to answer. One that leaves no vertex
-   * deselects, so that brushes reach everything again.
+   * Changes take effect in the order asked for, however long the GPU takes to answer. One that takes out the last
+   * vertex leaves an empty selection, or a Flood meant for nothing would reach everything.
    */
-  change(next: (before: VertexSet, doc: Document) => VertexSet | Promise<VertexSet>): void {
+  change(next: (before: VertexSet, doc: Document) => Selected | Promise<Selected>): void {
     const { editor, messages } = this.#context;
     const { model } = editor.doc.value;
     const isCurrent = (): boolean => editor.doc.value.model === model;
@@ -105,8 +111,10 @@ export class SelectTool implements Tool {
       if (!isCurrent()) return;
       const set = await next(setFromMap(model, editor.selection.vertices.value), editor.doc.value);
       if (!isCurrent()) return;
-      const map = mapFromLeaders(model, visibilityOf(editor.doc.value), set);
-      editor.selection.vertices.value = map.size > 0 ? map : undefined;
+      const { vertices } = editor.selection;
+      const map = set && mapFromLeaders(model, visibilityOf(editor.doc.value), set);
+      // A change that finds nothing does not start a selection.
+      if (vertices.value || map?.size) vertices.value = map;
     };
     this.#changes = this.#changes.then(apply).catch((error: unknown) => messages.fail(error));
   }
