@@ -89,6 +89,13 @@ function heldQueue() {
   };
 }
 
+test('an operation that keeps to one map names it', async () => {
+  const { start, finish, lastMessage } = heldQueue();
+  await start({ ...SMOOTH, scope: { map: 'lower' } });
+  await finish();
+  expect(lastMessage().text).toMatch(/^Smooth on "lower" changed \d+ vertices\.$/);
+});
+
 test('jobs take turns, so two operations add up and a Save behind them holds both', async () => {
   const { editor, jobs, start, finish } = heldQueue();
   await start();

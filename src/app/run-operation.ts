@@ -13,6 +13,8 @@ export function runOperation(
 ): Promise<void> {
   const { model } = editor.doc.value;
   const { map, selection } = settings.scope;
+  // The command search runs an operation with its settings out of sight, so the report says when it kept to one map.
+  const named = map === undefined ? label : `${label} on "${map}"`;
   return jobs.edit({
     label,
     name: 'operation',
@@ -26,7 +28,7 @@ export function runOperation(
     },
     onDone(report, changedAnything) {
       if (selection?.size === 0) messages.tell(`${label} changed nothing, because the selection is empty.`);
-      else reportOutcome({ editor, messages }, summarize(label, report, changedAnything), report.shortfalls);
+      else reportOutcome({ editor, messages }, summarize(named, report, changedAnything), report.shortfalls);
     },
   });
 }
