@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sharedPrefix } from '../src/model/skeleton/shared-prefix.ts';
+import { sharedPrefix, sharedSuffix } from '../src/model/skeleton/shared-prefix.ts';
 import { mapOfOnes } from '../src/model/weight-map.ts';
 import { weighingBones } from '../src/weights/weighing-bones.ts';
 import { limbGlb, open } from './support/gltf.ts';
@@ -16,6 +16,18 @@ test.each([
 ])('the shared prefix is "%s" in %s', (prefix, list) => {
   const names = list.split(' ');
   expect(sharedPrefix({ names, bones: [...names.keys()] })).toBe(prefix);
+});
+
+test.each([
+  ['_Armature', 'pelvis_Armature arm.l_Armature arm.r_Armature Ribbon'],
+  ['_jnt', 'rig:hips_jnt rig:spine_jnt rig:head_jnt'],
+  ['', 'arm.L hand.L thumb.L'],
+  ['', 'arm_left hand_left thumb_left'],
+  ['', 'arm.001 hand.001 thumb.001'],
+  ['', 'arm_twist leg_twist neck_twist arm'],
+])('the shared suffix is "%s" in %s', (suffix, list) => {
+  const names = list.split(' ');
+  expect(sharedSuffix({ names, bones: [...names.keys()] })).toBe(suffix);
 });
 
 test('the bones that affect some vertices are those with a value there, and the carriers of rigid parts', async () => {

@@ -2,7 +2,8 @@
 import { useComputed, type Signal } from '@preact/signals';
 import { Funnel } from 'lucide';
 import type { JSX } from 'preact';
-import { sharedPrefix } from '../../model/skeleton/shared-prefix.ts';
+import { quotedList } from '../../edits/shortfalls.ts';
+import { sharedPrefix, sharedSuffix } from '../../model/skeleton/shared-prefix.ts';
 import { mapOfOnes, type WeightMap } from '../../model/weight-map.ts';
 import { weighingBones } from '../../weights/weighing-bones.ts';
 import { Button, Icon } from '../widgets/widgets.tsx';
@@ -35,7 +36,8 @@ export function useFilteredNames(filter: Signal<Filter>): Record<'bones' | 'maps
 export function BoneFilter({ filter }: { filter: Signal<Filter> }): JSX.Element {
   const { editor, display } = useWorkspace();
   const { hidesPrefix } = display.layout;
-  const prefix = useComputed(() => sharedPrefix(editor.committed.value.model.skeleton)).value;
+  const skeleton = useComputed(() => editor.committed.value.model.skeleton).value;
+  const shared = [sharedPrefix(skeleton), sharedSuffix(skeleton)].filter(Boolean);
   const choose = (action: () => void) => (): void => {
     document.getElementById('bone-filter')!.hidePopover();
     action();
@@ -59,9 +61,9 @@ export function BoneFilter({ filter }: { filter: Signal<Filter> }): JSX.Element 
             onClick={choose(() => (filter.value = name as Filter))}
           />
         ))}
-        {prefix && (
+        {shared.length > 0 && (
           <Button
-            label={`${hidesPrefix.value ? 'Show' : 'Hide'} the prefix "${prefix}"`}
+            label={`${hidesPrefix.value ? 'Show' : 'Hide'} ${quotedList(shared)} in names`}
             onClick={choose(() => (hidesPrefix.value = !hidesPrefix.value))}
           />
         )}
