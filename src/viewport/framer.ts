@@ -10,7 +10,7 @@ import { FollowingFloor, meanNormal, samplePoints } from './framing.ts';
 const START_YAW = Math.PI / 6;
 const START_PITCH = 0.14;
 /** Framing a point, or something tiny, shows at least this share of the model. */
-const LEAST_FRAMED = 0.12;
+const LEAST_FRAMED = 0.05;
 const LEAST_FACED = 0.3;
 
 export interface Framed {
