@@ -15,7 +15,7 @@ import { centresFor } from './flips.ts';
 import { addHalfAngleJoint } from './half-angle-joint.ts';
 import { jointsOf, type Bounds, type Corrected } from './joint.ts';
 import { bendTrial, radiusKept, twistTrial } from './measure.ts';
-import { coarseNote, poseNotes, takenNote, type JointsReport, type SiteReport } from './report.ts';
+import { coarseNote, poseNotes, rigidNote, takenNote, type JointsReport, type SiteReport } from './report.ts';
 import type { JointsRequest } from './request.ts';
 import { sitesOf, type Site } from './sites.ts';
 import { addTwistJoints } from './twist-joints.ts';
@@ -43,9 +43,8 @@ export function addJoints(
   onProgress: OnProgress = ignoreProgress,
 ): AddedJoints {
   const bounds = boundsOf(start, settings);
-  const sites = sitesOf(start, settings);
+  const { sites, notes } = sitesOf(start, settings);
   const done: Done[] = [];
-  const notes: string[] = [];
   let doc = start;
   sites.forEach((site, i) => {
     onProgress((WEIGHTED * i) / sites.length);
@@ -70,12 +69,13 @@ export function addJoints(
     onProgress(CLIPS_READ + ((1 - CLIPS_READ) * i) / done.length);
     return measure(start, doc, one);
   });
+  const reports = measured.map(({ report }) => report);
   const skin = Uint32Array.from(new Set(done.flatMap((one) => Array.from(one.skin)))).sort();
   return {
     doc,
     changed: paintedVertices(doc, start.maps).length,
     added: doc.rig.helpers.length - start.rig.helpers.length,
-    sites: measured.map(({ report }) => report),
+    sites: reports,
     notes: [
       ...notes,
       ...takenNote(
@@ -83,6 +83,7 @@ export function addJoints(
         done.flatMap(({ taken = [] }) => taken),
       ),
       ...coarseNote(measured),
+      ...(doc.rig === start.rig ? [] : rigidNote(reports)),
       ...poseNotes(start, doc, skin),
     ],
     shortfalls: [...heldBack(start, skin), ...overLimit(doc, skin, settings.maxInfluences)],

@@ -13,6 +13,8 @@ import { largestShift } from './measure.ts';
 const UNMOVED = 1e-4;
 /** Edges that keep less of their radius than this show as a pinch. */
 const PINCHED = 0.5;
+/** Skin that keeps more of its radius than this with no joints is not blended with the next bone. */
+const RIGID = 0.98;
 
 export interface SiteReport {
   /** Such as "left forearm", or a bone's name. */
@@ -69,6 +71,15 @@ export function coarseNote(measured: readonly { report: SiteReport; edges: numbe
   return [
     `Some edges are too long to follow a twist of ${coarse[0].report.degrees}°, and pinch to ${least} in their middle ` +
       `(${listed(coarse.map(({ report }) => report.label))}). More edge loops there would help.`,
+  ];
+}
+
+export function rigidNote(sites: readonly SiteReport[]): string[] {
+  const rigid = sites.filter(({ motion, before }) => motion === 'twist' && before > RIGID);
+  if (rigid.length === 0) return [];
+  return [
+    `Some parts turned as one piece, and now twist along their length (${listed(rigid.map(({ label }) => label))}). ` +
+      'Leave out any that should stay rigid, such as armour.',
   ];
 }
 

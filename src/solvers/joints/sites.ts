@@ -40,8 +40,11 @@ const NEXT_JOINTS: Partial<Record<Limb, Limb>> = {
   LowerLeg: 'Foot',
 };
 
-/** Twists come first, so that a half-angle joint finds the same weights in whatever order the two are asked for. */
-export function sitesOf(doc: Document, request: JointsRequest): Site[] {
+/**
+ * Twists come first, since they are divided by where the limb's own bones have weight. `notes` names the parts that
+ * the character lacks. If that leaves no site, it throws.
+ */
+export function sitesOf(doc: Document, request: JointsRequest): { sites: Site[]; notes: string[] } {
   const { twist = [], rootTwist = [], halfAngle = [], oneSide = false } = request;
   const namesBones = twist.length + rootTwist.length + halfAngle.length > 0;
   const parts = request.parts ?? (namesBones ? [] : LIMB_PARTS);
@@ -53,6 +56,7 @@ export function sitesOf(doc: Document, request: JointsRequest): Site[] {
     bone: bone.name,
     twist: { at, end: endOf(doc, bone) },
   });
+  const missing = parts.filter((part) => sitesOfPart(doc, part).length === 0);
   const all = [
     ...parts.flatMap((part) => sitesOfPart(doc, part)),
     ...bonesFor(twist).map((bone) => twistSite(bone, 'end')),
@@ -63,24 +67,28 @@ export function sitesOf(doc: Document, request: JointsRequest): Site[] {
     (site, i) =>
       all.findIndex(({ bone, twist: other }) => bone === site.bone && other?.at === site.twist?.at) === i,
   );
-  return [...sites.filter((site) => site.twist), ...sites.filter((site) => !site.twist)];
+  const notes = missing.length > 0 ? [describeMissing(doc, missing)] : [];
+  if (sites.length === 0) throw new InputError(notes[0]);
+  return { sites: [...sites.filter((site) => site.twist), ...sites.filter((site) => !site.twist)], notes };
 }
 
+const wordsFor = (part: LimbPart): string => part.replace('-', ' ');
+
+function describeMissing(doc: Document, parts: readonly LimbPart[]): string {
+  const names = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(parts.map(wordsFor));
+  return `No ${names} was recognized in ${doc.model.name}. Choose the bones that twist or bend instead.`;
+}
+
+/** A body that cannot be posed as a whole may still have limbs that are plain to see. */
 function sitesOfPart(doc: Document, part: LimbPart): Site[] {
   if (!LIMB_PARTS.includes(part))
     throw new InputError(`There is no part "${part}". The parts are ${LIMB_PARTS.join(', ')}.`);
-  const { skeleton, name } = doc.model;
-  const { nodes, fault = '' } = recognize(doc);
+  const { nodes } = recognize(doc);
   const { bone, twist } = PARTS[part];
-  return SIDES.map((side) => {
-    // A body that cannot be posed as a whole may still have limbs that are plain to see.
-    const upper = twist ? bone : ABOVE[bone]!;
-    if (nextJoint(doc, nodes[`${side}${upper}`]) === undefined)
-      throw new InputError(
-        `No ${part.replace('-', ' ')} was recognized in ${name}, so choose bones instead. ${fault}`.trim(),
-      );
-    const nameOf = (limb: Limb): string => skeleton.names[nodes[`${side}${limb}`]!];
-    const label = `${side} ${part.replace('-', ' ')}`;
+  const upper = twist ? bone : ABOVE[bone]!;
+  return SIDES.filter((side) => nextJoint(doc, nodes[`${side}${upper}`]) !== undefined).map((side) => {
+    const nameOf = (limb: Limb): string => doc.model.skeleton.names[nodes[`${side}${limb}`]!];
+    const label = `${side} ${wordsFor(part)}`;
     return { label, bone: nameOf(bone), twist: twist && { at: twist.at, end: nameOf(twist.end) } };
   });
 }

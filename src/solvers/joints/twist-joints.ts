@@ -3,6 +3,9 @@ import { vec3d } from 'wgpu-matrix';
 import { segmentOf, type Segment, type Twist } from '../../constraints/corrective/twist.ts';
 import { correctiveJointsOf } from '../../constraints/kinds.ts';
 import { addConstraint, freeConstraintName } from '../../edits/constraints.ts';
+import { deleteMap } from '../../edits/maps.ts';
+import { deleteAdded } from '../../edits/nodes.ts';
+import { setRig } from '../../edits/settings.ts';
 import { quotedList } from '../../edits/shortfalls.ts';
 import { clamp } from '../../math/scalar.ts';
 import { toTriple, type Triple } from '../../math/types.ts';
@@ -49,7 +52,24 @@ export function addTwistJoints(
     .filter((corrective) => pieces.some(({ name }) => corrective.sources.includes(name)))
     .flatMap(({ joint }) => bonesOf(doc).byName.get(joint) ?? []);
   const skin = skinOf(doc, [...pieces, ...heirs]);
-  return { ...weighTwist(doc, constraint, skin, bounds), constraint, skin };
+  const weighted = { ...weighTwist(doc, constraint, skin, bounds), constraint, skin };
+  // Skin that was left out may need every joint later.
+  const isComplete = !present && skin.every((leader) => bounds.strengths[leader] === 1);
+  return isComplete ? withoutIdleJoints(weighted) : weighted;
+}
+
+/** On a coarse mesh, a joint may lie between two rings of vertices, and get no weight. */
+function withoutIdleJoints(weighted: Corrected<Twist>): Corrected<Twist> {
+  const { doc: start, constraint: old } = weighted;
+  const idle = jointsOf(start, old).filter((joint) => !hasWeight(start, joint));
+  const joints = old.joints.filter(({ bone }) => !idle.some(({ name }) => name === bone));
+  if (joints.length === 0) throw new InputError(`No skin of "${old.bone}" lies where it would twist.`);
+  const constraint = { ...old, joints };
+  let doc = setRig({ constraints: start.rig.constraints.map((one) => (one === old ? constraint : one)) })(
+    start,
+  );
+  for (const { name, map } of idle) doc = deleteMap(map!)(deleteAdded(name)(doc));
+  return { ...weighted, doc, constraint };
 }
 
 function presentTwist(doc: Document, { pieces }: Segment, at: Twist['at']): Twist | undefined {
