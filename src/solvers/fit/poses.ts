@@ -9,6 +9,9 @@ import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 
 /** In a generic pose, each bone is turned about a random axis by up to this angle. */
 const MOST_TURN = 60 * DEGREE;
+/** Each pose of each bone is kept in memory, so a large skeleton gets fewer generic poses, down to the least. */
+const MOST_BONE_POSES = 2 ** 17;
+const LEAST_GENERIC_POSES = 256;
 
 /** Two samplings with other seeds and phases have no pose in common. */
 export interface Sampling {
@@ -26,7 +29,7 @@ export const TRAINING: Sampling = {
   framesPerClip: 48,
   mostFrames: 384,
   phase: 0.5,
-  genericPoses: 256,
+  genericPoses: 1024,
   seed: 1,
 };
 /** For a target that has to be skinned in every pose. */
@@ -59,12 +62,14 @@ export function clipPoses(doc: Document, { framesPerClip, mostFrames, phase }: S
 /**
  * The bind pose with every bone turned at random. Corrective joints only follow their drivers. Every other pose has all
  * constraints solved on top. The rest do not, so that a limb which a constraint holds still is bent too.
+ * Bones without a parent turn too: an export of only the deforming bones has many, and they do not move as one.
  */
-export function genericPoses(doc: Document, { genericPoses: count, seed }: Sampling): Poses {
+export function genericPoses(doc: Document, { genericPoses: wanted, seed }: Sampling): Poses {
+  const { bones, names, bindPose } = skeletonOf(doc);
+  const count = Math.min(wanted, Math.max(Math.floor(MOST_BONE_POSES / bones.length), LEAST_GENERIC_POSES));
   return {
     count,
     *[Symbol.iterator]() {
-      const { bones, names, bindPose } = skeletonOf(doc);
       const free = onlyCorrected(doc);
       const constrained = { ...free, rig: { ...free.rig, constraints: doc.rig.constraints } };
       const evaluators = [new Evaluator(free), new Evaluator(constrained)];
