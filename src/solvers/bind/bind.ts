@@ -1,25 +1,25 @@
 // Automatic weights. docs/bind.md describes the stages.
-import { listOf } from '../../math/lists.ts';
 import type { Document } from '../../model/document.ts';
 import { ignoreProgress, progressBetween, type OnProgress } from '../../model/progress.ts';
 import { boneParents, skeletonOf } from '../../model/skeleton/skeleton.ts';
-import { diffuse } from '../geometry/diffuse.ts';
+import { diffuse, type Diffusion } from '../geometry/diffuse.ts';
 import { InfluenceTable } from '../geometry/influence-table.ts';
+import { readSolution } from '../geometry/solution-table.ts';
 import { presentSolution } from '../solution.ts';
 import { bindingBonesOf, type BindingBones } from './binding-bones.ts';
-import { bodyOf, forEachCorner, type Body } from './body.ts';
+import { bodyOf } from './body.ts';
 import { eyeShellsOf } from './eyes.ts';
 import { heatOf, type Heat } from './heat.ts';
-import { areaOf, mostlyCovers, stiffen, type Piece } from './pieces.ts';
+import { piecesOf, stiffen, type Piece } from './pieces.ts';
 import { segmentsOf } from './segments.ts';
-import { stitch, type Stitched } from './stitches.ts';
+import { stitch } from './stitches.ts';
 
 /** The most bones that a vertex gets, whatever the influence limit. */
 const WIDTH = 8;
 /** This is taken off every weight, so that a bone's reach ends smoothly and does not trail across the body. */
 const FADE = 0.05;
 /** How many times more firmly a garment is held to the skin beneath it than it would be to a bone. */
-const FOLLOWING = 100;
+const FOLLOWING = 20;
 /** The progress at which the bones are known, the vertices are held, and the weights have spread. */
 const PREPARED = 0.2;
 const HELD = 0.5;
@@ -43,105 +43,85 @@ export interface Bound extends BindingBones {
 export function bindVertices(
   doc: Document,
   leaders: Uint32Array,
-  options: BindOptions = {},
+  { bones: chosen, blends = true }: BindOptions = {},
   onProgress: OnProgress = ignoreProgress,
 ): Bound {
   const body = bodyOf(doc.model);
-  const skeleton = skeletonOf(doc);
-  const { bones, controls } = bindingBonesOf(doc, options.bones);
+  const { bones, controls } = bindingBonesOf(doc, chosen);
   const segments = segmentsOf(doc, body, bones, new Set(controls));
-  const eyes = segments.map(({ bone }) => eyeShellsOf(skeleton, body, bone));
-  const confinedTo = eyes.includes(undefined) ? eyes : [];
-  const heat = heatOf(body, leaders, { segments, confinedTo }, progressBetween(onProgress, PREPARED, HELD));
+  const eyes = eyeShellsOf(skeletonOf(doc), body, bones);
+  const heat = heatOf(body, leaders, segments, eyes, progressBetween(onProgress, PREPARED, HELD));
 
   const isSolved = new Uint8Array(body.areas.length);
   for (const leader of leaders) isSolved[leader] = 1;
-  const known = new InfluenceTable(isSolved.length, WIDTH);
-  if (options.blends ?? true)
-    readPresent(
-      doc,
-      body.shells.items.filter((leader) => !isSolved[leader]),
-      known,
-    );
-  for (const leader of leaders)
-    heat.targets.forEach(leader, (bone, weight) => known.insert(leader, bone, weight));
+  const weights = new InfluenceTable(isSolved.length, WIDTH);
+  const others = body.shells.items.filter((leader) => !isSolved[leader]);
+  if (blends) readSolution(presentSolution(doc, others), weights);
+  copyRows(heat.targets, weights, leaders);
 
-  const parents = boneParents(skeleton);
-  const areKin = (a: number, b: number): boolean => a === b || parents[a] === b || parents[b] === a;
-  const strongestOf = (table: InfluenceTable, leader: number): number => table.bones[leader * table.width];
-  const stitched = stitch(
-    body,
-    leaders,
-    (a, b) => !known.isEmpty(b) && areKin(strongestOf(known, a), strongestOf(known, b)),
-  );
-  const weights = spread(stitched, leaders, heat.holds, known, progressBetween(onProgress, HELD, SPREAD));
-  for (const leader of leaders) copyRow(weights, known, leader);
+  const stitched = stitch(body, leaders, heat.linings, kinTest(doc, weights));
+  const { graph } = stitched;
+  const spreading = { graph, nodes: leaders, holds: heat.holds, targets: weights, width: WIDTH };
+  copyRows(diffuse(spreading, progressBetween(onProgress, HELD, SPREAD)), weights, leaders);
+  for (const leader of leaders) fade(weights, leader);
 
-  // The skin beneath is followed only where it agrees about the limb. Its present weights may be the very fault.
-  const isFollowed = (leader: number): boolean => {
+  // The skin beneath is followed only where it agrees about the limb. Its present weights may be the very fault, or
+  // be on bones that were not chosen.
+  const liesOverSkin = (leader: number): boolean => {
     let agrees = false;
-    forEachBeneath(body, heat, leader, (other) => {
-      if (isSolved[other] || !options.bones)
-        known.forEach(other, (bone) => (agrees ||= bone === strongestOf(known, leader)));
+    heat.sight.forEachBeneath(leader, (other) => {
+      if (chosen && !isSolved[other]) return;
+      weights.forEach(other, (bone) => (agrees ||= bone === strongestOf(weights, leader)));
     });
     return agrees;
   };
-  const pieces = piecesOf(body, stitched, isSolved, isFollowed);
-  const wholeArea = areaOf(body, body.shells.items);
-  const stiffened = (some: readonly Piece[]): number =>
-    some.filter(
-      (piece) =>
-        piece.leaders.length > 1 &&
-        piece.leaders.every((leader) => isSolved[leader]) &&
-        stiffen(body, piece, known, wholeArea),
-    ).length;
+  const pieces = piecesOf(body, stitched, isSolved, liesOverSkin);
   const worn = pieces.filter(({ isWorn }) => isWorn);
-  const wornLeaders = Uint32Array.from(worn.flatMap((piece) => [...piece.leaders])).filter(
-    (leader) => isSolved[leader],
-  );
-  const followers = wornLeaders.filter(isFollowed);
+  const wornLeaders = Uint32Array.from(worn.flatMap((piece) => [...piece.leaders]));
+  const followers = wornLeaders.filter(liesOverSkin);
 
-  for (const leader of leaders) fade(known, leader);
-  let rigidPieces = stiffened(pieces.filter(({ isWorn }) => !isWorn));
-  if (followers.length > 0) {
-    const targets = new InfluenceTable(known.count, WIDTH);
-    for (const leader of body.shells.items) copyRow(known, targets, leader);
-    const holds = heat.holds.slice();
-    for (const leader of followers) {
-      targets.clear(leader);
-      forEachBeneath(body, heat, leader, (other, share) =>
-        known.forEach(other, (bone, weight) => targets.add(leader, bone, share * weight)),
-      );
-      targets.normalize(leader);
-      holds[leader] *= FOLLOWING;
-    }
-    const followed = spread(stitched, wornLeaders, holds, targets, progressBetween(onProgress, SPREAD, 1));
-    for (const leader of wornLeaders) copyRow(followed, known, leader);
+  const stiffens = (piece: Piece): boolean => stiffen(body, segments, piece, weights);
+  const rigidBeneath = pieces.filter((piece) => !piece.isWorn && stiffens(piece));
+  follow({ ...spreading, nodes: wornLeaders }, followers, heat, progressBetween(onProgress, SPREAD, 1));
+  return { weights, bones, controls, rigidPieces: rigidBeneath.length + worn.filter(stiffens).length };
+}
+
+const strongestOf = ({ bones, width }: InfluenceTable, leader: number): number => bones[leader * width];
+
+/** Says whether two vertices are mainly on one bone, or on a parent and its child. */
+function kinTest(doc: Document, weights: InfluenceTable): (leader: number, other: number) => boolean {
+  const parents = boneParents(skeletonOf(doc));
+  return (leader, other) => {
+    const a = strongestOf(weights, leader);
+    const b = strongestOf(weights, other);
+    return !weights.isEmpty(other) && (a === b || parents[a] === b || parents[b] === a);
+  };
+}
+
+/** Spreads the weights of worn pieces again, in place, with the `followers` held to the skin beneath them. */
+function follow(spreading: Diffusion, followers: Uint32Array, { sight }: Heat, onProgress: OnProgress): void {
+  if (followers.length === 0) return;
+  const { targets: weights, nodes } = spreading;
+  const beneath = new InfluenceTable(weights.count, WIDTH);
+  const holds = spreading.holds.slice();
+  for (const leader of followers) {
+    sight.forEachBeneath(leader, (other, share) =>
+      weights.forEach(other, (bone, weight) => beneath.add(leader, bone, share * weight)),
+    );
+    beneath.normalize(leader);
+    holds[leader] *= FOLLOWING;
   }
-  rigidPieces += stiffened(worn);
-  return { weights: known, bones, controls, rigidPieces };
+  copyRows(beneath, weights, followers);
+  copyRows(diffuse({ ...spreading, holds }, onProgress), weights, nodes);
 }
 
-const spread = (
-  { graph }: Stitched,
-  nodes: Uint32Array,
-  holds: Float64Array,
-  targets: InfluenceTable,
-  onProgress: OnProgress,
-): InfluenceTable => diffuse({ graph, nodes, holds, targets, width: WIDTH }, onProgress);
-
-function readPresent(doc: Document, leaders: Uint32Array, table: InfluenceTable): void {
-  const { starts, bones, weights } = presentSolution(doc, leaders);
-  leaders.forEach((leader, place) => {
-    for (let i = starts[place]; i < starts[place + 1]; i++) table.insert(leader, bones[i], weights[i]);
-    table.normalize(leader);
-  });
-}
-
-function copyRow(from: InfluenceTable, to: InfluenceTable, leader: number): void {
-  if (from.isEmpty(leader)) return;
-  to.clear(leader);
-  from.forEach(leader, (bone, weight) => to.insert(leader, bone, weight));
+/** Where `from` is empty, `to` keeps what it has. */
+function copyRows(from: InfluenceTable, to: InfluenceTable, leaders: Uint32Array): void {
+  for (const leader of leaders) {
+    if (from.isEmpty(leader)) continue;
+    to.clear(leader);
+    from.forEach(leader, (bone, weight) => to.insert(leader, bone, weight));
+  }
 }
 
 function fade(table: InfluenceTable, leader: number): void {
@@ -149,34 +129,4 @@ function fade(table: InfluenceTable, leader: number): void {
   for (let slot = leader * width; slot < (leader + 1) * width; slot++)
     weights[slot] = Math.max(weights[slot] - FADE, 0);
   table.normalize(leader);
-}
-
-function forEachBeneath(
-  body: Body,
-  { beneath }: Heat,
-  leader: number,
-  visit: (other: number, share: number) => void,
-): void {
-  const triangle = beneath.triangles[leader];
-  if (triangle >= 0) forEachCorner(body, { triangle, u: beneath.us[leader], v: beneath.vs[leader] }, visit);
-}
-
-function piecesOf(
-  body: Body,
-  stitched: Stitched,
-  isSolved: Uint8Array,
-  isFollowed: (leader: number) => boolean,
-): Piece[] {
-  const pieces: Piece[] = [];
-  for (let piece = 0; piece + 1 < stitched.pieces.starts.length; piece++) {
-    const leaders = listOf(stitched.pieces, piece);
-    const solved = leaders.filter((leader) => isSolved[leader]);
-    if (solved.length === 0) continue;
-    pieces.push({
-      leaders,
-      isWorn: mostlyCovers(body, solved, isFollowed),
-      isOpen: leaders.some((leader) => stitched.isOpen[leader]),
-    });
-  }
-  return pieces;
 }

@@ -6,8 +6,8 @@ import { derived } from '../../model/derived.ts';
 import type { Model } from '../../model/document.ts';
 import { seamsOf } from '../../model/mesh/seams.ts';
 import { shellsOf } from '../../model/mesh/shells.ts';
-import { trianglesOf } from '../../model/mesh/triangles.ts';
-import { surfaceOf, type Surface } from '../geometry/surface.ts';
+import { outwardSurfaceOf } from '../transfer/outward.ts';
+import type { Surface } from '../geometry/surface.ts';
 import type { Hit } from '../geometry/triangle-hit.ts';
 import { TriangleTree } from '../geometry/triangle-tree.ts';
 
@@ -22,20 +22,23 @@ export interface Body extends Surface {
   readonly shells: Lists;
   /** 1 for each seam leader on an open border. */
   readonly onBorder: Uint8Array;
+  /** 1 for each shell that has such a border. */
+  readonly isOpenShell: Uint8Array;
   /** The diagonal of the box around it all. Above 0. */
   readonly size: number;
 }
 
 export const bodyOf = derived((model: Model): Body => {
-  const surface = surfaceOf(model);
+  const surface = outwardSurfaceOf(model);
   const size = boxDiagonal(model.bounds) || 1;
   const { leaders } = seamsOf(model);
-  const { atLeader } = trianglesOf(model);
   let { count } = shellsOf(model);
   const shellOf = shellsOf(model).ofVertex.map((shell, vertex) =>
     shell < 0 && leaders[vertex] === vertex ? count++ : shell,
   );
-  const lengthOf = ({ starts }: Lists, vertex: number): number => starts[vertex + 1] - starts[vertex];
+  const onBorder = bordersOf(surface);
+  const isOpenShell = new Uint8Array(count);
+  onBorder.forEach((isOnBorder, leader) => isOnBorder && (isOpenShell[shellOf[leader]] = 1));
   return {
     ...surface,
     areas: surface.areas.map((area) => Math.max(area, LEAST_AREA * size * size)),
@@ -44,13 +47,20 @@ export const bodyOf = derived((model: Model): Body => {
     shells: buildLists(count, (add) =>
       leaders.forEach((leader, vertex) => leader === vertex && add(shellOf[leader], leader)),
     ),
-    // A full ring of triangles has as many edges as triangles, and an open fan has one more.
-    onBorder: new Uint8Array(leaders.length).map((_, vertex) =>
-      Number(lengthOf(surface.edges, vertex) > lengthOf(atLeader, vertex)),
-    ),
+    onBorder,
+    isOpenShell,
     size,
   };
 });
+
+/** A full ring of triangles has as many edges as triangles, and an open fan has one more. */
+function bordersOf({ corners, edges: { starts }, areas }: Surface): Uint8Array {
+  const triangleCounts = new Uint32Array(areas.length);
+  for (const leader of corners) triangleCounts[leader]++;
+  return Uint8Array.from(triangleCounts, (count, leader) =>
+    Number(starts[leader + 1] - starts[leader] > count),
+  );
+}
 
 export const shellCount = ({ shells }: Body): number => shells.starts.length - 1;
 

@@ -7,7 +7,8 @@ import type { Document, Skeleton } from '../../model/document.ts';
 import { restJointsOf } from '../../model/skeleton/rest-joints.ts';
 import { boneParents, headOf, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { Hit } from '../geometry/triangle-hit.ts';
-import { forEachCorner, shellAt, type Body } from './body.ts';
+import type { Body } from './body.ts';
+import { isEnclosed } from './rays.ts';
 import { windingsOf } from './reach.ts';
 import { segmentsOf, type Segment } from './segments.ts';
 
@@ -21,17 +22,6 @@ const DOUBLED = 0.003;
 const OFF_THE_MESH = 0.05;
 /** A root is inside the body if it is so this far along the way to a child, which may start on the very surface. */
 const NEAR_THE_HEAD = 0.15;
-
-const RAY_COUNT = 24;
-const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
-/** Spread evenly over the sphere. */
-const DIRECTIONS = Array.from({ length: RAY_COUNT }, (_, i) => {
-  const y = 1 - (2 * i + 1) / RAY_COUNT;
-  const radius = Math.sqrt(1 - y * y);
-  return vec3d.create(radius * Math.cos(i * GOLDEN_ANGLE), y, radius * Math.sin(i * GOLDEN_ANGLE));
-});
-/** A point is inside if this share of the rays from it leave through the back of a surface. */
-const ENCLOSED = 0.4;
 
 /** Those of `bones` that should get no weight unless the artist chooses them. Never all of them. */
 export function controlBonesOf(doc: Document, body: Body, bones: readonly number[]): Set<number> {
@@ -101,17 +91,4 @@ function branchSizes(parents: Int32Array, bones: readonly number[]): Uint32Array
   for (let node = parents.length - 1; node >= 0; node--)
     if (parents[node] >= 0) sizes[parents[node]] += sizes[node];
   return sizes;
-}
-
-function isEnclosed(body: Body, windings: Int8Array, point: Vec3): boolean {
-  const hit = new Hit();
-  const leavesFromBehind = (direction: Vec3): boolean => {
-    if (!body.tree.cast(point, direction, Infinity, hit)) return false;
-    let outward = 0;
-    forEachCorner(body, hit, (vertex, share) => {
-      outward += share * vec3d.dot(direction, body.normals.subarray(3 * vertex, 3 * vertex + 3));
-    });
-    return outward * windings[shellAt(body, hit)] >= 0;
-  };
-  return DIRECTIONS.filter(leavesFromBehind).length >= ENCLOSED * RAY_COUNT;
 }

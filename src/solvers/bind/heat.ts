@@ -3,10 +3,12 @@
 import { vec3d } from 'wgpu-matrix';
 import type { OnProgress } from '../../model/progress.ts';
 import { InfluenceTable } from '../geometry/influence-table.ts';
-import { Hit } from '../geometry/triangle-hit.ts';
-import { placeOf, shellAt, type Body } from './body.ts';
+import { forEachCorner, type Body } from './body.ts';
 import { Reach, windingsOf } from './reach.ts';
+import { Seating } from './seating.ts';
 import type { Segment } from './segments.ts';
+import { Sight } from './sight.ts';
+import type { Link } from './stitches.ts';
 
 /** How firmly a vertex is held. With more, the blend across a joint is shorter. */
 const HEAT = 2;
@@ -18,123 +20,145 @@ const BLOCKED = 0.1;
 const LEAST_FACING = 0.1;
 /** A hold weakens by this power of how squarely the bone lies behind the surface. */
 const TRUST_POWER = 4;
+/** A bone costs more by this power of how far it reaches past its own depth. So a cape takes the spine, not an arm. */
+const OVERREACH_POWER = 0.4;
 /** Bones whose costs are within this factor share a vertex, as two do around the outside of their joint. */
 const TIE = 1.005;
 const MOST_TIED = 4;
-/** A ray ignores this share of its length at the start, where it touches the vertex's own triangles. */
-const CLEARANCE = 1e-3;
+/** A surface that faces its bone is a lining if the outer side is within this fraction of the distance to that bone. */
+const LINING_THICKNESS = 0.5;
+/** What is left of a lining's own hold, and how firmly it is held to the outer side, both in usual holds. */
+const LINING_HOLD = 0.01;
+const LINING_LINK = 30;
 
-/** The arrays are by seam leader. */
 export interface Heat {
+  /** By seam leader: the bones that it is held to, and how firmly. */
   readonly targets: InfluenceTable;
   readonly holds: Float64Array;
-  readonly beneath: Beneath;
+  /** From the inner side of thick cloth to its outer side. */
+  readonly linings: readonly Link[];
+  readonly sight: Sight;
 }
 
-/** Where the way to the bone last crosses another shell: for a garment, the skin beneath. */
-export interface Beneath {
-  /** -1 where it crosses none. */
-  readonly triangles: Int32Array;
-  readonly us: Float32Array;
-  readonly vs: Float32Array;
-}
-
-export interface HeatSettings {
-  readonly segments: readonly Segment[];
-  /** For each segment, the only shells that it may hold. Undefined for any. */
-  readonly confinedTo: readonly (ReadonlySet<number> | undefined)[];
-}
+/** For each bone that has an entry, the only shells that it may hold. Some bone must have none. */
+export type Confinement = ReadonlyMap<number, ReadonlySet<number>>;
 
 export function heatOf(
   body: Body,
   leaders: Uint32Array,
-  { segments, confinedTo }: HeatSettings,
+  segments: readonly Segment[],
+  confinement: Confinement,
   onProgress: OnProgress,
 ): Heat {
   const count = body.areas.length;
   const targets = new InfluenceTable(count, MOST_TIED);
   const holds = new Float64Array(count);
+  const linings: Link[] = [];
   const sight = new Sight(body);
-  const windings = windingsOf(body, segments);
-  const reach = new Reach(body, segments);
-  const costs = new Float64Array(segments.length);
-  /** From 1 for a bone straight behind the surface to 0 for one straight in front. */
-  const facing = (vertex: number): number =>
-    (1 + windings[body.shellOf[vertex]] * reach.behindness(vertex)) / 2;
-  const costOf = (vertex: number, segment: number, bound: number): number => {
-    // No cost is less than the distance, so most segments need no more than that.
-    if (reach.measure(vertex, segment) > bound || confinedTo[segment]?.has(body.shellOf[vertex]) === false)
-      return Infinity;
-    const directness = (facing(vertex) + LEAST_FACING) / (1 + LEAST_FACING);
-    return reach.distance / (directness * directness);
-  };
+  const choice = new BoneChoice(body, segments, confinement);
+  const { reach } = choice;
 
-  let best = 0;
   leaders.forEach((vertex, index) => {
-    let least = costOf(vertex, best, Infinity);
-    for (let segment = 0; segment < segments.length; segment++) {
-      costs[segment] = costOf(vertex, segment, TIE * least);
-      if (costs[segment] < least) least = costs[(best = segment)];
+    choice.choose(vertex, targets);
+    const area = body.areas[vertex];
+    const facing = Math.max(choice.measure(vertex, choice.best), LEAST_FACING);
+    const trust = facing ** TRUST_POWER * (sight.isBlocked(vertex, reach.way) ? BLOCKED : 1);
+    const heat = HEAT * Math.sqrt(reach.distance / (USUAL_THICKNESS * body.size));
+    holds[vertex] = (trust * heat * area) / reach.distance ** 2;
+
+    // The inside of a trouser leg turns its back on the other leg, and would choose that one.
+    const facesNearest = choice.measure(vertex, choice.nearest) < 1 / 2;
+    const outerSide =
+      facesNearest && sight.ownShellAlong(vertex, choice.inward(vertex, LINING_THICKNESS * reach.distance));
+    if (outerSide) {
+      const strength = (LINING_LINK * area) / reach.distance ** 2;
+      holds[vertex] *= LINING_HOLD;
+      forEachCorner(body, outerSide, (other, share) => linings.push([vertex, other, strength * share]));
     }
-    for (let segment = 0, last = -1; segment < segments.length; segment++) {
-      if (costs[segment] > TIE * least || segments[segment].bone === last) continue;
-      last = segments[segment].bone;
+    onProgress(index / leaders.length);
+  });
+  return { targets, holds, linings, sight };
+}
+
+/** Chooses among the segments for one vertex at a time. */
+class BoneChoice {
+  readonly reach: Reach;
+  /** Of the last choice: the segment that cost least, and the one that was nearest. */
+  best = 0;
+  nearest = 0;
+
+  readonly #body: Body;
+  readonly #segments: readonly Segment[];
+  readonly #seatings: readonly Seating[];
+  readonly #confinedTo: readonly (ReadonlySet<number> | undefined)[];
+  readonly #windings: Int8Array;
+  readonly #costs: Float64Array;
+
+  constructor(body: Body, segments: readonly Segment[], confinement: Confinement) {
+    this.reach = new Reach(body, segments);
+    this.#body = body;
+    this.#segments = segments;
+    this.#seatings = segments.map((segment) => new Seating(body, segment));
+    this.#confinedTo = segments.map(({ bone }) => confinement.get(bone));
+    this.#windings = windingsOf(body, segments);
+    this.#costs = new Float64Array(segments.length);
+  }
+
+  /** Gives the vertex equal shares of the bones that cost least. */
+  choose(vertex: number, targets: InfluenceTable): void {
+    const costs = this.#costs;
+    // The last vertex's choice is usually good, and no cost is less than the distance. So few need working out.
+    let least = this.#costOf(vertex, this.best);
+    let leastDistance = Infinity;
+    for (let segment = 0; segment < costs.length; segment++) {
+      const distance = this.reach.measure(vertex, segment);
+      costs[segment] = distance > TIE * least ? Infinity : this.#costOf(vertex, segment);
+      if (costs[segment] < least) {
+        least = costs[segment];
+        this.best = segment;
+      }
+      if (distance < leastDistance && costs[segment] < Infinity) {
+        leastDistance = distance;
+        this.nearest = segment;
+      }
+    }
+    for (let segment = 0, last = -1; segment < costs.length; segment++) {
+      if (costs[segment] > TIE * least || this.#segments[segment].bone === last) continue;
+      last = this.#segments[segment].bone;
       targets.insert(vertex, last, 1);
     }
     targets.normalize(vertex);
-
-    const distance = reach.measure(vertex, best);
-    const trust =
-      Math.max(facing(vertex), LEAST_FACING) ** TRUST_POWER *
-      (sight.isBlocked(vertex, reach.way) ? BLOCKED : 1);
-    const heat = HEAT * (distance / (USUAL_THICKNESS * body.size)) ** 0.5;
-    holds[vertex] = (trust * heat * body.areas[vertex]) / (distance * distance);
-    onProgress(index / leaders.length);
-  });
-  return { targets, holds, beneath: sight.beneath };
-}
-
-/** Looks from vertices toward their bones, and notes the shells on the way. */
-class Sight {
-  readonly beneath: Beneath;
-
-  readonly #body: Body;
-  readonly #origin = vec3d.create();
-  readonly #unused = new Hit();
-  #vertex = 0;
-  #isBlocked = false;
-  #deepest = 0;
-
-  constructor(body: Body) {
-    const count = body.areas.length;
-    this.#body = body;
-    this.beneath = {
-      triangles: new Int32Array(count).fill(-1),
-      us: new Float32Array(count),
-      vs: new Float32Array(count),
-    };
   }
 
-  /** Only the vertex's own shell blocks. Others are layers that it is worn over. */
-  isBlocked(vertex: number, way: Float64Array): boolean {
-    this.#vertex = vertex;
-    this.#isBlocked = false;
-    this.#deepest = -1;
-    this.#body.tree.cast(placeOf(this.#body, vertex, this.#origin), way, 1, this.#unused, this.#note);
-    return this.#isBlocked;
+  /**
+   * Leaves `reach` measured to the segment, and gives its facing: from 1 if it is straight behind the surface, or
+   * runs along it, to 0 if it is straight in front.
+   */
+  measure(vertex: number, segment: number): number {
+    this.reach.measure(vertex, segment);
+    if (this.#runsAlong(vertex, segment)) return 1;
+    return (1 + this.#windings[this.#body.shellOf[vertex]] * this.reach.behindness(vertex)) / 2;
   }
 
-  /** It accepts no hit, so that it is shown them all. */
-  readonly #note = (hit: Hit): boolean => {
-    const vertex = this.#vertex;
-    if (shellAt(this.#body, hit) === this.#body.shellOf[vertex]) {
-      this.#isBlocked ||= hit.distance > CLEARANCE;
-    } else if (hit.distance > this.#deepest) {
-      this.#deepest = hit.distance;
-      this.beneath.triangles[vertex] = hit.triangle;
-      this.beneath.us[vertex] = hit.u;
-      this.beneath.vs[vertex] = hit.v;
-    }
-    return false;
-  };
+  /** The way into the surface, at some length. */
+  inward(vertex: number, length: number): Float64Array {
+    const { normals, shellOf } = this.#body;
+    return vec3d.scale(
+      normals.subarray(3 * vertex, 3 * vertex + 3),
+      -length * this.#windings[shellOf[vertex]],
+    );
+  }
+
+  #runsAlong(vertex: number, segment: number): boolean {
+    return this.#seatings[segment].sheet === this.#body.shellOf[vertex];
+  }
+
+  #costOf(vertex: number, segment: number): number {
+    if (this.#confinedTo[segment]?.has(this.#body.shellOf[vertex]) === false) return Infinity;
+    const directness = (this.measure(vertex, segment) + LEAST_FACING) / (1 + LEAST_FACING);
+    const { distance, along } = this.reach;
+    if (this.#runsAlong(vertex, segment)) return distance;
+    const overreach = Math.max(distance / this.#seatings[segment].depthAt(along), 1);
+    return (distance * overreach ** OVERREACH_POWER) / (directness * directness);
+  }
 }

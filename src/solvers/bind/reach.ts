@@ -17,6 +17,8 @@ export class Reach {
   /** From the vertex to that place. */
   readonly way = vec3d.create();
   distance = 0;
+  /** How far along the segment that place is, from 0 at its head to 1 at its tail. */
+  along = 0;
 
   readonly #body: Body;
   /** For each segment: its head, the way to its tail, and one over the square of its length. */
@@ -42,6 +44,7 @@ export class Reach {
     const y = lines[at + 1] - positions[3 * vertex + 1];
     const z = lines[at + 2] - positions[3 * vertex + 2];
     const along = clamp(-(x * lines[at + 3] + y * lines[at + 4] + z * lines[at + 5]) * lines[at + 6], 0, 1);
+    this.along = along;
     const { way } = this;
     way[0] = x + along * lines[at + 3];
     way[1] = y + along * lines[at + 4];

@@ -12,7 +12,7 @@ import { Hit } from '../geometry/triangle-hit.ts';
 import type { Body } from './body.ts';
 
 /** Joints nearer than this fraction of the model's size count as one place. */
-export const SAME_PLACE = 1e-4;
+const SAME_PLACE = 1e-4;
 /** A leaf runs this share of the way to where it would leave the mesh. */
 const LEAF_REACH = 0.8;
 /** The length of a leaf that points at no surface, as a fraction of the bone before it. */
@@ -48,6 +48,8 @@ export function segmentsOf(
     const tails: Vec3[] = (children.length > 0 ? children : onward[bone]).map((node) =>
       headOf(skeleton, node),
     );
+    const beside = tails.length === 0 && nextAlongParent(skeleton, body, bone, onward);
+    if (beside) return [{ bone, head, tail: beside }];
     const heading = headingOf(skeleton, body, bone, ignored);
     // The children of a head are often only its eyes and jaw, and none of those says that it reaches up the skull.
     const isCarriedOn = (toward: Vec3): boolean =>
@@ -73,6 +75,24 @@ function onwardNodes(doc: Document, body: Body, ignored: ReadonlySet<number>): n
     onward[parent] = onward[parent].concat(areApart(skeleton, body, node, parent) ? node : onward[node]);
   }
   return onward;
+}
+
+/** A twist joint is a leaf that lies on its parent, partway to another child. It runs to the next of those. */
+function nextAlongParent(
+  skeleton: Skeleton,
+  body: Body,
+  leaf: number,
+  onward: readonly number[][],
+): Vec3 | undefined {
+  const parent = skeleton.parents[leaf];
+  if (parent < 0 || !areApart(skeleton, body, leaf, parent)) return undefined;
+  const head = headOf(skeleton, leaf);
+  const incoming = vec3d.subtract(head, headOf(skeleton, parent));
+  return onward[parent]
+    .filter((sibling) => areApart(skeleton, body, leaf, sibling))
+    .map((sibling) => headOf(skeleton, sibling))
+    .filter((place) => angleBetween(vec3d.subtract(place, head), incoming) < IN_LINE)
+    .sort((a, b) => vec3d.distance(a, head) - vec3d.distance(b, head))[0];
 }
 
 /**

@@ -15,8 +15,11 @@ const ON_BORDER = 0.9;
 /** In a heap of triangles in one place, a vertex looks at no more than this many. */
 const MOST_TRIED = 64;
 
+/** Two seam leaders, and how strongly weight flows between them. */
+export type Link = readonly [number, number, number];
+
 export interface Stitched {
-  /** The edges and the stitches. */
+  /** The edges, the linings and the stitches. */
   readonly graph: Graph;
   /** The seam leaders of each piece: a shell, with those that are stitched to it. Some lists are empty. */
   readonly pieces: Lists;
@@ -28,6 +31,7 @@ export interface Stitched {
 export function stitch(
   body: Body,
   leaders: Uint32Array,
+  linings: readonly Link[],
   mayJoin: (leader: number, other: number) => boolean,
 ): Stitched {
   const pieceOf = new Uint32Array(shellCount(body)).map((_, shell) => shell);
@@ -35,7 +39,7 @@ export function stitch(
     while (pieceOf[shell] !== shell) shell = pieceOf[shell] = pieceOf[pieceOf[shell]];
     return shell;
   };
-  const stitches: [number, number, number][] = [];
+  const stitches = [...linings];
   const isOpen = body.onBorder.slice();
   const hit = new Hit();
   for (const leader of shellCount(body) > 1 ? leaders : []) {
