@@ -13,9 +13,9 @@ import { InputError, messageOf } from '../model/input-error.ts';
 import { adoptedTopology, adoptTopology, TOPOLOGY_KINDS } from '../model/mesh/topology.ts';
 import { hidesAnything, sameShown } from '../model/mesh/visibility.ts';
 import { JobRunner } from '../workers/runner.ts';
-import { settingsChanged } from '../weights/changes.ts';
 import type { EngineSettings } from '../weights/engine-weights.ts';
 import type { Messages } from './messages.ts';
+import { samePoses, sameWeights } from './same-inputs.ts';
 import { asOpened } from './work/as-opened.ts';
 
 /** Checking waits for edits to rest for this many milliseconds. */
@@ -36,19 +36,6 @@ interface Scan {
 interface Searched extends Basis, Scan {
   readonly scope: Scope;
 }
-
-const sameWeights = (a: Document, b: Document): boolean =>
-  a.model === b.model &&
-  a.maps === b.maps &&
-  a.rig.state === b.rig.state &&
-  a.rig.mirror === b.rig.mirror &&
-  !settingsChanged(a, b);
-
-const samePoses = (a: Document, b: Document): boolean =>
-  a.clips === b.clips &&
-  (['pose', 'constraints', 'keys', 'limbs', 'controls'] as const).every(
-    (part) => a.rig[part] === b.rig[part],
-  );
 
 export class Checks {
   /** Undefined until the open model has been checked. */

@@ -28,9 +28,10 @@ const withDualQuaternions = ({ letter, source, rule }: Title): Title => ({
 /** With an engine, the rule is such as "B, 4 influences, 8 bits". */
 function skinningTitle({ state, engine }: Skinning): Title {
   if (!engine) return STATE_NAMES[state];
-  const { maxInfluences, weightBits, raw } = engine;
+  const { maxInfluences, weightBits, raw, fit } = engine;
   const parts = [
     STATE_NAMES[state].letter,
+    fit && 'fitted',
     maxInfluences && `${maxInfluences} influences`,
     weightBits && `${weightBits} bits`,
     raw && 'raw',

@@ -2,9 +2,11 @@ import { batch, computed, signal, type ReadonlySignal } from '@preact/signals';
 import type { Editor } from '../../editor/editor.ts';
 import { watch } from '../../editor/watch.ts';
 import type { Pane, Skinning } from '../../weights/pane.ts';
+import { JobRunner } from '../../workers/runner.ts';
 import type { Display } from '../display.ts';
 import type { Preview } from '../repair/preview.ts';
 import { samePane, type PaneChoice } from './choice.ts';
+import { EngineFits } from './engine-fits.ts';
 import { ENGINE_OPTIONS } from './options.ts';
 import { AS_OPENED, findVersion, NOW, versionOptions, type VersionOption } from './versions.ts';
 
@@ -24,6 +26,7 @@ export class Comparison {
   readonly isFlipped: ReadonlySignal<boolean>;
   /** How the panes of the working version skin it. If there are none, how the others would. */
   readonly skinnings: ReadonlySignal<readonly Skinning[]>;
+  readonly fits: EngineFits;
 
   readonly #display: Display;
   readonly #preview: Preview;
@@ -38,25 +41,33 @@ export class Comparison {
     const { shown, reference } = display.panes;
     const live = computed(() => versionOptions(editor.doc.value, preview.doc.value));
     const flipped = computed(() => shown.value.map(() => this.flipTarget));
-    const resolve = (choices: readonly PaneChoice[]): Pane[] =>
+    const unfitted = (choices: readonly PaneChoice[]): Pane[] =>
       choices.map((choice) => this.#paneFor(choice, live.value));
+    const resolve = (choices: readonly PaneChoice[]): Pane[] =>
+      unfitted(choices).map((pane) => this.fits.complete(pane));
 
     this.versions = computed(() => versionOptions(editor.committed.value));
     this.isFlipped = computed(() => this.#showsReference.value || preview.showsBefore.value);
     this.choices = computed(() => (this.#showsReference.value ? flipped.value : shown.value));
     this.panes = computed(() => resolve(this.choices.value));
-    this.reference = computed(() => this.#paneFor(reference.value, live.value));
-    this.standby = computed(() => {
+    this.reference = computed(() => resolve([reference.value])[0]);
+    const otherSide = computed(() => {
       if (!this.#hasFlipped.value) return NO_PANES;
       const { after } = preview;
-      if (!after.value) return resolve(this.#showsReference.value ? shown.value : [this.flipTarget]);
+      if (!after.value) return unfitted(this.#showsReference.value ? shown.value : [this.flipTarget]);
       const doc = preview.showsBefore.value ? after.value : editor.doc.value;
       return this.skinnings.value.map((skinning) => ({ ...skinning, doc }));
     });
+    this.standby = computed(() => otherSide.value.map((pane) => this.fits.complete(pane)));
     this.skinnings = computed(() => {
       const working = shown.value.filter(({ version }) => version === NOW);
       return (working.length > 0 ? working : shown.value).map((choice) => this.skinningOf(choice));
     });
+    const drawable = computed(() => [
+      ...unfitted([...this.choices.value, reference.value]),
+      ...otherSide.value,
+    ]);
+    this.fits = new EngineFits(drawable, new JobRunner());
     watch(
       () => [shown.value, reference.value, preview.job.value],
       () => {

@@ -31,6 +31,7 @@ const viewStateSchema = z.object({
       maxInfluences: z.optional(z.int().check(z.gte(1))),
       weightBits: z.optional(z.literal([8, 16])),
       raw: z.boolean(),
+      fit: z.optional(z.boolean()),
     }),
   ),
   skeleton: z.boolean(),

@@ -21,6 +21,7 @@ export interface Sampling {
   readonly mostFrames: number;
   /** A clip is cut into equal steps, and this is how far into each step its frame lies, from 0 to 1. */
   readonly phase: number;
+  /** A large skeleton may get fewer. */
   readonly genericPoses: number;
   readonly seed: number;
 }

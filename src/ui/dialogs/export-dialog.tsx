@@ -4,6 +4,7 @@ import { useLayoutEffect } from 'preact/hooks';
 import { setRig } from '../../edits/settings.ts';
 import type { ExportedFile } from '../../jobs/export.ts';
 import { stemOf } from '../../model/names.ts';
+import { describeFigures } from '../../solvers/fit/errors.ts';
 import { paneTitle } from '../../viewport/pane-title.ts';
 import { cautionFor } from '../../weights/engine-weights.ts';
 import { engineSkinning } from '../../weights/pane.ts';
@@ -53,11 +54,12 @@ export function ExportDialog(): JSX.Element {
     else if (exported.result.losses.length > 0) lossy.value = exported.result;
     else deliver(exported.result);
   };
-  const deliver = ({ file, warnings, isVrm }: ExportedFile): void => {
+  const deliver = ({ file, warnings, isVrm, figures }: ExportedFile): void => {
     const name = `${stemOf(doc.model.name)}-export.${isVrm ? 'vrm' : 'glb'}`;
     download(name, file);
     keepChoices();
-    messages.tell(`Exported ${name}, from state ${paneTitle(engineSkinning(engine)).rule}.`);
+    const exported = `Exported ${name}, from state ${paneTitle(engineSkinning(engine)).rule}.`;
+    messages.tell(figures ? `${exported} ${describeFigures(figures)}` : exported);
     for (const warning of warnings)
       messages.offer(warning, { label: 'Open Checks', run: () => display.showTab('checks') });
     close();
@@ -91,6 +93,7 @@ export function ExportDialog(): JSX.Element {
       {lossy.value && (
         <p class="warning" role="alert">
           glTF cannot hold all of this. {lossy.value.losses.join(' ')}
+          {lossy.value.canFit && ' Set Method to Fit for the nearest weights that it can hold.'}
         </p>
       )}
       <footer>

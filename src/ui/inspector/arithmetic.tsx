@@ -5,7 +5,7 @@ import { STATE_NAMES, percent } from '../../model/words.ts';
 import { paneTitle } from '../../viewport/pane-title.ts';
 import { REST_JOINT } from '../../weights/engine-weights.ts';
 import { explainEngine, type StateExplanation } from '../../weights/explain.ts';
-import { engineSkinning } from '../../weights/pane.ts';
+import { engineSettingsOf, engineSkinning } from '../../weights/pane.ts';
 import { useShortName } from '../short-names.ts';
 import { useWorkspace } from '../workspace-context.ts';
 
@@ -43,16 +43,19 @@ export function StateArithmetic({ state, sums, bones, notes, isAside }: StatePro
 }
 
 export function EngineArithmetic({ vertex }: { vertex: number }): JSX.Element {
-  const { editor, engine } = useWorkspace();
+  const { editor, engine, comparison } = useWorkspace();
   const doc = editor.doc.value;
-  const { letter, rule } = paneTitle(engineSkinning(engine.value));
+  const pane = comparison.fits.complete({ ...engineSkinning(engine.value), doc });
+  const { letter, rule } = paneTitle(pane);
+  const fitStatus = comparison.fits.statusOf(pane);
   return (
     <section class="arithmetic" aria-label="Engine weights">
       <h3>
         <b>{letter}</b>
         <span>{rule}</span>
       </h3>
-      {explainEngine(doc, vertex, engine.value).map(({ joint, source, weight, stored }) => {
+      {fitStatus && <small>{fitStatus}</small>}
+      {explainEngine(doc, vertex, engineSettingsOf(pane)).map(({ joint, source, weight, stored }) => {
         const name = joint === REST_JOINT ? 'rest' : skeletonOf(doc).names[joint];
         return (
           <p>

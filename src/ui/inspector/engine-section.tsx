@@ -23,6 +23,17 @@ const TOTALS = [
   [true, 'Raw'],
 ] as const;
 
+const METHODS = [
+  [false, 'Keep the strongest'],
+  [true, 'Fit'],
+] as const;
+
+/** How an influence limit is reached. True is a fit. */
+export const methodField = (fit: Bound<boolean>): Field =>
+  choice('Method', fit, METHODS, {
+    hint: 'Fit solves for the bones and weights that move most like the original',
+  });
+
 /** What many engines do, unless they are told otherwise. */
 const TYPICAL = { maxInfluences: 4, weightBits: 8 } as const;
 
@@ -32,12 +43,18 @@ export function engineFields(state: Bound<State>, rules: Display['engine']): Fie
     value: rules.value[key],
     set: (value) => void (rules.value = { ...rules.value, [key]: value }),
   });
+  const { fit = false } = rules.value;
+  const setFit = (on: boolean): undefined => void (rules.value = { ...rules.value, fit: on, raw: false });
   return [
     choice('State', state, STATE_CHOICES),
-    choice('Influences', part('maxInfluences'), LIMITS, { hint: 'The strongest are kept on each vertex' }),
+    choice('Influences', part('maxInfluences'), LIMITS, { hint: 'The most bones on one vertex' }),
+    methodField({ value: fit, set: setFit }),
     choice('Precision', part('weightBits'), BITS, { hint: 'How each weight is stored' }),
     choice('Totals', part('raw'), TOTALS, {
-      hint: 'Raw weights are not brought back to 1, and what is missing pulls toward the origin',
+      disabled: fit,
+      hint: fit
+        ? 'A fit always gives a total of 1'
+        : 'Raw weights are not brought back to 1, and what is missing pulls toward the origin',
     }),
   ];
 }

@@ -19,6 +19,8 @@ export function PaneGap({ pane }: { pane: number }): JSX.Element | null {
   const moment = [source.value, playing.value || time.value, shapes.values.value];
   const outdated = useMemo(() => gaps.peek(), [panes, chosen, view === 'distance', ...moment]);
   const shown = panes[pane];
+  const fitStatus = shown && comparison.fits.statusOf(shown);
+  if (fitStatus) return <p>{fitStatus}</p>;
   const reference = shown && referenceOf({ view, reference: chosen }, shown);
   if (!reference) return view === 'distance' ? <p>The reference</p> : null;
 

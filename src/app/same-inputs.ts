@@ -1,0 +1,16 @@
+// Whether an answer that was worked out for one document still holds for another.
+import type { Document } from '../model/document.ts';
+import { settingsChanged } from '../weights/changes.ts';
+
+export const sameWeights = (a: Document, b: Document): boolean =>
+  a.model === b.model &&
+  a.maps === b.maps &&
+  a.rig.state === b.rig.state &&
+  a.rig.mirror === b.rig.mirror &&
+  !settingsChanged(a, b);
+
+export const samePoses = (a: Document, b: Document): boolean =>
+  a.clips === b.clips &&
+  (['pose', 'constraints', 'keys', 'limbs', 'controls'] as const).every(
+    (part) => a.rig[part] === b.rig[part],
+  );
