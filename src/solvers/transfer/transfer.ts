@@ -8,31 +8,26 @@ import { seamsOf } from '../../model/mesh/seams.ts';
 import { shellsOf } from '../../model/mesh/shells.ts';
 import { ignoreProgress, progressBetween, type OnProgress } from '../../model/progress.ts';
 import { InfluenceTable } from '../geometry/influence-table.ts';
+import { readSolution, solutionOf } from '../geometry/solution-table.ts';
 import type { Surface } from '../geometry/surface.ts';
 import { Hit } from '../geometry/triangle-hit.ts';
-import { regionOf, type Region, type SolverScope } from '../region.ts';
-import { applySolution, presentSolution, type Applied, type Solution } from '../solution.ts';
+import { regionOf, type Region } from '../region.ts';
+import { applySolution, presentSolution, type Applied } from '../solution.ts';
+import { bindBare, findBare } from './bare.ts';
 import { attachLooseShells, copyWeights, fillSmoothly } from './fill.ts';
 import { matchVertices } from './match.ts';
 import { outwardSurfaceOf } from './outward.ts';
 import { releaseBorder, releaseTears } from './release.ts';
-import { chooseSource, requireNearSource, type ChosenSource, type SourceChoice } from './weighted-source.ts';
+import { DEFAULT_ANGLE, defaultDistance, type TransferSettings } from './settings.ts';
+import { chooseSource, requireNearSource, type ChosenSource } from './weighted-source.ts';
 
-/** As a share of the size of the source's model. */
-export const DEFAULT_DISTANCE = 0.05;
-export const DEFAULT_ANGLE = 35;
 /** The progress at which each stage ends. */
 const SOURCE_READ = 0.15;
-const MATCHED = 0.65;
+const MATCHED = 0.55;
+const BOUND = 0.7;
 const FILLED = 0.8;
 
-export interface TransferSettings extends SourceChoice {
-  readonly scope: SolverScope;
-  /** In metres: how far a vertex may be from its match. */
-  readonly distance?: number;
-  /** In degrees, from 0 to 90: how far the two surfaces may be turned from each other at a match. */
-  readonly angle?: number;
-}
+export type { TransferSettings };
 
 export interface TransferReport {
   /** How many vertices have the weights of their match. */
@@ -52,7 +47,7 @@ export function transferWeights(
   onProgress: OnProgress = ignoreProgress,
 ): Applied & TransferReport {
   const { scope, from, angle = DEFAULT_ANGLE } = settings;
-  const { distance = DEFAULT_DISTANCE * boxDiagonal((from ?? doc).model.bounds) } = settings;
+  const { distance = defaultDistance(from ?? doc) } = settings;
   if (!(distance >= 0)) throw new InputError('The distance must be a number, and not negative.');
   if (!(angle >= 0 && angle <= 90)) throw new InputError('The angle must be from 0 to 90 degrees.');
   const region = regionOf(doc, scope);
@@ -70,6 +65,8 @@ export function transferWeights(
     angle,
     progressBetween(onProgress, SOURCE_READ, MATCHED),
   );
+  const bare = findBare(doc, matches, vertices);
+  for (const vertex of bare) matches.slots[vertex] = -1;
   const table = new InfluenceTable(doc.model.vertexCount, source.weights.width);
   const hit = new Hit();
   for (const vertex of vertices) {
@@ -78,19 +75,26 @@ export function transferWeights(
   }
   releaseTears(matches, vertices, table);
   const border = readBorder(doc, target, region, table);
-  if (border.length === 0) requireNearSource(source, target, vertices, distance);
+  if (border.length === 0 && !settings.allowsApart) requireNearSource(source, target, vertices, distance);
   releaseBorder(target, vertices, border, boxDiagonal(doc.model.bounds), table);
 
   const { leaders } = seamsOf(doc.model);
   const inScope = verticesIn(doc, {}).filter((vertex) => region.strengths[leaders[vertex]] > 0);
   const unmatched = inScope.filter((vertex) => table.isEmpty(leaders[vertex]));
-  fillSmoothly(target, vertices, table, progressBetween(onProgress, MATCHED, FILLED));
+  const isBare = new Set(bare);
+  bindBare(
+    doc,
+    { target, vertices, bare, size: source.size },
+    table,
+    progressBetween(onProgress, MATCHED, BOUND),
+  );
+  fillSmoothly(target, vertices, table, progressBetween(onProgress, BOUND, FILLED));
   const rigidShells = attachLooseShells(source, target, vertices, table);
   return {
     ...applySolution(doc, solutionOf(table, vertices), scope, progressBetween(onProgress, FILLED, 1)),
     matched: inScope.length - unmatched.length,
     unmatched,
-    bound: 0,
+    bound: unmatched.filter((vertex) => isBare.has(leaders[vertex])).length,
     rigidShells,
     handedOver: source.handedOver,
   };
@@ -108,24 +112,7 @@ function readBorder(doc: Document, target: Surface, region: Region, table: Influ
   const around = new Set<number>();
   for (const vertex of region.leaders)
     for (const other of listOf(target.edges, vertex)) if (region.strengths[other] === 0) around.add(other);
-  const { vertices, starts, bones, weights } = presentSolution(doc, Uint32Array.from(around).sort());
-  vertices.forEach((vertex, place) => {
-    for (let i = starts[place]; i < starts[place + 1]; i++) table.insert(vertex, bones[i], weights[i]);
-    table.normalize(vertex);
-  });
+  const vertices = Uint32Array.from(around).sort();
+  readSolution(presentSolution(doc, vertices), table);
   return vertices.filter((vertex) => !table.isEmpty(vertex));
-}
-
-function solutionOf(table: InfluenceTable, vertices: Uint32Array): Solution {
-  const starts = new Uint32Array(vertices.length + 1);
-  const bones: number[] = [];
-  const weights: number[] = [];
-  vertices.forEach((vertex, place) => {
-    table.forEach(vertex, (bone, weight) => {
-      bones.push(bone);
-      weights.push(weight);
-    });
-    starts[place + 1] = bones.length;
-  });
-  return { vertices, starts, bones: Uint32Array.from(bones), weights: Float32Array.from(weights) };
 }

@@ -7,7 +7,7 @@ import type { Document } from '../../model/document.ts';
 import { InputError } from '../../model/input-error.ts';
 import { seamsOf } from '../../model/mesh/seams.ts';
 import { HIDDEN, visibilityOf } from '../../model/mesh/visibility.ts';
-import { bonesOf } from '../../model/skeleton/bones.ts';
+import { bonesOf, type Bone } from '../../model/skeleton/bones.ts';
 import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { formatLength } from '../../model/words.ts';
 import { InfluenceTable } from '../geometry/influence-table.ts';
@@ -17,6 +17,7 @@ import { meshMask, type Region } from '../region.ts';
 import { presentSolution } from '../solution.ts';
 import type { WeightedSource } from './fill.ts';
 import { matchBones, requireOverlap } from './other-file.ts';
+import type { SourceChoice } from './settings.ts';
 import { sourceOn, type Source } from './source.ts';
 
 /** A vertex keeps this many bones, or as many as the source's busiest vertex has, up to `MOST_INFLUENCES`. */
@@ -24,13 +25,6 @@ const LEAST_INFLUENCES = 12;
 const MOST_INFLUENCES = 64;
 /** Meshes that are all farther from the source than this share of its size have nothing to do with it. */
 const OUT_OF_TOUCH = 0.25;
-
-export interface SourceChoice {
-  /** Another file. Without it, weights come from the document itself, outside the scope. */
-  readonly from?: Document;
-  /** By name. The default is all that have weights, except what is hidden in another file. */
-  readonly sourceMeshes?: readonly string[];
-}
 
 export interface ChosenSource extends WeightedSource {
   /** The names of each bone with weight that the target lacks, and of the bone that got its weight. */
@@ -81,16 +75,23 @@ export function chooseSource(
   return { ...sourceOn(owner.model, (leader) => !weights.isEmpty(leader)), weights, handedOver };
 }
 
-/** 1 on the vertices that are a source when none is named. A mesh that rides on no bone of a skin, such as a floor, is not. */
+/**
+ * 1 on the vertices that are a source when none is named. Beside a skin, some props are no part of the body: a floor,
+ * which rides on no bone of it, and a sword, which rides on an end bone that moves no skin.
+ */
 function defaultMask(doc: Document, skipsHidden: boolean): Uint8Array {
   const { model } = doc;
-  const values = new Values(doc);
   const { vertices: flags } = visibilityOf(doc);
   const mask = flags.map((flag) => Number(!skipsHidden || (flag & HIDDEN) === 0));
-  const hasSkin = model.bindings.some(({ carrier }) => carrier < 0);
-  for (const { node, binding, firstVertex, vertexCount } of model.parts) {
-    const isLoose = model.bindings[binding].carrier === node && bonesOf(doc).byNode.get(node)?.parent === -1;
-    if (hasSkin && isLoose && values.isRigid(firstVertex))
+  if (model.bindings.every(({ carrier }) => carrier >= 0)) return mask;
+
+  const values = new Values(doc);
+  const { all, byNode } = bonesOf(doc);
+  const parents = new Set(all.map(({ parent }) => parent));
+  const isSocket = ({ node, map }: Bone): boolean => !parents.has(node) && !doc.maps.get(map ?? '')?.size;
+  for (const { binding, firstVertex, vertexCount } of model.parts) {
+    const carrier = byNode.get(model.bindings[binding].carrier);
+    if (carrier && isSocket(carrier) && values.isRigid(firstVertex))
       mask.fill(0, firstVertex, firstVertex + vertexCount);
   }
   return mask;
