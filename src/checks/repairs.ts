@@ -1,18 +1,14 @@
 // What the fixes share. They go through `editRows`, so they keep locks and seams as any edit does.
-import { scaleRowTo, totalOfRow } from '../brushes/row-rules.ts';
 import type { BulkEdit } from '../edits/edit.ts';
 import { editRows, type RowRule } from '../edits/rows.ts';
 import type { Values } from '../edits/values.ts';
 import { listOf } from '../math/lists.ts';
-import { PointTree } from '../math/point-tree.ts';
-import { toTriple } from '../math/types.ts';
-import { bindPositions } from '../model/mesh/bind-space.ts';
-import { partOf, type Part } from '../model/document.ts';
-import { memoized } from '../model/memoized.ts';
+import { InputError } from '../model/input-error.ts';
 import { ignoreProgress, progressBetween } from '../model/progress.ts';
 import { Row, RowReader } from '../model/rows.ts';
 import { seamsOf } from '../model/mesh/seams.ts';
-import { isRigid } from '../weights/bound-bones.ts';
+import { mapOfOnes } from '../model/weight-map.ts';
+import { transferWeights } from '../solvers/transfer/transfer.ts';
 
 /** Changes each vertex's own row in place. Its seam twins get the result too. */
 export const repairRows =
@@ -50,51 +46,32 @@ export const averageTwins =
     return editRows(doc, vertices, ruleFor, onProgress);
   };
 
-/** Gives each vertex the values of the nearest skinned one that is not among them, preferring its own mesh. */
+/** Gives each vertex the values of a seam twin that is not among them, or else what Transfer finds for it. */
 export const fillFromNearest =
-  (vertices: Uint32Array): BulkEdit =>
+  (vertices: Uint32Array, maxInfluences?: number): BulkEdit =>
   (doc, onProgress) => {
-    const { model } = doc;
-    const isEmpty = new Uint8Array(model.vertexCount);
+    const { leaders, twins } = seamsOf(doc.model);
+    const isEmpty = new Uint8Array(leaders.length);
     for (const vertex of vertices) isEmpty[vertex] = 1;
-    const rigid = model.bindings.map((_, binding) => isRigid(doc, binding));
-    const weightedParts = model.parts.filter(
-      ({ firstVertex, vertexCount, binding }) =>
-        !rigid[binding] && isEmpty.subarray(firstVertex, firstVertex + vertexCount).includes(0),
-    );
-    if (weightedParts.length === 0) return doc;
+    const weightedTwins: number[] = [];
+    const bare: number[] = [];
+    for (const leader of new Set(vertices.map((vertex) => leaders[vertex]))) {
+      const twin = listOf(twins, leader).find((other) => !isEmpty[other]);
+      if (twin === undefined) bare.push(leader);
+      else weightedTwins.push(twin);
+    }
+    const joined = repairRows(Uint32Array.from(weightedTwins), () => {})(doc);
 
-    const treeOver = (parts: readonly Part[]): PointTree => {
-      const all = parts.flatMap((part) =>
-        Array.from({ length: part.vertexCount }, (_, i) => part.firstVertex + i),
-      );
-      return new PointTree(
-        bindPositions(model),
-        all.filter((vertex) => !isEmpty[vertex]),
-      );
-    };
-    const trees = new Map<Part | undefined, PointTree>();
-    const sourceOf = (leader: number): number => {
-      const twin = listOf(seamsOf(model).twins, leader).find((other) => !isEmpty[other]);
-      if (twin !== undefined) return twin;
-      const part = partOf(model, leader);
-      const own = weightedParts.includes(part) ? part : undefined;
-      const tree = memoized(trees, own, () => treeOver(own ? [own] : weightedParts));
-      return tree.nearest(toTriple(bindPositions(model), 3 * leader), Number.MAX_SAFE_INTEGER);
-    };
-    const ruleFor =
-      (values: Values): RowRule =>
-      (leader, row) => {
-        const source = sourceOf(leader);
-        values.includeMaps(leader, row);
-        values.includeMaps(source, row);
-        row.update((_, map) => values.value(map, source));
-        // What a locked map would have brought is made up by the others.
-        const total = totalOfRow(row, values);
-        row.update((value, map) => (values.isLocked(map) ? values.value(map, leader) : value));
-        if (totalOfRow(row, values) !== total) scaleRowTo(total, row, values);
-      };
-    return editRows(doc, vertices, ruleFor, onProgress);
+    const selection = mapOfOnes(Uint32Array.from(bare).sort());
+    if (selection.size === 0) return joined;
+    try {
+      const scope = { selection, maxInfluences };
+      return transferWeights(joined, { scope, allowsApart: true }, onProgress).doc;
+    } catch (error) {
+      // Whoever runs a fix looks at the result, and says why the fault remains.
+      if (error instanceof InputError) return joined;
+      throw error;
+    }
   };
 
 /** Takes one map off the vertices. The other maps take up its share only as far as that brings the total to 1. */

@@ -27,7 +27,10 @@ export const unweighted: Check = {
       : 'no weight, and will stay behind or fly to the origin';
     return { vertices, message: `${have(vertices)} ${fault} when the character moves.` };
   },
-  fix: { label: 'Copy the nearest weights', edit: ({ vertices }) => fillFromNearest(vertices) },
+  fix: {
+    label: 'Copy the nearest weights',
+    edit: ({ vertices }, { maxInfluences }) => fillFromNearest(vertices, maxInfluences),
+  },
 };
 
 export const weightSum: Check = {
