@@ -17,6 +17,20 @@ export interface RunOptions {
   readonly signal?: AbortSignal;
 }
 
+/**
+ * An object is sent only once, so settings are copied in case their owner changes them in place. A document among
+ * them never changes, and is not copied, so the worker keeps it from one run to the next.
+ */
+function copyOf<Settings>(settings: Settings): Settings {
+  if (!(settings instanceof Object)) return settings;
+  const isDocument = (value: unknown): boolean =>
+    value instanceof Object && 'model' in value && 'rig' in value;
+  const entries = Object.entries(settings);
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key, isDocument(value) ? value : structuredClone(value)]),
+  ) as Settings;
+}
+
 /** Runs jobs in workers. One that has finished is kept, so the next job starts at once and is sent only what changed. */
 export class JobRunner {
   readonly #keepBelow: number;
@@ -35,8 +49,7 @@ export class JobRunner {
   ): Promise<ResultOf<Name>> {
     const { reads, usesTopology }: Job = JOBS[name];
     const topology = usesTopology ? adoptedTopology(doc.model) : [];
-    // An object is sent only once, so settings are copied in case their owner changes them in place.
-    const request = { job: name, doc: narrowTo(reads, doc), settings: structuredClone(settings), topology };
+    const request = { job: name, doc: narrowTo(reads, doc), settings: copyOf(settings), topology };
     return this.#ask(request, options) as Promise<ResultOf<Name>>;
   }
 

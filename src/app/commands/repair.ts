@@ -14,5 +14,10 @@ export const REPAIR_COMMANDS: readonly Command[] = [
     also: 'solvers automatic',
     run: ({ display }) => display.showTab(display.tab.value === 'repair' ? 'details' : 'repair'),
   },
+  {
+    label: 'Transfer weights',
+    also: 'copy skin from mesh file clothes repair',
+    run: (workspace) => openRepair(workspace, 'transfer'),
+  },
   { label: 'Apply the preview', keys: ['Ctrl+Enter'], run: ({ preview }) => preview.apply() },
 ];

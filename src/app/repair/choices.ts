@@ -6,6 +6,7 @@ import { meshEntriesOf } from '../../model/mesh/pieces.ts';
 import type { SolverScope } from '../../solvers/region.ts';
 import type { PaintSettings } from '../../tools/paint-settings.ts';
 import { JointChoices } from './joint-choices.ts';
+import { TransferChoices } from './transfer-choices.ts';
 
 export const REPAIRS = ['transfer', 'bind', 'fit', 'joints'] as const;
 export type Repair = (typeof REPAIRS)[number];
@@ -15,6 +16,7 @@ export class RepairChoices {
   readonly repair = signal<Repair>('transfer');
   /** The meshes to work on. With none, a solver works on the selection, or else on all that is skinned. */
   readonly meshes = signal<readonly string[]>([]);
+  readonly transfer = new TransferChoices();
   readonly joints = new JointChoices();
   /** The influence limit and the mirror setting are the brush's. */
   readonly scope: ReadonlySignal<SolverScope>;
@@ -24,7 +26,10 @@ export class RepairChoices {
     const identity = computed(() => model.value.identity);
     watch(
       () => identity.value,
-      () => (this.meshes.value = []),
+      () => {
+        this.meshes.value = [];
+        this.transfer.reset();
+      },
     );
     this.scope = computed(() => {
       const meshes = this.meshes.value.filter((name) => meshEntriesOf(model.value).has(name));

@@ -4,6 +4,7 @@ import { REPAIRS, type Repair } from '../../app/repair/choices.ts';
 import { Button, Group } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 import { JointsSection } from './joints-section.tsx';
+import { TransferSection } from './transfer-section.tsx';
 import './repair.css';
 
 const NAMES: Record<Repair, { label: string; hint: string }> = {
@@ -14,7 +15,7 @@ const NAMES: Record<Repair, { label: string; hint: string }> = {
 };
 
 const SECTIONS: Partial<Record<Repair, () => JSX.Element>> = {
-  // transfer
+  transfer: TransferSection,
 
   // bind
 

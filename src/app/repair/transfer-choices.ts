@@ -1,0 +1,28 @@
+import { batch, signal } from '@preact/signals';
+import type { Document } from '../../model/document.ts';
+import { DEFAULT_ANGLE } from '../../solvers/transfer/settings.ts';
+
+/** What the artist has set in the Transfer section. */
+export class TransferChoices {
+  /** The other file to take weights from. Without one, they come from the open character. */
+  readonly file = signal<Document | undefined>(undefined);
+  /** With none, all meshes are a source. */
+  readonly sourceMeshes = signal<readonly string[]>([]);
+  /** In metres. Until the artist sets it, it follows the size of the source. */
+  readonly distance = signal<number | undefined>(undefined);
+  readonly angle = signal(DEFAULT_ANGLE);
+  readonly showsUnmatched = signal(true);
+  readonly isReading = signal(false);
+
+  takeFrom(file: Document | undefined): void {
+    batch(() => {
+      this.file.value = file;
+      this.sourceMeshes.value = [];
+    });
+  }
+
+  reset(): void {
+    this.takeFrom(undefined);
+    this.distance.value = undefined;
+  }
+}
