@@ -22,7 +22,8 @@ test('a reload comes back to the painted document, the pose and the camera', asy
   const at = await app.projector();
   await page.mouse.click(...at([0.1, 0.2, 0.17]));
   await app.did('Add on lower');
-  await app.click('Dismiss', 'Maps', 'upper', 'Delete map');
+  await app.dismissMessages();
+  await app.click('Maps', 'upper', 'Delete map');
   await page.mouse.move(0, 0);
   await app.projector();
   await autosaved(app);
@@ -31,7 +32,7 @@ test('a reload comes back to the painted document, the pose and the camera', asy
 
   await page.reload();
   await expect(page.getByRole('status')).toContainText('Recovered your unsaved work on limb.glb');
-  await app.click('Dismiss');
+  await app.dismissMessages();
   expect(gap(await app.pane(2), pixels)).toBe(0);
   const doc = await app.saved();
   expect([doc.rig.falloff, [...doc.maps.keys()]]).toEqual([9, ['lower', 'hand']]);

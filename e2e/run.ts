@@ -1,11 +1,8 @@
 // Builds the product, then runs the browser tests on it. Arguments go to Playwright.
-import { spawnSync } from 'node:child_process';
-import { build } from 'vite';
+import { execSync, spawnSync } from 'node:child_process';
 import { findBrowser, PLAYWRIGHT } from './support/browser.ts';
 
 const env = { ...process.env, CHROME_PATH: findBrowser() };
-await build();
-await build({ mode: 'viewer' });
-await build({ build: { ssr: true } });
+execSync('npm run --silent build', { stdio: 'inherit' });
 const args = [PLAYWRIGHT, 'test', '--config', 'e2e/playwright.config.ts', ...process.argv.slice(2)];
 process.exitCode = spawnSync(process.execPath, args, { stdio: 'inherit', env }).status ?? 1;

@@ -78,6 +78,12 @@ export class Playground {
     for (const name of names) await this.button(name).first().click();
   }
 
+  /** A message may go by itself while the pointer is on its way, so this does not use the pointer. */
+  async dismissMessages() {
+    await this.button('Dismiss').evaluateAll((buttons) => buttons.forEach((button) => button.click()));
+    await expect(this.button('Dismiss')).toHaveCount(0);
+  }
+
   /** Runs the first thing that the command search finds. */
   async command(words) {
     const { keyboard } = this.page;
