@@ -90,6 +90,7 @@ describe('what is hidden', () => {
     expect(firstOf(FOREARM).material.address).toEqual(FOREARM);
     expect(firstOf(FOREARM).shell()).toBeUndefined();
     expect(firstOf(LOW_RING).shell().address).toEqual(LOW_RING);
+    expect(piecesAt(doc.model, 1e6)).toBeUndefined();
   });
 
   test('pointing means a shell only where its mesh spans the whole figure', async () => {

@@ -9,7 +9,7 @@ import { meshNamesOf } from './choices.ts';
 import type { PreviewJob } from './preview.ts';
 
 export function transferJob({ repairs }: Workspace): PreviewJob<'transfer'> {
-  const { file, sourceMeshes, distance, angle, showsUnmatched } = repairs.transfer;
+  const { file, sourceMeshes, distance, angle } = repairs.transfer;
   return {
     label: 'Transfer',
     name: 'transfer',
@@ -32,8 +32,7 @@ export function transferJob({ repairs }: Workspace): PreviewJob<'transfer'> {
       shortfalls: result.shortfalls,
       // Read when it is drawn, so the dots come and go without another run.
       get marked() {
-        const meaning = 'Dots mark those with no match.';
-        return showsUnmatched.value ? { vertices: result.unmatched, meaning } : undefined;
+        return repairs.transfer.marked(result.unmatched);
       },
     }),
   };

@@ -15,6 +15,7 @@ import type { JobQueue } from '../job-queue.ts';
 import type { Messages } from '../messages.ts';
 import { meshNamesOf } from '../repair/choices.ts';
 import type { Description, Preview, PreviewJob } from '../repair/preview.ts';
+import { MatchChoices } from '../repair/transfer-choices.ts';
 
 interface Services {
   readonly editor: Editor;
@@ -32,6 +33,7 @@ export class Garments {
   readonly keepWeights = signal(false);
   /** Undefined until the artist sets one. */
   readonly scale = signal<number | undefined>(undefined);
+  readonly match = new MatchChoices();
   /** Given while the file seems to be in other units. */
   readonly likelyScale = signal<number | undefined>(undefined);
   readonly canKeepWeights = computed(() => {
@@ -108,6 +110,8 @@ export class Garments {
         meshes: this.#chosenMeshes(),
         keepWeights: this.keepWeights.value,
         scale: this.scale.value,
+        distance: this.match.distance.value,
+        angle: this.match.angle.value,
         maxInfluences: brush.operations.influences.value,
       }),
       describe: (result) => this.#describe(result, names),
@@ -118,6 +122,7 @@ export class Garments {
       this.meshes.value = fresh.length > 0 ? fresh : names;
       this.keepWeights.value = this.canKeepWeights.value;
       this.scale.value = undefined;
+      this.match.distance.value = undefined;
       this.likelyScale.value = undefined;
       preview.show(job);
     });
@@ -143,11 +148,15 @@ export class Garments {
       scale !== 1 && `It is scaled by ${figure(scale)}.`,
       left.length > 0 && `Not added: ${listed(left, 3)}.`,
     ];
-    const marked = transfer && {
-      vertices: transfer.unmatched,
-      meaning: 'Dots mark those that were filled in.',
+    const { match } = this;
+    return {
+      summary: sentences.filter(Boolean).join(' '),
+      shortfalls,
+      // Read when it is drawn, so the dots come and go without another run.
+      get marked() {
+        return transfer && match.marked(transfer.unmatched);
+      },
     };
-    return { summary: sentences.filter(Boolean).join(' '), shortfalls, marked };
   }
 }
 

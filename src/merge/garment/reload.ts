@@ -6,6 +6,9 @@ import { garmentsMissingFrom, garmentsOf } from '../../model/mesh/garments.ts';
 import { addGarment } from './add.ts';
 import { sharedBones } from './own-weights.ts';
 
+/** For vertices whose bones have all gone, and which take the new body's weights. It is what engines read. */
+const MOST_INFLUENCES = 4;
+
 /**
  * A newer export, with the garments of `current`. They have the weights that they were added with, and what was
  * painted since is carried over like any paint. Those that no longer fit are left out, and the reload asks about them.
@@ -19,6 +22,7 @@ export async function withGarmentsOf(incoming: Document, current: Document): Pro
         meshes,
         keepWeights,
         scale: 1,
+        maxInfluences: MOST_INFLUENCES,
       });
       const notices = [...new Set([...doc.model.notices, ...notes.map((note) => `${meshes[0]}: ${note}`)])];
       doc = { ...dressed, model: { ...dressed.model, notices } };

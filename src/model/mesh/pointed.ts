@@ -14,15 +14,16 @@ export interface PiecesAt {
   readonly shell: () => Piece | undefined;
 }
 
-export function piecesAt(model: Model, triangle: number): PiecesAt {
+/** Undefined for a triangle that the model lacks, such as one of a garment that is only being tried on. */
+export function piecesAt(model: Model, triangle: number): PiecesAt | undefined {
   const holds = ({ runs }: Piece): boolean => {
     for (let i = 0; i < runs.length; i += 2) if (triangle >= runs[i] && triangle < runs[i + 1]) return true;
     return false;
   };
   const among = (pieces: readonly Piece[]): Piece | undefined =>
     pieces.length > 1 ? pieces.find(holds) : undefined;
-  const mesh = [...meshEntriesOf(model).values()].find(holds)!;
-  return { mesh, material: among(mesh.materials), shell: () => among(shellEntriesOf(model, mesh)) };
+  const mesh = [...meshEntriesOf(model).values()].find(holds);
+  return mesh && { mesh, material: among(mesh.materials), shell: () => among(shellEntriesOf(model, mesh)) };
 }
 
 /** The one that is most likely a garment or a prop. */

@@ -7,6 +7,7 @@ import { Fields } from '../widgets/fields.tsx';
 import { Button, Section } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 import { Checklist } from './controls.tsx';
+import { matchFields } from './match-fields.ts';
 
 const WEIGHTS = [
   [true, 'Keep its own'],
@@ -15,7 +16,7 @@ const WEIGHTS = [
 
 /** The choices for the garment that is being tried on. */
 export function GarmentSection(): JSX.Element | null {
-  const { garments, brush } = useWorkspace();
+  const { editor, garments, brush } = useWorkspace();
   const file = garments.file.value;
   if (!file) return null;
   const names = meshNamesOf(file);
@@ -38,7 +39,9 @@ export function GarmentSection(): JSX.Element | null {
               hint: 'A factor on its size, about the origin',
             },
           ),
-          !garments.keepWeights.value && influencesField(brush),
+          ...(garments.keepWeights.value
+            ? []
+            : [...matchFields(garments.match, editor.committed.value), influencesField(brush)]),
         ]}
       />
       {likelyScale !== undefined && (

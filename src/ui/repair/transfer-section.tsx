@@ -1,24 +1,20 @@
 import type { JSX } from 'preact';
-import { bound, number, toggle } from '../../app/field.ts';
 import { meshNamesOf } from '../../app/repair/choices.ts';
 import { chooseSourceFile, transferJob } from '../../app/repair/preview-transfer.ts';
 import { counted } from '../../model/words.ts';
-import { defaultDistance } from '../../solvers/transfer/settings.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Button, Section } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 import { Checklist, PreviewButton, ScopeSection } from './controls.tsx';
-
-/** The distance's slider reaches this many times its default. */
-const DISTANCE_RANGE = 4;
-const DISTANCE_STEPS = 200;
+import { matchFields } from './match-fields.ts';
 
 export function TransferSection(): JSX.Element {
   const workspace = useWorkspace();
+  const { transfer } = workspace.repairs;
   return (
     <>
       <PreviewButton job={transferJob(workspace)} />
-      <MatchSection />
+      <Fields of={matchFields(transfer, transfer.file.value ?? workspace.editor.committed.value)} />
       <ScopeSection />
       <SourceSection />
     </>
@@ -49,36 +45,5 @@ function SourceSection(): JSX.Element {
       </div>
       <Checklist label="Meshes to take weights from" names={names} chosen={transfer.sourceMeshes} />
     </Section>
-  );
-}
-
-function MatchSection(): JSX.Element {
-  const { editor, repairs } = useWorkspace();
-  const { file, distance, angle, showsUnmatched } = repairs.transfer;
-  const usual = defaultDistance(file.value ?? editor.committed.value);
-  const max = Number((DISTANCE_RANGE * usual).toPrecision(2));
-  const setDistance = (metres: number): undefined => void (distance.value = metres);
-  return (
-    <Fields
-      of={[
-        number(
-          'Distance',
-          { value: distance.value ?? Number(usual.toPrecision(2)), set: setDistance },
-          {
-            min: 0,
-            max,
-            step: max / DISTANCE_STEPS,
-            hint: 'How far a vertex may be from its match, in metres',
-          },
-        ),
-        number('Angle', bound(angle), {
-          min: 0,
-          max: 90,
-          step: 1,
-          hint: 'How many degrees the two surfaces may be turned from each other at a match',
-        }),
-        toggle('Dots', bound(showsUnmatched), { hint: 'Mark the vertices that have no match' }),
-      ]}
-    />
   );
 }
