@@ -45,9 +45,13 @@ test('the ramp widens for the panes on show, holds still in a stroke, and lies o
   app,
   page,
 }) => {
-  const change = (json) => {
+  const change = (json, store) => {
     json.materials = [{ pbrMetallicRoughness: { baseColorFactor: [0, 1, 0, 1] } }];
-    for (const primitive of json.meshes[0].primitives) primitive.material = 0;
+    const downward = store(Array(11 * 17).fill([0, -1, 0]), 'VEC3');
+    for (const primitive of json.meshes[0].primitives) {
+      primitive.material = 0;
+      primitive.attributes.NORMAL = downward;
+    }
   };
   const weights = ([, y]) => (y < 1 ? [[0, 3]] : [[1, 1]]);
   await app.startWith('limb.glb', limbGlb({ weights, change }));
@@ -62,6 +66,8 @@ test('the ramp widens for the panes on show, holds still in a stroke, and lies o
   await app.click('Map');
   const at = await app.projector();
   const before = await app.colorAt(at([0, 1.5, 0.2]));
+  // A value of 1 that faces the eye is bright, although its normal points at the floor.
+  expect(before[0]).toBeGreaterThan(220);
   await app.drag(at([0, 1.3, 0.2]), at([0, 1.7, 0.2]), { release: false });
   await expect.poll(async () => (await app.colorAt(at([0, 1.5, 0.2])))[2]).not.toBe(before[2]);
   await expect(labels).toHaveCount(3);

@@ -166,10 +166,21 @@ fn baseColor(in: Fragment) -> vec4f {
   return material.color * in.color;
 }
 
+fn facetOf(in: Fragment) -> vec3f {
+  return normalizeOrZero(cross(normalizeOrZero(dpdy(in.position)), normalizeOrZero(dpdx(in.position))));
+}
+
 // A mesh without normals shows its facets.
 fn normalOf(in: Fragment) -> vec3f {
-  let facet = normalizeOrZero(cross(normalizeOrZero(dpdy(in.position)), normalizeOrZero(dpdx(in.position))));
-  return select(facet, normalizeOrZero(select(-in.normal, in.normal, in.front)), dot(in.normal, in.normal) > 1e-4);
+  return select(facetOf(in), normalizeOrZero(select(-in.normal, in.normal, in.front)), dot(in.normal, in.normal) > 1e-4);
+}
+
+// Normals that were edited for toon shading, or exported wrongly, would put a surface that faces the eye in shadow,
+// where its weights cannot be read. The further a normal is from its facet's, the less it counts.
+fn trustedNormalOf(in: Fragment) -> vec3f {
+  let facet = facetOf(in);
+  let normal = normalOf(in);
+  return normalizeOrZero(mix(facet, normal, smoothstep(0.4, 0.8, dot(normal, facet))));
 }
 
 fn finish(in: Fragment, plain: vec3f, alpha: f32) -> vec4f {
@@ -207,7 +218,8 @@ fn viewFragment(in: Fragment, @location(4) @interpolate(perspective, centroid) r
   if (scene.overTexture != 0.0) {
     color = overMaterial(paint, base.rgb);
   }
-  return finish(in, color * (0.45 + 0.59 * saturate(dot(normalOf(in), light))), select(1.0, base.a, CUT_OUT));
+  let shade = 0.55 + 0.49 * saturate(dot(trustedNormalOf(in), light));
+  return finish(in, color * shade, select(1.0, base.a, CUT_OUT));
 }
 
 // Lines take no depth bias, so they are moved toward the eye.
