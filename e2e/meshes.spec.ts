@@ -6,11 +6,12 @@ import { values } from '../tests/support/scenes.ts';
 import { expect, test } from './support/fixtures.ts';
 
 const ELBOW = [0, 1.2, 0.2];
+const STAGE = { x: 300, y: 120, width: 600, height: 460 };
 const isBlue = ([red, , blue]) => blue > red + 40;
 const isRed = ([red, , blue]) => red > blue + 40;
 
-async function countPixels(app, passes) {
-  const pixels = await app.pixels();
+async function countPixels(app, passes, clip) {
+  const pixels = await app.pixels(clip);
   return pixels.filter((_, i) => i % 4 === 0 && passes(pixels.subarray(i, i + 3))).length;
 }
 
@@ -90,6 +91,27 @@ for (const alphaMode of ['MASK', 'BLEND']) {
     }
   });
 }
+
+test('a row dots its mesh, the search hides it, and the probe gives a rigid part to its bone', async ({
+  app,
+  page,
+}) => {
+  const at = await start(app, dressedGlb());
+  const dotted = () =>
+    countPixels(app, ([red, green, blue]) => red === 0x4f && green === 0xd1 && blue === 0xc5, STAGE);
+  await app.click('Meshes');
+  const before = await dotted();
+  await app.button('sleeve').hover();
+  await expect.poll(dotted).toBeGreaterThan(before + 100);
+  await page.mouse.move(0, 0);
+  await expect.poll(dotted).toBe(before);
+
+  await app.command('hide sleeve');
+  await app.did('Hide sleeve');
+  await page.mouse.click(...at([0, 2.425, 0.27]));
+  await expect(page.locator('.probe')).toContainText('This part is rigid');
+  await expect(page.getByLabel('Map value of hand')).toHaveValue('1');
+});
 
 test('a shared page leaves out what a project has hidden', async ({ app, page }, testInfo) => {
   const doc = hidePiece({ mesh: 'ring', shell: 2 }, true)(await open(dressedGlb()));

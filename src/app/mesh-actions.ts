@@ -36,13 +36,18 @@ export const MESH_SWITCHES = {
   xray: { label: 'X-ray', offLabel: 'Stop X-raying', key: 'Alt+X', extent: flagged(XRAY), set: xrayPiece },
 } satisfies Record<string, MeshSwitch>;
 
+/** What toggling would do now, as in "Show Cape". */
+export function toggleLabel(doc: Document, toggled: MeshSwitch, piece: Piece): string {
+  const verb = toggled.extent(doc, piece) === 'all' ? toggled.offLabel : toggled.label;
+  return `${verb} ${describePiece(piece.address)}`;
+}
+
 /** A switch that is on for only some of the piece goes on for all of it. */
 export function togglePiece(
   { editor, edit }: Pick<Workspace, 'editor' | 'edit'>,
   toggled: MeshSwitch,
   piece: Piece,
 ): void {
-  const on = toggled.extent(editor.doc.peek(), piece) !== 'all';
-  const verb = on ? toggled.label : toggled.offLabel;
-  edit(`${verb} ${describePiece(piece.address)}`, toggled.set(piece.address, on));
+  const doc = editor.doc.peek();
+  edit(toggleLabel(doc, toggled, piece), toggled.set(piece.address, toggled.extent(doc, piece) !== 'all'));
 }

@@ -3,7 +3,8 @@ import { signal } from '@preact/signals';
 import type { Editor } from '../editor/editor.ts';
 import { InputError } from '../model/input-error.ts';
 import { likeliestPiece, piecesAt, type PiecesAt } from '../model/mesh/pointed.ts';
-import type { Piece } from '../model/mesh/pieces.ts';
+import { verticesOf, type Piece } from '../model/mesh/pieces.ts';
+import { mapOfOnes, type WeightMap } from '../model/weight-map.ts';
 import { CLICK_SLOP } from '../viewport/pointer.ts';
 import type { Viewport } from '../viewport/viewport.ts';
 import type { Messages } from './messages.ts';
@@ -23,6 +24,8 @@ export class MeshPointer {
   readonly menu = signal<MenuRequest | undefined>(undefined);
   /** The row that is chosen in the list. */
   readonly chosen = signal<Piece | undefined>(undefined);
+  /** The vertices of the piece whose name is under the pointer. The stage dots them, since a shell has only a number. */
+  readonly marked = signal<WeightMap | undefined>(undefined);
 
   readonly #editor: Editor;
   readonly #viewport: Viewport;
@@ -41,6 +44,7 @@ export class MeshPointer {
       model = doc.model;
       this.menu.value = undefined;
       this.chosen.value = undefined;
+      this.mark(undefined);
     });
 
     const { element } = viewport;
@@ -58,6 +62,10 @@ export class MeshPointer {
       press = undefined;
     });
     element.addEventListener('pointerleave', () => (this.#over = undefined));
+  }
+
+  mark(piece: Piece | undefined): void {
+    this.marked.value = piece && mapOfOnes(verticesOf(this.#editor.doc.peek().model, piece));
   }
 
   /** `verb` says what `act` does, for when nothing is meant. Calls take turns, so each sees what the last has hidden. */

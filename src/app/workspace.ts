@@ -106,7 +106,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     wireframe: display.wireframe.value,
     bone: selection.bone.value?.node ?? -1,
     map: selection.map.value,
-    selection: marked.value ?? selection.strengths.value ?? EMPTY_MAP,
+    selection: meshPointer.marked.value ?? marked.value ?? selection.strengths.value ?? EMPTY_MAP,
     cursor: cursor.value,
   }));
 
@@ -148,6 +148,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     },
     onGaps: (measured) => (gaps.value = measured),
   });
+  const meshPointer = new MeshPointer(editor, viewport, messages);
 
   const edit = (label: string, change: Edit): boolean => {
     try {
@@ -207,7 +208,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     tools,
     ghost,
     pointer,
-    meshPointer: new MeshPointer(editor, viewport, messages),
+    meshPointer,
     files,
     garments,
     jobs,

@@ -1,4 +1,6 @@
+import { meshEntriesOf } from '../../model/mesh/pieces.ts';
 import { bonesOf } from '../../model/skeleton/bones.ts';
+import { MESH_SWITCHES, toggleLabel, togglePiece } from '../mesh-actions.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Command } from './command.ts';
 import { COMMANDS } from './commands.ts';
@@ -25,6 +27,17 @@ export function clipsAndBones({ editor }: Workspace): Offered[] {
     run: () => editor.selection.selectBone(name),
   }));
   return [...clips, ...bones];
+}
+
+export function meshSwitches(workspace: Workspace): Offered[] {
+  const doc = workspace.editor.doc.peek();
+  return [...meshEntriesOf(doc.model).values()].flatMap((mesh) =>
+    Object.values(MESH_SWITCHES).map((toggled) => ({
+      label: toggleLabel(doc, toggled, mesh),
+      group: 'Mesh',
+      run: () => togglePiece(workspace, toggled, mesh),
+    })),
+  );
 }
 
 const plain = (text: string): string => text.normalize().toLowerCase();

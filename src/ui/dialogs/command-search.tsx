@@ -2,7 +2,13 @@ import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { runCommand } from '../../app/commands/commands.ts';
-import { clipsAndBones, LISTED, searchCommands, type Offered } from '../../app/commands/search.ts';
+import {
+  clipsAndBones,
+  LISTED,
+  meshSwitches,
+  searchCommands,
+  type Offered,
+} from '../../app/commands/search.ts';
 import { closingProps } from '../widgets/closing.ts';
 import { useWorkspace } from '../workspace-context.ts';
 import './command-search.css';
@@ -27,7 +33,7 @@ export function CommandSearch(): JSX.Element {
   const active = useSignal(0);
   const offered = useMemo(() => {
     const buttons = buttonsInPage().filter(({ label }) => !LISTED.some((listed) => listed.label === label));
-    return [...LISTED, ...buttons, ...clipsAndBones(workspace)];
+    return [...LISTED, ...buttons, ...clipsAndBones(workspace), ...meshSwitches(workspace)];
   }, []);
   const search = (): Offered[] => searchCommands(offered, query.value).slice(0, MOST_SHOWN);
   const found = search();
@@ -66,7 +72,7 @@ export function CommandSearch(): JSX.Element {
         aria-expanded
         aria-controls="commands"
         aria-activedescendant={found.length > 0 ? `command-${active.value}` : undefined}
-        placeholder="Search for a command, a bone or a clip"
+        placeholder="Search for a command, a bone, a mesh or a clip"
         spellcheck={false}
         onKeyDown={onKeyDown}
         onInput={({ currentTarget }) => {

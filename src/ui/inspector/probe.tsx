@@ -54,6 +54,7 @@ function Reading({ vertex }: { vertex: number }): JSX.Element {
   const { editor, skinnings } = useWorkspace();
   const doc = editor.doc.value;
   const { binding, node } = partOf(doc.model, vertex);
+  const carrier = isRigid(doc, binding) ? doc.model.bindings[binding].carrier : undefined;
   const selected = editor.selection.bone.value;
   const { inputs, shares, states } = explainVertex(doc, vertex, selected?.node);
   const unlisted =
@@ -66,13 +67,13 @@ function Reading({ vertex }: { vertex: number }): JSX.Element {
       <p class="note">
         On the mesh <b>{doc.model.skeleton.names[node]}</b>
       </p>
-      {isRigid(doc, binding) && (
+      {carrier !== undefined && (
         <p class="note">
-          This part is rigid: it rides on {skeletonOf(doc).names[doc.model.bindings[binding].carrier]} in
-          every state. Painting it binds it.
+          This part is rigid: it rides on {skeletonOf(doc).names[carrier]} in every state. Painting it binds
+          it.
         </p>
       )}
-      {!isRigid(doc, binding) && inputs.length === 0 && (
+      {carrier === undefined && inputs.length === 0 && (
         <p class="note">No bone weighs this vertex, so it stays at rest.</p>
       )}
       {(inputs.length > 0 || unlisted) && (
@@ -94,7 +95,7 @@ function Reading({ vertex }: { vertex: number }): JSX.Element {
           {unlisted && (
             <tr>
               <BoneCell bone={selected} />
-              <ValueCell bone={selected} vertex={vertex} value={0} />
+              <ValueCell bone={selected} vertex={vertex} value={Number(selected.node === carrier)} />
             </tr>
           )}
         </table>

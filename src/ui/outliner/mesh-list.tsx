@@ -60,6 +60,9 @@ export function MeshList({ matches }: ListProps): JSX.Element {
   const hasShells = isChecked || adoptedTopology(model).length > 1;
   const items = meshItems(model, { flipped: flipped.value, limits: limits.value, matches, hasShells });
   const chosen = meshPointer.chosen.value;
+  const unmark = (): void => meshPointer.mark(undefined);
+  // A row that goes from under the pointer is not told that the pointer has left.
+  useLayoutEffect(() => unmark, [items.length]);
   const added = garmentsOf(model);
 
   const flip = ({ id }: MeshItem): void => {
@@ -111,6 +114,8 @@ export function MeshList({ matches }: ListProps): JSX.Element {
                 title={piece && `${describePiece(piece.address)}: ${counted(trianglesIn(piece), 'triangle')}`}
                 onClick={() => activate(item)}
                 onDblClick={() => piece && frame(piece)}
+                onPointerEnter={() => meshPointer.mark(piece)}
+                onPointerLeave={unmark}
               >
                 {label}
               </button>

@@ -34,6 +34,7 @@ function OpenMenu({ request }: { request: MenuRequest }): JSX.Element {
     element.style.left = `${Math.min(request.x, innerWidth - element.offsetWidth - MARGIN)}px`;
     element.style.top = `${Math.min(request.y, innerHeight - element.offsetHeight - MARGIN)}px`;
     element.focus();
+    return () => meshPointer.mark(undefined);
   }, []);
   const close = (): void => {
     if (meshPointer.menu.peek() === request) meshPointer.menu.value = undefined;
@@ -54,7 +55,10 @@ function OpenMenu({ request }: { request: MenuRequest }): JSX.Element {
       {request.pieces.map((piece) => {
         const [kind, name] = headingOf(piece);
         return (
-          <>
+          <div
+            onPointerEnter={() => meshPointer.mark(piece)}
+            onPointerLeave={() => meshPointer.mark(undefined)}
+          >
             <h2 title={name}>
               {kind} <b>{name}</b>
             </h2>
@@ -67,7 +71,7 @@ function OpenMenu({ request }: { request: MenuRequest }): JSX.Element {
                 />
               ))}
             </Group>
-          </>
+          </div>
         );
       })}
       {request.pieces.length === 0 && (
