@@ -1,6 +1,5 @@
 // Decodes Draco primitives with glTF-Transform, which is shown nothing else of the file.
-import { GLB_BUFFER, Logger, WebIO, type GLTF, type TypedArray } from '@gltf-transform/core';
-import { KHRDracoMeshCompression } from '@gltf-transform/extensions';
+import type { GLTF, TypedArray } from '@gltf-transform/core';
 import type { OpenOptions } from '../importer.ts';
 import type { Allowance } from './allowance.ts';
 import { compressedAccessors, DRACO, dracoStreamOf, primitivesOf } from './draco-primitives.ts';
@@ -24,17 +23,11 @@ export async function decodeDraco(
     allowance.spendNumbers(count * COMPONENTS[type]);
   }
 
-  const { default: createDecoder } = await import('draco3dgltf/draco_decoder_gltf_nodejs.js');
-  const decoder = await createDecoder(dracoWasmUrl ? { locateFile: () => dracoWasmUrl } : {});
-  const io = new WebIO()
-    .setLogger(new Logger(Logger.Verbosity.SILENT))
-    .registerExtensions([KHRDracoMeshCompression])
-    .registerDependencies({ 'draco3d.decoder': decoder });
+  const { createDracoReader } = await import('./draco-reader.ts');
+  const read = await createDracoReader(dracoWasmUrl);
   try {
-    const resources = { [GLB_BUFFER]: bin as Uint8Array<ArrayBuffer> };
-    const read = await io.readJSON({ json: withOnly(primitives, json), resources });
-    const accessors = read.getRoot().listAccessors();
-    return new Map(held.map((index) => [index, accessors[index].getArray()!]));
+    const accessors = await read({ json: withOnly(primitives, json), bin });
+    return new Map(held.map((index) => [index, accessors[index]]));
   } catch (error) {
     throw undecodable(error);
   }
