@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
+import { poseAt } from '../src/evaluate/evaluate.ts';
+import { skinMesh } from '../src/weights/skin.ts';
 import { limbGlb, open } from '../tests/support/gltf.ts';
 import { gap, posed } from '../tests/support/measure.ts';
 import { BUILT_IN_PATH } from '../tests/support/shared.ts';
@@ -15,11 +17,15 @@ const sinew = (line) =>
 test.beforeEach(() => writeFileSync(path('limb.glb'), LIMB));
 
 test('pose writes the mesh under a state, or the bones', async () => {
-  expect(sinew('pose limb.glb --out a.obj --clip Bend --time 0.5 --state c').status).toBe(0);
-  const points = [...readFileSync(path('a.obj'), 'utf8').matchAll(/^v (.*)/gm)].flatMap(([, text]) =>
-    text.split(' ').map(Number),
-  );
-  expect(gap(points, posed(await open(LIMB), 'c', 0, 0.5))).toBeLessThan(1e-7);
+  const pointsWith = (flags) => {
+    expect(sinew(`pose limb.glb --out a.obj --clip Bend --time 0.5 ${flags}`).status).toBe(0);
+    const lines = [...readFileSync(path('a.obj'), 'utf8').matchAll(/^v (.*)/gm)];
+    return lines.flatMap(([, text]) => text.split(' ').map(Number));
+  };
+  const doc = await open(LIMB);
+  const dual = skinMesh(doc, poseAt(doc, { source: 0, time: 0.5 }), 'c', 'dq').positions;
+  expect(gap(pointsWith('--state c'), posed(doc, 'c', 0, 0.5))).toBeLessThan(1e-7);
+  expect(gap(pointsWith('--state c --blend dq'), dual)).toBeLessThan(1e-7);
   expect(sinew('pose limb.glb --out a.json --clip 0 --time 1').status).toBe(0);
   expect(gap(JSON.parse(readFileSync(path('a.json'), 'utf8')).bones.hand, [-1, 1, 0])).toBeLessThan(1e-6);
 });
