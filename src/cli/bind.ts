@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { runJob } from '../jobs/jobs.ts';
-import { describeBind } from '../solvers/bind/bind-weights.ts';
+import { describeBind } from '../solvers/bind/report.ts';
 import { openModel, outputKind, printable, printError, wholeNumber } from './options.ts';
 import { checkOutput, forceOption } from './output.ts';
 import { allowLossOption, MODEL_KINDS, writeModel, type ModelOutput } from './write-model.ts';

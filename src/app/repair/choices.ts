@@ -17,6 +17,8 @@ export class RepairChoices {
   /** The meshes to work on. With none, a solver works on the selection, or else on all that is skinned. */
   readonly meshes = signal<readonly string[]>([]);
   readonly transfer = new TransferChoices();
+  /** The bones to bind to. With none, Bind chooses them. */
+  readonly bindBones = signal<readonly string[]>([]);
   readonly joints = new JointChoices();
   /** The influence limit and the mirror setting are the brush's. */
   readonly scope: ReadonlySignal<SolverScope>;
@@ -28,6 +30,7 @@ export class RepairChoices {
       () => identity.value,
       () => {
         this.meshes.value = [];
+        this.bindBones.value = [];
         this.transfer.reset();
       },
     );

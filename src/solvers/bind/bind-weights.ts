@@ -1,9 +1,7 @@
-// Binds a character, some of its meshes or a selection, and says what was done.
-import { quotedList } from '../../edits/shortfalls.ts';
+// Binds a character, some of its meshes or a selection.
 import type { Document } from '../../model/document.ts';
 import { ignoreProgress, progressBetween, type OnProgress } from '../../model/progress.ts';
 import { skeletonOf } from '../../model/skeleton/skeleton.ts';
-import { counted } from '../../model/words.ts';
 import { regionOf, type SolverScope } from '../region.ts';
 import { applySolution, type Applied } from '../solution.ts';
 import { solutionOf } from '../geometry/solution-table.ts';
@@ -42,18 +40,4 @@ export function bindWeights(
     controls: bones ? [] : bound.controls.map((node) => names[node]),
     rigidPieces: bound.rigidPieces,
   };
-}
-
-/** Sentences that say what changed. */
-export function describeBind({ changed, usedBones, controls, rigidPieces }: Applied & BindReport): string {
-  const sentences = [
-    changed === 0
-      ? 'The weights are these already.'
-      : `${counted(changed, 'vertex has', 'vertices have')} new weights, from ${counted(usedBones, 'bone')}.`,
-  ];
-  if (rigidPieces > 0)
-    sentences.push(`${counted(rigidPieces, 'separate piece moves', 'separate pieces move')} rigidly.`);
-  if (controls.length > 0)
-    sentences.push(`Left out ${counted(controls.length, 'control bone')}: ${quotedList(controls)}.`);
-  return sentences.join(' ');
 }

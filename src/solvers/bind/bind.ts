@@ -12,7 +12,7 @@ import { eyeShellsOf } from './eyes.ts';
 import { heatOf, type Heat } from './heat.ts';
 import { piecesOf, stiffen, type Piece } from './pieces.ts';
 import { segmentsOf } from './segments.ts';
-import { stitch } from './stitches.ts';
+import { closeStitches, stitch } from './stitches.ts';
 
 /** The most bones that a vertex gets, whatever the influence limit. */
 const WIDTH = 8;
@@ -48,8 +48,8 @@ export function bindVertices(
 ): Bound {
   const body = bodyOf(doc.model);
   const { bones, controls } = bindingBonesOf(doc, chosen);
-  const segments = segmentsOf(doc, body, bones, new Set(controls));
   const eyes = eyeShellsOf(skeletonOf(doc), body, bones);
+  const segments = segmentsOf(doc, body, bones, new Set([...controls, ...eyes.keys()]));
   const heat = heatOf(body, leaders, segments, eyes, progressBetween(onProgress, PREPARED, HELD));
 
   const isSolved = new Uint8Array(body.areas.length);
@@ -83,6 +83,7 @@ export function bindVertices(
   const stiffens = (piece: Piece): boolean => stiffen(body, segments, piece, weights);
   const rigidBeneath = pieces.filter((piece) => !piece.isWorn && stiffens(piece));
   follow({ ...spreading, nodes: wornLeaders }, followers, heat, progressBetween(onProgress, SPREAD, 1));
+  closeStitches(body, stitched, weights);
   return { weights, bones, controls, rigidPieces: rigidBeneath.length + worn.filter(stiffens).length };
 }
 

@@ -73,6 +73,9 @@ export function placeOf({ positions }: Body, vertex: number, out: Vec3): Vec3 {
   return out;
 }
 
+export const normalOf = ({ normals }: Body, vertex: number): Float32Array =>
+  normals.subarray(3 * vertex, 3 * vertex + 3);
+
 export function boxAround(body: Body, vertices: Uint32Array): Box {
   const box = emptyBox();
   const point = [0, 0, 0];

@@ -3,7 +3,7 @@
 import { vec3d } from 'wgpu-matrix';
 import type { OnProgress } from '../../model/progress.ts';
 import { InfluenceTable } from '../geometry/influence-table.ts';
-import { forEachCorner, type Body } from './body.ts';
+import { forEachCorner, normalOf, type Body } from './body.ts';
 import { Reach, windingsOf } from './reach.ts';
 import { Seating } from './seating.ts';
 import type { Segment } from './segments.ts';
@@ -142,11 +142,8 @@ class BoneChoice {
 
   /** The way into the surface, at some length. */
   inward(vertex: number, length: number): Float64Array {
-    const { normals, shellOf } = this.#body;
-    return vec3d.scale(
-      normals.subarray(3 * vertex, 3 * vertex + 3),
-      -length * this.#windings[shellOf[vertex]],
-    );
+    const body = this.#body;
+    return vec3d.scale(normalOf(body, vertex), -length * this.#windings[body.shellOf[vertex]]);
   }
 
   #runsAlong(vertex: number, segment: number): boolean {

@@ -2,7 +2,7 @@
 import { vec3d } from 'wgpu-matrix';
 import type { Vec3 } from '../../math/types.ts';
 import { Hit } from '../geometry/triangle-hit.ts';
-import { forEachCorner, shellAt, type Body } from './body.ts';
+import { forEachCorner, normalOf, shellAt, type Body } from './body.ts';
 
 const RAY_COUNT = 24;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
@@ -21,7 +21,7 @@ export function isEnclosed(body: Body, windings: Int8Array, point: Vec3): boolea
     if (!body.tree.cast(point, direction, Infinity, hit)) return false;
     let outward = 0;
     forEachCorner(body, hit, (vertex, share) => {
-      outward += share * vec3d.dot(direction, body.normals.subarray(3 * vertex, 3 * vertex + 3));
+      outward += share * vec3d.dot(direction, normalOf(body, vertex));
     });
     return outward * windings[shellAt(body, hit)] >= 0;
   };

@@ -1,13 +1,16 @@
-// Two shells may meet along their borders without sharing vertices, as a head and a neck do when one was subdivided.
-// Bound apart, they would open there. Stitches let weight flow across, and make the two one piece.
+// Two borders may meet without sharing vertices: a head and a neck when one was subdivided, or a seam that the file's
+// weights tear open. Bound apart, they would open there. Stitches let weight flow across, and make the two one piece.
 import { vec3d } from 'wgpu-matrix';
 import { buildLists, type Lists } from '../../math/lists.ts';
 import { buildGraph, forEachLink, type Graph } from '../geometry/graph.ts';
+import { InfluenceTable } from '../geometry/influence-table.ts';
 import { Hit } from '../geometry/triangle-hit.ts';
-import { forEachCorner, placeOf, shellAt, shellCount, type Body } from './body.ts';
+import { forEachCorner, normalOf, placeOf, shellAt, shellCount, type Body } from './body.ts';
 
 /** Borders nearer than this fraction of the model's size meet. */
 const GAP = 1e-3;
+/** Those of one shell must be this near, and face the same way, or lips would be sewn shut. */
+const OWN_GAP = 1e-5;
 /** The edges of a mesh have strengths near 1. */
 const STITCH_STRENGTH = 30;
 /** A place is on a border if this much of it belongs to corners that are. */
@@ -25,6 +28,8 @@ export interface Stitched {
   readonly pieces: Lists;
   /** 1 for each seam leader on a border that no stitch closes. */
   readonly isOpen: Uint8Array;
+  /** For each seam leader that is stitched, the place across from it. */
+  readonly mates: ReadonlyMap<number, Hit>;
 }
 
 /** `mayJoin` keeps apart what only happens to touch, such as two fingers. */
@@ -41,15 +46,17 @@ export function stitch(
   };
   const stitches = [...linings];
   const isOpen = body.onBorder.slice();
-  const hit = new Hit();
-  for (const leader of shellCount(body) > 1 ? leaders : []) {
-    if (!body.onBorder[leader] || !findBorder(body, leader, hit)) continue;
-    forEachCorner(body, hit, (other, share) => {
-      if (!mayJoin(leader, other)) return;
-      stitches.push([leader, other, STITCH_STRENGTH * share]);
-      pieceOf[find(body.shellOf[leader])] = find(body.shellOf[other]);
-      isOpen[leader] = 0;
-    });
+  const mates = new Map<number, Hit>();
+  for (const leader of leaders) {
+    const mate = body.onBorder[leader] && findBorder(body, leader);
+    if (!mate) continue;
+    const links: Link[] = [];
+    forEachCorner(body, mate, (other, share) => links.push([leader, other, STITCH_STRENGTH * share]));
+    if (!links.every(([, other]) => mayJoin(leader, other))) continue;
+    stitches.push(...links);
+    mates.set(leader, mate);
+    pieceOf[find(body.shellOf[leader])] = find(shellAt(body, mate));
+    isOpen[leader] = 0;
   }
 
   const graph =
@@ -62,21 +69,42 @@ export function stitch(
   const pieces = buildLists(pieceOf.length, (add) =>
     body.shells.items.forEach((leader) => add(find(body.shellOf[leader]), leader)),
   );
-  return { graph, pieces, isOpen };
+  return { graph, pieces, isOpen, mates };
 }
 
-/** The closest place on the border of another shell, if one is near enough. */
-function findBorder(body: Body, leader: number, out: Hit): boolean {
+/** Weight that flows across a stitch still leaves a hairline. This gives each side exactly the other's weights. */
+export function closeStitches(body: Body, { mates }: Stitched, weights: InfluenceTable): void {
+  const across = new InfluenceTable(1, weights.width);
+  for (const [leader, mate] of mates) {
+    across.clear(0);
+    forEachCorner(body, mate, (other, share) =>
+      weights.forEach(other, (bone, weight) => across.add(0, bone, share * weight)),
+    );
+    across.normalize(0);
+    weights.clear(leader);
+    across.forEach(0, (bone, weight) => weights.insert(leader, bone, weight));
+  }
+}
+
+/** The closest place on another border, if one is near enough. */
+function findBorder(body: Body, leader: number): Hit | undefined {
+  const { corners, shellOf, onBorder, size } = body;
   let tried = 0;
-  out.distance = Infinity;
-  body.tree.near(placeOf(body, leader, vec3d.create()), GAP * body.size, (hit) => {
+  let found: Hit | undefined;
+  body.tree.near(placeOf(body, leader, vec3d.create()), GAP * size, (hit) => {
     if (++tried > MOST_TRIED) return -1;
-    if (shellAt(body, hit) === body.shellOf[leader]) return Infinity;
-    let onBorder = 0;
-    forEachCorner(body, hit, (vertex, share) => (onBorder += share * body.onBorder[vertex]));
-    if (onBorder < ON_BORDER) return Infinity;
-    out.copy(hit);
+    if (corners.subarray(3 * hit.triangle, 3 * hit.triangle + 3).includes(leader)) return Infinity;
+    let bordering = 0;
+    let agreement = 0;
+    forEachCorner(body, hit, (other, share) => {
+      bordering += share * onBorder[other];
+      agreement += share * vec3d.dot(normalOf(body, leader), normalOf(body, other));
+    });
+    const meets = shellAt(body, hit) !== shellOf[leader] || (hit.distance < OWN_GAP * size && agreement > 0);
+    if (!meets || bordering < ON_BORDER) return Infinity;
+    found ??= new Hit();
+    found.copy(hit);
     return hit.distance;
   });
-  return out.distance < Infinity;
+  return found;
 }

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { REPAIRS, type Repair } from '../../app/repair/choices.ts';
 import { Button, Group } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+import { BindSection } from './bind-section.tsx';
 import { JointsSection } from './joints-section.tsx';
 import { TransferSection } from './transfer-section.tsx';
 import './repair.css';
@@ -17,7 +18,7 @@ const NAMES: Record<Repair, { label: string; hint: string }> = {
 const SECTIONS: Partial<Record<Repair, () => JSX.Element>> = {
   transfer: TransferSection,
 
-  // bind
+  bind: BindSection,
 
   // fit
 
