@@ -17,8 +17,10 @@ import { vectorAt } from './source.ts';
 
 /** Cloth may have sunk into the body by this share of the source's size. */
 const SUNK = 0.03;
-/** Cloth goes around a bone if the mean of the unit vectors from the bone to it is shorter than this. */
-const AROUND = 0.7;
+/** Cloth goes around a bone if the mean of the unit vectors to it is shorter than this. Half a ring has 0.64. */
+const AROUND = 0.6;
+/** Within this share of the source's size of bare cloth, a match that faces its vertex is another limb. */
+const DOUBTED = 0.1;
 /** Bound weights blend into copied ones over this share of the source's size. */
 const BLEND = 0.02;
 
@@ -75,6 +77,17 @@ function nearestBone(segments: readonly Segment[], point: Vec3, out: Float64Arra
     vec3d.lerp(head, tail, share, out);
   }
   return nearest;
+}
+
+/** Drops the matches of bare cloth. Where it touches another limb it does not seem bare, so those go too. */
+export function unmatchBare({ candidates, slots }: Matches, bare: Uint32Array): void {
+  const { source, target, facings } = candidates;
+  const ranges = new Float64Array(slots.length);
+  for (const vertex of bare) ranges[vertex] = DOUBTED * source.size;
+  spreadRanges(target, ranges, (vertex) => slots[vertex] < 0 || facings[slots[vertex]] < 0);
+  ranges.forEach((range, vertex) => {
+    if (range > 0) slots[vertex] = -1;
+  });
 }
 
 export interface BareCloth {

@@ -13,7 +13,7 @@ import type { Surface } from '../geometry/surface.ts';
 import { Hit } from '../geometry/triangle-hit.ts';
 import { regionOf, type Region } from '../region.ts';
 import { applySolution, presentSolution, type Applied } from '../solution.ts';
-import { bindBare, findBare } from './bare.ts';
+import { bindBare, findBare, unmatchBare } from './bare.ts';
 import { attachLooseShells, copyWeights, fillSmoothly } from './fill.ts';
 import { matchVertices } from './match.ts';
 import { outwardSurfaceOf } from './outward.ts';
@@ -48,7 +48,8 @@ export function transferWeights(
 ): Applied & TransferReport {
   const { scope, from, angle = DEFAULT_ANGLE } = settings;
   const { distance = defaultDistance(from ?? doc) } = settings;
-  if (!(distance >= 0)) throw new InputError('The distance must be a number, and not negative.');
+  if (!(Number.isFinite(distance) && distance >= 0))
+    throw new InputError('The distance must be a finite number, and not negative.');
   if (!(angle >= 0 && angle <= 90)) throw new InputError('The angle must be from 0 to 90 degrees.');
   const region = regionOf(doc, scope);
   const vertices = region.leaders;
@@ -66,7 +67,7 @@ export function transferWeights(
     progressBetween(onProgress, SOURCE_READ, MATCHED),
   );
   const bare = findBare(doc, matches, vertices);
-  for (const vertex of bare) matches.slots[vertex] = -1;
+  unmatchBare(matches, bare);
   const table = new InfluenceTable(doc.model.vertexCount, source.weights.width);
   const hit = new Hit();
   for (const vertex of vertices) {
