@@ -5,6 +5,8 @@ export { solveChain, type ChainOptions, type SolvedChain } from './library/chain
 export { readCharacter, type Character, type PoseOptions, type ReadOptions } from './library/character.ts';
 export { compressedBytes, compressLimb, LimbPlayer } from './library/limbs.ts';
 export { RigSolver, type JointInput } from './library/rig-solver.ts';
+export type { Solved, SolveOptions } from './library/solve.ts';
+export { transferWeights, type TransferOptions, type Transferred } from './library/transfer.ts';
 export { weighPoint, type BoneInput, type WeightOptions } from './library/weights.ts';
 export { InputError } from './model/input-error.ts';
 export type { CompressedLimb, State } from './model/rig.ts';

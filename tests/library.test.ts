@@ -19,6 +19,7 @@ test('the exports are those that were released', () => {
     'compressedBytes',
     'readCharacter',
     'solveChain',
+    'transferWeights',
     'weighPoint',
   ]);
 });

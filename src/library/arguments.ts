@@ -34,6 +34,20 @@ export function listFrom<Item>(value: ArrayLike<Item>, what: string): Item[] {
   return Array.from(value);
 }
 
+/** Undefined stays so. */
+export function namesFrom(value: readonly string[] | undefined, what: string): string[] | undefined {
+  if (value === undefined) return undefined;
+  if (!Array.isArray(value) || value.some((name) => typeof name !== 'string'))
+    throw new InputError(`${what} must be a list of names.`);
+  return [...value];
+}
+
+/** Undefined stays so. */
+export function checkCount(value: number | undefined, what: string): number | undefined {
+  if (value === undefined || (Number.isInteger(value) && value >= 1)) return value;
+  throw new InputError(`${what} must be a whole number, and at least 1.`);
+}
+
 export function numbersFrom(value: ArrayLike<number>, what: string): number[] {
   if (!isList(value) || !hasNumbers(value, value.length))
     throw new InputError(`${what} must be a list of finite numbers.`);

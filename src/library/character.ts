@@ -1,18 +1,20 @@
 import { checkSkin } from '../checks/checks.ts';
 import type { CheckOptions, Finding } from '../checks/finding.ts';
 import { momentOf, poseAt } from '../evaluate/evaluate.ts';
+import { exportGlb } from '../formats/export.ts';
 import type { OpenOptions } from '../formats/importer.ts';
 import { openFile } from '../formats/open.ts';
 import { rigFromFile } from '../formats/rig-file.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
+import { meshEntriesOf } from '../model/mesh/pieces.ts';
 import type { State } from '../model/rig.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { BLENDINGS, type Blending } from '../weights/blending.ts';
 import { skinMesh } from '../weights/skin.ts';
 import { WeightReader } from '../weights/weight-reader.ts';
-import { bytesFrom, checkObject, checkTime, type Bytes } from './arguments.ts';
+import { bytesFrom, checkCount, checkObject, checkTime, type Bytes } from './arguments.ts';
 import { stateOf } from './weights.ts';
 
 export interface ReadOptions {
@@ -34,6 +36,7 @@ export interface PoseOptions {
 /** A model that has been read. Lengths are metres, in world space. */
 export interface Character {
   readonly bones: readonly string[];
+  readonly meshes: readonly string[];
   readonly clips: readonly { readonly name: string; readonly start: number; readonly end: number }[];
   readonly vertexCount: number;
   /** What the file holds that could not be used. */
@@ -48,6 +51,12 @@ export interface Character {
   /** By bone, without zeros. */
   weights(vertex: number, state?: State): Map<string, number>;
   check(options?: CheckOptions): Finding[];
+  /** As a GLB, or a VRM if it was one. `losses` say what glTF could not hold, and `warnings` name faults in it. */
+  export(options?: { readonly state?: State; readonly maxInfluences?: number }): {
+    bytes: Uint8Array;
+    losses: readonly string[];
+    warnings: readonly string[];
+  };
 }
 
 /** Reads glTF, GLB, VRM, FBX or a saved project. Rejects with an `InputError` that names the cause. */
@@ -56,12 +65,24 @@ export async function readCharacter(bytes: Bytes, options: ReadOptions = {}): Pr
   const opened = await openFile(name, bytesFrom(bytes, 'The model'), {
     readSide: readSide && sideReader(readSide),
   });
-  const doc: Document = rig === undefined ? opened : { ...opened, rig: rigFromFile(rig, opened) };
+  return characterOf(rig === undefined ? opened : { ...opened, rig: rigFromFile(rig, opened) });
+}
+
+const documents = new WeakMap<Character, Document>();
+
+export function documentOf(character: Character): Document {
+  const doc = documents.get(character);
+  if (!doc) throw new InputError('A character must come from readCharacter, or from a solver.');
+  return doc;
+}
+
+export function characterOf(doc: Document): Character {
   const { model } = doc;
   const { bones, names } = skeletonOf(doc);
   const reader = new WeightReader(doc);
-  return {
+  const character: Character = {
     bones: bones.map((bone) => names[bone]),
+    meshes: [...meshEntriesOf(model).keys()],
     clips: doc.clips.map(({ name: clip, start, end }) => ({ name: clip, start, end })),
     vertexCount: model.vertexCount,
     notices: model.notices,
@@ -90,7 +111,15 @@ export async function readCharacter(bytes: Bytes, options: ReadOptions = {}): Pr
         throw new InputError('The most influences must be a number, and not negative.');
       return checkSkin(doc, limits);
     },
+    export(options = {}) {
+      const { state = doc.rig.state, maxInfluences } = checkObject(options, 'The options');
+      const limit = checkCount(maxInfluences, 'The most influences');
+      const { bytes, losses, warnings } = exportGlb(doc, { state: stateOf(state), maxInfluences: limit });
+      return { bytes, losses, warnings };
+    },
   };
+  documents.set(character, doc);
+  return character;
 }
 
 function sideReader(readSide: Required<ReadOptions>['readSide']): OpenOptions['readSide'] {
