@@ -188,8 +188,10 @@ describe('what they leave alone', () => {
     expect(gap(rowsOf(later.doc).flat(), rowsOf(whole).flat())).toBeLessThan(1e-6);
   });
 
-  test('a half-angle joint that came first does not spoil a twist', () => {
-    expect(twisted(addJoints(addJoints(arms, ELBOWS).doc, FOREARMS).doc)).toBeGreaterThan(0.8);
+  test('a half-angle joint gives the same skin whether it comes before the twists or after', async () => {
+    const blurred = await open(armsGlb({ blend: 0.55, turns: HARD_POSE }));
+    const halfFirst = addJoints(addJoints(blurred, ELBOWS).doc, WHOLE_ARMS).doc;
+    expect(gap(posed(halfFirst), posed(addJoints(blurred, WHOLE_ARMS).doc))).toBeLessThan(1e-6);
   });
 
   test('parts that a character lacks are passed over, with a note', () => {

@@ -5,7 +5,7 @@ import type { Workspace } from '../workspace.ts';
 import type { BoneCorrection } from './joint-choices.ts';
 import type { PreviewJob } from './preview.ts';
 
-export const JOINTS_LABEL = 'Corrective joints';
+export const JOINTS_LABEL = 'Joint correction';
 
 /** Shows the joints in the panes, in place of any that were being previewed. */
 export function previewJoints(workspace: Workspace, wanted: readonly LimbPart[] | BoneCorrection): void {

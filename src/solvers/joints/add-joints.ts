@@ -13,7 +13,7 @@ import type { SolverScope } from '../region.ts';
 import { boundsOf, overLimit } from './bounds.ts';
 import { centresFor } from './flips.ts';
 import { addHalfAngleJoint } from './half-angle-joint.ts';
-import { jointsOf, type Bounds, type Corrected } from './joint.ts';
+import { hasWeight, jointsOf, type Bounds, type Corrected } from './joint.ts';
 import { bendTrial, radiusKept, twistTrial } from './measure.ts';
 import { coarseNote, poseNotes, rigidNote, takenNote, type JointsReport, type SiteReport } from './report.ts';
 import type { JointsRequest } from './request.ts';
@@ -95,7 +95,7 @@ function correct(doc: Document, site: Site, bounds: Bounds): Corrected {
   const corrected = twist
     ? addTwistJoints(doc, { ...site, twist }, bounds)
     : addHalfAngleJoint(doc, site, bounds);
-  if (corrected.doc.rig !== doc.rig && corrected.doc.maps === doc.maps)
+  if (!jointsOf(corrected.doc, corrected.constraint).some((joint) => hasWeight(corrected.doc, joint)))
     throw new InputError('All of the skin that would take their weight is hidden, locked or not chosen.');
   return corrected;
 }

@@ -2,6 +2,7 @@
 import { vec3d } from 'wgpu-matrix';
 import type { HalfAngle } from '../../constraints/corrective/half-angle.ts';
 import { addConstraint, freeConstraintName } from '../../edits/constraints.ts';
+import type { Edit } from '../../edits/edit.ts';
 import { editRows } from '../../edits/rows.ts';
 import { Values } from '../../edits/values.ts';
 import { toTriple } from '../../math/types.ts';
@@ -22,42 +23,98 @@ import type { Site } from './sites.ts';
 /** The joint's length, as a share of its bone's. */
 const JOINT_LENGTH = 0.15;
 
-/** A joint that the bone already has is kept, and weighted only on skin where it has no weight yet. */
-export function addHalfAngleJoint(
-  start: Document,
-  site: Site,
-  { strengths, limit }: Bounds,
-): Corrected<HalfAngle> {
-  const present = start.rig.constraints.find(
-    (one): one is HalfAngle => one.kind === 'halfAngle' && (one as HalfAngle).bone === site.bone,
-  );
-  const { doc, constraint } = present ? { doc: start, constraint: present } : withJoint(start, site.bone);
-  const bones = [constraint.bone, constraint.above, constraint.joint].map((name) => boneNamed(doc, name));
-  for (const bone of bones) requireOwnMap(doc, bone);
-  const mapsIn = (values: Values): number[] => bones.map(({ map }) => values.numberOf(map!));
+const halfAnglesOf = ({ rig }: Document): HalfAngle[] =>
+  rig.constraints.filter((one): one is HalfAngle => one.kind === 'halfAngle');
 
-  const old = new Values(doc);
-  const [lower, upper, joint] = mapsIn(old);
-  const commonOn = (leader: number): number => Math.min(old.value(lower, leader), old.value(upper, leader));
-  const skin = skinOf(doc, bones).filter((leader) => commonOn(leader) > 0 || old.value(joint, leader) !== 0);
+/** The bone, the one above it, and the joint between them. */
+const bonesIn = (doc: Document, { bone, above, joint }: HalfAngle): Bone[] =>
+  [bone, above, joint].map((name) => boneNamed(doc, name));
+
+const mapsOf = (bones: readonly Bone[], values: Values): number[] =>
+  bones.map(({ map }) => values.numberOf(map!));
+
+/** A joint that the bone already has is kept, and weighted only on skin where it has no weight yet. */
+export function addHalfAngleJoint(start: Document, site: Site, bounds: Bounds): Corrected<HalfAngle> {
+  const present = halfAnglesOf(start).find(({ bone }) => bone === site.bone);
+  const { doc, constraint } = present ? { doc: start, constraint: present } : withJoint(start, site.bone);
+  const bones = bonesIn(doc, constraint);
+  for (const bone of bones) requireOwnMap(doc, bone);
+
+  const values = new Values(doc);
+  const [own, above, joint] = mapsOf(bones, values);
+  const isBlend = (leader: number): boolean =>
+    values.value(own, leader) > 0 && values.value(above, leader) > 0;
+  const isWeighted = (leader: number): boolean => values.value(joint, leader) !== 0;
+  const skin = skinOf(doc, bones).filter((leader) => isBlend(leader) || isWeighted(leader));
   if (skin.length === 0)
     throw new InputError(
       `No vertex has weight from both "${constraint.above}" and "${constraint.bone}", so there is no blend to correct.`,
     );
-  const fresh = skin.filter((leader) => strengths[leader] > 0 && old.value(joint, leader) === 0);
-  const weighted = editRows(doc, fresh, (values) => {
-    const [own, above, between] = mapsIn(values);
+  const fresh = skin.filter((leader) => bounds.strengths[leader] > 0 && !isWeighted(leader));
+  return { doc: takeCommonWeight(doc, bones, fresh, bounds), constraint, skin };
+}
+
+/**
+ * Takes the weight of the half-angle joints beside some bones back to where it came from, and gives the edit that
+ * weights them again. Twist joints that are added between the two then come out as if they had been first.
+ */
+export function setHalfAnglesAside(
+  start: Document,
+  beside: readonly Bone[],
+  bounds: Bounds,
+): { doc: Document; restore: Edit } {
+  let doc = start;
+  const restores: Edit[] = [];
+  for (const half of halfAnglesOf(start)) {
+    const bones = bonesIn(start, half);
+    if (!bones.some(({ node }) => beside.some((other) => other.node === node))) continue;
+    if (bones.some(({ map }) => map === null || start.rig.lockedMaps.includes(map))) continue;
+    const old = new Values(doc);
+    const [own, above, joint] = mapsOf(bones, old);
+    // Where both bones still have weight, the artist has painted, and taking it again would undo that.
+    const leaders = skinOf(doc, bones).filter(
+      (leader) =>
+        bounds.strengths[leader] === 1 &&
+        old.value(joint, leader) > 0 &&
+        Math.min(old.value(own, leader), old.value(above, leader)) === 0,
+    );
+    doc = giveWeightBack(doc, bones, leaders);
+    restores.push((later) => takeCommonWeight(later, bones, leaders, bounds));
+  }
+  return { doc, restore: (later) => restores.reduce((next, edit) => edit(next), later) };
+}
+
+function takeCommonWeight(
+  doc: Document,
+  bones: readonly Bone[],
+  leaders: Uint32Array,
+  bounds: Bounds,
+): Document {
+  return editRows(doc, leaders, (values) => {
+    const [own, above, joint] = mapsOf(bones, values);
     return (leader, row) => {
       values.read(leader, row);
       // Taking all that is in common empties one of the two, so only a soft edge can add an influence.
-      const strength = influencesIn(row, values) < limit ? strengths[leader] : Math.round(strengths[leader]);
-      const taken = strength * commonOn(leader);
+      const wanted = bounds.strengths[leader];
+      const strength = influencesIn(row, values) < bounds.limit ? wanted : Math.round(wanted);
+      const taken = strength * Math.min(row.get(own), row.get(above));
       row.set(own, row.get(own) - taken);
       row.set(above, row.get(above) - taken);
-      row.set(between, 2 * taken);
+      row.set(joint, 2 * taken);
     };
   });
-  return { doc: weighted, constraint, skin };
+}
+
+function giveWeightBack(doc: Document, bones: readonly Bone[], leaders: Uint32Array): Document {
+  return editRows(doc, leaders, (values) => {
+    const [own, above, joint] = mapsOf(bones, values);
+    return (leader, row) => {
+      const half = values.read(leader, row).get(joint) / 2;
+      row.set(own, row.get(own) + half);
+      row.set(above, row.get(above) + half);
+      row.set(joint, 0);
+    };
+  });
 }
 
 function boneNamed(doc: Document, name: string): Bone {

@@ -12,6 +12,7 @@ import { toTriple, type Triple } from '../../math/types.ts';
 import type { Document } from '../../model/document.ts';
 import { InputError } from '../../model/input-error.ts';
 import { bonesOf } from '../../model/skeleton/bones.ts';
+import { setHalfAnglesAside } from './half-angle-joint.ts';
 import {
   addJoint,
   hasWeight,
@@ -41,9 +42,18 @@ export function addTwistJoints(
   const segment = segmentOf(start, { bone, ...twist });
   if (vec3d.distance(segment.head, segment.tail) === 0) throw new InputError(`"${bone}" has no length.`);
   const present = presentTwist(start, segment, twist.at);
-  const { doc, constraint } = present
-    ? { doc: start, constraint: present }
-    : withJoints(start, segment, { bone, ...twist });
+  if (present) return weighed(start, present, bounds);
+
+  const aside = setHalfAnglesAside(start, segment.pieces, bounds);
+  const { doc, constraint } = withJoints(aside.doc, segment, { bone, ...twist });
+  const added = weighed(doc, constraint, bounds);
+  // Skin that was left out may need every joint later.
+  const isComplete = added.skin.every((leader) => bounds.strengths[leader] === 1);
+  const kept = isComplete ? withoutIdleJoints(added) : added;
+  return { ...kept, doc: aside.restore(kept.doc) };
+}
+
+function weighed(doc: Document, constraint: Twist, bounds: Bounds): Corrected<Twist> {
   const { pieces } = segmentOf(doc, constraint);
   const joints = jointsOf(doc, constraint);
   const sources = pieces.filter((piece) => joints.some(({ parent }) => parent === piece.node));
@@ -52,10 +62,7 @@ export function addTwistJoints(
     .filter((corrective) => pieces.some(({ name }) => corrective.sources.includes(name)))
     .flatMap(({ joint }) => bonesOf(doc).byName.get(joint) ?? []);
   const skin = skinOf(doc, [...pieces, ...heirs]);
-  const weighted = { ...weighTwist(doc, constraint, skin, bounds), constraint, skin };
-  // Skin that was left out may need every joint later.
-  const isComplete = !present && skin.every((leader) => bounds.strengths[leader] === 1);
-  return isComplete ? withoutIdleJoints(weighted) : weighted;
+  return { ...weighTwist(doc, constraint, skin, bounds), constraint, skin };
 }
 
 /** On a coarse mesh, a joint may lie between two rings of vertices, and get no weight. */
