@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { checkSkin } from '../src/checks/checks.ts';
 import { openPath } from '../src/cli/files.ts';
 import { deleteConstraint } from '../src/edits/constraints.ts';
 import { lockMap } from '../src/edits/maps.ts';
@@ -33,6 +34,7 @@ const moving = await open(armsGlb({ turns: HARD_POSE }));
 const armsTurning = (turns) => open(armsGlb({ turns }));
 
 const verticesOf = (doc) => where(doc, () => true);
+const straysOf = (doc) => checkSkin(doc, {}).filter(({ check }) => check === 'stray').length;
 const sum = (numbers) => numbers.reduce((a, b) => a + b);
 
 /** By vertex, the value of each bone's map. */
@@ -102,13 +104,14 @@ describe('what they correct', () => {
   test
     .skipIf(!hasShared)
     .each(['Godette.vrm', 'Lumberjack.glb', 'Knight.glb', 'CesiumMan.glb', 'Mannequiny.glb', 'arnaud.fbx'])(
-    'every twist of %s keeps 80%, and its bind pose stays',
+    'every twist of %s keeps 80%, with the same bind pose and no more stray weights',
     async (name) => {
       const start = await openPath(corpusPath(name));
       const { doc, sites } = addJoints(start, {});
       expect(sites).toHaveLength(10);
       for (const { motion, after } of sites) if (motion === 'twist') expect(after).toBeGreaterThan(0.8);
       expect(gap(posed(doc, 'b', 'bind'), posed(start, 'b', 'bind'))).toBeLessThan(1e-4);
+      expect(straysOf(doc)).toBeLessThanOrEqual(straysOf(start));
     },
   );
 });

@@ -1,6 +1,7 @@
 // Weight on a bone that is far from the vertex. "Far" is judged by each bone's own flesh, since a head is wide and
 // a finger thin, and by whether the weight is an island or the outskirts of the bone's main patch.
 import { vec3d } from 'wgpu-matrix';
+import { correctiveJointsOf } from '../constraints/kinds.ts';
 import { boxDiagonal, distanceToSegment } from '../math/geometry.ts';
 import { buildLists, listOf, type Lists } from '../math/lists.ts';
 import { PointTree } from '../math/point-tree.ts';
@@ -10,7 +11,7 @@ import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
 import { neighboursOf, seamsOf } from '../model/mesh/seams.ts';
 import { isBlended } from '../model/rig.ts';
 import { restJointsOf } from '../model/skeleton/rest-joints.ts';
-import { boneParents, skeletonOf } from '../model/skeleton/skeleton.ts';
+import { boneParents, nodeNamed, skeletonOf } from '../model/skeleton/skeleton.ts';
 import { counted, formatLength, percent } from '../model/words.ts';
 import type { Check, Found } from './finding.ts';
 import { removeMapFrom } from './repairs.ts';
@@ -50,6 +51,7 @@ class StrayFinder {
   /** For each bone, the vertices that it visibly weighs. */
   readonly #weighed: Lists;
   readonly #strongest: Int32Array;
+  readonly #correctives: ReadonlySet<number>;
   /** For each seam leader, the last bone that weighs it, and then the last whose islands have reached it. */
   readonly #member: Int32Array;
   readonly #visited: Int32Array;
@@ -60,6 +62,9 @@ class StrayFinder {
     const count = doc.model.vertexCount;
     this.#survey = survey;
     this.#size = boxDiagonal(doc.model.bounds);
+    this.#correctives = new Set(
+      correctiveJointsOf(doc).map(({ joint }) => nodeNamed(skeletonOf(doc), joint)),
+    );
     this.#member = new Int32Array(count).fill(-1);
     this.#visited = new Int32Array(count).fill(-1);
     this.#weighed = buildLists(skeletonOf(doc).names.length, (add) => {
@@ -161,10 +166,12 @@ class StrayFinder {
     );
   }
 
-  /** Whether the bone that leads the vertex is this one, its parent or its child. */
-  #isKin(vertex: number, { node }: Bone): boolean {
+  /** Whether the bone that leads the vertex is this one, its parent or its child. A corrective joint counts as its parent. */
+  #isKin(vertex: number, bone: Bone): boolean {
     const parents = boneParents(skeletonOf(this.#survey.doc));
-    const leading = this.#strongest[vertex];
+    const standIn = (node: number): number => (this.#correctives.has(node) ? parents[node] : node);
+    const node = standIn(bone.node);
+    const leading = standIn(this.#strongest[vertex]);
     return leading === node || parents[leading] === node || parents[node] === leading;
   }
 }
