@@ -9,10 +9,12 @@ import { hidePiece, isolatePiece, lockPiece } from '../src/edits/meshes.ts';
 import { setValue } from '../src/edits/operations.ts';
 import { paint } from '../src/edits/paint.ts';
 import { relaxDab } from '../src/edits/relax.ts';
+import { restore } from '../src/edits/restore.ts';
 import { setBone } from '../src/edits/settings.ts';
 import * as fix from '../src/jobs/fix.ts';
 import * as operation from '../src/jobs/operation.ts';
 import { narrowTo } from '../src/jobs/reads.ts';
+import * as revert from '../src/jobs/revert.ts';
 import * as vertexEdit from '../src/jobs/vertex-edit.ts';
 import { InputError } from '../src/model/input-error.ts';
 import { meshEntriesOf, shellEntriesOf, verticesOf } from '../src/model/mesh/pieces.ts';
@@ -74,6 +76,7 @@ const OPERATIONS = {
   prune: ({ next }) => ({ threshold: next() }),
   limit: () => ({ count: 1 }),
   bake: ({ pick }) => ({ state: pick(['a', 'b', 'c']) }),
+  restore: () => ({ from: dressed }),
 };
 
 const move = ({ next }) => ({ from: 'upper', to: 'hand', share: next() });
@@ -123,6 +126,8 @@ const EDITS = [
     },
   ),
   ['the brush relax', (doc, { dab, coin }) => relaxDab(dab(), 2, coin())(doc)],
+  ['the brush restore', (doc, { dab, coin }) => restore(dab(), { from: dressed, mirror: coin() })(doc)],
+  ['going back to a version', (doc) => revert.run(doc, { to: dressed }, ignoreProgress).doc],
   ['a typed value', (doc, { pick, next, coin }) => setValue(pick(BONES), pick(ALL), next(), coin())(doc)],
 ];
 
@@ -167,11 +172,11 @@ test.each(EDITS)('%s changes no hidden or locked mesh', (_, edit) => {
 test('those are all the operations and vertex edits that there are', () => {
   const namesIn = (path, pattern) => {
     const source = readFileSync(new URL(`../src/jobs/${path}`, import.meta.url), 'utf8');
-    return [...new Set([...source.matchAll(pattern)].map(([, name]) => name))].sort();
+    return new Set([...source.matchAll(pattern)].map(([, name]) => name));
   };
-  const cases = /case '([\w-]+)':/g;
-  expect(Object.keys(OPERATIONS).sort()).toEqual(namesIn('operation.ts', cases));
-  expect(Object.keys(VERTEX_EDITS).sort()).toEqual(namesIn('vertex-edit.ts', cases));
+  const cases = /(?:case|name ===) '([\w-]+)'/g;
+  expect(new Set(Object.keys(OPERATIONS))).toEqual(namesIn('operation.ts', cases));
+  expect(new Set(Object.keys(VERTEX_EDITS))).toEqual(namesIn('vertex-edit.ts', cases));
 });
 
 test('each kind of edit says that it was held back', () => {

@@ -1,4 +1,6 @@
 // The operations on whole maps, as the page offers them.
+import type { Signal } from '@preact/signals';
+import { versionOf } from '../edits/snapshots.ts';
 import type { Operation } from '../jobs/operation.ts';
 import { requireMap } from '../tools/stroke-targets.ts';
 import { runOperation } from './run-operation.ts';
@@ -74,13 +76,23 @@ export const OPERATIONS: Record<Name, OfferedOperation> = {
     setsTotals: true,
     describe: ({ brush }) => ({ name: 'bake', state: brush.operations.bakeState.value }),
   },
+  restore: {
+    label: 'Restore',
+    also: 'revert snapshot version as opened original',
+    maps: 'either',
+    describe: ({ brush }) => ({ name: 'restore', from: versionOf(brush.restore.requireSource().version) }),
+  },
 };
 
 export const OPERATION_NAMES = Object.keys(OPERATIONS) as Name[];
 
-export function worksOnOneMap({ brush }: Workspace, name: Name): boolean {
+/** Restore shares this setting with its brush, and the others with each other. */
+export const oneMapSetting = ({ brush }: Workspace, name: Name): Signal<boolean> =>
+  name === 'restore' ? brush.restore.oneMap : brush.operations.oneMap;
+
+export function worksOnOneMap(workspace: Workspace, name: Name): boolean {
   const { maps } = OPERATIONS[name];
-  return maps === 'one' || (maps === 'either' && brush.operations.oneMap.value);
+  return maps === 'one' || (maps === 'either' && oneMapSetting(workspace, name).value);
 }
 
 /** Runs it on the selection, as it is now set. Throws if it needs a map and none is chosen. */

@@ -37,6 +37,7 @@ import { JobQueue } from './job-queue.ts';
 import { MeshPointer } from './mesh-pointer.ts';
 import { Messages } from './messages.ts';
 import { Comparison } from './panes/comparison.ts';
+import { followRestoreSource } from './panes/restore-source.ts';
 import { inWorkingPanes } from './panes/working-panes.ts';
 import { RepairChoices } from './repair/choices.ts';
 import { Preview } from './repair/preview.ts';
@@ -87,6 +88,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
   const preview = new Preview(editor, messages, new JobRunner());
   const comparison = new Comparison(editor, display, preview);
   const { skinnings } = comparison;
+  followRestoreSource(brush.restore, display.panes, comparison);
   const marked = computed(() => {
     const vertices = preview.description.value?.marked?.vertices;
     return vertices && !preview.showsBefore.value ? mapOfOnes(vertices) : undefined;

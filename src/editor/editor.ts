@@ -1,6 +1,8 @@
 import { batch, computed, signal, type ReadonlySignal, type Signal } from '@preact/signals-core';
 import type { Edit } from '../edits/edit.ts';
+import type { SnapshotChange } from '../edits/snapshots.ts';
 import { firstMoment } from '../evaluate/evaluate.ts';
+import { withSnapshotsOf } from '../merge/carry-snapshots.ts';
 import type { Document } from '../model/document.ts';
 import { History } from './history.ts';
 import { Playhead } from './playhead.ts';
@@ -54,7 +56,7 @@ export class Editor {
     return this.#doc;
   }
 
-  /** Changes once for each step of history. */
+  /** Changes once for each step of history, and with the snapshots. */
   get committed(): ReadonlySignal<Document> {
     return this.#committed;
   }
@@ -137,14 +139,26 @@ export class Editor {
     return gesture !== undefined;
   }
 
-  undo(): void {
+  /** It is no step of history, so the artist can keep a try, undo it, and compare it with the next. */
+  changeSnapshots(change: SnapshotChange): void {
     this.#gesture?.commit();
-    this.#show(this.#history.undo() ?? this.#doc.peek());
+    const doc = this.#doc.peek();
+    const snapshots = change(doc);
+    if (snapshots !== doc.snapshots) this.#show({ ...doc, snapshots });
+  }
+
+  undo(): void {
+    this.#travel('undo');
   }
 
   redo(): void {
+    this.#travel('redo');
+  }
+
+  #travel(direction: 'undo' | 'redo'): void {
     this.#gesture?.commit();
-    this.#show(this.#history.redo() ?? this.#doc.peek());
+    const current = this.#doc.peek();
+    this.#show(withSnapshotsOf(current, this.#history[direction](current) ?? current));
   }
 
   #show(doc: Document): void {

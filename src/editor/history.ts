@@ -47,12 +47,17 @@ export class History {
     this.#done = this.#steps.length;
   }
 
-  undo(): Document | undefined {
-    return this.undoable && this.#steps[--this.#done].before;
+  /** The step keeps `current` for the way back, since snapshots may have changed without a step. */
+  undo(current: Document): Document | undefined {
+    const step = this.undoable;
+    if (step) this.#steps[--this.#done] = { ...step, after: current };
+    return step?.before;
   }
 
-  redo(): Document | undefined {
-    return this.redoable && this.#steps[this.#done++].after;
+  redo(current: Document): Document | undefined {
+    const step = this.redoable;
+    if (step) this.#steps[this.#done++] = { ...step, before: current };
+    return step?.after;
   }
 }
 

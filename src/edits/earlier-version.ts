@@ -1,7 +1,11 @@
 // An earlier version's weights and bone settings, in the present pose and with the present constraints and visibility.
+import { checkConstraints } from '../constraints/dependencies.ts';
+import { isCorrective, kindOf } from '../constraints/kinds.ts';
 import { derived } from '../model/derived.ts';
 import type { Document, Model } from '../model/document.ts';
-import type { AddedNode, Rig } from '../model/rig.ts';
+import { InputError } from '../model/input-error.ts';
+import { freeName } from '../model/names.ts';
+import type { AddedNode, Constraint, Rig } from '../model/rig.ts';
 import type { Version } from '../model/version.ts';
 import { same } from './settings.ts';
 
@@ -24,11 +28,30 @@ const cacheFor = derived(
   (_version: Version, _rig: Rig, _model: Model, _clips: Document['clips']): { doc?: Document } => ({}),
 );
 
-function rigWith({ model, rig }: Document, old: Rig): Rig {
+function rigWith(doc: Document, old: Rig): Rig {
+  const { model, rig } = doc;
   const helpers = helpersWith(old, model, rig.helpers, rig.controls);
   const { falloff, negatives, fasterBones } = old;
   const bones = bonesWith(old, model, helpers);
-  return { ...rig, falloff, negatives, fasterBones, helpers: helpers.all, bones };
+  const earlier = { ...rig, falloff, negatives, fasterBones, helpers: helpers.all, bones };
+  return old.constraints
+    .filter(isCorrective)
+    .map((one) => kindOf(one).mapNames(one, (name) => helpers.names.get(name) ?? name))
+    .reduce((next, corrective) => withCorrective({ ...doc, rig: next }, corrective), earlier);
+}
+
+/** Corrective joints that have been deleted since need their constraint too. Any that are still driven refuse it. */
+function withCorrective(doc: Document, corrective: Constraint): Rig {
+  const { constraints } = doc.rig;
+  if (constraints.some((one) => same(one, corrective))) return doc.rig;
+  const name = freeName(corrective.name, (wanted) => constraints.some((one) => one.name === wanted));
+  const rig = { ...doc.rig, constraints: [...constraints, { ...corrective, name }] };
+  try {
+    return checkConstraints({ ...doc, rig }).rig;
+  } catch (error) {
+    if (error instanceof InputError) return doc.rig;
+    throw error;
+  }
 }
 
 const helpersWith = derived((old: Rig, model: Model, present: Nodes, controls: Nodes): Helpers => {

@@ -14,6 +14,7 @@ import { writeSkins } from './gltf/write-skins.ts';
 import { GlbWriter } from './gltf/writer.ts';
 import { rigFromJson, rigToJson } from './rig-json.ts';
 import { parseWith } from './schema.ts';
+import { attachmentsToWrite, withSnapshotsRead } from './snapshots.ts';
 
 export const PROJECT_EXTENSION = 'SINEW_rig';
 const VERSION = 2;
@@ -49,7 +50,7 @@ export function saveProject(doc: Document, onProgress?: OnProgress): Uint8Array 
     name,
     bufferView: map.size > 0 ? writer.addView(encodeMap(map)) : undefined,
   }));
-  const attachments = [...doc.attachments].map(([name, { data, buffers }]) => ({
+  const attachments = [...attachmentsToWrite(doc)].map(([name, { data, buffers }]) => ({
     name,
     data,
     // glTF has no empty views.
@@ -113,8 +114,10 @@ function withAttachments(doc: Document, glb: Glb, project: Project): Document {
       { data, buffers: bufferViews.map((view) => new Uint8Array(bytesOf(glb, view))) },
     ]),
   );
-  const notice = `This project also holds ${listed([...attachments.keys()])}, which this Sinew does not use. Saving keeps it.`;
-  return { ...doc, attachments, model: { ...doc.model, notices: [...doc.model.notices, notice] } };
+  const read = withSnapshotsRead({ ...doc, attachments });
+  if (read.attachments.size === 0) return read;
+  const notice = `This project also holds ${listed([...read.attachments.keys()])}, which this Sinew does not use. Saving keeps it.`;
+  return { ...read, model: { ...read.model, notices: [...read.model.notices, notice] } };
 }
 
 /** Without a view, no bytes. */

@@ -20,6 +20,16 @@ export const rigToJson = (rig: Rig): object => ({
 
 /** `target` is the document that the rig is meant for. */
 export function rigFromJson(json: unknown, target: Document): Rig {
+  const rig = parseRig(json);
+  const doc = { ...target, maps: new Map(), rig };
+  checkNames(doc);
+  checkConstraints(doc);
+  checkTracks(rig);
+  return rig;
+}
+
+/** Checks its form alone, and none of its names. */
+export function parseRig(json: unknown): Rig {
   const parsed = parseWith(rigSchema, json, 'the rig');
   // Read again from the input, because a parsed record drops a bone that is named "__proto__".
   const byBone = <Schema extends z.ZodMiniType>(
@@ -32,18 +42,13 @@ export function rigFromJson(json: unknown, target: Document): Rig {
         parseWith(schema, value, `the bone "${name}"`),
       ]),
     );
-  const rig: Rig = {
+  return {
     ...DEFAULT_RIG,
     ...parsed,
     bones: byBone('bones', boneSchema),
     pose: byBone('pose', offsetSchema),
     constraints: named(parsed.constraints ?? []),
   };
-  const doc = { ...target, maps: new Map(), rig };
-  checkNames(doc);
-  checkConstraints(doc);
-  checkTracks(rig);
-  return rig;
 }
 
 /** One without a name gets that of its kind, numbered. */

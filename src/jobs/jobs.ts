@@ -17,6 +17,7 @@ export const JOBS = {
   fit: { reads: 'poses', module: () => import('./fit.ts'), usesTopology: true },
   fitLimit: { reads: 'poses', module: () => import('./fit-limit.ts'), usesTopology: true },
   fitEngine: { reads: 'poses', module: () => import('./fit-engine.ts'), usesTopology: true },
+  revert: { reads: 'poses', module: () => import('./revert.ts'), usesTopology: true },
   save: { reads: 'everything', module: () => import('./save.ts') },
   export: { reads: 'everything', module: () => import('./export.ts'), usesTopology: true },
   share: { reads: 'everything', module: () => import('./share.ts') },

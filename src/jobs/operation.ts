@@ -16,11 +16,13 @@ import {
   type Scope,
 } from '../edits/operations.ts';
 import { relax, type RelaxSettings } from '../edits/relax.ts';
+import { restoreWeights } from '../edits/restore-weights.ts';
 import { TOTAL_IS_ONE, verify, type Claim, type Shortfall } from '../edits/shortfalls.ts';
 import { withoutSoftEdge } from '../edits/soft-selection.ts';
 import type { Document } from '../model/document.ts';
 import { progressBetween, type OnProgress } from '../model/progress.ts';
 import type { State } from '../model/rig.ts';
+import type { Version } from '../model/version.ts';
 import { countChanged } from './count-changed.ts';
 import type { Edited } from './jobs.ts';
 
@@ -35,7 +37,11 @@ export type Operation =
   | { readonly name: 'mirror'; readonly from: MirrorFrom }
   | { readonly name: 'prune'; readonly threshold: number }
   | { readonly name: 'limit'; readonly count: number }
-  | { readonly name: 'bake'; readonly state: State };
+  | { readonly name: 'bake'; readonly state: State }
+  | { readonly name: 'restore'; readonly from: Version };
+
+/** Restore judges its own result as it goes. The others are held to their claims afterwards. */
+type Claiming = Exclude<Operation, { name: 'restore' }>;
 
 export interface OperationSettings {
   readonly operation: Operation;
@@ -55,20 +61,21 @@ export function run(
   onProgress: OnProgress,
 ): Edited & OperationReport {
   const { operation, scope } = settings;
-  const edited = editFor(operation, scope)(doc, progressBetween(onProgress, 0, EDIT_SHARE));
+  const onEditProgress = progressBetween(onProgress, 0, EDIT_SHARE);
+  if (operation.name === 'restore') {
+    const restored = restoreWeights(doc, operation.from, scope, onEditProgress);
+    return { ...restored, changed: countChanged(doc, restored.doc) };
+  }
+  const edited = editFor(operation, scope)(doc, onEditProgress);
   const meant =
     operation.name === 'mirror' ? mirrorTargets(doc, operation.from, scope).matched : verticesIn(doc, scope);
   const changed = countChanged(doc, edited);
-  const shortfalls = withHeldBack(doc, meant, shortfallsOf(settings, doc, edited));
+  const shortfalls = withHeldBack(doc, meant, shortfallsOf(operation, scope, doc, edited));
   onProgress(1);
   return { doc: edited, changed, shortfalls };
 }
 
-function shortfallsOf(
-  { operation, scope }: OperationSettings,
-  before: Document,
-  after: Document,
-): Shortfall[] {
+function shortfallsOf(operation: Claiming, scope: Scope, before: Document, after: Document): Shortfall[] {
   const inFull = { ...scope, selection: scope.selection && withoutSoftEdge(scope.selection) };
   const check = (claim: Claim): Shortfall[] => verify(after, verticesIn(after, inFull), claim);
   const checkTotals = (): Shortfall[] => (scope.autoNormalize ? check(TOTAL_IS_ONE) : []);
@@ -100,7 +107,7 @@ function shortfallsOf(
   }
 }
 
-function editFor(operation: Operation, scope: Scope): BulkEdit {
+function editFor(operation: Claiming, scope: Scope): BulkEdit {
   switch (operation.name) {
     case 'flood':
       return flood(operation.map, operation.value, scope);

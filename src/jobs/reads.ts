@@ -8,7 +8,7 @@ import { DEFAULT_RIG } from '../model/rig.ts';
  */
 export type Reads = 'weights' | 'poses' | 'everything';
 
-const NO_FILES: Partial<Document> = { source: new Uint8Array(), attachments: new Map() };
+const NO_FILES: Partial<Document> = { source: new Uint8Array(), snapshots: [], attachments: new Map() };
 const NO_CLIPS: Document['clips'] = [];
 
 /** The model without what only drawing and writing files need. */

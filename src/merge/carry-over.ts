@@ -16,7 +16,7 @@ import { memoized } from '../model/memoized.ts';
 import { seamsOf } from '../model/mesh/seams.ts';
 
 /** A vertex may have moved by this share of the model's size. */
-const TOLERANCE = 0.01;
+export const TOLERANCE = 0.01;
 const NOT_SEARCHED = -2;
 
 export interface CarriedOver {
@@ -103,7 +103,7 @@ function valuesOnRigidParts(
  * Finds the old vertex for a new one, or -1. Of vertices in one place, such as touching lips, the right one is on
  * the same mesh and has like weights in the file.
  */
-function sourceFinder(from: Model, to: Model, radius: number): (vertex: number) => number {
+export function sourceFinder(from: Model, to: Model, radius: number): (vertex: number) => number {
   const meshOf = (model: Model, vertex: number): string => model.skeleton.names[partOf(model, vertex).node];
   const oldRows = new RowReader(from.fileMaps);
   const newRows = new RowReader(to.fileMaps);

@@ -1,6 +1,8 @@
 // Puts a newer export of the open model under the artist's work.
 import { paintedVertices, underNewNames } from '../edits/painted.ts';
+import { mergeSnapshots, sameSnapshots } from '../edits/snapshots.ts';
 import { carryOver } from './carry-over.ts';
+import { carrySnapshots } from './carry-snapshots.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { garmentsMissingFrom } from '../model/mesh/garments.ts';
@@ -51,6 +53,7 @@ const sameMaps = (a: Document['maps'], b: Document['maps']): boolean =>
 export const holdsWork = (doc: Document): boolean =>
   hasRig(doc) ||
   hasMeshSettings(doc) ||
+  doc.snapshots.length > 0 ||
   doc.model.garments !== undefined ||
   !sameMaps(doc.maps, doc.model.fileMaps) ||
   doc.clips.some(({ borrowed }) => borrowed);
@@ -59,6 +62,7 @@ export const holdsWork = (doc: Document): boolean =>
 export const isAsInFile = (doc: Document, incoming: Document): boolean =>
   doc.source === incoming.source &&
   doc.attachments.size === incoming.attachments.size &&
+  sameSnapshots(doc.snapshots, incoming.snapshots) &&
   sameRig(doc.rig, incoming.rig) &&
   sameMaps(doc.maps, incoming.maps);
 
@@ -93,7 +97,9 @@ export function reload(current: Document, incoming: Document): Reloaded {
   for (const name of current.maps.keys())
     if (!current.model.fileMaps.has(name) && !maps.has(name)) maps.set(name, EMPTY_MAP);
   const attachments = new Map([...current.attachments, ...incoming.attachments]);
-  return { doc: { ...fresh, maps, rig, attachments }, dropped };
+  const carried = carrySnapshots(current, model);
+  const snapshots = mergeSnapshots(carried.snapshots, incoming.snapshots);
+  return { doc: { ...fresh, maps, rig, snapshots, attachments }, dropped: [...dropped, ...carried.dropped] };
 }
 
 function withAddedClips(doc: Document, old: Document, dropped: string[]): Document {

@@ -2,6 +2,7 @@ import type { Box } from '../math/geometry.ts';
 import type { Mat4, Triple } from '../math/types.ts';
 import { DEFAULT_RIG, type Rig } from './rig.ts';
 import type { Clip, Scene, ScenePart } from './scene.ts';
+import type { Snapshot } from './version.ts';
 import type { WeightMap } from './weight-map.ts';
 
 /** Everything that is saved. Never mutated: an edit returns a new document that shares what it did not touch. */
@@ -14,6 +15,8 @@ export interface Document {
   /** By name. A name that a bone uses but that is not here stands for an empty map. */
   readonly maps: ReadonlyMap<string, WeightMap>;
   readonly rig: Rig;
+  /** The oldest first. Undo leaves them as they are. */
+  readonly snapshots: readonly Snapshot[];
   /** By name. */
   readonly attachments: ReadonlyMap<string, Attachment>;
 }

@@ -2,6 +2,7 @@
 import type { IDBPDatabase } from 'idb';
 import { migrateMaps } from '../formats/format-1.ts';
 import { rigFromJson } from '../formats/rig-json.ts';
+import { withSnapshotsRead } from '../formats/snapshots.ts';
 import type { Attachment, Document } from '../model/document.ts';
 import { readPath } from '../model/field-path.ts';
 import { EMPTY_MAP, withPages, type MapPage, type MapPatch } from '../model/weight-map.ts';
@@ -51,7 +52,7 @@ export async function readWork(
     }
     attachments.set(name, { data, buffers });
   }
-  return { work: record, doc: { ...imported, maps, attachments }, migrated: false };
+  return { work: record, doc: withSnapshotsRead({ ...imported, maps, attachments }), migrated: false };
 }
 
 const blobOf = (pieces: Uint8Array[]): Blob => new Blob(pieces as BlobPart[]);

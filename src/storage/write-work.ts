@@ -1,6 +1,7 @@
 // Writes what has changed in a document to the autosave's stores, in one transaction.
 import type { IDBPDatabase, IDBPTransaction } from 'idb';
 import { rigToJson } from '../formats/rig-json.ts';
+import { attachmentsToWrite } from '../formats/snapshots.ts';
 import type { Document } from '../model/document.ts';
 import { changedPages, EMPTY_MAP } from '../model/weight-map.ts';
 import { keysUnder, STORES, VERSION, type PageKey, type Schema, type Work } from './database.ts';
@@ -52,9 +53,9 @@ class WorkWriter {
     const isThere = (await this.#transaction.objectStore('sources').count(keysUnder(this.#work.id))) > 0;
     const stored = isThere ? believed : undefined;
     if (stored?.source !== doc.source) await this.#writeSource();
-    if (stored?.attachments !== doc.attachments) await this.#writeAttachments(stored?.attachments);
+    await this.#writeAttachments(stored && attachmentsToWrite(stored));
     await this.#writePages(stored?.model.fileMaps === doc.model.fileMaps ? stored.maps : undefined);
-    const attachments = [...doc.attachments].map(([name, { data, buffers }]) => ({
+    const attachments = [...attachmentsToWrite(doc)].map(([name, { data, buffers }]) => ({
       name,
       data,
       bufferCount: buffers.length,
@@ -78,7 +79,7 @@ class WorkWriter {
 
   async #writeAttachments(stored: Document['attachments'] | undefined): Promise<void> {
     const { id } = this.#work;
-    const { attachments } = this.#doc;
+    const attachments = attachmentsToWrite(this.#doc);
     const store = this.#transaction.objectStore('attachments');
     if (!stored) await store.delete(keysUnder(id));
     for (const [name, old] of stored ?? [])

@@ -9,15 +9,22 @@ import { sameCharacter, type Document } from '../model/document.ts';
 import { mirrorPlaneOf, sideOf } from '../model/mesh/mirror-plane.ts';
 import { remembered } from '../storage/remembered.ts';
 import { OperationChoices } from './operation-choices.ts';
+import { RestoreChoices } from './restore-choices.ts';
 
 export const RADIUS_LIMITS = { min: 2, max: 300 };
 
 /** In the order of their number keys. */
-export const PAINT_TOOLS = [...(Object.keys(BRUSHES) as BrushName[]), 'sample', 'select', 'relax'] as const;
+export const PAINT_TOOLS = [
+  ...(Object.keys(BRUSHES) as BrushName[]),
+  'sample',
+  'select',
+  'relax',
+  'restore',
+] as const;
 export type PaintToolName = (typeof PAINT_TOOLS)[number];
 
 /** The tools that change weights. */
-export type WeightBrush = BrushName | 'relax';
+export type WeightBrush = BrushName | 'relax' | 'restore';
 
 /** What a dab takes: the surface around the pointer, all that is in sight near it, or all that is under it. */
 export const REACHES = ['surface', 'screen', 'through'] as const;
@@ -35,7 +42,7 @@ export class PaintSettings {
   readonly radius = signal(28);
   /** The soft share of the radius. */
   readonly falloff = signal(0.7);
-  readonly strengths = { ...perBrush((brush) => brush.strength), relax: signal(1) };
+  readonly strengths = { ...perBrush((brush) => brush.strength), relax: signal(1), restore: signal(1) };
   readonly settings = perBrush((brush) => brush.setting?.initial ?? 0);
   readonly pressure = signal<'strength' | 'radius' | 'both' | 'off'>('strength');
   readonly reach = signal<Reach>('surface');
@@ -43,6 +50,7 @@ export class PaintSettings {
   readonly autoNormalize = remembered('auto-normalize', z.boolean(), false);
   readonly bounded = signal(false);
   readonly operations = new OperationChoices();
+  readonly restore = new RestoreChoices();
   /** The side that Mirror copies from: a chosen one, or the one that holds the middle of the last stroke. */
   readonly mirrorSource = signal<MirrorFrom | Vec3>('positive');
   /** Is told of each stroke that was on the character, once that is done. */

@@ -5,6 +5,7 @@ import { relaxClaims } from '../edits/claims.ts';
 import type { Edit } from '../edits/edit.ts';
 import { paint, type PaintOptions } from '../edits/paint.ts';
 import { relaxDab } from '../edits/relax.ts';
+import { restore, restoreClaim } from '../edits/restore.ts';
 import { requireUnlocked } from '../edits/rows.ts';
 import type { Claim } from '../edits/shortfalls.ts';
 import type { Selection } from '../editor/selection.ts';
@@ -33,7 +34,7 @@ export function requireMap({ map, bone }: Selection): string {
 export interface StrokePlan {
   /** Of its step in history. */
   readonly label: string;
-  /** Undefined for Relax, which paints all maps. */
+  /** Undefined for Relax and Restore, which have rules of their own. */
   readonly paints?: { readonly map: string; readonly brush: BrushName };
   readonly strength: number;
   readonly options: PaintOptions;
@@ -60,6 +61,7 @@ export function planStroke(
       claims: (before) => relaxClaims(before, influences),
     };
   }
+  if (brush === 'restore') return planRestoring(selection, settings);
   const map = requireMap(selection);
   const options = {
     setting: settings.settings[brush].value,
@@ -74,6 +76,22 @@ export function planStroke(
     strength,
     options,
     editFor: (dab) => paint(map, BRUSHES[brush], dab, options),
+  };
+}
+
+function planRestoring(selection: Selection, settings: PaintSettings): StrokePlan {
+  const { label, version: from } = settings.restore.requireSource();
+  const map = settings.restore.oneMap.value ? requireMap(selection) : undefined;
+  const options = {
+    mirror: settings.mirror.value,
+    autoNormalize: map !== undefined && settings.autoNormalize.value,
+  };
+  return {
+    label: `Restore from ${label}`,
+    strength: settings.strengths.restore.value,
+    options,
+    editFor: (dab) => restore(dab, { ...options, from, map }),
+    claims: (before) => (map === undefined ? [restoreClaim(before, from)] : []),
   };
 }
 

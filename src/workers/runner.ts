@@ -18,17 +18,15 @@ export interface RunOptions {
 }
 
 /**
- * An object is sent only once, so settings are copied in case their owner changes them in place. A document among
- * them never changes, and is not copied, so the worker keeps it from one run to the next.
+ * An object is sent only once, so settings are copied in case their owner changes them in place. A document or a
+ * version among them never changes, and is not copied, so the worker keeps it, and all that it shares stays shared.
  */
-function copyOf<Settings>(settings: Settings): Settings {
-  if (!(settings instanceof Object)) return settings;
-  const isDocument = (value: unknown): boolean =>
-    value instanceof Object && 'model' in value && 'rig' in value;
-  const entries = Object.entries(settings);
-  return Object.fromEntries(
-    entries.map(([key, value]) => [key, isDocument(value) ? value : structuredClone(value)]),
-  ) as Settings;
+function copyOf<Value>(value: Value): Value {
+  if (Array.isArray(value)) return value.map(copyOf) as Value;
+  if (!(value instanceof Object)) return value;
+  if ('maps' in value && 'rig' in value) return value;
+  if (Object.getPrototypeOf(value) !== Object.prototype) return structuredClone(value);
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copyOf(item)])) as Value;
 }
 
 /** Runs jobs in workers. One that has finished is kept, so the next job starts at once and is sent only what changed. */

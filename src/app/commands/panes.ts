@@ -2,6 +2,7 @@ import { MAX_PANES } from '../../gpu/frame.ts';
 import { InputError } from '../../model/input-error.ts';
 import { STATES } from '../../model/rig.ts';
 import { STATE_NAMES } from '../../model/words.ts';
+import { latestSnapshot, revertTo, snapshotNow } from '../panes/snapshot-actions.ts';
 import { inRow, type Command } from './command.ts';
 
 const openMenu = (index: number): Command => ({
@@ -35,6 +36,20 @@ export const PANE_COMMANDS: readonly Command[] = [
     keys: ['Shift+D'],
     also: 'compare as opened original version',
     run: ({ display, editor }) => display.panes.showBeforeAndAfter(editor.doc.value.rig.state),
+  },
+  { label: 'Take a snapshot', keys: ['Shift+S'], also: 'version keep checkpoint', run: snapshotNow },
+  {
+    label: 'Compare with the latest snapshot',
+    also: 'before and after version',
+    run(workspace) {
+      const { display, editor } = workspace;
+      display.panes.showBeforeAndAfter(editor.doc.value.rig.state, latestSnapshot(workspace).id);
+    },
+  },
+  {
+    label: 'Go back to the latest snapshot',
+    also: 'revert version',
+    run: (workspace) => revertTo(workspace, latestSnapshot(workspace)),
   },
   {
     label: 'Dual quaternions beside linear',

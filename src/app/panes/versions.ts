@@ -1,12 +1,14 @@
 // The versions of the character that a pane can show.
 import { withVersion } from '../../edits/earlier-version.ts';
 import type { Document } from '../../model/document.ts';
-import type { Version } from '../../model/version.ts';
+import type { Snapshot, Version } from '../../model/version.ts';
 import { openedVersion } from '../work/as-opened.ts';
 import type { Option } from './options.ts';
 
 export const NOW = 'now';
 export const AS_OPENED = 'opened';
+
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 export interface VersionOption extends Option {
   /** Autosaves store it. */
@@ -15,6 +17,7 @@ export interface VersionOption extends Option {
   doc(): Document;
   /** Given where it has the working document's vertices, so that weights can be restored from it. */
   readonly weights?: Version;
+  readonly snapshot?: Snapshot;
 }
 
 /** In the order of the menu. `previewed` is the working document, with any preview laid over it. */
@@ -28,6 +31,11 @@ export function versionOptions(working: Document, previewed = working): VersionO
   return [
     { id: NOW, label: 'Now', hint: 'The version that you are working on', doc: () => previewed },
     { ...earlier(AS_OPENED, 'As opened', openedVersion(working)), hint: 'The file, before any edit' },
+    ...working.snapshots.map((snapshot) => ({
+      ...earlier(`snapshot ${snapshot.id}`, snapshot.name, snapshot.version),
+      hint: `Taken ${WHEN.format(snapshot.time)}`,
+      snapshot,
+    })),
   ];
 }
 

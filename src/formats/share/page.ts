@@ -46,7 +46,7 @@ export async function sharedPage(
 ): Promise<string> {
   // A viewer needs neither the source file nor the weights as they were before painting.
   const model = { ...doc.model, fileMaps: new Map(), dracoValues: undefined, repeatedJoints: undefined };
-  const bare: Document = { ...doc, model, source: new Uint8Array(), attachments: new Map() };
+  const bare: Document = { ...doc, model, source: new Uint8Array(), snapshots: [], attachments: new Map() };
   const namesShells = MESH_SETTINGS.some((list) => doc.rig[list].some(({ shell }) => shell !== undefined));
   const shells = namesShells ? shellsOf(doc.model) : undefined;
   const data = await pack({ doc: bare, opening, shells }, onProgress);

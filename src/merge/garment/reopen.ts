@@ -6,6 +6,7 @@ import { assemble } from '../../model/import/assemble.ts';
 import type { Rig } from '../../model/rig.ts';
 import { bonesOf } from '../../model/skeleton/bones.ts';
 import type { MapPage, WeightMap } from '../../model/weight-map.ts';
+import { carrySnapshots } from '../carry-snapshots.ts';
 import { isNoticeOf } from '../textures.ts';
 
 /** `maps` are numbered for the new source. Its bones and clips must be those of `doc`. */
@@ -17,7 +18,8 @@ export async function reopen(doc: Document, source: Uint8Array, maps: Document['
   const shared = new Map(
     [...maps].map(([map, values]) => [map, sharingPages(values, model.fileMaps.get(map))]),
   );
-  return { ...doc, model, source, clips: read.clips, maps: shared, rig: withHelperTails(doc) };
+  const { snapshots } = carrySnapshots(doc, model);
+  return { ...doc, model, source, clips: read.clips, maps: shared, rig: withHelperTails(doc), snapshots };
 }
 
 /** Some are about the file as it was first read, such as an FBX, so reading the source does not give them again. */

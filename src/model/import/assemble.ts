@@ -65,6 +65,7 @@ export function assemble(scene: Scene): Document {
     source,
     maps: fileMaps,
     rig: DEFAULT_RIG,
+    snapshots: [],
     attachments: new Map(),
   };
 }

@@ -1,4 +1,4 @@
-import { Blend, Equal, LassoSelect, Minus, Pipette, Plus, Waves, X, type IconNode } from 'lucide';
+import { Blend, Equal, History, LassoSelect, Minus, Pipette, Plus, Waves, X, type IconNode } from 'lucide';
 import type { JSX } from 'preact';
 import { BRUSHES, type Brush } from '../../brushes/brushes.ts';
 import { DEGREE } from '../../math/scalar.ts';
@@ -16,6 +16,7 @@ import { bound, choice, number, toggle, type Field } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Button, Group, Section } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+import { mapsField, restoreFromField } from './weight-fields.ts';
 
 const TOOLS: Record<PaintToolName, { label: string; hint: string; icon: IconNode }> = {
   add: { ...BRUSHES.add, icon: Plus },
@@ -30,6 +31,11 @@ const TOOLS: Record<PaintToolName, { label: string; hint: string; icon: IconNode
     icon: LassoSelect,
   },
   relax: { label: 'Relax', hint: 'Smooths all unlocked bones together, and keeps the total.', icon: Blend },
+  restore: {
+    label: 'Restore',
+    hint: 'Paints back the weights of a snapshot, or of the file as opened.',
+    icon: History,
+  },
 };
 const REACH = [
   ['surface', 'Surface'],
@@ -76,14 +82,17 @@ export const influencesField = ({ operations }: PaintSettings): Field =>
   });
 
 export function BrushSection(): JSX.Element {
-  const { brush, editor } = useWorkspace();
+  const workspace = useWorkspace();
+  const { brush, editor } = workspace;
   const tool = brush.tool.value;
   const name = tool === 'sample' || tool === 'select' ? undefined : tool;
-  const mapBrush = name === 'relax' ? undefined : name;
+  const mapBrush = name === 'relax' || name === 'restore' ? undefined : name;
+  const restoresOneMap = tool === 'restore' && brush.restore.oneMap.value;
+  const isOnAllBones = tool === 'relax' || (tool === 'restore' && !restoresOneMap);
   const setting = mapBrush && (BRUSHES[mapBrush] as Brush).setting;
   const map = editor.selection.map.value;
   return (
-    <Section title="Brush" detail={tool === 'relax' ? 'all bones' : (map ?? 'no map chosen')}>
+    <Section title="Brush" detail={isOnAllBones ? 'all bones' : (map ?? 'no map chosen')}>
       <Group label="Brushes">
         {PAINT_TOOLS.map((key, i) => (
           <Button
@@ -103,6 +112,8 @@ export function BrushSection(): JSX.Element {
           setting &&
             number(setting.label, bound(brush.settings[mapBrush]), { min: setting.min, max: setting.max }),
           tool === 'relax' && influencesField(brush),
+          tool === 'restore' && restoreFromField(workspace),
+          tool === 'restore' && mapsField(brush.restore.oneMap),
           tool !== 'sample' &&
             choice('Reach', bound(brush.reach), REACH, {
               hint: 'Surface runs along the mesh. Screen takes all that you see there, and Through also what is behind it.',
@@ -122,7 +133,7 @@ export function BrushSection(): JSX.Element {
             }),
           name && choice('Pen pressure', bound(brush.pressure), PRESSURE),
           mapBrush && toggle('Stop at 0 and 1', bound(brush.bounded)),
-          mapBrush &&
+          (mapBrush !== undefined || restoresOneMap) &&
             toggle('Auto-normalize', bound(brush.autoNormalize), {
               hint: 'Unlocked maps give way, so the total stays 1',
             }),

@@ -5,14 +5,21 @@ import { MAX_REPEATS } from '../../edits/relax.ts';
 import type { Document } from '../../model/document.ts';
 import { mirrorPlaneOf, sideOf } from '../../model/mesh/mirror-plane.ts';
 import { headOf } from '../../model/skeleton/skeleton.ts';
-import type { PaintSettings } from '../../tools/paint-settings.ts';
+import type { Workspace } from '../../app/workspace.ts';
 import { influencesField, mirrorFields } from './brush-section.tsx';
 import { STATE_CHOICES } from '../../app/display.ts';
-import { OPERATION_NAMES, OPERATIONS, startOperation, worksOnOneMap } from '../../app/operations.ts';
+import {
+  oneMapSetting,
+  OPERATION_NAMES,
+  OPERATIONS,
+  startOperation,
+  worksOnOneMap,
+} from '../../app/operations.ts';
 import { bound, choice, number, type Field } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Button, Section } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+import { mapsField, restoreFromField } from './weight-fields.ts';
 
 const SIDE_TO_SIDE = ['Its left to its right', 'Its right to its left'];
 
@@ -31,7 +38,8 @@ function directions(doc: Document): [MirrorFrom, string][] {
 }
 
 /** The settings of the chosen operation. */
-function settingFields(brush: PaintSettings, doc: Document): (Field | false)[] {
+function settingFields(workspace: Workspace, doc: Document): (Field | false)[] {
+  const { brush } = workspace;
   const { operations } = brush;
   const setFrom = (side: MirrorFrom): undefined => void (brush.mirrorSource.value = side);
   switch (operations.name.value) {
@@ -63,6 +71,8 @@ function settingFields(brush: PaintSettings, doc: Document): (Field | false)[] {
       return [influencesField(brush)];
     case 'bake':
       return [choice('From state', bound(operations.bakeState), STATE_CHOICES)];
+    case 'restore':
+      return [restoreFromField(workspace)];
     case 'smooth':
     case 'normalize':
       return [];
@@ -74,11 +84,14 @@ export function OperationsSection(): JSX.Element {
   const { editor, brush, messages } = workspace;
   const name = brush.operations.name.value;
   const { label, maps, setsTotals } = OPERATIONS[name];
-  const unselected = worksOnOneMap(workspace, name) ? 'the map' : 'everything';
+  const isOnOneMap = worksOnOneMap(workspace, name);
+  const unselected = isOnOneMap ? 'the map' : 'everything';
+  // All maps together get back the totals that they had.
+  const keepsOwnTotals = setsTotals || (name === 'restore' && !isOnOneMap);
   return (
     <Section
       title="Whole maps"
-      detail={brush.autoNormalize.value && !setsTotals ? 'auto-normalized' : undefined}
+      detail={brush.autoNormalize.value && !keepsOwnTotals ? 'auto-normalized' : undefined}
     >
       <Fields
         of={[
@@ -87,12 +100,8 @@ export function OperationsSection(): JSX.Element {
             bound(brush.operations.name),
             OPERATION_NAMES.map((other) => [other, OPERATIONS[other].label]),
           ),
-          maps === 'either' &&
-            choice('Maps', bound(brush.operations.oneMap), [
-              [true, 'The selected map'],
-              [false, 'All unlocked maps'],
-            ]),
-          ...settingFields(brush, editor.committed.value),
+          maps === 'either' && mapsField(oneMapSetting(workspace, name)),
+          ...settingFields(workspace, editor.committed.value),
         ]}
       />
       <div class="actions">
