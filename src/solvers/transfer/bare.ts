@@ -26,14 +26,14 @@ const BLEND = 0.02;
 
 /** Those of `vertices` that go around a bone, with none of the source between the bone and them. */
 export function findBare(doc: Document, { candidates, slots }: Matches, vertices: Uint32Array): Uint32Array {
-  const { source, target, facings, gaps } = candidates;
+  const { source, target, facings, gaps, slack } = candidates;
   const { bones, controls } = bindingBonesOf(doc);
   const segments = segmentsOf(doc, bodyOf(doc.model), bones, new Set(controls));
   const [point, onBone, way, normal] = Array.from({ length: 4 }, () => new Float64Array(3));
   const hit = new Hit();
   const isCovered = (slot: number, radius: number): boolean => {
     // A match that lies under the vertex, and nearer than the bone, is plainly the body.
-    if (slot >= 0 && facings[slot] > 0 && gaps[slot] >= 0 && gaps[slot] < radius) return true;
+    if (slot >= 0 && facings[slot] > 0 && gaps[slot] > -slack && gaps[slot] < radius) return true;
     if (!source.tree.cast(onBone, way, radius + SUNK * source.size, hit)) return false;
     // Beyond the cloth, a surface that faces this way is another limb.
     return hit.distance <= radius || vec3d.dot(vectorAt(source, source.normals, hit, normal), way) > 0;
