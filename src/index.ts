@@ -3,6 +3,7 @@ export type { CheckOptions, Finding } from './checks/finding.ts';
 export type { LimbMotion } from './limb-compression/fit.ts';
 export { solveChain, type ChainOptions, type SolvedChain } from './library/chain.ts';
 export { readCharacter, type Character, type PoseOptions, type ReadOptions } from './library/character.ts';
+export { fitWeights, type FitOptions, type Fitted } from './library/fit.ts';
 export { compressedBytes, compressLimb, LimbPlayer } from './library/limbs.ts';
 export { RigSolver, type JointInput } from './library/rig-solver.ts';
 export type { Solved, SolveOptions } from './library/solve.ts';

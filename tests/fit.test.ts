@@ -172,10 +172,22 @@ describe('a fit of the maps', () => {
     expect(() => fitMaps(before, { meshes: ['tube'] })).toThrow(/State A can be fitted only on the whole/);
   });
 
+  test('to dual quaternions is nearer to them than the same weights blended linearly', () => {
+    const { doc, figures } = fitMaps(smeared, { blending: 'dq', maxInfluences: 4 });
+    const target = { ...plainPane(smeared, 'b'), blending: 'dq' };
+    const skins = [doc, smeared, fitMaps(smeared, { maxInfluences: 4 }).doc].map((one) =>
+      plainPane(one, 'b'),
+    );
+    const [ours, ...others] = measureErrors(target, skins, verticesOf(smeared));
+    for (const { inClips } of others) expect(ours.inClips.mean).toBeLessThan(inClips.mean);
+    expect(figures.errors.inClips.worst).toBeCloseTo(ours.inClips.worst, 9);
+    expect(mostInfluences(doc)).toBe(4);
+  });
+
   test('as Limit changes only the selection', async () => {
     const selection = mapFromDense(verticesOf(smeared).map((vertex) => Number(vertex < 28)));
     const { doc, changed, shortfalls } = await runJob('fitLimit', smeared, {
-      count: 2,
+      operation: { name: 'limit', count: 2 },
       scope: { selection },
     });
     expect([changed > 0, shortfalls]).toEqual([true, []]);

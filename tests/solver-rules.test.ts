@@ -6,6 +6,7 @@ import { vertexPairsOf, mirroredMap } from '../src/model/mesh/mirror-pairs.ts';
 import { seamsOf } from '../src/model/mesh/seams.ts';
 import { bonesOf } from '../src/model/skeleton/bones.ts';
 import { mapFromDense } from '../src/model/weight-map.ts';
+import { fitMaps } from '../src/solvers/fit/fit-maps.ts';
 import { regionOf } from '../src/solvers/region.ts';
 import { applySolution } from '../src/solvers/solution.ts';
 import { dressedGlb, verticesOfMesh } from './support/dressed.ts';
@@ -33,7 +34,7 @@ function scatter(doc, scope) {
   return applySolution(doc, solution, scope);
 }
 
-const SOLVERS = { scatter };
+const SOLVERS = { scatter, fit: fitMaps };
 
 const verticesOf = (doc) => [...Array(doc.model.vertexCount).keys()];
 

@@ -1,7 +1,9 @@
 import { requireUnlocked } from '../edits/rows.ts';
 import { vertexCount } from '../edits/shortfalls.ts';
-import type { OperationReport, OperationSettings } from '../jobs/operation.ts';
+import type { ResultOf } from '../jobs/jobs.ts';
+import type { OperationSettings } from '../jobs/operation.ts';
 import { InputError } from '../model/input-error.ts';
+import { describeFigures } from '../solvers/fit/report.ts';
 import { reportOutcome } from './report-outcome.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -10,6 +12,7 @@ export function runOperation(
   { editor, jobs, messages }: Pick<Workspace, 'editor' | 'jobs' | 'messages'>,
   label: string,
   settings: OperationSettings,
+  job: 'operation' | 'fitLimit' = 'operation',
 ): Promise<void> {
   const { model } = editor.doc.value;
   const { map, selection } = settings.scope;
@@ -17,7 +20,7 @@ export function runOperation(
   const named = map === undefined ? label : `${label} on "${map}"`;
   return jobs.edit({
     label,
-    name: 'operation',
+    name: job,
     settings(doc) {
       if (map !== undefined && settings.operation.name !== 'mirror') requireUnlocked(doc, map);
       if (selection && doc.model !== model)
@@ -35,9 +38,10 @@ export function runOperation(
 
 function summarize(
   label: string,
-  { changed, shortfalls }: OperationReport,
+  { changed, shortfalls, figures }: ResultOf<'fitLimit'>,
   changedAnything: boolean,
 ): string {
+  if (figures) return `${label} changed ${vertexCount(changed)}. ${describeFigures(figures)}`;
   if (changed > 0) return `${label} changed ${vertexCount(changed)}.`;
   if (changedAnything) return `${label} changed only the bones' settings.`;
   return shortfalls.length > 0 ? `${label} changed nothing.` : `${label} had nothing to change.`;

@@ -6,8 +6,8 @@ import { runJob } from '../jobs/jobs.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { MESH_SETTINGS, NO_MESH_SETTINGS, type MeshSettings, type State } from '../model/rig.ts';
-import { counted } from '../model/words.ts';
-import { describeFigures } from '../solvers/fit/errors.ts';
+import { summaryOf } from '../solvers/fit/report.ts';
+import { BLENDINGS, type Blending } from '../weights/blending.ts';
 import { cautionFor, type EngineSettings } from '../weights/engine-weights.ts';
 import { engineSkinning, plainSkinning } from '../weights/pane.ts';
 import { openModel, outputKind, printError, rigOption, stateOption, wholeNumber } from './options.ts';
@@ -22,6 +22,7 @@ interface ExportOptions {
   weightBits?: '8' | '16';
   rawWeights?: boolean;
   fit?: boolean;
+  blend?: Blending;
   removeBones?: string[];
   bakeClips?: boolean;
   allowLoss?: boolean;
@@ -43,6 +44,11 @@ export const exportCommand = (): Command =>
       ).conflicts('rawWeights'),
     )
     .addOption(
+      new Option('--blend <method>', 'with --fit, dq fits to the look of dual quaternions').choices(
+        Object.keys(BLENDINGS),
+      ),
+    )
+    .addOption(
       new Option(
         '--remove-bones <name...>',
         'fit their weight to the other bones, and leave them out of the skins',
@@ -57,9 +63,13 @@ export const exportCommand = (): Command =>
 
 async function exportFile(file: string, options: ExportOptions): Promise<void> {
   const kind = outputKind(options.out, [...MODEL_KINDS, '.html']);
+  if (options.blend === 'dq' && !options.fit)
+    throw new InputError(
+      'glTF always blends linearly. Add --fit for the weights nearest to dual quaternions.',
+    );
   // A plain model may be exported in place.
   await checkOutput(options, [options.rig, kind === '.html' ? file : undefined]);
-  const { doc, state } = await withoutBones(await openModel(file, options.rig), options);
+  const { doc, state } = await withFittedMaps(await openModel(file, options.rig), options);
   const engine: EngineSettings = {
     state,
     maxInfluences: options.maxInfluences,
@@ -73,22 +83,22 @@ async function exportFile(file: string, options: ExportOptions): Promise<void> {
   return writeModel(doc, { ...engine, bakeClips: options.bakeClips }, options);
 }
 
-/** Also gives the state to export. A fit leaves its result in the maps, whatever state it was made from. */
-async function withoutBones(
+/** The fits that are no rule of an engine. They leave their result in the maps, so this also gives the state to export. */
+async function withFittedMaps(
   opened: Document,
   options: ExportOptions,
 ): Promise<{ doc: Document; state: State }> {
-  const { state = opened.rig.state, removeBones, maxInfluences } = options;
-  if (!removeBones) return { doc: opened, state };
-  // An export holds hidden and locked meshes too, so the bones must leave those as well.
+  const { state = opened.rig.state, blend: blending = 'linear', removeBones = [], maxInfluences } = options;
+  if (removeBones.length === 0 && blending === 'linear') return { doc: opened, state };
+  // An export holds hidden and locked meshes too, so those are fitted as well.
   const whole = setRig(NO_MESH_SETTINGS)(opened);
-  const { doc, figures, removed } = await runJob('fit', whole, { state, removeBones, maxInfluences });
+  const fitted = await runJob('fit', whole, { state, blending, removeBones, maxInfluences });
+  const { doc, removed, shortfalls } = fitted;
   const kept = removeBones.filter((name) => !removed.includes(name));
   if (kept.length > 0)
     throw new InputError(`${quotedList(kept)} could not be removed. Unlock all maps and try again.`);
-  console.log(
-    `Removed ${counted(removed.length, 'bone')}. ${figures ? describeFigures(figures) : 'No vertex changed.'}`,
-  );
+  console.log(summaryOf(fitted));
+  for (const { text } of shortfalls) printError(`Warning: ${text}`);
   return { doc: { ...doc, rig: { ...doc.rig, ...meshSettingsOf(opened) } }, state: 'b' };
 }
 

@@ -3,7 +3,7 @@ import { Option } from 'commander';
 import type { ExportedFile } from '../jobs/export.ts';
 import { runJob, type SettingsOf } from '../jobs/jobs.ts';
 import type { Document } from '../model/document.ts';
-import { describeFigures } from '../solvers/fit/errors.ts';
+import { describeFigures } from '../solvers/fit/report.ts';
 import { writeWhole } from './files.ts';
 import { outputKind, printError } from './options.ts';
 

@@ -130,7 +130,7 @@ function sideReader(readSide: Required<ReadOptions>['readSide']): OpenOptions['r
   };
 }
 
-function blendingOf(name: Blending): Blending {
+export function blendingOf(name: Blending): Blending {
   if (Object.keys(BLENDINGS).includes(name)) return name;
   throw new InputError(`There is no blending method "${name}". The methods are linear and dq.`);
 }

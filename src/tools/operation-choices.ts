@@ -13,5 +13,7 @@ export class OperationChoices {
   readonly relaxRepeats = signal(4);
   /** The most bones on a vertex, for Limit and for Relax as an operation or a brush. */
   readonly influences = signal(4);
+  /** Whether Limit fits, in place of keeping the strongest. */
+  readonly limitFits = signal(false);
   readonly bakeState = signal<State>('a');
 }

@@ -19,5 +19,10 @@ export const REPAIR_COMMANDS: readonly Command[] = [
     also: 'copy skin from mesh file clothes repair',
     run: (workspace) => openRepair(workspace, 'transfer'),
   },
+  {
+    label: 'Fit weights',
+    also: 'fewer influences remove bones cheaper skeleton negative gltf repair',
+    run: (workspace) => openRepair(workspace, 'fit'),
+  },
   { label: 'Apply the preview', keys: ['Ctrl+Enter'], run: ({ preview }) => preview.apply() },
 ];

@@ -5,6 +5,7 @@ import type { Document } from '../../model/document.ts';
 import { meshEntriesOf } from '../../model/mesh/pieces.ts';
 import type { SolverScope } from '../../solvers/region.ts';
 import type { PaintSettings } from '../../tools/paint-settings.ts';
+import { FitChoices } from './fit-choices.ts';
 import { JointChoices } from './joint-choices.ts';
 import { TransferChoices } from './transfer-choices.ts';
 
@@ -19,6 +20,7 @@ export class RepairChoices {
   readonly transfer = new TransferChoices();
   /** The bones to bind to. With none, Bind chooses them. */
   readonly bindBones = signal<readonly string[]>([]);
+  readonly fit = new FitChoices();
   readonly joints = new JointChoices();
   /** The influence limit and the mirror setting are the brush's. */
   readonly scope: ReadonlySignal<SolverScope>;
@@ -32,6 +34,7 @@ export class RepairChoices {
         this.meshes.value = [];
         this.bindBones.value = [];
         this.transfer.reset();
+        this.fit.reset();
       },
     );
     this.scope = computed(() => {

@@ -1,6 +1,5 @@
 // How far a skin is from its target, in poses that no fit was trained on.
 import { ignoreProgress, type OnProgress } from '../../model/progress.ts';
-import { formatLength } from '../../model/words.ts';
 import type { Pane } from '../../weights/pane.ts';
 import { Skinner } from '../../weights/skin.ts';
 import { clipPoses, genericPoses, TESTING, type Poses } from './poses.ts';
@@ -77,10 +76,3 @@ function distancesBetween(from: Float64Array, to: Float64Array, vertices: ArrayL
   }
   return { worst, mean: sum / Math.max(vertices.length, 1) };
 }
-
-const worstOf = ({ inClips, inOtherPoses }: FitErrors): string =>
-  `${inClips ? `${formatLength(inClips.worst)} in the clips and ` : ''}${formatLength(inOtherPoses.worst)} in random poses`;
-
-export const describeFigures = ({ errors, strongest }: FitFigures): string =>
-  `The fit is off by up to ${worstOf(errors)}.` +
-  (strongest ? ` Without it, that would be ${worstOf(strongest)}.` : '');

@@ -12,7 +12,7 @@ import { WeightLists } from './weight-lists.ts';
  * For each pass, how much a vertex minds missing in another direction than its neighbours. The first fits each
  * vertex alone. The others close the steps that open where neighbours have chosen other bones.
  */
-const SMOOTHING = [0, 0.5, 0.5];
+const SMOOTHING = [0, 0.6, 0.4];
 /** The progress at which a target that does not blend linearly has been replaced by one that does. */
 const LINEARIZED = 0.6;
 

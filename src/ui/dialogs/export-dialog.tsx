@@ -4,7 +4,7 @@ import { useLayoutEffect } from 'preact/hooks';
 import { setRig } from '../../edits/settings.ts';
 import type { ExportedFile } from '../../jobs/export.ts';
 import { stemOf } from '../../model/names.ts';
-import { describeFigures } from '../../solvers/fit/errors.ts';
+import { describeFigures } from '../../solvers/fit/report.ts';
 import { paneTitle } from '../../viewport/pane-title.ts';
 import { cautionFor } from '../../weights/engine-weights.ts';
 import { engineSkinning } from '../../weights/pane.ts';

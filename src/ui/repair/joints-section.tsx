@@ -9,7 +9,6 @@ import { Fields } from '../widgets/fields.tsx';
 import { Button, Section } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 import { ScopeSection } from './controls.tsx';
-import './joints-section.css';
 
 const PARTS: Record<LimbPart, { label: string; hint: string }> = {
   forearm: { label: 'Forearms', hint: 'Twist joints that spread the turn of the hand' },
@@ -86,7 +85,7 @@ function RadiusKept(): JSX.Element | null {
   if (!report || !(isPreviewed || report.constraints === preview.doc.value.rig.constraints)) return null;
   return (
     <Section title="Radius kept" detail="at the thinnest">
-      <table class="radius-kept">
+      <table class="result-table">
         <thead>
           <tr>
             <th>Where</th>

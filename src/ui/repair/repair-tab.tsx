@@ -4,6 +4,7 @@ import { REPAIRS, type Repair } from '../../app/repair/choices.ts';
 import { Button, Group } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 import { BindSection } from './bind-section.tsx';
+import { FitSection } from './fit-section.tsx';
 import { JointsSection } from './joints-section.tsx';
 import { TransferSection } from './transfer-section.tsx';
 import './repair.css';
@@ -20,7 +21,7 @@ const SECTIONS: Partial<Record<Repair, () => JSX.Element>> = {
 
   bind: BindSection,
 
-  // fit
+  fit: FitSection,
 
   joints: JointsSection,
 };
