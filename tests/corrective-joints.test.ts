@@ -6,6 +6,7 @@ import { lockMap } from '../src/edits/maps.ts';
 import { hidePiece, lockPiece } from '../src/edits/meshes.ts';
 import { exportGlb } from '../src/formats/export.ts';
 import { saveProject } from '../src/formats/project.ts';
+import { addCorrectiveJoints, readCharacter, RigSolver } from '../src/index.ts';
 import { planReload } from '../src/merge/reload.ts';
 import { mirroredMap, vertexPairsOf } from '../src/model/mesh/mirror-pairs.ts';
 import { seamsOf } from '../src/model/mesh/seams.ts';
@@ -15,7 +16,7 @@ import { addJoints } from '../src/solvers/joints/add-joints.ts';
 import { armsGlb, ELBOW } from './support/arms.ts';
 import { verticesOfMesh } from './support/dressed.ts';
 import { ENGINES, gapInEngine } from './support/engines.ts';
-import { open } from './support/gltf.ts';
+import { open, turnAbout } from './support/gltf.ts';
 import { bindPoint, contents, gap, posed, validatorErrors, where } from './support/measure.ts';
 import { directionFrom, rigged } from './support/posing.ts';
 import { forSeeds } from './support/rigs.ts';
@@ -248,6 +249,31 @@ describe('in files', () => {
     const exported = await open(exportGlb(doc, { state: 'b' }).bytes);
     expect(() => addJoints(exported, FOREARMS)).toThrow('already has twist bones of its own');
     expect(() => addJoints(exported, ELBOWS)).toThrow('no blend to correct');
+  });
+});
+
+describe('in the library', () => {
+  test('a character gets joints, and says what they keep and what was passed over', async () => {
+    const start = await readCharacter(armsGlb());
+    const { character, sites, warnings } = addCorrectiveJoints(start, { parts: ['forearm', 'knee'] });
+    expect(character.bones).toEqual([...start.bones, ...sites.flatMap(({ joints }) => joints)]);
+    expect(warnings.join()).toContain('No knee was recognized');
+    const { positions } = character.skin({ clip: 0, time: 1 });
+    expect(positions).toEqual(posed(addJoints(arms, FOREARMS).doc));
+    expect(() => addCorrectiveJoints(start, { twist: 'forearm.L' })).toThrow('must be a list of names');
+  });
+
+  test("RigSolver drives a twist joint on an engine's skeleton", () => {
+    const joints = [
+      { name: 'forearm' },
+      { name: 'hand', parent: 0, translation: X },
+      { name: 'roll', parent: 0 },
+    ];
+    const twist = { kind: 'twist', bone: 'forearm', end: 'hand', joints: [{ bone: 'roll', share: 0.5 }] };
+    const solver = new RigSolver(joints, { version: 1, constraints: [twist] });
+    solver.input.set(turnAbout(X, 100), 13);
+    solver.solve();
+    expect(gap(solver.locals.subarray(23, 27), turnAbout(X, 50))).toBeLessThan(1e-9);
   });
 });
 
