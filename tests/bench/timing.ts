@@ -1,6 +1,9 @@
 import { median } from '../../src/math/scalar.ts';
 
-const SMALL = new URLSearchParams(location.search).has('small');
+/** Some groups run in the page, and some in Node. */
+export const SMALL = globalThis.location
+  ? new URLSearchParams(location.search).has('small')
+  : process.argv.includes('--small');
 
 /** A mesh's vertex count: as given, or a fifth of it in a small run. */
 export const sized = (vertices) => (SMALL ? vertices / 5 : vertices);

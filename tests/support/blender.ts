@@ -7,17 +7,18 @@ import { canUseApt, chosenBy, installWithApt, onPath } from './programs.ts';
 const APPLICATION = '/Applications/Blender.app/Contents/MacOS/Blender';
 const MAX_OUTPUT_BYTES = 2 ** 28;
 
-const installed = () => [...onPath('blender'), APPLICATION].find(existsSync);
+/** `BLENDER_PATH` chooses one. Undefined if there is none. */
+export const installedBlender = () =>
+  chosenBy('BLENDER_PATH') ?? [...onPath('blender'), APPLICATION].find(existsSync);
 
-/** `BLENDER_PATH` chooses one. */
 export function findBlender() {
-  const found = chosenBy('BLENDER_PATH') ?? installed();
+  const found = installedBlender();
   if (found) return found;
   if (!canUseApt()) throw new Error('Blender was not found. Install it, or name it in BLENDER_PATH.');
   console.error("Blender was not found. Installing Debian's blender with apt.");
   // Its glTF and FBX add-ons need NumPy, which the package does not ask for.
   installWithApt('--no-install-recommends', 'blender', 'python3-numpy');
-  return installed();
+  return installedBlender();
 }
 
 /**

@@ -3,11 +3,10 @@ import { glbOf, translation, turnAbout } from './gltf.ts';
 
 export const AROUND = 250;
 export const HOSE_LENGTH = 2;
-const RADIUS = 0.15;
 const KEYS = 31;
 
 /** `total` is what each vertex's weights sum to. The clip turns and stretches every bone. */
-export function hoseGlb({ vertices, bones, total = 1 }) {
+export function hoseGlb({ vertices, bones, total = 1, radius = 0.15 }) {
   const step = HOSE_LENGTH / bones;
   const each = (count, make) => Array.from({ length: count }, (_, i) => make(i));
   const wave = (bone, key) => Math.sin((2 * Math.PI * key) / (KEYS - 1) + (6 * bone) / bones);
@@ -37,7 +36,7 @@ export function hoseGlb({ vertices, bones, total = 1 }) {
           inverseBindMatrices: writer.addMatrices(each(bones, (i) => translation(0, -i * step, 0))),
         },
       ],
-      meshes: [{ primitives: [writeTube(writer, vertices, bones, total)] }],
+      meshes: [{ primitives: [writeTube(writer, vertices, bones, total, radius)] }],
       animations: [
         {
           name: 'Sway',
@@ -50,7 +49,7 @@ export function hoseGlb({ vertices, bones, total = 1 }) {
 }
 
 /** Ring by ring, with a seam where the last vertex of each repeats the first. */
-function writeTube(writer, count, bones, total) {
+function writeTube(writer, count, bones, total, radius) {
   const [positions, normals, weights] = [3, 3, 4].map((size) => new Float32Array(size * count));
   const joints = new Uint16Array(4 * count);
   const rings = count / AROUND;
@@ -59,7 +58,7 @@ function writeTube(writer, count, bones, total) {
     const [ring, side] = [Math.floor(vertex / AROUND), vertex % AROUND];
     const angle = Math.PI * (1 + (2 * (side % (AROUND - 1))) / (AROUND - 1));
     const [x, along, z] = [Math.sin(angle), ring / (rings - 1), Math.cos(angle)];
-    positions.set([RADIUS * x, HOSE_LENGTH * along, RADIUS * z], 3 * vertex);
+    positions.set([radius * x, HOSE_LENGTH * along, radius * z], 3 * vertex);
     normals.set([x, 0, z], 3 * vertex);
     const first = Math.min(Math.max(Math.floor(along * bones) - 1, 0), bones - 4);
     const pulls = [0, 1, 2, 3].map((k) => 1 / (1 + (first + k - along * bones) ** 2));
@@ -71,7 +70,7 @@ function writeTube(writer, count, bones, total) {
     const below = vertex - AROUND;
     indices.set([below - 1, below, vertex, below - 1, vertex, vertex - 1], 6 * next++);
   }
-  const box = { min: [-RADIUS, 0, -RADIUS], max: [RADIUS, HOSE_LENGTH, RADIUS] };
+  const box = { min: [-radius, 0, -radius], max: [radius, HOSE_LENGTH, radius] };
   return {
     attributes: {
       POSITION: writer.addAttribute(positions, 'VEC3', box),
