@@ -16,13 +16,10 @@ const NAMES: Record<Repair, { label: string; hint: string }> = {
   joints: { label: 'Joints', hint: 'Twist and half-angle joints' },
 };
 
-const SECTIONS: Partial<Record<Repair, () => JSX.Element>> = {
+const SECTIONS: Record<Repair, () => JSX.Element> = {
   transfer: TransferSection,
-
   bind: BindSection,
-
   fit: FitSection,
-
   joints: JointsSection,
 };
 
@@ -41,7 +38,7 @@ export function RepairTab(): JSX.Element {
           <Button {...NAMES[repair]} pressed={repair === chosen} onClick={() => choose(repair)} />
         ))}
       </Group>
-      {Sections && <Sections />}
+      <Sections />
     </div>
   );
 }
