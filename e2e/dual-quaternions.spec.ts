@@ -25,7 +25,7 @@ test('a file offers dual quaternions, and that pane is measured, probed and pain
   const { positions } = skinMesh(original, poseAt(original, { source: 0, time: 0 }), 'b', 'dq');
   const offElbow = (vertex) => vec3d.distance(toTriple(positions, 3 * vertex), ON_THE_ELBOW);
   await page.addInitScript(() => {
-    const { createShaderModule } = GPUDevice.prototype;
+    const createShaderModule = Reflect.get(GPUDevice.prototype, 'createShaderModule');
     window.compiled = '';
     GPUDevice.prototype.createShaderModule = function (descriptor) {
       window.compiled += descriptor.code;

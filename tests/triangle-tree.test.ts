@@ -62,6 +62,6 @@ describe('the triangle tree', () => {
       [x, 0, 1],
     ]);
     treeOf(floor).cast([7.25, 2, 0.5], [0, -1, 0], 5, hit);
-    expect({ ...hit }).toEqual({ triangle: 7, distance: 2, u: 0.25, v: 0.5 });
+    expect(hit).toMatchObject({ triangle: 7, distance: 2, u: 0.25, v: 0.5 });
   });
 });
