@@ -6,9 +6,11 @@ import { vertexPairsOf, mirroredMap } from '../src/model/mesh/mirror-pairs.ts';
 import { seamsOf } from '../src/model/mesh/seams.ts';
 import { bonesOf } from '../src/model/skeleton/bones.ts';
 import { mapFromDense } from '../src/model/weight-map.ts';
+import { bindWeights } from '../src/solvers/bind/bind-weights.ts';
 import { fitMaps } from '../src/solvers/fit/fit-maps.ts';
 import { regionOf } from '../src/solvers/region.ts';
 import { applySolution } from '../src/solvers/solution.ts';
+import { transferWeights } from '../src/solvers/transfer/transfer.ts';
 import { dressedGlb, verticesOfMesh } from './support/dressed.ts';
 import { open } from './support/gltf.ts';
 import { bindPoint } from './support/measure.ts';
@@ -34,7 +36,13 @@ function scatter(doc, scope) {
   return applySolution(doc, solution, scope);
 }
 
-const SOLVERS = { scatter, fit: fitMaps };
+const SOLVERS = {
+  scatter,
+  fit: fitMaps,
+  bind: (doc, scope) => bindWeights(doc, { scope }),
+  transfer: (doc, scope) =>
+    transferWeights(doc, { scope, from: doc.model === dressed.model ? dressed : scarecrow }),
+};
 
 const verticesOf = (doc) => [...Array(doc.model.vertexCount).keys()];
 
