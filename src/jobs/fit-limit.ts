@@ -1,5 +1,5 @@
 // Limit, with Fit as its method. It is a job of its own because it reads the clips, as no other operation does.
-import { paintedVertices } from '../edits/painted.ts';
+import { countChanged } from '../edits/count-changed.ts';
 import type { Document } from '../model/document.ts';
 import { ignoreProgress, type OnProgress } from '../model/progress.ts';
 import type { FitFigures } from '../solvers/fit/errors.ts';
@@ -19,5 +19,5 @@ export function run(
   const fitted = fitMaps(doc, settings, onProgress);
   // This takes care of values that move nothing, such as negative ones in B, and checks the limit everywhere.
   const limited = runOperation(fitted.doc, { operation, scope }, ignoreProgress);
-  return { ...limited, changed: paintedVertices(limited.doc, doc.maps).length, figures: fitted.figures };
+  return { ...limited, changed: countChanged(doc, limited.doc), figures: fitted.figures };
 }

@@ -23,7 +23,7 @@ import type { Document } from '../model/document.ts';
 import { progressBetween, type OnProgress } from '../model/progress.ts';
 import type { State } from '../model/rig.ts';
 import type { Version } from '../model/version.ts';
-import { countChanged } from './count-changed.ts';
+import { countChanged } from '../edits/count-changed.ts';
 import type { Edited } from './jobs.ts';
 
 /** The share of the progress that the edit takes. Checking its result takes the rest. */

@@ -11,7 +11,7 @@ import type { OnProgress } from '../model/progress.ts';
 import { boneSettings, type Rig } from '../model/rig.ts';
 import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Version } from '../model/version.ts';
-import { countChanged } from './count-changed.ts';
+import { countChanged } from '../edits/count-changed.ts';
 import type { Edited } from './jobs.ts';
 import type { OperationReport } from './operation.ts';
 

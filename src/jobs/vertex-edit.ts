@@ -10,7 +10,7 @@ import { planRigid } from '../edits/vertex-edits/rigid.ts';
 import type { Document } from '../model/document.ts';
 import { ignoreProgress, progressBetween, type OnProgress } from '../model/progress.ts';
 import type { WeightMap } from '../model/weight-map.ts';
-import { countChanged } from './count-changed.ts';
+import { countChanged } from '../edits/count-changed.ts';
 import type { Edited } from './jobs.ts';
 import type { OperationReport } from './operation.ts';
 

@@ -18,7 +18,7 @@ export interface SolveOptions {
 
 export interface Solved {
   readonly character: Character;
-  /** How many vertices have other weights than before. */
+  /** How many vertices have other weights than before. Seam twins count once. */
   readonly changed: number;
   /** Where the result falls short, and why. */
   readonly warnings: readonly string[];

@@ -8,7 +8,7 @@ import type { Document } from '../model/document.ts';
 import { seamsOf } from '../model/mesh/seams.ts';
 import { ignoreProgress, progressBetween, type OnProgress } from '../model/progress.ts';
 import { Row } from '../model/rows.ts';
-import { paintedVertices } from '../edits/painted.ts';
+import { countChanged } from '../edits/count-changed.ts';
 import { mirrorRegion } from './mirror-region.ts';
 import { mappedBonesOf, regionOf, type SolverScope } from './region.ts';
 import { SolvedRows, type Solution } from './solved-rows.ts';
@@ -68,7 +68,7 @@ export function applySolution(
   onProgress(1);
   return {
     doc: result.doc,
-    changed: paintedVertices(result.doc, doc.maps).length,
+    changed: countChanged(doc, result.doc),
     shortfalls: withHeldBack(doc, region.held, shortfalls),
   };
 }

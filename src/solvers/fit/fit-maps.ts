@@ -1,6 +1,6 @@
 // The fit as an edit, which writes its weights into the maps.
 import { bake } from '../../edits/bake.ts';
-import { paintedVertices } from '../../edits/painted.ts';
+import { countChanged } from '../../edits/count-changed.ts';
 import { setBone, setRig } from '../../edits/settings.ts';
 import { vertexCount } from '../../edits/shortfalls.ts';
 import { Values } from '../../edits/values.ts';
@@ -62,7 +62,7 @@ export function fitMaps(
   const applied = applySolution(plain, solution, settings, progressBetween(onProgress, SOLVED, WRITTEN));
   const { doc, removed, shortfalls } = switchOff(applied.doc, removing, region);
 
-  const changed = paintedVertices(doc, before.maps).length;
+  const changed = countChanged(before, doc);
   const skins = [plainPane(doc, 'b')];
   if (removing.size === 0) skins.push({ ...engineSkinning({ state, maxInfluences }), doc: before });
   const measuring = progressBetween(onProgress, WRITTEN, 1);

@@ -3,7 +3,7 @@ import type { HalfAngle } from '../../constraints/corrective/half-angle.ts';
 import type { Twist } from '../../constraints/corrective/twist.ts';
 import { constraintNamed } from '../../edits/constraints.ts';
 import { heldBack } from '../../edits/held.ts';
-import { paintedVertices } from '../../edits/painted.ts';
+import { countChanged } from '../../edits/count-changed.ts';
 import { setRig } from '../../edits/settings.ts';
 import type { Shortfall } from '../../edits/shortfalls.ts';
 import type { Document } from '../../model/document.ts';
@@ -73,7 +73,7 @@ export function addJoints(
   const skin = Uint32Array.from(new Set(done.flatMap((one) => Array.from(one.skin)))).sort();
   return {
     doc,
-    changed: paintedVertices(doc, start.maps).length,
+    changed: countChanged(start, doc),
     added: doc.rig.helpers.length - start.rig.helpers.length,
     sites: reports,
     notes: [

@@ -1,5 +1,5 @@
-import { paintedVertices } from '../edits/painted.ts';
-import { NO_MAP, Values } from '../edits/values.ts';
+import { paintedVertices } from './painted.ts';
+import { NO_MAP, Values } from './values.ts';
 import type { Document } from '../model/document.ts';
 import { countWithoutTwins } from '../model/mesh/seams.ts';
 import { Row } from '../model/rows.ts';
