@@ -85,10 +85,11 @@ test('a result that arrives after it was closed is dropped', async () => {
 test.each([
   ['Apply it', { goesOn: true, isApplied: true }],
   ['Discard it', { goesOn: true, isApplied: false }],
-  ['Cancel', { goesOn: false, isApplied: false }],
+  [undefined, { goesOn: false, isApplied: false }],
 ])('before a file is made, it asks, and heeds "%s"', async (choice, expected) => {
   const { editor, messages, preview } = await previewFlood();
   const settled = preview.settle();
+  expect(messages.question.value.choices).toEqual(['Discard it', 'Apply it']);
   messages.question.value.answer(choice);
   expect({ goesOn: await settled, isApplied: editor.doc.value !== limb }).toEqual(expected);
 });

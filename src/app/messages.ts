@@ -15,7 +15,7 @@ export interface Message {
 export interface Question {
   readonly title: string;
   readonly text: string;
-  /** The labels of the buttons. The last is the usual answer. */
+  /** The labels of the buttons after Cancel. The last is the usual answer. */
   readonly choices: readonly string[];
   readonly answer: (choice: string | undefined) => void;
 }

@@ -143,7 +143,7 @@ export class Preview {
     const choice = await this.#messages.ask(
       `Apply ${job.label} first?`,
       'The panes show a preview, which is not part of your work until it is applied.',
-      this.canApply.peek() ? ['Cancel', 'Discard it', 'Apply it'] : ['Cancel', 'Discard it'],
+      this.canApply.peek() ? ['Discard it', 'Apply it'] : ['Discard it'],
     );
     if (choice === 'Apply it') this.apply();
     if (choice === 'Discard it') this.close();
