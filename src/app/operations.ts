@@ -104,5 +104,6 @@ export function startOperation(workspace: Workspace, name: Name): void {
     selection: editor.selection.strengths.value,
     autoNormalize: brush.autoNormalize.value,
   };
-  void runOperation(workspace, label, { operation: describe(workspace), scope });
+  const job = name === 'limit' && brush.operations.limitFits.value ? 'fitLimit' : 'operation';
+  void runOperation(workspace, label, { operation: describe(workspace), scope }, job);
 }

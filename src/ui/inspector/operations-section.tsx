@@ -19,6 +19,7 @@ import { bound, choice, number, type Field } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Button, Section } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+import { methodField } from './engine-section.tsx';
 import { mapsField, restoreFromField } from './weight-fields.ts';
 
 const SIDE_TO_SIDE = ['Its left to its right', 'Its right to its left'];
@@ -68,7 +69,7 @@ function settingFields(workspace: Workspace, doc: Document): (Field | false)[] {
     case 'prune':
       return [number('Below', bound(operations.pruneBelow), { min: 0, max: 1, step: 0.005 })];
     case 'limit':
-      return [influencesField(brush)];
+      return [influencesField(brush), methodField(bound(operations.limitFits))];
     case 'bake':
       return [choice('From state', bound(operations.bakeState), STATE_CHOICES)];
     case 'restore':
