@@ -12,6 +12,7 @@ import { mirroredMap, vertexPairsOf } from '../src/model/mesh/mirror-pairs.ts';
 import { seamsOf } from '../src/model/mesh/seams.ts';
 import { bonesOf } from '../src/model/skeleton/bones.ts';
 import { mapFromDense } from '../src/model/weight-map.ts';
+import { bindWeights } from '../src/solvers/bind/bind-weights.ts';
 import { addJoints } from '../src/solvers/joints/add-joints.ts';
 import { armsGlb, ELBOW } from './support/arms.ts';
 import { verticesOfMesh } from './support/dressed.ts';
@@ -294,4 +295,11 @@ test.each([
   ],
 ])('refuses with: %s', (cause, doc, settings) => {
   expect(() => addJoints(doc, settings)).toThrow(cause);
+});
+
+test('Bind on a character with corrective joints gives what binding first would', async () => {
+  const start = await open(armsGlb());
+  const bind = (doc) => bindWeights(doc, { scope: {} }).doc;
+  const correct = (doc) => addJoints(doc, WHOLE_ARMS).doc;
+  expect(gap(posed(bind(correct(start))), posed(correct(bind(start))))).toBeLessThan(1e-5);
 });

@@ -1,7 +1,11 @@
 // Binds a character, some of its meshes or a selection.
+import { correctiveJointsOf } from '../../constraints/kinds.ts';
+import { countChanged } from '../../edits/count-changed.ts';
 import type { Document } from '../../model/document.ts';
 import { ignoreProgress, progressBetween, type OnProgress } from '../../model/progress.ts';
+import { bonesOf } from '../../model/skeleton/bones.ts';
 import { skeletonOf } from '../../model/skeleton/skeleton.ts';
+import { reweighJoints, withoutCorrectiveJoints } from '../joints/reweigh.ts';
 import { regionOf, type SolverScope } from '../region.ts';
 import { applySolution, type Applied } from '../solution.ts';
 import { solutionOf } from '../geometry/solution-table.ts';
@@ -31,13 +35,28 @@ export function bindWeights(
   onProgress: OnProgress = ignoreProgress,
 ): Applied & BindReport {
   const { leaders } = regionOf(doc, scope);
-  const bound = bindVertices(doc, leaders, { bones }, progressBetween(onProgress, 0, SOLVED));
-  const solution = solutionOf(bound.weights, leaders);
-  const { names } = skeletonOf(doc);
+  // A twist joint lies along its bone, so distance cannot tell the two apart. The joints divide the result instead.
+  const plain = withoutCorrectiveJoints(doc);
+  const options = { bones: bones && withoutJointNames(doc, bones) };
+  const bound = bindVertices(plain, leaders, options, progressBetween(onProgress, 0, SOLVED));
+  const { names } = skeletonOf(plain);
+  const { byName } = bonesOf(doc);
+  const solved = solutionOf(bound.weights, leaders);
+  const solution = { ...solved, bones: solved.bones.map((node) => byName.get(names[node])!.node) };
+  const applied = applySolution(doc, solution, scope, progressBetween(onProgress, SOLVED, 1));
+  const corrected = reweighJoints(applied.doc, scope);
   return {
-    ...applySolution(doc, solution, scope, progressBetween(onProgress, SOLVED, 1)),
+    doc: corrected.doc,
+    changed: corrected.doc === applied.doc ? applied.changed : countChanged(doc, corrected.doc),
+    shortfalls: [...applied.shortfalls, ...corrected.shortfalls],
     usedBones: new Set(solution.bones).size,
     controls: bones ? [] : bound.controls.map((node) => names[node]),
     rigidPieces: bound.rigidPieces,
   };
+}
+
+/** A corrective joint that is chosen stands for the bones that it corrects. */
+function withoutJointNames(doc: Document, bones: readonly string[]): string[] {
+  const sources = new Map(correctiveJointsOf(doc).map((one) => [one.joint, one.sources]));
+  return bones.flatMap((name) => sources.get(name) ?? name);
 }
