@@ -39,6 +39,8 @@ test('a dropped garment is rescaled when asked, previewed, added, recovered and 
   await app.click('Scale it by 0.01');
   await expect.poll(() => sleevePixels(app), { timeout: 30_000 }).toBeGreaterThan(bare + 1000);
   await expect(app.button('Undo')).toBeDisabled();
+  await page.locator('.viewport').click();
+  await expect(page.getByText('Apply or cancel it first')).toBeVisible();
   await app.click('Apply');
   await app.did('Add sleeve.glb');
 

@@ -38,7 +38,7 @@ import { MeshPointer } from './mesh-pointer.ts';
 import { Messages } from './messages.ts';
 import { Comparison } from './panes/comparison.ts';
 import { followRestoreSource } from './panes/restore-source.ts';
-import { inWorkingPanes } from './panes/working-panes.ts';
+import { heldByPreview, inWorkingPanes } from './panes/working-panes.ts';
 import { RepairChoices } from './repair/choices.ts';
 import { Preview } from './repair/preview.ts';
 import { WeightTable } from './weight-table/weight-table.ts';
@@ -191,7 +191,9 @@ export function createWorkspace(device: GPUDevice): Workspace {
     viewport,
     () => {
       const mode = display.mode.value;
-      return isReshaped.value ? {} : inWorkingPanes(tools[mode], mode, comparison, messages);
+      return isReshaped.value
+        ? heldByPreview(mode, preview, messages)
+        : inWorkingPanes(tools[mode], mode, comparison, messages);
     },
     () => display.navigation.value,
   );
