@@ -264,3 +264,33 @@ describe('choices', () => {
     expect(() => bind(statue, { meshes: ['statue'] })).toThrow('has no skeleton');
   });
 });
+
+describe('the last bone of a chain', () => {
+  const TORSO = [
+    ['hips', null, [0, 0, 0]],
+    ['chest', 'hips', [0, 1, 0]],
+  ];
+
+  test('reaches up a head that starts inside the collar', () => {
+    const shapes = { collar: ball([0, 1.5, 0], 0.52), skull: ball([0, 2.95, 0], 1), skin: tube() };
+    const skull = bind(unbound([...TORSO, ['head', 'chest', [0, 2, 0]]], shapes)).of('skull');
+    expect(bonesIn(skull.filter(([[, y]]) => y > 2.5))).toEqual(['head']);
+  });
+
+  test('stops short of a bone in its way that hangs from something else', () => {
+    const joints = [...TORSO, ['neck', null, [0, 1.3, 0]], ['head', 'neck', [0, 1.5, 0]]];
+    const top = bind(
+      unbound(joints, { skin: moved(ball([0, 1.5, 0], 1.6), ([x, y, z]) => [x / 5, y, z / 5]) }),
+    ).of('skin');
+    expect(bonesIn(top.filter(([[, y]]) => y > 1.8))).not.toContain('chest');
+  });
+});
+
+test('a piece far from all bones moves with what it touches', () => {
+  const handle = moved(tube({ radius: 0.03 }), ([x, y, z]) => [0.25 + x, 1.8 - 0.3 * y + z, 0.6 * y]);
+  const { of } = bind(
+    unbound(LEGS, { handle, blade: ball([0.25, 0.88, 1.2], 0.3), skin: tube({ radius: 0.4 }) }),
+  );
+  const blade = of('blade').map(([, row]) => row);
+  expect(Math.max(...blade.map((row) => gapBetween(row, of('handle').at(-1)[1])))).toBeLessThan(0.05);
+});

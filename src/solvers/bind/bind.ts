@@ -10,6 +10,7 @@ import { bindingBonesOf, type BindingBones } from './binding-bones.ts';
 import { bodyOf } from './body.ts';
 import { eyeShellsOf } from './eyes.ts';
 import { heatOf, type Heat } from './heat.ts';
+import { attachOutliers } from './outliers.ts';
 import { piecesOf, stiffen, type Piece } from './pieces.ts';
 import { segmentsOf } from './segments.ts';
 import { closeStitches, stitch } from './stitches.ts';
@@ -84,7 +85,12 @@ export function bindVertices(
   const rigidBeneath = pieces.filter((piece) => !piece.isWorn && stiffens(piece));
   follow({ ...spreading, nodes: wornLeaders }, followers, heat, progressBetween(onProgress, SPREAD, 1));
   closeStitches(body, stitched, weights);
-  return { weights, bones, controls, rigidPieces: rigidBeneath.length + worn.filter(stiffens).length };
+  const rigid = [
+    ...rigidBeneath,
+    ...worn.filter(stiffens),
+    ...attachOutliers(body, segments, pieces, weights),
+  ];
+  return { weights, bones, controls, rigidPieces: new Set(rigid).size };
 }
 
 const strongestOf = ({ bones, width }: InfluenceTable, leader: number): number => bones[leader * width];

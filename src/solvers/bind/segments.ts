@@ -9,7 +9,7 @@ import type { Document, Skeleton } from '../../model/document.ts';
 import { boneSettings } from '../../model/rig.ts';
 import { headOf, IN_LINE, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { Hit } from '../geometry/triangle-hit.ts';
-import type { Body } from './body.ts';
+import { forEachCorner, normalOf, shellAt, type Body } from './body.ts';
 
 /** Joints nearer than this fraction of the model's size count as one place. */
 const SAME_PLACE = 1e-4;
@@ -39,6 +39,7 @@ export function segmentsOf(
   const skeleton = skeletonOf(doc);
   const isBone = new Set(skeleton.bones);
   const onward = onwardNodes(doc, body, ignored);
+  const heads = bones.map((bone) => headOf(skeleton, bone));
   return bones.flatMap((bone) => {
     const head = headOf(skeleton, bone);
     const { tail: placed } = boneSettings(doc.rig, skeleton.names[bone]);
@@ -54,7 +55,10 @@ export function segmentsOf(
     // The children of a head are often only its eyes and jaw, and none of those says that it reaches up the skull.
     const isCarriedOn = (toward: Vec3): boolean =>
       tails.length === 1 || tails.some((tail) => angleBetween(vec3d.subtract(tail, head), toward) < ONWARD);
-    if (heading && !isCarriedOn(heading)) tails.push(tailInMesh(body, head, heading));
+    if (heading && !isCarriedOn(heading)) {
+      const tail = tailInMesh(body, head, heading);
+      tails.push(tails.length === 0 ? shortOfOthers(body, head, tail, heads) : tail);
+    }
     if (tails.length === 0) tails.push(head);
     return tails.map((tail) => ({ bone, head, tail }));
   });
@@ -116,11 +120,33 @@ function headingOf(
   return vec3d.setLength(vec3d.transformMat4Upper3x3(local, bindWorld[bone]), vec3d.length(incoming));
 }
 
-function tailInMesh({ tree }: Body, head: Vec3, heading: Vec3): Vec3 {
-  const hit = new Hit();
-  return vec3d.addScaled(
-    head,
-    heading,
-    tree.cast(head, heading, Infinity, hit) ? LEAF_REACH * hit.distance : BARE_LEAF,
+/** Where shells overlap, as a head and a collar do, the bone runs on to the last of those that it starts in. */
+function tailInMesh(body: Body, head: Vec3, heading: Vec3): Vec3 {
+  const firstHits = new Map<number, { distance: number; isExit: boolean }>();
+  body.tree.cast(head, heading, Infinity, new Hit(), (hit) => {
+    const shell = shellAt(body, hit);
+    if (hit.distance >= (firstHits.get(shell)?.distance ?? Infinity)) return false;
+    let facing = 0;
+    forEachCorner(
+      body,
+      hit,
+      (corner, share) => (facing += share * vec3d.dot(normalOf(body, corner), heading)),
+    );
+    firstHits.set(shell, { distance: hit.distance, isExit: facing > 0 });
+    return false;
+  });
+  const hits = [...firstHits.values()].sort((a, b) => a.distance - b.distance);
+  const end = hits.findLast(({ isExit }) => isExit) ?? hits.at(0);
+  return vec3d.addScaled(head, heading, end ? LEAF_REACH * end.distance : BARE_LEAF);
+}
+
+/** Where the neck hangs from a control, the top of the spine is a leaf. It must not run up through the head. */
+function shortOfOthers(body: Body, head: Vec3, tail: Vec3, others: readonly Vec3[]): Vec3 {
+  const way = vec3d.subtract(tail, head);
+  const inTheWay = others.filter(
+    (other) =>
+      vec3d.distance(other, head) > SAME_PLACE * body.size &&
+      angleBetween(vec3d.subtract(other, head), way) < IN_LINE,
   );
+  return [tail, ...inTheWay].sort((a, b) => vec3d.distance(a, head) - vec3d.distance(b, head))[0];
 }

@@ -1,10 +1,11 @@
 // Lets a solver that knows only plain bones work on a character that has corrective joints.
+import type { HalfAngle } from '../../constraints/corrective/half-angle.ts';
+import type { Twist } from '../../constraints/corrective/twist.ts';
 import { isCorrective } from '../../constraints/kinds.ts';
 import { deleteConstraint } from '../../edits/constraints.ts';
 import type { Shortfall } from '../../edits/shortfalls.ts';
 import type { Document } from '../../model/document.ts';
 import { InputError } from '../../model/input-error.ts';
-import type { Constraint } from '../../model/rig.ts';
 import type { SolverScope } from '../region.ts';
 import { boundsOf } from './bounds.ts';
 import { addHalfAngleJoint } from './half-angle-joint.ts';
@@ -29,7 +30,7 @@ export function reweighJoints(
   let doc = start;
   for (const constraint of twistsFirst) {
     try {
-      doc = reweigh(doc, constraint, bounds);
+      doc = reweigh(doc, constraint as Twist | HalfAngle, bounds);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const text = `The joints of "${constraint.name}" got no new weight. ${error.message}`;
@@ -39,11 +40,9 @@ export function reweighJoints(
   return { doc, shortfalls };
 }
 
-function reweigh(doc: Document, constraint: Constraint, bounds: Bounds): Document {
-  const label = constraint.name;
-  if (constraint.kind === 'twist')
-    return addTwistJoints(doc, { label, bone: constraint.bone, twist: constraint }, bounds).doc;
-  if (constraint.kind === 'halfAngle')
-    return addHalfAngleJoint(doc, { label, bone: constraint.bone }, bounds).doc;
-  return doc;
+function reweigh(doc: Document, constraint: Twist | HalfAngle, bounds: Bounds): Document {
+  const site = { label: constraint.name, bone: constraint.bone };
+  return constraint.kind === 'twist'
+    ? addTwistJoints(doc, { ...site, twist: constraint }, bounds).doc
+    : addHalfAngleJoint(doc, site, bounds).doc;
 }
