@@ -91,6 +91,8 @@ class BoneChoice {
   readonly #segments: readonly Segment[];
   readonly #seatings: readonly Seating[];
   readonly #confinedTo: readonly (ReadonlySet<number> | undefined)[];
+  /** For each segment, the one that starts at its tail, or -1 if there is none or several. */
+  readonly #nextSegments: readonly number[];
   readonly #windings: Int8Array;
   readonly #costs: Float64Array;
 
@@ -100,6 +102,11 @@ class BoneChoice {
     this.#segments = segments;
     this.#seatings = segments.map((segment) => new Seating(body, segment));
     this.#confinedTo = segments.map(({ bone }) => confinement.get(bone));
+    this.#nextSegments = segments.map(({ bone, tail }) => {
+      const startsHere = (other: Segment): boolean => other.bone !== bone && vec3d.equals(other.head, tail);
+      const first = segments.findIndex(startsHere);
+      return first === segments.findLastIndex(startsHere) ? first : -1;
+    });
     this.#windings = windingsOf(body, segments);
     this.#costs = new Float64Array(segments.length);
   }
@@ -156,6 +163,20 @@ class BoneChoice {
     const { distance, along } = this.reach;
     if (this.#runsAlong(vertex, segment)) return distance;
     const overreach = Math.max(distance / this.#seatings[segment].depthAt(along), 1);
-    return (distance * overreach ** OVERREACH_POWER) / (directness * directness);
+    const cost = (distance * overreach ** OVERREACH_POWER) / (directness * directness);
+    return along < 1 ? cost : Math.max(cost, this.#costPastTail(vertex, segment));
+  }
+
+  /**
+   * Past a joint, a bone costs more than the next one where the vertex lies beside that. Otherwise a thick hip would
+   * win the legs of wide shorts from the thin thighs inside them.
+   */
+  #costPastTail(vertex: number, segment: number): number {
+    const next = this.#nextSegments[segment];
+    if (next < 0) return 0;
+    this.reach.measure(vertex, next);
+    const isBeside = this.reach.along > 0 && this.reach.along < 1;
+    const cost = isBeside ? this.#costOf(vertex, next) : 0;
+    return cost < Infinity ? cost * TIE ** 2 : 0;
   }
 }
