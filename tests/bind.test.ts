@@ -294,3 +294,19 @@ test('a piece far from all bones moves with what it touches', () => {
   const blade = of('blade').map(([, row]) => row);
   expect(Math.max(...blade.map((row) => gapBetween(row, of('handle').at(-1)[1])))).toBeLessThan(0.05);
 });
+
+test('a torso that ends in a wide cuff follows the limb inside it', () => {
+  const joints = [
+    ['hips', null, [0, 4, 0]],
+    ['thigh', 'hips', [0, 1.5, 0]],
+    ['end', 'thigh', [0, 0, 0]],
+  ];
+  const shapes = {
+    torso: tube({ from: 1, to: 4, rings: 31, radius: 0.5 }),
+    leg: tube({ to: 1.4, radius: 0.1 }),
+  };
+  const hem = bind(unbound(joints, shapes))
+    .of('torso')
+    .filter(([[, y]]) => y < 1.25);
+  expect(Math.min(...hem.map(([, row]) => row.thigh ?? 0))).toBeGreaterThan(0.9);
+});

@@ -1,3 +1,4 @@
+import { correctiveJointsOf } from '../../constraints/kinds.ts';
 import { quotedList } from '../../edits/shortfalls.ts';
 import type { Document } from '../../model/document.ts';
 import { InputError } from '../../model/input-error.ts';
@@ -19,7 +20,10 @@ export function bindingBonesOf(doc: Document, chosen?: readonly string[]): Bindi
   const mapped = mappedBonesOf(doc);
   // A mesh that hangs under no joint is listed as the bone that carries itself.
   const meshes = new Set(model.parts.map(({ node }) => node));
+  // A corrective joint lies along its bone, so distance cannot tell the two apart.
+  const corrective = new Set(correctiveJointsOf(doc).map(({ joint }) => joint));
   const joints = mapped
+    .filter(({ name }) => !corrective.has(name))
     .filter(({ node, name }) => !meshes.has(node) || model.fileMaps.has(name))
     .map(({ node }) => node);
   if (!chosen && joints.length === 0)

@@ -53,6 +53,9 @@ export function piecesOf(
   return found;
 }
 
+export const leadersOf = (pieces: readonly Piece[]): Uint32Array =>
+  Uint32Array.from(pieces.flatMap(({ leaders }) => [...leaders]));
+
 /** If the piece should be rigid, gives all of it the same weights, and returns true. */
 export function stiffen(
   body: Body,
@@ -102,7 +105,7 @@ function meanWeights(body: Body, leaders: Uint32Array, weights: InfluenceTable):
   return mean;
 }
 
-function goesAround(body: Body, leaders: Uint32Array): boolean {
+export function goesAround(body: Body, leaders: Uint32Array): boolean {
   const { normals, areas } = body;
   const sum = [0, 0, 0];
   for (const leader of leaders)

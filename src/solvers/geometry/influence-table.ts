@@ -18,6 +18,11 @@ export class InfluenceTable {
     return this.weights[node * this.width] === 0;
   }
 
+  /** The bone with the most weight. The row must not be empty. */
+  strongest(node: number): number {
+    return this.bones[node * this.width];
+  }
+
   /** Gives a node a bone that it does not have yet. If the node is full, the weakest is dropped. */
   insert(node: number, bone: number, weight: number): void {
     const first = node * this.width;
