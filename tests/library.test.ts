@@ -10,13 +10,16 @@ import { BUILT_IN_PATH } from './support/shared.ts';
 const { InputError, readCharacter, RigSolver, solveChain, weighPoint } = library;
 const RUSTY = await openPath(BUILT_IN_PATH);
 
-test('the exports are those that were released', () => {
+test('the exports are those that are documented', () => {
   expect(Object.keys(library).sort()).toEqual([
     'InputError',
     'LimbPlayer',
     'RigSolver',
+    'addCorrectiveJoints',
+    'bindWeights',
     'compressLimb',
     'compressedBytes',
+    'fitWeights',
     'readCharacter',
     'solveChain',
     'transferWeights',

@@ -154,12 +154,12 @@ test.each([false, true])(
 
 test('a project keeps additions that this version does not use, and does not grow', async () => {
   const attachments = new Map([
-    ['snapshots', { data: { names: ['before'] }, buffers: [Uint8Array.of(1, 2, 3), new Uint8Array()] }],
+    ['notes', { data: { names: ['before'] }, buffers: [Uint8Array.of(1, 2, 3), new Uint8Array()] }],
   ]);
   const saved = saveProject({ ...(await open(limbGlb())), attachments });
   const reopened = await open(saved);
   expect(reopened.attachments).toEqual(attachments);
-  expect(reopened.model.notices).toEqual([expect.stringContaining('snapshots')]);
+  expect(reopened.model.notices).toEqual([expect.stringContaining('notes')]);
   expect(saveProject(reopened)).toEqual(saved);
   expect(await validatorErrors(saved)).toEqual([]);
 });
