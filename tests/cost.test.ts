@@ -46,7 +46,7 @@ describe('sparse morphs', () => {
     expect(doc.model.parts[0].morphs[7].vertices).toEqual(Uint32Array.of(0, 2801, 2802));
     const positions = posed(doc, 'b', 'default');
     expect([positions[1], positions[3 * 2801 + 2]]).toEqual([500, 7]);
-    expect((await sharedPage({ doc, opening: {} }, '')).length).toBeLessThan(doc.source.length);
+    expect((await sharedPage({ doc, opening: { panes: [] } }, '')).length).toBeLessThan(doc.source.length);
   });
 
   test('open where meshopt stores them as mostly zeros, far more than a hundred to one', async () => {

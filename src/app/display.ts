@@ -7,6 +7,7 @@ import { NAVIGATION, type Navigation } from '../viewport/navigation.ts';
 import type { EngineRules } from '../weights/engine-weights.ts';
 import { Layout } from './layout.ts';
 import { PaneLayout } from './panes/pane-layout.ts';
+import { Bookmarks } from './share/bookmarks.ts';
 
 export const MODES = ['pose', 'paint', 'select', 'inspect'] as const;
 export type Mode = (typeof MODES)[number];
@@ -35,6 +36,7 @@ export class Display {
   readonly leftPanel = signal(true);
   readonly rightPanel = signal(true);
   readonly layout = new Layout();
+  readonly bookmarks = new Bookmarks();
   readonly navigation = signal<Navigation>('simple');
 
   constructor() {
@@ -60,6 +62,7 @@ export class Display {
   /** For a new character, on which no bone is selected yet. */
   startOver(): void {
     this.panes.startOver();
+    this.bookmarks.marks.value = [];
     if (this.mode.value === 'paint' || this.mode.value === 'select') this.mode.value = 'inspect';
     if (this.view.value === 'weight' || this.view.value === 'map') this.view.value = 'shaded';
   }

@@ -1,11 +1,22 @@
-import { sharedPage, type Opening } from '../formats/share/page.ts';
+import { jointTable } from '../checks/joint-table.ts';
+import { sharedPage } from '../formats/share/page.ts';
+import type { Opening, Review, ViewerPane } from '../formats/share/review.ts';
 import type { Document } from '../model/document.ts';
-import type { OnProgress } from '../model/progress.ts';
-import { withFit } from '../solvers/fit/engine-fit.ts';
-import { engineSettingsOf } from '../weights/pane.ts';
+import { progressBetween, type OnProgress } from '../model/progress.ts';
+
+/** The share of the progress that a table of joints takes. Packing takes the rest. */
+const TABLE_SHARE = 0.7;
+
+export interface NamedPane {
+  readonly name: string;
+  readonly pane: ViewerPane;
+}
 
 export interface ShareSettings {
   readonly opening: Opening;
+  readonly review?: Review;
+  /** Two panes of one model, to measure each joint in. */
+  readonly compared?: { readonly before: NamedPane; readonly after: NamedPane };
   /** The built viewer. */
   readonly script: string;
   /** A data URL, for browsers without WebGPU. */
@@ -13,11 +24,23 @@ export interface ShareSettings {
 }
 
 export async function run(doc: Document, settings: ShareSettings, onProgress: OnProgress): Promise<Blob> {
-  const { script, poster } = settings;
-  // The page carries the fitted weights, so its viewer needs no solver.
-  const panes = settings.opening.panes.map((pane) =>
-    pane.engine?.fit ? { ...pane, engine: withFit(doc, engineSettingsOf(pane)) } : pane,
+  const { opening, compared, script, poster } = settings;
+  const measured = compared ? TABLE_SHARE : 0;
+  const joints = compared && {
+    before: compared.before.name,
+    after: compared.after.name,
+    rows: jointTable(
+      { doc, ...compared.before.pane },
+      { doc, ...compared.after.pane },
+      progressBetween(onProgress, 0, measured),
+    ),
+  };
+  const review = { bookmarks: [], ...settings.review, joints };
+  const page = await sharedPage(
+    { doc, opening, review },
+    script,
+    poster,
+    progressBetween(onProgress, measured, 1),
   );
-  const opening = { ...settings.opening, panes };
-  return new Blob([await sharedPage({ doc, opening }, script, poster, onProgress)]);
+  return new Blob([page]);
 }

@@ -1,18 +1,19 @@
 import { Pause, Play, RotateCcw, type IconNode } from 'lucide';
-import { canMove, spanOf, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
+import { canMove, NAMED_SOURCES, spanOf, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
+import { describeSweep } from '../evaluate/sweep.ts';
+import type { ViewerPane } from '../formats/share/review.ts';
 import type { Document } from '../model/document.ts';
-import { paneTitle } from '../viewport/pane-title.ts';
-import type { Skinning } from '../weights/pane.ts';
+import { paneName, paneTitle } from '../viewport/pane-title.ts';
 
 export interface Controlled {
   readonly doc: Document;
   readonly moment: Moment;
   readonly playing: boolean;
-  readonly panes: readonly Skinning[];
+  readonly panes: readonly ViewerPane[];
   play(playing: boolean): void;
   choose(source: PoseSource): void;
   seek(time: number): void;
-  showPanes(panes: readonly Skinning[]): void;
+  showPanes(panes: readonly ViewerPane[]): void;
   reset(): void;
 }
 
@@ -46,12 +47,18 @@ export class Controls {
   readonly #play = create('button', { onclick: () => this.#viewer.play(!this.#viewer.playing) });
   readonly #clips = create('select', { ariaLabel: 'Clip' });
   readonly #time = create('input', { type: 'range', step: 'any', ariaLabel: 'Time' });
-  #paneButtons = new Map<Skinning, HTMLButtonElement>();
+  readonly #swept = create('span', { className: 'swept' });
+  /** A shared page may open on these, or go to them. They are listed from then on. */
+  readonly #sweep = create('option', { value: 'sweep' }, 'Range of motion');
+  readonly #bind = create('option', { value: 'bind' }, 'Bind pose');
+  #paneButtons = new Map<ViewerPane, HTMLButtonElement>();
 
   constructor(viewer: Controlled) {
     this.#viewer = viewer;
-    this.#clips.onchange = () =>
-      viewer.choose(this.#clips.value === 'default' ? 'default' : Number(this.#clips.value));
+    this.#clips.onchange = () => {
+      const { value } = this.#clips;
+      viewer.choose(NAMED_SOURCES.find((name) => name === value) ?? Number(value));
+    };
     this.#time.oninput = () => {
       const time = this.#time.valueAsNumber;
       viewer.play(false);
@@ -60,18 +67,23 @@ export class Controls {
   }
 
   /** With more than one of `panes`, each gets a button that shows it alone, or all of them again. */
-  fill(panes: readonly Skinning[]): void {
+  fill(panes: readonly ViewerPane[]): void {
     const viewer = this.#viewer;
     const hasOwnMove = canMove(viewer.doc, 'default');
     this.#clips.replaceChildren(
       ...viewer.doc.clips.map(({ name }, i) => create('option', { value: String(i) }, name)),
       create('option', { value: 'default' }, hasOwnMove ? 'Keyed pose' : 'Default pose'),
     );
-    const paneButton = (pane: Skinning): HTMLButtonElement => {
+    const needsNames = new Set(panes.map((pane) => paneTitle(pane).letter)).size < panes.length;
+    const paneButton = (pane: ViewerPane): HTMLButtonElement => {
       const { letter, source, rule } = paneTitle(pane);
       const onclick = (): void =>
         viewer.showPanes(viewer.panes.length === 1 && viewer.panes[0] === pane ? panes : [pane]);
-      return create('button', { title: `${source}, ${rule}`, onclick }, letter);
+      return create(
+        'button',
+        { title: `${source}, ${rule}`, onclick },
+        needsNames ? paneName(pane, pane.caption) : letter,
+      );
     };
     this.#paneButtons = new Map(panes.length > 1 ? panes.map((pane) => [pane, paneButton(pane)]) : []);
     const reset = create(
@@ -79,7 +91,12 @@ export class Controls {
       { ariaLabel: 'Reset', title: 'Reset the pose and the camera', onclick: () => viewer.reset() },
       icon(RotateCcw),
     );
-    this.element.replaceChildren(this.#play, this.#clips, this.#time, ...this.#paneButtons.values(), reset);
+    const choices = create(
+      'div',
+      { className: needsNames ? 'panes named' : 'panes' },
+      ...this.#paneButtons.values(),
+    );
+    this.element.replaceChildren(this.#play, this.#clips, this.#time, this.#swept, choices, reset);
   }
 
   update(): void {
@@ -87,7 +104,10 @@ export class Controls {
     const { start, end } = spanOf(doc, moment.source);
     this.#play.ariaLabel = playing ? 'Pause' : 'Play';
     this.#play.replaceChildren(icon(playing ? Pause : Play));
+    const option = [this.#sweep, this.#bind].find(({ value }) => value === moment.source);
+    if (option && !option.parentNode) this.#clips.append(option);
     this.#clips.value = String(moment.source);
+    this.#swept.hidden = moment.source !== 'sweep';
     Object.assign(this.#time, { min: start, max: end });
     for (const [pane, button] of this.#paneButtons) button.ariaPressed = String(panes.includes(pane));
     this.showTime(moment.time);
@@ -95,5 +115,6 @@ export class Controls {
 
   showTime(time: number): void {
     this.#time.valueAsNumber = time;
+    if (!this.#swept.hidden) this.#swept.textContent = describeSweep(this.#viewer.doc.model.skeleton, time);
   }
 }

@@ -1,50 +1,59 @@
 // A character with live handles, and no editor. The element and the shared page are both one of these.
 import { isCorrective } from '../constraints/kinds.ts';
 import { canMove, spanOf, takesRig, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
-import type { Opening } from '../formats/share/page.ts';
+import { JOINT_TIME } from '../evaluate/sweep.ts';
+import type { Opening, ViewerPane, Viewpoint } from '../formats/share/review.ts';
 import { requestDevice } from '../gpu/device.ts';
-import { plainPicture, type Picture } from '../gpu/frame.ts';
+import type { Picture } from '../gpu/frame.ts';
+import type { Gaps } from '../gpu/gaps.ts';
 import { clamp } from '../math/scalar.ts';
+import type { Vec3 } from '../math/types.ts';
 import { emptyDocument } from '../model/import/assemble.ts';
 import type { Document } from '../model/document.ts';
 import { messageOf } from '../model/input-error.ts';
-import { paneTitle } from '../viewport/pane-title.ts';
 import { PointerRouter } from '../viewport/pointer.ts';
 import { Viewport } from '../viewport/viewport.ts';
-import { plainSkinning, type Skinning } from '../weights/pane.ts';
+import { plainSkinning } from '../weights/pane.ts';
 import { Controls, create } from './controls.ts';
 import { Handles } from './handles.ts';
+import { pictureOf, type Look } from './picture.ts';
+import { Titles } from './titles.ts';
 import css from './viewer.css?inline';
 
 /** A pane wider than this, for its height, has room to spare at the sides. */
 const FILLED_ASPECT = 0.75;
+/** A close look at one place shows this share of the model. */
+const CLOSE_SHARE = 0.35;
 
 export interface ViewerClient {
   /** A handle has been dragged. */
   onChange?(): void;
   onError?(message: string): void;
+  /** The panes, the view or the moment have been set. Playing does not call it. */
+  onRefresh?(): void;
+  /** Without this, the panes' distances from their references are not measured. */
+  readonly onGaps?: (gaps: Gaps) => void;
 }
-
-const pictureOf = (doc: Document, panes: readonly Skinning[]): Picture =>
-  plainPicture(
-    doc,
-    panes.map((skinning) => ({ ...skinning, doc })),
-  );
 
 export class Viewer {
   moment: Moment = { source: 'default', time: 0 };
   playing = false;
+  readonly stage = create('div', { className: 'stage' });
+  readonly titles = new Titles();
 
   readonly #client: ViewerClient;
-  readonly #stage = create('div', { className: 'stage' });
-  readonly #titles = create('div', { className: 'titles' });
+  readonly #frame = create('div', { className: 'frame' });
   readonly #poster = create('img', { className: 'poster', alt: '', hidden: true });
   readonly #notice = create('p', { className: 'notice', role: 'alert', hidden: true });
   readonly #hint = create('p', { className: 'notice hint', hidden: true });
   readonly #controls = new Controls(this);
-  #opened: { doc: Document; opening: Opening } | undefined;
-  #panes: readonly Skinning[] = [plainSkinning('b')];
-  #picture = pictureOf(emptyDocument(), this.#panes);
+  #opened: { doc: Document; opening: Opening<Look> } | undefined;
+  #offered: readonly ViewerPane[] = [];
+  #panes: readonly ViewerPane[] = [plainSkinning('b')];
+  #look: Look = {};
+  #picture = pictureOf(emptyDocument(), { panes: this.#panes });
+  /** Whether the range of motion stays on the joint that it is at. */
+  #repeatsJoint = false;
   #viewport: Viewport | undefined;
   #starting: AbortController | undefined;
   #onScreen = true;
@@ -56,16 +65,21 @@ export class Viewer {
     sheet.replaceSync(css);
     const root = host.attachShadow({ mode: 'open' });
     root.adoptedStyleSheets = [sheet];
-    this.#stage.append(this.#titles, this.#poster, this.#hint, this.#notice);
-    this.#stage.addEventListener('pointerdown', () => (this.#hint.hidden = true), true);
-    root.append(create('div', { className: 'frame' }, this.#stage, this.#controls.element));
+    this.stage.append(this.titles.element, this.#poster, this.#hint, this.#notice);
+    this.stage.addEventListener('pointerdown', () => (this.#hint.hidden = true), true);
+    this.#frame.append(this.stage, this.#controls.element);
+    root.append(this.#frame);
   }
 
   get doc(): Document {
     return this.#picture.doc;
   }
 
-  get panes(): readonly Skinning[] {
+  get picture(): Picture {
+    return this.#picture;
+  }
+
+  get panes(): readonly ViewerPane[] {
     return this.#panes;
   }
 
@@ -110,9 +124,11 @@ export class Viewer {
     this.#starting = this.#viewport = undefined;
   }
 
-  open(doc: Document, opening: Opening): void {
+  open(doc: Document, opening: Opening<Look>): void {
     this.#opened = { doc, opening };
-    this.#picture = pictureOf(doc, opening.panes);
+    this.#look = opening.look ?? {};
+    this.#picture = pictureOf(doc, opening);
+    this.#repeatsJoint = this.#picture.bone >= 0;
     this.moment = opening.moment;
     this.playing = opening.playing;
     this.#notice.hidden ||= !this.#lacksGpu;
@@ -145,37 +161,50 @@ export class Viewer {
   }
 
   change(doc: Document, done: boolean): void {
-    this.#picture = pictureOf(doc, this.#panes);
+    this.#picture = pictureOf(doc, { ...this.#opened?.opening, panes: this.#panes, look: this.#look });
     this.#viewport?.redraw();
     if (done) this.#client.onChange?.();
   }
 
   /** Shows them all, and lets the controls choose among them. */
-  offerPanes(panes: readonly Skinning[]): void {
+  offerPanes(panes: readonly ViewerPane[]): void {
+    this.#offered = panes;
     this.#controls.fill(panes);
     this.showPanes(panes);
   }
 
-  showPanes(panes: readonly Skinning[]): void {
+  showPanes(panes: readonly ViewerPane[]): void {
     this.#panes = panes;
-    this.#picture = pictureOf(this.doc, panes);
-    const titles = panes.map(paneTitle);
-    this.#titles.replaceChildren(
-      ...(panes.length > 1 ? titles : []).map(({ letter, source, rule }) =>
-        create('p', {}, create('b', {}, letter), create('span', {}, `${source} `, create('small', {}, rule))),
-      ),
-    );
+    this.titles.show(panes, this.#offered.length > 1);
+    this.setLook(this.#look);
+  }
+
+  setLook(look: Look): void {
+    this.#look = look;
+    this.change(this.doc, false);
     this.#refresh();
+  }
+
+  /** Stops at a moment, and looks from a camera, or closely at a place. */
+  visit(moment: Moment, where: { camera: Viewpoint } | { place: Vec3 }): void {
+    this.moment = moment;
+    this.#repeatsJoint = true;
+    this.#hint.hidden = true;
+    if ('camera' in where) this.#placeCamera(where.camera);
+    else this.#viewport?.framer.framePoints([where.place], CLOSE_SHARE);
+    this.pause();
   }
 
   choose(source: PoseSource): void {
     this.moment = { ...this.moment, source, time: spanOf(this.doc, source).start };
+    this.#repeatsJoint = false;
     this.#refresh();
   }
 
   seek(time: number): void {
     const { start, end } = spanOf(this.doc, this.moment.source);
     this.moment = { ...this.moment, time: clamp(time, start, end) };
+    this.#repeatsJoint = false;
     this.#refresh();
   }
 
@@ -191,9 +220,10 @@ export class Viewer {
   #refresh(): void {
     const live = this.#viewport !== undefined && this.#opened !== undefined;
     this.#poster.hidden = live || !this.#poster.hasAttribute('src');
-    this.#titles.hidden = !live;
-    this.#controls.element.classList.toggle('idle', !live);
+    this.titles.element.hidden = !live;
+    this.#frame.classList.toggle('idle', !live);
     this.#controls.update();
+    this.#client.onRefresh?.();
     this.#viewport?.redraw();
   }
 
@@ -204,6 +234,7 @@ export class Viewer {
       advance: (seconds) => this.#advance(seconds),
       overlay: (evaluated) => handles.overlay(evaluated),
       report: (message) => this.fail(message),
+      onGaps: this.#client.onGaps,
     }));
     const handles: Handles = new Handles(viewport, this);
     new PointerRouter(
@@ -212,7 +243,7 @@ export class Viewer {
       () => 'simple',
     );
     viewport.suspend(!this.#onScreen);
-    this.#stage.prepend(viewport.element);
+    this.stage.prepend(viewport.element);
     this.#placeCamera();
     this.#refresh();
   }
@@ -220,16 +251,17 @@ export class Viewer {
   #advance(seconds: number): boolean {
     const { source, time } = this.moment;
     if (!this.playing || !canMove(this.doc, source)) return false;
-    const { start, end } = spanOf(this.doc, source);
+    const jointStart = JOINT_TIME * Math.floor(time / JOINT_TIME);
+    const ofJoint = { start: jointStart, end: jointStart + JOINT_TIME };
+    const { start, end } = source === 'sweep' && this.#repeatsJoint ? ofJoint : spanOf(this.doc, source);
     this.moment = { ...this.moment, time: start + ((time - start + seconds) % (end - start)) };
     this.#controls.showTime(this.moment.time);
     return true;
   }
 
   /** In a narrower pane than the artist's, it steps back so that the sides still fit. */
-  #placeCamera(): void {
-    const camera = this.#opened?.opening.camera;
-    const aspect = this.#stage.clientWidth / this.panes.length / this.#stage.clientHeight || FILLED_ASPECT;
+  #placeCamera(camera = this.#opened?.opening.camera): void {
+    const aspect = this.stage.clientWidth / this.panes.length / this.stage.clientHeight || FILLED_ASPECT;
     const back = camera ? Math.max(1, Math.min(camera.aspect, FILLED_ASPECT) / aspect) : 1;
     this.#viewport?.framer.startOver(
       camera && { ...camera, target: [...camera.target], distance: back * camera.distance },

@@ -115,20 +115,35 @@ export class Skinner {
     return this.position;
   }
 
-  skinAll({ positions, normals, sizes }: SkinOutputs): void {
-    const slotScales = sizes && this.#slotScales();
-    for (const part of this.#model.parts) {
-      for (let local = 0; local < part.vertexCount; local++) {
-        const vertex = part.firstVertex + local;
-        this.#blendAt(vertex);
-        this.#place(part, local, positions, 3 * vertex);
-        if (normals) normals.set(this.#turnNormal(part, local), 3 * vertex);
-        if (!sizes) continue;
-        const scale = this.#weightedSum(slotScales!);
-        sizes.scales[vertex] = Math.abs(scale);
-        sizes.volumes[vertex] = scale === 0 ? 1 : determinantAt(this.#matrix, 0) / (scale * scale * scale);
-      }
+  skinAll(outputs: SkinOutputs): void {
+    const slotScales = outputs.sizes && this.#slotScales();
+    for (const part of this.#model.parts)
+      for (let local = 0; local < part.vertexCount; local++) this.#skinInto(outputs, part, local, slotScales);
+  }
+
+  /** The other vertices keep what they have in `outputs`. */
+  skinSome(vertices: Uint32Array, outputs: SkinOutputs): void {
+    const slotScales = outputs.sizes && this.#slotScales();
+    for (const vertex of vertices) {
+      const part = partOf(this.#model, vertex);
+      this.#skinInto(outputs, part, vertex - part.firstVertex, slotScales);
     }
+  }
+
+  #skinInto(
+    { positions, normals, sizes }: SkinOutputs,
+    part: Part,
+    local: number,
+    slotScales?: Float64Array,
+  ): void {
+    const vertex = part.firstVertex + local;
+    this.#blendAt(vertex);
+    this.#place(part, local, positions, 3 * vertex);
+    if (normals) normals.set(this.#turnNormal(part, local), 3 * vertex);
+    if (!sizes) return;
+    const scale = this.#weightedSum(slotScales!);
+    sizes.scales[vertex] = Math.abs(scale);
+    sizes.volumes[vertex] = scale === 0 ? 1 : determinantAt(this.#matrix, 0) / (scale * scale * scale);
   }
 
   #blendAt(vertex: number): void {

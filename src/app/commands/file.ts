@@ -1,3 +1,4 @@
+import { bookmarkNow } from '../share/bookmark-actions.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Command } from './command.ts';
 
@@ -35,6 +36,13 @@ export const FILE_COMMANDS: readonly Command[] = [
     keys: ['Ctrl+Shift+E'],
     also: 'web page html picture png screenshot video playblast',
     run: (workspace) => openDelivery(workspace, 'share'),
+  },
+  {
+    label: 'Bookmark this pose and camera',
+    keys: ['Shift+B'],
+    also: 'share review caption note',
+    run: (workspace) =>
+      workspace.messages.tell(`Bookmarked "${bookmarkNow(workspace)}". Its caption is under Share.`),
   },
   { label: 'Undo', keys: ['Ctrl+Z'], run: ({ editor }) => editor.undo() },
   { label: 'Redo', keys: ['Ctrl+Shift+Z', 'Ctrl+Y'], run: ({ editor }) => editor.redo() },

@@ -1,7 +1,7 @@
 import { VIEWS } from '../../gpu/frame.ts';
 import { frameSelection } from '../actions.ts';
 import type { Mode } from '../display.ts';
-import { VIEW_NAMES } from '../view-names.ts';
+import { VIEW_NAMES } from '../../viewport/view-names.ts';
 import type { Workspace } from '../workspace.ts';
 import { inRow, toggles, type Command } from './command.ts';
 import { PANE_COMMANDS } from './panes.ts';

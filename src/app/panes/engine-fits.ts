@@ -55,6 +55,10 @@ export class EngineFits {
     return { ...pane, engine: { ...pane.engine, fitted: this.#bestAnswer(pane)?.fitted } };
   }
 
+  isPending(pane: Pane): boolean {
+    return Boolean(pane.engine?.fit) && !this.#exactAnswer(pane);
+  }
+
   /** Words for a pane that asks for a fit and does not show the one that Export would write. */
   statusOf(pane: Pane): string | undefined {
     if (!pane.engine?.fit) return undefined;

@@ -5,10 +5,10 @@ import type { Editor } from '../../editor/editor.ts';
 import { same } from '../../edits/settings.ts';
 import { NAMED_SOURCES } from '../../evaluate/evaluate.ts';
 import { VIEWS } from '../../gpu/frame.ts';
-import { PROJECTIONS } from '../../viewport/camera.ts';
 import type { Viewport } from '../../viewport/viewport.ts';
 import { MODES, type Display } from '../display.ts';
 import { paneSchema, panesSchema } from '../panes/choice.ts';
+import { markSchema, orbitSchema } from '../share/bookmarks.ts';
 
 export interface Surroundings {
   readonly editor: Editor;
@@ -36,15 +36,8 @@ const viewStateSchema = z.object({
   ),
   skeleton: z.boolean(),
   shapes: z.optional(z.array(z.tuple([z.string(), z.number()]))),
-  orbit: z.optional(
-    z.object({
-      target: z.tuple([z.number(), z.number(), z.number()]),
-      yaw: z.number(),
-      pitch: z.number(),
-      distance: z.number(),
-      projection: z.optional(z.enum(PROJECTIONS)),
-    }),
-  ),
+  orbit: z.optional(orbitSchema),
+  bookmarks: z.optional(z.array(markSchema)),
 });
 
 export function readViewState({ editor, viewport, display }: Surroundings): z.input<typeof viewStateSchema> {
@@ -64,6 +57,7 @@ export function readViewState({ editor, viewport, display }: Surroundings): z.in
     skeleton: display.skeleton.value,
     shapes: playhead.shapes.values.value && [...playhead.shapes.values.value],
     orbit: viewport.framer.chosenOrbit,
+    bookmarks: [...display.bookmarks.marks.value],
   };
 }
 
@@ -85,6 +79,7 @@ export function restoreViewState({ editor, viewport, display }: Surroundings, st
     if (view.reference) display.panes.reference.value = view.reference;
     if (view.engine && !same(view.engine, display.engine.value)) display.engine.value = view.engine;
     display.skeleton.value = view.skeleton;
+    display.bookmarks.marks.value = view.bookmarks ?? [];
     viewport.framer.startOver(view.orbit);
   });
 }

@@ -14,8 +14,8 @@ export const MEASURES = ['engine', 'seam', 'stretch', 'collapse'] as const;
 export type Measure = (typeof MEASURES)[number];
 
 /** As shares of the model's size: a distance too small to see, and the length that a shorter edge counts as. */
-const UNSEEN = 1e-4;
-const SHORT_EDGE = 5e-3;
+export const UNSEEN = 1e-4;
+export const SHORT_EDGE = 5e-3;
 const NOTABLE_STRETCH = 1.5;
 const NOTABLE_COLLAPSE = 0.4;
 
@@ -31,7 +31,8 @@ export function sourceWeights(
   return [...weights, { joint: REST_JOINT, weight: missing }].filter(({ weight }) => Math.abs(weight) > 1e-9);
 }
 
-const gap = (a: ArrayLike<number>, i: number, b: ArrayLike<number>, j: number): number =>
+/** From point `i` of one list to point `j` of another. */
+export const gap = (a: ArrayLike<number>, i: number, b: ArrayLike<number>, j: number): number =>
   Math.sqrt(
     (a[3 * i] - b[3 * j]) ** 2 + (a[3 * i + 1] - b[3 * j + 1]) ** 2 + (a[3 * i + 2] - b[3 * j + 2]) ** 2,
   );

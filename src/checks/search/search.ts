@@ -1,7 +1,8 @@
 // Looks through poses for the spots where a skin is at its worst.
+import { describeMoment } from '../../evaluate/describe-moment.ts';
 import { Evaluator, type Moment } from '../../evaluate/evaluate.ts';
 import { sampleTimes } from '../../evaluate/sample-times.ts';
-import { describeSweep, EXTREMES, JOINT_TIME } from '../../evaluate/sweep.ts';
+import { EXTREMES, JOINT_TIME } from '../../evaluate/sweep.ts';
 import { boxDiagonal } from '../../math/geometry.ts';
 import { bindPositions } from '../../model/mesh/bind-space.ts';
 import { HIDDEN, visibilityOf } from '../../model/mesh/visibility.ts';
@@ -44,11 +45,6 @@ function momentsOf(doc: Document, { clips, sweep }: SearchSettings): Moment[] {
       EXTREMES.map((time): Moment => ({ source: 'sweep', time: joint * JOINT_TIME + time })),
     ),
   ];
-}
-
-function describeMoment({ model, clips }: Document, { source, time }: Moment): string {
-  if (source === 'sweep') return describeSweep(model.skeleton, time);
-  return `${typeof source === 'number' ? clips[source].name : 'Default pose'} at ${time.toFixed(2)} s`;
 }
 
 /** For each vertex under one measure: its worst value, the pose that had it, and the other vertex involved. */

@@ -1,35 +1,18 @@
 // One HTML file that holds the viewer, a character and its rig.
-import type { Moment } from '../../evaluate/evaluate.ts';
-import type { Triple } from '../../math/types.ts';
-import type { Document } from '../../model/document.ts';
+import type { Document, Model } from '../../model/document.ts';
 import { shellsOf, type Shells } from '../../model/mesh/shells.ts';
 import { stemOf } from '../../model/names.ts';
 import type { OnProgress } from '../../model/progress.ts';
 import { MESH_SETTINGS } from '../../model/rig.ts';
-import type { Skinning } from '../../weights/pane.ts';
 import { pack } from './pack.ts';
+import type { Opening, Review } from './review.ts';
 
-/** How a viewer first shows a document. */
-export interface Opening {
-  readonly moment: Moment;
-  readonly playing: boolean;
-  readonly panes: readonly Skinning[];
-  /** Without it, the character is framed. `aspect` is that of the pane for which it was chosen. */
-  readonly camera?: {
-    target: Triple;
-    yaw: number;
-    pitch: number;
-    distance: number;
-    aspect: number;
-    projection?: 'perspective' | 'orthographic' | 'axial';
-  };
-}
-
-export interface Shared {
+export interface Shared<Look = object> {
   readonly doc: Document;
-  readonly opening: Opening;
-  /** Where the rig names any. A viewer could not find the same ones without the file's own weights. */
-  readonly shells?: Shells;
+  readonly opening: Opening<Look>;
+  readonly review?: Review;
+  /** Of each model whose rig names any. A viewer could not find the same ones without the file's own weights. */
+  readonly shells?: ReadonlyMap<Model, Shells>;
 }
 
 /** The page may fetch nothing, so it works the same offline and can leak nothing. */
@@ -37,19 +20,32 @@ const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsaf
 
 const asText = (text: string): string => text.replace(/[<>&"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
+const namesShells = ({ rig }: Document): boolean =>
+  MESH_SETTINGS.some((list) => rig[list].some(({ shell }) => shell !== undefined));
+
+/** What is packed in place of each document and model. A viewer needs no source file, and no version that no pane shows. */
+function bareVersionsOf(docs: readonly Document[]): Map<object, object> {
+  const bare = new Map<object, object>();
+  for (const doc of docs) {
+    bare.set(doc, { ...doc, source: new Uint8Array(), snapshots: [], attachments: new Map() });
+    if (bare.has(doc.model)) continue;
+    const unused = { firstFileMaps: undefined, dracoValues: undefined, repeatedJoints: undefined };
+    bare.set(doc.model, { ...doc.model, ...unused, fileMaps: doc.maps });
+  }
+  return bare;
+}
+
 /** `script` is the built viewer. `poster` is a data URL, for browsers without WebGPU. */
 export async function sharedPage(
-  { doc, opening }: Shared,
+  shared: Shared,
   script: string,
   poster?: string,
   onProgress?: OnProgress,
 ): Promise<string> {
-  // A viewer needs neither the source file nor the weights as they were before painting.
-  const model = { ...doc.model, fileMaps: new Map(), dracoValues: undefined, repeatedJoints: undefined };
-  const bare: Document = { ...doc, model, source: new Uint8Array(), snapshots: [], attachments: new Map() };
-  const namesShells = MESH_SETTINGS.some((list) => doc.rig[list].some(({ shell }) => shell !== undefined));
-  const shells = namesShells ? shellsOf(doc.model) : undefined;
-  const data = await pack({ doc: bare, opening, shells }, onProgress);
+  const { doc, opening } = shared;
+  const docs = [doc, ...[...opening.panes, opening.reference].flatMap((pane) => pane?.doc ?? [])];
+  const shells = new Map(docs.filter(namesShells).map(({ model }) => [model, shellsOf(model)]));
+  const data = await pack({ ...shared, shells }, onProgress, bareVersionsOf(docs));
   const name = asText(stemOf(doc.model.name));
   return `<!doctype html>
 <html lang="en">

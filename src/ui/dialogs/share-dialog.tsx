@@ -4,51 +4,24 @@ import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { hidesAnything } from '../../model/mesh/visibility.ts';
 import { stemOf } from '../../model/names.ts';
-import { bound, choice } from '../../app/field.ts';
+import { bound, choice, toggle } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { recordVideo, takePicture, type VideoSettings } from '../../app/recording.ts';
 import { download } from '../../app/work/download.ts';
 import { Button, Dialog } from '../widgets/widgets.tsx';
-import type { Workspace } from '../../app/workspace.ts';
+import { comparedPanes, webPage } from '../../app/share/web-page.ts';
 import { useWorkspace } from '../workspace-context.ts';
+import { BookmarkList } from './bookmark-list.tsx';
 import { useJobProgress } from './job-progress.ts';
 
-const POSTER_HEIGHT = 600;
 const HEIGHTS = [480, 720, 1080, 1440].map((height) => [height, `${height} pixels`] as const);
-
-const dataUrlOf = (blob: Blob): Promise<string> =>
-  new Promise((resolve, reject) => {
-    const reader = Object.assign(new FileReader(), {
-      onerror: reject,
-      onload: () => resolve(reader.result as string),
-    });
-    reader.readAsDataURL(blob);
-  });
-
-/** Undefined if it failed or was cancelled. */
-async function webPage(workspace: Workspace, signal: AbortSignal): Promise<Blob | undefined> {
-  const { editor, viewport, skinnings, jobs } = workspace;
-  const { camera } = viewport;
-  const { chosenOrbit } = viewport.framer;
-  const opening = {
-    moment: editor.playhead.moment,
-    playing: editor.playhead.playing.value,
-    panes: skinnings.value,
-    camera: chosenOrbit && { ...chosenOrbit, aspect: camera.width / camera.height },
-  };
-  const [poster, { default: script }] = await Promise.all([
-    takePicture(workspace, POSTER_HEIGHT, 'image/jpeg').then(dataUrlOf),
-    import('virtual:standalone'),
-  ]);
-  const settings = { opening, script, poster };
-  const shared = await jobs.makeFile({ label: 'Share', name: 'share', settings, signal });
-  return shared?.result;
-}
 
 export function ShareDialog(): JSX.Element {
   const workspace = useWorkspace();
   const { editor, dialog, messages } = workspace;
   const stem = stemOf(editor.doc.value.model.name);
+  const withTable = useSignal(workspace.display.panes.showsBeforeAndAfter);
+  const { before, after } = comparedPanes(workspace);
   const height = useSignal(1080);
   const motion = useSignal<VideoSettings['motion']>(editor.playhead.canPlay ? 'clip' : 'turntable');
   /** From 0 to 1 for a video, and null for work of unknown length. */
@@ -74,7 +47,7 @@ export function ShareDialog(): JSX.Element {
     if (video) download(stem + video.extension, video.bytes);
   };
   const sharePage = async (): Promise<void> => {
-    const page = await webPage(workspace, closed.signal);
+    const page = await webPage(workspace, withTable.value, closed.signal);
     if (page) download(`${stem}.html`, page);
   };
   const jobProgress = useJobProgress();
@@ -82,10 +55,24 @@ export function ShareDialog(): JSX.Element {
   return (
     <Dialog title="Share" onClose={close}>
       <p>
-        One HTML file with the character and its rig, opening at this camera, pose and panes. Whoever gets it
-        can drag the handles, offline and with nothing installed.
+        One HTML file with the character and its rig, opening on these panes, this view and their figures.
+        Whoever gets it can drag the handles, offline and with nothing installed.
       </p>
       {hidesAnything(editor.committed.value) && <p>Hidden meshes are in the file, but are not drawn.</p>}
+      <BookmarkList disabled={busy} />
+      <Fields
+        of={[
+          toggle('Table of joints', bound(withTable), {
+            disabled: busy,
+            hint: 'Before and after for each joint, over its range of motion',
+          }),
+        ]}
+      />
+      {withTable.value && (
+        <p>
+          The table compares <b>{before.name}</b> with <b>{after.name}</b>.
+        </p>
+      )}
       <Button
         label="Download the web page"
         icon={Globe}

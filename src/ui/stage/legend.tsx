@@ -1,10 +1,8 @@
 import { Image } from 'lucide';
 import type { JSX } from 'preact';
-import { samePane, statePane, THREE_STATES } from '../../app/panes/choice.ts';
-import { leastDistance } from '../../gpu/frame.ts';
-import { totalStops, UNIT_RANGE, weightStops } from '../../gpu/ramp.ts';
-import { STATES } from '../../model/rig.ts';
-import { STATE_NAMES, figure } from '../../model/words.ts';
+import { samePane, THREE_STATES } from '../../app/panes/choice.ts';
+import { NOW } from '../../app/panes/versions.ts';
+import { scaleOf, type Scale } from '../../viewport/legend.ts';
 import { paneName } from '../../viewport/pane-title.ts';
 import { Ramp } from './ramp.tsx';
 import { Button, Group } from '../widgets/widgets.tsx';
@@ -15,72 +13,40 @@ export function Legend(): JSX.Element | null {
   const { bone, map } = editor.selection;
   const view = display.view.value;
   const { overTexture } = weightViews;
-  const range = weightViews.range.value;
-  const least = 1000 * leastDistance(editor.committed.value.model);
+  const scale = scaleOf({ view, doc: editor.committed.value, range: weightViews.range.value });
   if (view === 'shaded') return null;
   const reference = display.panes.reference.value;
-  const subject = view === 'map' ? map.value : bone.value?.name;
+  const references = [...THREE_STATES, ...display.panes.shown.value, reference].filter(
+    (pane, i, all) => all.findIndex((other) => samePane(other, pane)) === i,
+  );
+  const titleOf = ({ title }: Scale): string => {
+    if (view !== 'map' && view !== 'weight') return title;
+    const subject = view === 'map' ? map.value : bone.value?.name;
+    return subject === undefined ? whyEmpty(bone.value?.name, map.value) : `${title} ${subject}`;
+  };
   return (
     <div class="floating legend" role="group" aria-label="Legend">
-      {(view === 'map' || view === 'weight') && (
-        <>
-          <p>
-            {subject === undefined
-              ? whyEmpty(bone.value?.name, map.value)
-              : `${view === 'map' ? 'Map' : 'Weight of'} ${subject}`}
-          </p>
-          <Ramp stops={weightStops(range)} range={range} neutral="none" />
-        </>
-      )}
-      {view === 'total' && (
-        <>
-          <p>Total weight</p>
-          <Ramp stops={totalStops(range)} range={range} neutral="exactly 1" />
-        </>
-      )}
+      {scale && <p>{titleOf(scale)}</p>}
       {view === 'bones' && (
         <p class="wide">
           Each bone has its colour in the list. Weights mix them, and weight left at rest is dark.
         </p>
       )}
       {view === 'distance' && (
-        <>
-          <p>Millimetres from</p>
-          <Group label="Distance from">
-            {STATES.map((state) => (
-              <Button
-                label={STATE_NAMES[state].letter}
-                pressed={samePane(reference, statePane(state))}
-                onClick={() => display.panes.chooseReference(statePane(state))}
-              />
-            ))}
-            {!THREE_STATES.some((pane) => samePane(pane, reference)) && (
-              <Button
-                label={paneName(comparison.skinningOf(reference), comparison.captionOf(reference))}
-                pressed
-                onClick={() => display.panes.chooseReference(reference)}
-              />
-            )}
-          </Group>
-          <Ramp
-            stops={weightStops(UNIT_RANGE)}
-            range={UNIT_RANGE}
-            labels={[1, 10, 100, 1000].map((step) => figure(step * least))}
-            neutral="less"
-          />
-        </>
+        <Group label="Distance from">
+          {references.map((pane) => (
+            <Button
+              label={paneName(
+                comparison.skinningOf(pane),
+                pane.version === NOW ? undefined : comparison.captionOf(pane),
+              )}
+              pressed={samePane(reference, pane)}
+              onClick={() => display.panes.chooseReference(pane)}
+            />
+          ))}
+        </Group>
       )}
-      {(view === 'stretch' || view === 'volume') && (
-        <>
-          <p>{view === 'stretch' ? 'Edges longer by' : 'Volume lost'}</p>
-          <Ramp
-            stops={weightStops(UNIT_RANGE)}
-            range={UNIT_RANGE}
-            labels={['1%', '50%', view === 'stretch' ? '100%+' : '100%']}
-            neutral="less"
-          />
-        </>
-      )}
+      {scale && <Ramp of={scale} />}
       <Button
         label="Over the texture"
         icon={Image}

@@ -1,12 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { leastDistance, referenceOf } from '../../gpu/frame.ts';
-import { formatLength } from '../../model/words.ts';
-import { paneName } from '../../viewport/pane-title.ts';
+import { describeGap } from '../../viewport/gap-words.ts';
 import { useWorkspace } from '../workspace-context.ts';
-
-/** A gap that is smaller than this share of the least that Distance colours is rounding. */
-const ROUNDING = 0.1;
 
 /** How far a pane is from what it is measured against, if it is measured. */
 export function PaneGap({ pane }: { pane: number }): JSX.Element | null {
@@ -21,25 +16,21 @@ export function PaneGap({ pane }: { pane: number }): JSX.Element | null {
   const shown = panes[pane];
   const fitStatus = shown && comparison.fits.statusOf(shown);
   if (fitStatus) return <p>{fitStatus}</p>;
-  const reference = shown && referenceOf({ view, reference: chosen }, shown);
-  if (!reference) return view === 'distance' ? <p>The reference</p> : null;
-
-  const from = paneName(reference, view === 'distance' ? reference.caption : undefined);
   const gap = gaps.value === outdated ? undefined : gaps.value[pane];
-  if (reference.doc.model !== shown.doc.model) return <p>Its vertices are not those of {from}</p>;
-  if (!gap) return <p>Measuring the distance from {from}…</p>;
-  const isRounding = gap.largest < ROUNDING * leastDistance(shown.doc.model);
+  const described = shown && describeGap({ view, reference: chosen }, shown, gap);
+  if (!described) return null;
+  const { largest, words, mean } = described;
   return (
-    <p class="gap" title="In this pose, over the vertices that are shown">
-      {isRounding ? (
-        `No distance from ${from}`
-      ) : (
+    <p class={gap && 'gap'} title={gap && 'In this pose, over the vertices that are shown'}>
+      {largest ? (
         <>
           <span>
-            <b>Up to {formatLength(gap.largest)}</b> from {from},
+            <b>{largest}</b> {words}
           </span>{' '}
-          <span>mean {formatLength(gap.mean)}</span>
+          <span>{mean}</span>
         </>
+      ) : (
+        words
       )}
     </p>
   );

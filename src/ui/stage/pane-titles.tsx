@@ -2,7 +2,7 @@ import { ChevronDown } from 'lucide';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { samePane, type PaneChoice } from '../../app/panes/choice.ts';
-import { NOW } from '../../app/panes/versions.ts';
+import { noteOn } from '../../app/panes/notes.ts';
 import { paneTitle } from '../../viewport/pane-title.ts';
 import { Icon } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
@@ -13,7 +13,8 @@ import { PaneMenu } from './pane-menu.tsx';
 const MENU_MARGIN = 6;
 
 export function PaneTitles(): JSX.Element {
-  const { checks, comparison, display } = useWorkspace();
+  const workspace = useWorkspace();
+  const { comparison, display } = workspace;
   const choices = comparison.choices.value;
   return (
     <div class="panes">
@@ -21,12 +22,11 @@ export function PaneTitles(): JSX.Element {
         const skinning = comparison.skinningOf(choice);
         const name = skinning.engine ? 'engine' : skinning.state;
         const isReference = choices.length > 1 && samePane(choice, display.panes.reference.value);
-        const isLikeB =
-          name === 'c' && choice.version === NOW && choice.blending === 'linear' && checks.normalized.value;
+        const note = noteOn(workspace, choice);
         return (
           <div class={`pane${isReference ? ' is-reference' : ''}`} key={pane} data-state={name}>
             <Title pane={pane} choice={choice} isReference={isReference} />
-            {isLikeB && <p>Same as B: the weights sum to 1</p>}
+            {note && <p>{note}</p>}
             <PaneGap pane={pane} />
           </div>
         );

@@ -1,6 +1,6 @@
 // The panes, and what floats over them.
 import { frameSelection } from '../../app/actions.ts';
-import { VIEW_NAMES } from '../../app/view-names.ts';
+import { VIEW_NAMES } from '../../viewport/view-names.ts';
 import { Bone, Box, Focus, Gauge, Grid3x3 } from 'lucide';
 import { useComputed } from '@preact/signals';
 import type { JSX } from 'preact';

@@ -1,0 +1,11 @@
+import type { Workspace } from '../workspace.ts';
+import type { PaneChoice } from './choice.ts';
+import { NOW } from './versions.ts';
+
+/** Why a pane looks like its neighbour, where that could be taken for a fault. */
+export function noteOn({ checks, comparison }: Workspace, choice: PaneChoice): string | null {
+  const { state, blending, engine } = comparison.skinningOf(choice);
+  const isLikeB =
+    state === 'c' && blending === 'linear' && !engine && choice.version === NOW && checks.normalized.value;
+  return isLikeB ? 'Same as B: the weights sum to 1' : null;
+}

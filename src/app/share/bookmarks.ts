@@ -1,0 +1,113 @@
+// The poses and cameras that the artist has marked for a shared page, as plain data that the autosave can hold.
+import { signal } from '@preact/signals';
+import * as z from 'zod/mini';
+import { isCorrective } from '../../constraints/kinds.ts';
+import { describeMoment } from '../../evaluate/describe-moment.ts';
+import { NAMED_SOURCES, type Moment } from '../../evaluate/evaluate.ts';
+import { parseRig, rigFromJson, rigToJson } from '../../formats/rig-json.ts';
+import type { Bookmark, Viewpoint } from '../../formats/share/review.ts';
+import type { Document } from '../../model/document.ts';
+import { InputError } from '../../model/input-error.ts';
+import type { Rig } from '../../model/rig.ts';
+import { findNode, skeletonOf } from '../../model/skeleton/skeleton.ts';
+import { PROJECTIONS } from '../../viewport/camera.ts';
+
+export const MAX_BOOKMARKS = 8;
+const LONGEST_CAPTION = 200;
+
+export const orbitSchema = z.object({
+  target: z.tuple([z.number(), z.number(), z.number()]),
+  yaw: z.number(),
+  pitch: z.number(),
+  distance: z.number(),
+  projection: z.optional(z.enum(PROJECTIONS)),
+});
+
+export const markSchema = z.object({
+  caption: z.string(),
+  /** A clip goes by its name, which outlasts a reload. */
+  source: z.union([z.object({ clip: z.string() }), z.enum(NAMED_SOURCES)]),
+  time: z.number(),
+  shapes: z.array(z.tuple([z.string(), z.number()])),
+  camera: z.extend(orbitSchema, { aspect: z.number() }),
+  /** The rig's `pose`, and its constraints other than the corrective ones, as in a rig file. */
+  posing: z.unknown(),
+});
+
+export type Mark = z.output<typeof markSchema>;
+
+export class Bookmarks {
+  readonly marks = signal<readonly Mark[]>([]);
+
+  /** Gives its caption. */
+  add(doc: Document, moment: Moment, camera: Viewpoint): string {
+    if (this.marks.value.length >= MAX_BOOKMARKS)
+      throw new InputError(`A page has room for ${MAX_BOOKMARKS} bookmarks. Delete one under Share first.`);
+    const { source, time, shapes } = moment;
+    const mark: Mark = {
+      caption: describeMoment(doc, moment),
+      source: typeof source === 'number' ? { clip: doc.clips[source].name } : source,
+      time,
+      shapes: [...(shapes ?? [])],
+      camera: { ...camera, target: [...camera.target] },
+      posing: {
+        pose: Object.fromEntries(doc.rig.pose),
+        constraints: doc.rig.constraints.filter((constraint) => !isCorrective(constraint)),
+      },
+    };
+    this.marks.value = [...this.marks.value, mark];
+    return mark.caption;
+  }
+
+  /** Spaces around the caption are dropped. */
+  caption(index: number, typed: string): void {
+    const caption = typed.trim();
+    if (caption === '') throw new InputError('A bookmark needs a caption.');
+    if (caption.length > LONGEST_CAPTION)
+      throw new InputError(`A caption may have up to ${LONGEST_CAPTION} letters.`);
+    this.marks.value = this.marks.value.with(index, { ...this.marks.value[index], caption });
+  }
+
+  remove(index: number): void {
+    this.marks.value = this.marks.value.toSpliced(index, 1);
+  }
+}
+
+/** Throws, with its caption, if it needs a clip or a bone that `doc` no longer has. */
+export function bookmarkIn(doc: Document, mark: Mark): Bookmark {
+  try {
+    return {
+      caption: mark.caption,
+      camera: mark.camera,
+      moment: momentOf(doc, mark),
+      rig: posedRig(doc, mark),
+    };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(
+      `The bookmark "${mark.caption}" no longer fits: ${error.message} Delete it, and make it again.`,
+    );
+  }
+}
+
+function momentOf({ clips }: Document, mark: Mark): Moment {
+  const { source, time } = mark;
+  const shapes = mark.shapes.length > 0 ? new Map(mark.shapes) : undefined;
+  if (typeof source === 'string') return { source, time, shapes };
+  const clip = clips.findIndex(({ name }) => name === source.clip);
+  if (clip < 0) throw new InputError(`the clip "${source.clip}" has gone.`);
+  return { source: clip, time, shapes };
+}
+
+/** The present rig, with its keys and corrective joints, and the bookmark's posing and other constraints. */
+function posedRig(doc: Document, mark: Mark): Rig {
+  const posing = parseRig(mark.posing);
+  const pose = new Map([...posing.pose].filter(([name]) => findNode(skeletonOf(doc), name) !== undefined));
+  const constraints = [...posing.constraints, ...doc.rig.constraints.filter(isCorrective)];
+  const keys = doc.rig.keys.filter(
+    ({ owner, name }) => owner === 'bone' || constraints.some((one) => one.name === name),
+  );
+  const rig = { ...doc.rig, pose, constraints, keys };
+  rigFromJson(rigToJson(rig), doc);
+  return rig;
+}
