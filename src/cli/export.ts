@@ -8,9 +8,10 @@ import { InputError } from '../model/input-error.ts';
 import { MESH_SETTINGS, NO_MESH_SETTINGS, type MeshSettings, type State } from '../model/rig.ts';
 import { summaryOf } from '../solvers/fit/report.ts';
 import { BLENDINGS, type Blending } from '../weights/blending.ts';
-import { cautionFor, type EngineSettings } from '../weights/engine-weights.ts';
+import { cautionFor, exportRulesFor, type EngineSettings } from '../weights/engine-weights.ts';
+import type { EngineName } from '../weights/engines.ts';
 import { engineSkinning, plainSkinning } from '../weights/pane.ts';
-import { openModel, outputKind, printError, rigOption, stateOption, wholeNumber } from './options.ts';
+import { engineOption, openModel, outputKind, printError, rigOption, stateOption, wholeNumber } from './options.ts';
 import { checkOutput, forceOption } from './output.ts';
 import { allowLossOption, MODEL_KINDS, writeBlob, writeModel } from './write-model.ts';
 
@@ -18,6 +19,7 @@ interface ExportOptions {
   out: string;
   state?: State;
   rig?: string;
+  engine?: EngineName;
   maxInfluences?: number;
   weightBits?: '8' | '16';
   rawWeights?: boolean;
@@ -36,6 +38,7 @@ export const exportCommand = (): Command =>
     .requiredOption('--out <path>', 'X.glb, X.vrm for a VRM, or X.html')
     .addOption(stateOption())
     .addOption(rigOption())
+    .addOption(engineOption('the influences and precision that an engine reads').conflicts('rawWeights'))
     .option('--max-influences <count>', 'keep only the strongest on each vertex', wholeNumber(1))
     .addOption(
       new Option(
@@ -69,11 +72,15 @@ async function exportFile(file: string, options: ExportOptions): Promise<void> {
     );
   // A plain model may be exported in place.
   await checkOutput(options, [options.rig, kind === '.html' ? file : undefined]);
-  const { doc, state } = await withFittedMaps(await openModel(file, options.rig), options);
+  const suited = options.engine && exportRulesFor(options.engine);
+  const { maxInfluences = suited?.maxInfluences } = options;
+  const opened = await openModel(file, options.rig);
+  const { doc, state } = await withFittedMaps(opened, { ...options, maxInfluences });
   const engine: EngineSettings = {
     state,
-    maxInfluences: options.maxInfluences,
-    weightBits: options.weightBits && (options.weightBits === '8' ? 8 : 16),
+    name: options.engine,
+    maxInfluences,
+    weightBits: options.weightBits ? (Number(options.weightBits) as 8 | 16) : suited?.weightBits,
     raw: options.rawWeights,
     fit: options.fit,
   };

@@ -5,12 +5,16 @@ import { readRigFile } from '../formats/rig-file.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { STATES } from '../model/rig.ts';
+import { ENGINE_NAMES } from '../weights/engines.ts';
 import { openPath, readInput } from './files.ts';
 
 export const stateOption = (): Option =>
   new Option('--state <state>', 'the weight state (default: the one saved with the rig, or b)').choices(
     STATES,
   );
+
+export const engineOption = (description: string): Option =>
+  new Option('--engine <name>', description).choices(ENGINE_NAMES);
 
 export function parseNumber(text: string): number {
   if (text.trim() === '' || !Number.isFinite(Number(text)))

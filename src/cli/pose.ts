@@ -5,9 +5,11 @@ import { toTriple } from '../math/types.ts';
 import type { State } from '../model/rig.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { BLENDINGS, type Blending } from '../weights/blending.ts';
-import { skinMesh } from '../weights/skin.ts';
+import { fileRulesFor } from '../weights/engine-weights.ts';
+import { ENGINES, type EngineName } from '../weights/engines.ts';
+import { skinPane } from '../weights/skin.ts';
 import { writeWhole } from './files.ts';
-import { openModel, outputKind, parseNumber, rigOption, stateOption } from './options.ts';
+import { engineOption, openModel, outputKind, parseNumber, printError, rigOption, stateOption } from './options.ts';
 import { checkOutput, forceOption } from './output.ts';
 
 interface PoseOptions {
@@ -16,6 +18,7 @@ interface PoseOptions {
   time?: number;
   state?: State;
   blend?: Blending;
+  engine?: EngineName;
   rig?: string;
   force?: boolean;
 }
@@ -33,6 +36,7 @@ export const poseCommand = (): Command =>
         Object.keys(BLENDINGS),
       ),
     )
+    .addOption(engineOption("the file's own weights, as that engine reads them").conflicts('state'))
     .addOption(rigOption())
     .addOption(forceOption())
     .action(pose);
@@ -43,7 +47,9 @@ async function pose(file: string, options: PoseOptions): Promise<void> {
   const doc = await openModel(file, options.rig);
   const posed = poseAt(doc, momentOf(doc, options));
   if (kind === '.obj') {
-    const mesh = skinMesh(doc, posed, options.state ?? doc.rig.state, options.blend);
+    const { state = doc.rig.state, blend: blending = 'linear', engine } = options;
+    if (engine && ENGINES[engine].assumed) printError(`Note: ${ENGINES[engine].assumed}`);
+    const mesh = skinPane({ doc, state, blending, engine: engine ? fileRulesFor(engine) : null }, posed);
     return writeWhole(options.out, objLines(doc.model, mesh));
   }
   const { bones, names } = skeletonOf(doc);

@@ -57,6 +57,13 @@ export interface RawInfluences {
   readonly weights: Float32Array;
 }
 
+/** The raw weights as an engine would meet them. */
+export interface FileInfluences extends RawInfluences {
+  /** The node of each of the skin's joints. */
+  readonly nodes: readonly number[];
+  readonly storage: 'plain' | 'draco' | 'fbx';
+}
+
 /** Some of a part's triangles, with one material. */
 export interface Primitive {
   /** Which of the node's primitives this is in the file. */
@@ -82,6 +89,8 @@ export interface ScenePart {
   readonly normals: Float32Array | null;
   readonly morphs: readonly Morph[];
   readonly influences: RawInfluences | null;
+  /** Only where their order matters: with more than four on a vertex, or a vertex without weight. */
+  readonly fileInfluences?: FileInfluences;
   /** A triangle list. */
   readonly indices: Uint32Array;
   /** At least one. */

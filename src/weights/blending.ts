@@ -104,7 +104,7 @@ function writeRigid(motion: Float64Array, out: Float64Array): void {
 
 /**
  * Multiplies `out` from the left by the matrix at `at`. Its translation counts `total` times, so that weight which
- * an engine leaves missing pulls toward the origin, as in linear blending.
+ * raw totals leave missing pulls toward the origin, as in linear blending.
  */
 function applyAfter(table: Float64Array, at: number, total: number, out: Float64Array): void {
   for (let column = 0; column < 4; column++) {

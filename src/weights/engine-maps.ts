@@ -7,7 +7,8 @@ import { boneSettings, DEFAULT_RIG, type Rig } from '../model/rig.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { compactPage, PAGE_SIZE, pageCount, pageOf, type MapPage } from '../model/weight-map.ts';
 import { changedInfluences, settingsChanged } from './changes.ts';
-import { EngineWeights, isReduced, REST_JOINT, sameSettings, type EngineSettings } from './engine-weights.ts';
+import { isReduced, REST_JOINT, sameSettings, type EngineSettings } from './engine-weights.ts';
+import { engineReader, type EngineReader } from './file-weights.ts';
 import { paletteLayout } from './palette.ts';
 
 /** Every bone plays the map of its own name, as it is. A helper keeps `takesFrom`, which decides how it is bound. */
@@ -38,7 +39,7 @@ export class EngineMaps {
   sync(source: Document, settings: EngineSettings, hasTime: () => boolean = () => true): boolean {
     this.#markStale(source, settings);
     if (this.#stale.size === 0) return true;
-    const engine = new EngineWeights(source, settings);
+    const engine = engineReader(source, settings);
     const copies = new Map<string, Map<number, MapPage>>();
     const copyOf = (name: string): Map<number, MapPage> =>
       memoized(copies, name, () => new Map(this.doc.maps.get(name)));
@@ -83,7 +84,7 @@ function pagesOfTwins(model: Model, pages: ReadonlySet<number>): Set<number> {
 }
 
 /** Weight on the rest joint is left out, since state C leaves what is missing at rest. */
-function readPage(engine: EngineWeights, doc: Document, number: number): [name: string, page: MapPage][] {
+function readPage(engine: EngineReader, doc: Document, number: number): [name: string, page: MapPage][] {
   const dense = new Map<number, Float32Array>();
   const first = number * PAGE_SIZE;
   for (let vertex = first; vertex < Math.min(first + PAGE_SIZE, doc.model.vertexCount); vertex++) {

@@ -2,6 +2,7 @@
 import type { Document } from '../model/document.ts';
 import { type State } from '../model/rig.ts';
 import { counted } from '../model/words.ts';
+import { ENGINES, type EngineName } from './engines.ts';
 import { TwinWeights, type JointWeight } from './twin-weights.ts';
 import { WeightReader } from './weight-reader.ts';
 
@@ -16,9 +17,13 @@ const ROUNDING = 1e-4;
 
 /** What an engine does to the weights that it is given. With none of these set, it only renormalizes. */
 export interface EngineRules {
+  /** The engine that the other rules suit. Without it, they are the artist's own. */
+  readonly name?: EngineName;
+  /** The named engine reads the file's own weights, in place of an export of the state. */
+  readonly readsFile?: boolean;
   readonly maxInfluences?: number;
   readonly weightBits?: 8 | 16;
-  /** Leaves the total as it falls. An engine that takes such weights pulls what is missing toward the origin. */
+  /** Leaves the total as it falls. A shader that does not normalize pulls what is missing toward the origin. */
   readonly raw?: boolean;
   /** Asks for a fit in place of keeping the strongest influences. `withFit` works that out, in a job. */
   readonly fit?: boolean;
@@ -40,7 +45,22 @@ export interface EngineSettings extends EngineRules {
   readonly state: State;
 }
 
+/** The export that an engine reads whole. */
+export function exportRulesFor(name: EngineName): EngineRules {
+  const { maxInfluences, weightBits } = ENGINES[name];
+  return { name, maxInfluences, weightBits };
+}
+
+export const fileRulesFor = (name: EngineName): EngineRules => ({
+  name,
+  readsFile: true,
+  raw: ENGINES[name].unweighted === 'origin',
+});
+
+const fileReaderOf = ({ name, readsFile }: EngineRules): EngineName | undefined => (readsFile ? name : undefined);
+
 export const sameSettings = (a: EngineSettings, b: EngineSettings): boolean =>
+  fileReaderOf(a) === fileReaderOf(b) &&
   a.state === b.state &&
   a.maxInfluences === b.maxInfluences &&
   a.weightBits === b.weightBits &&
@@ -171,7 +191,7 @@ function toFloats(weights: JointWeight[], sum: number): JointWeight[] {
 }
 
 /** Largest remainders: round down, then hand the missing units to those that lost most. */
-function quantize(weights: JointWeight[], sum: number, whole: number): JointWeight[] {
+export function quantize(weights: JointWeight[], sum: number, whole: number): JointWeight[] {
   const units = Math.round(sum * whole);
   const scale = units / sumOf(weights);
   const remainders = weights.map(({ weight }) => (weight * scale) % 1);

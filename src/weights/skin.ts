@@ -45,9 +45,13 @@ export function skinMesh(
   state: State,
   blending: Blending = 'linear',
 ): SkinnedMesh {
-  const count = doc.model.vertexCount;
+  return skinPane({ ...plainPane(doc, state), blending }, pose);
+}
+
+export function skinPane(pane: Pane, pose: Pose): SkinnedMesh {
+  const count = pane.doc.model.vertexCount;
   const mesh = { positions: new Float64Array(3 * count), normals: new Float64Array(3 * count) };
-  const skinner = new Skinner({ ...plainPane(doc, state), blending });
+  const skinner = new Skinner(pane);
   skinner.setPose(pose);
   skinner.skinAll(mesh);
   return mesh;

@@ -1,7 +1,8 @@
 import { partOf } from '../model/document.ts';
 import type { WeightedSlots } from './blending.ts';
 import { isRigid } from './bound-bones.ts';
-import { EngineWeights, REST_JOINT, type JointWeight } from './engine-weights.ts';
+import { REST_JOINT, type JointWeight } from './engine-weights.ts';
+import { engineReader, type EngineReader } from './file-weights.ts';
 import { paletteLayout, restSlot, slotOf, type PaletteLayout } from './palette.ts';
 import { engineSettingsOf, type Pane } from './pane.ts';
 import { WeightReader } from './weight-reader.ts';
@@ -22,7 +23,7 @@ export class SlotWeights implements WeightedSlots {
   readonly #pane: Pane;
   readonly #layout: PaletteLayout;
   readonly #reader: WeightReader;
-  readonly #engine: EngineWeights | undefined;
+  readonly #engine: EngineReader | undefined;
   readonly #rigid: readonly boolean[];
 
   constructor(pane: Pane) {
@@ -30,11 +31,11 @@ export class SlotWeights implements WeightedSlots {
     this.#pane = pane;
     this.#layout = paletteLayout(doc);
     this.#reader = new WeightReader(doc);
-    this.#engine = pane.engine ? new EngineWeights(doc, engineSettingsOf(pane)) : undefined;
+    this.#engine = pane.engine ? engineReader(doc, engineSettingsOf(pane)) : undefined;
     this.#rigid = doc.model.bindings.map((_, binding) => isRigid(doc, binding));
   }
 
-  /** What a state leaves missing stays at rest. What an engine leaves missing gets no slot, and so goes to the origin. */
+  /** What a state leaves missing stays at rest. What raw totals leave missing gets no slot, and so goes to the origin. */
   append(vertex: number): void {
     const { binding } = partOf(this.#pane.doc.model, vertex);
     if (this.#engine && !this.#rigid[binding]) {

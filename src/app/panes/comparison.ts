@@ -61,7 +61,7 @@ export class Comparison {
     this.standby = computed(() => otherSide.value.map((pane) => this.fits.complete(pane)));
     this.skinnings = computed(() => {
       const working = shown.value.filter(({ version }) => version === NOW);
-      return (working.length > 0 ? working : shown.value).map((choice) => this.skinningOf(choice));
+      return (working.length > 0 ? working : shown.value).map((choice) => this.skinningOf({ ...choice, version: NOW }));
     });
     const drawable = computed(() => [
       ...unfitted([...this.choices.value, reference.value]),
@@ -94,11 +94,12 @@ export class Comparison {
     });
   }
 
-  skinningOf({ state, blending, engine }: PaneChoice): Skinning {
+  skinningOf({ version, state, blending, engine }: PaneChoice): Skinning {
+    const isFile = version !== NOW && findVersion(this.versions.value, version).isFile === true;
     return {
       state: state === 'exported' ? this.#exportedState.value : state,
       blending,
-      engine: engine === 'none' ? null : ENGINE_OPTIONS[engine].rules(this.#display.engine.value),
+      engine: engine === 'none' ? null : ENGINE_OPTIONS[engine].rules(this.#display.engine.value, isFile),
     };
   }
 

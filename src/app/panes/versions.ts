@@ -18,6 +18,8 @@ export interface VersionOption extends Option {
   /** Given where it has the working document's vertices, so that weights can be restored from it. */
   readonly weights?: Version;
   readonly snapshot?: Snapshot;
+  /** Whether it is a file as it came, which an engine can read for itself. */
+  readonly isFile?: boolean;
 }
 
 /** In the order of the menu. `previewed` is the working document, with any preview laid over it. */
@@ -30,7 +32,7 @@ export function versionOptions(working: Document, previewed = working): VersionO
   });
   return [
     { id: NOW, label: 'Now', hint: 'The version that you are working on', doc: () => previewed },
-    { ...earlier(AS_OPENED, 'As opened', openedVersion(working)), hint: 'The file, before any edit' },
+    { ...earlier(AS_OPENED, 'As opened', openedVersion(working)), hint: 'The file, before any edit', isFile: true },
     ...working.snapshots.map((snapshot) => ({
       ...earlier(`snapshot ${snapshot.id}`, snapshot.name, snapshot.version),
       hint: `Taken ${WHEN.format(snapshot.time)}`,

@@ -6,6 +6,7 @@ import { same } from '../../edits/settings.ts';
 import { NAMED_SOURCES } from '../../evaluate/evaluate.ts';
 import { VIEWS } from '../../gpu/frame.ts';
 import type { Viewport } from '../../viewport/viewport.ts';
+import { ENGINE_NAMES } from '../../weights/engines.ts';
 import { MODES, type Display } from '../display.ts';
 import { paneSchema, panesSchema } from '../panes/choice.ts';
 import { markSchema, orbitSchema } from '../share/bookmarks.ts';
@@ -28,6 +29,7 @@ const viewStateSchema = z.object({
   reference: z.optional(paneSchema),
   engine: z.optional(
     z.object({
+      name: z.optional(z.enum(ENGINE_NAMES)),
       maxInfluences: z.optional(z.int().check(z.gte(1))),
       weightBits: z.optional(z.literal([8, 16])),
       raw: z.boolean(),

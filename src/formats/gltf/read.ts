@@ -7,6 +7,7 @@ import { decodeAccessors, type Accessors } from './accessors.ts';
 import { readClips } from './clips.ts';
 import { readDracoValues } from './draco-values.ts';
 import { asksForDualQuaternions, DUAL_QUATERNION_NOTICE } from './dual-quaternions.ts';
+import { withFileInfluences } from './file-influences.ts';
 import { FROM_FBX, splitGlb, type Gltf } from './glb.ts';
 import { damaged, entry, extensionOf } from './lookup.ts';
 import { readMaterials } from './materials.ts';
@@ -53,7 +54,7 @@ export async function readGltf(
     source,
     nodes: hierarchy.nodes,
     skins,
-    parts,
+    parts: parts.map((part) => withFileInfluences(part, json, hierarchy, skins)),
     ...readMaterials(glb, notices),
     clips: readClips(json, accessors, hierarchy, notices),
     facesBackward: extensionOf(json, 'VRM') !== undefined,

@@ -17,6 +17,7 @@ import {
 import type { Resolution } from '../../weights/resolve.ts';
 import { WeightReader } from '../../weights/weight-reader.ts';
 import { dracoStreamOf } from './draco-primitives.ts';
+import { isOutOfOrder } from './file-influences.ts';
 import { FROM_FBX, type Gltf } from './glb.ts';
 import { filePrimitiveOf } from './parts.ts';
 import { coversSkin } from './removed-joints.ts';
@@ -102,8 +103,9 @@ export function writeSkins(
   return { loss: baker.engine.loss, unweighted: baker.unweighted, stuck };
 }
 
-/** Whether its influences are stored in a way that we read but glTF forbids. */
+/** Whether its influences are stored in a way that we read, but that glTF forbids or an engine misreads. */
 function isStoredWrongly(json: Gltf, model: Model, part: Part): boolean {
+  if (part.fileInfluences && isOutOfOrder(part.fileInfluences)) return true;
   const primitive = filePrimitiveOf(json, model, part);
   const weights = json.accessors![primitive.attributes.WEIGHTS_0];
   const isBareInteger = weights && !weights.normalized && COMPONENT_BYTES[weights.componentType] < 4;

@@ -24,13 +24,15 @@ const namesShells = ({ rig }: Document): boolean =>
   MESH_SETTINGS.some((list) => rig[list].some(({ shell }) => shell !== undefined));
 
 /** What is packed in place of each document and model. A viewer needs no source file, and no version that no pane shows. */
-function bareVersionsOf(docs: readonly Document[]): Map<object, object> {
+function bareVersionsOf(docs: readonly Document[], readsFile: boolean): Map<object, object> {
   const bare = new Map<object, object>();
   for (const doc of docs) {
     bare.set(doc, { ...doc, source: new Uint8Array(), snapshots: [], attachments: new Map() });
     if (bare.has(doc.model)) continue;
     const unused = { firstFileMaps: undefined, dracoValues: undefined, repeatedJoints: undefined };
-    bare.set(doc.model, { ...doc.model, ...unused, fileMaps: doc.maps });
+    bare.set(doc.model, { ...doc.model, ...unused, fileMaps: readsFile ? doc.model.fileMaps : doc.maps });
+    if (readsFile) continue;
+    for (const part of doc.model.parts) bare.set(part, { ...part, fileInfluences: undefined });
   }
   return bare;
 }
@@ -43,9 +45,11 @@ export async function sharedPage(
   onProgress?: OnProgress,
 ): Promise<string> {
   const { doc, opening } = shared;
-  const docs = [doc, ...[...opening.panes, opening.reference].flatMap((pane) => pane?.doc ?? [])];
+  const panes = [...opening.panes, opening.reference];
+  const docs = [doc, ...panes.flatMap((pane) => pane?.doc ?? [])];
+  const readsFile = panes.some((pane) => pane?.engine?.readsFile);
   const shells = new Map(docs.filter(namesShells).map(({ model }) => [model, shellsOf(model)]));
-  const data = await pack({ ...shared, shells }, onProgress, bareVersionsOf(docs));
+  const data = await pack({ ...shared, shells }, onProgress, bareVersionsOf(docs, readsFile));
   const name = asText(stemOf(doc.model.name));
   return `<!doctype html>
 <html lang="en">

@@ -5,7 +5,7 @@ import { STATE_NAMES, percent } from '../../model/words.ts';
 import { paneTitle } from '../../viewport/pane-title.ts';
 import { REST_JOINT } from '../../weights/engine-weights.ts';
 import { explainEngine, type StateExplanation } from '../../weights/explain.ts';
-import { engineSettingsOf, engineSkinning } from '../../weights/pane.ts';
+import { engineSettingsOf, type Skinning } from '../../weights/pane.ts';
 import { useShortName } from '../short-names.ts';
 import { useWorkspace } from '../workspace-context.ts';
 
@@ -42,17 +42,17 @@ export function StateArithmetic({ state, sums, bones, notes, isAside }: StatePro
   );
 }
 
-export function EngineArithmetic({ vertex }: { vertex: number }): JSX.Element {
-  const { editor, engine, comparison } = useWorkspace();
+export function EngineArithmetic({ vertex, skinning }: { vertex: number; skinning: Skinning }): JSX.Element {
+  const { editor, comparison } = useWorkspace();
   const doc = editor.doc.value;
-  const pane = comparison.fits.complete({ ...engineSkinning(engine.value), doc });
-  const { letter, rule } = paneTitle(pane);
+  const pane = comparison.fits.complete({ ...skinning, doc });
+  const { letter, source: engine, rule } = paneTitle(pane);
   const fitStatus = comparison.fits.statusOf(pane);
   return (
     <section class="arithmetic" aria-label="Engine weights">
       <h3>
         <b>{letter}</b>
-        <span>{rule}</span>
+        <span>{pane.engine?.name ? `${engine}, ${rule}` : rule}</span>
       </h3>
       {fitStatus && <small>{fitStatus}</small>}
       {explainEngine(doc, vertex, engineSettingsOf(pane)).map(({ joint, source, weight, stored }) => {

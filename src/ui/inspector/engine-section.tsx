@@ -6,9 +6,11 @@ import { ENGINE_PANE, statePane } from '../../app/panes/choice.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Button, Section } from '../widgets/widgets.tsx';
 import type { State } from '../../model/rig.ts';
-import { cautionFor, isReduced } from '../../weights/engine-weights.ts';
+import { cautionFor, exportRulesFor, isReduced } from '../../weights/engine-weights.ts';
+import { ENGINE_NAMES, ENGINES, type EngineName } from '../../weights/engines.ts';
 import { useWorkspace } from '../workspace-context.ts';
 
+const NAMES = [[undefined, 'Custom'] as const, ...ENGINE_NAMES.map((name) => [name, ENGINES[name].label] as const)];
 const LIMITS = [
   [undefined, 'No limit'] as const,
   ...[1, 2, 3, 4, 6, 8, 12, 16].map((count) => [count, `${count}`] as const),
@@ -41,11 +43,16 @@ const TYPICAL = { maxInfluences: 4, weightBits: 8 } as const;
 export function engineFields(state: Bound<State>, rules: Display['engine']): Field[] {
   const part = <Key extends keyof typeof rules.value>(key: Key): Bound<(typeof rules.value)[Key]> => ({
     value: rules.value[key],
-    set: (value) => void (rules.value = { ...rules.value, [key]: value }),
+    set: (value) => void (rules.value = { ...rules.value, name: undefined, [key]: value }),
   });
   const { fit = false } = rules.value;
   const setFit = (on: boolean): undefined => void (rules.value = { ...rules.value, fit: on, raw: false });
+  const suit = (name: EngineName | undefined): undefined =>
+    void (rules.value = name ? { ...exportRulesFor(name), fit, raw: false } : { ...rules.value, name });
   return [
+    choice('Engine', { value: rules.value.name, set: suit }, NAMES, {
+      hint: 'Sets the influences and the precision to what an engine reads',
+    }),
     choice('State', state, STATE_CHOICES),
     choice('Influences', part('maxInfluences'), LIMITS, { hint: 'The most bones on one vertex' }),
     methodField({ value: fit, set: setFit }),
@@ -54,7 +61,7 @@ export function engineFields(state: Bound<State>, rules: Display['engine']): Fie
       disabled: fit,
       hint: fit
         ? 'A fit always gives a total of 1'
-        : 'Raw weights are not brought back to 1, and what is missing pulls toward the origin',
+        : 'Raw shows a custom shader that does not normalize: what is missing pulls toward the origin',
     }),
   ];
 }
@@ -90,7 +97,7 @@ export function EngineSection(): JSX.Element {
           <Button
             label="Use 4 influences, 8 bits"
             hint="What many engines keep. It applies to Export too"
-            onClick={() => (display.engine.value = { ...display.engine.value, ...TYPICAL })}
+            onClick={() => (display.engine.value = { ...display.engine.value, name: undefined, ...TYPICAL })}
           />
         )}
       </div>

@@ -10,6 +10,7 @@ import { isRigid } from '../../weights/bound-bones.ts';
 import { explainVertex, probeFigure, type StateExplanation } from '../../weights/explain.ts';
 import { BUILT_IN } from '../../app/built-in.ts';
 import { useShortName } from '../short-names.ts';
+import { same } from '../../edits/settings.ts';
 import { NumberInput } from '../widgets/inputs.tsx';
 import { Swatch } from '../widgets/swatch.tsx';
 import { Button, Section } from '../widgets/widgets.tsx';
@@ -108,7 +109,11 @@ function Reading({ vertex }: { vertex: number }): JSX.Element {
           {states.filter(isOnShow).map((explanation) => (
             <StateArithmetic {...explanation} />
           ))}
-          {panes.some(({ engine }) => engine) && <EngineArithmetic vertex={vertex} />}
+          {panes
+            .filter((pane, i) => pane.engine && panes.findIndex((other) => same(other, pane)) === i)
+            .map((skinning) => (
+              <EngineArithmetic vertex={vertex} skinning={skinning} />
+            ))}
           {states
             .filter((explanation) => !isOnShow(explanation))
             .map((explanation) => (

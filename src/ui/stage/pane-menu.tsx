@@ -3,8 +3,10 @@ import type { JSX } from 'preact';
 import { STATE_CHOICES } from '../../app/display.ts';
 import { samePane, type PaneChoice } from '../../app/panes/choice.ts';
 import { BLENDING_OPTIONS, ENGINE_OPTIONS, idsOf, type Option } from '../../app/panes/options.ts';
+import { AS_OPENED, NOW } from '../../app/panes/versions.ts';
 import { MAX_PANES } from '../../gpu/frame.ts';
 import { STATE_NAMES } from '../../model/words.ts';
+import { ENGINES } from '../../weights/engines.ts';
 import { Button, Group } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 import { VersionList } from './version-list.tsx';
@@ -18,9 +20,11 @@ const STATE_OPTIONS = {
 
 /** Sets what one pane shows. */
 export function PaneMenu({ index }: { index: number }): JSX.Element {
-  const { panes } = useWorkspace().display;
+  const { display, comparison } = useWorkspace();
+  const { panes } = display;
   const shown = panes.shown.value;
   const pane = shown[index];
+  const { engine } = comparison.skinningOf(pane);
   const row = <Field extends 'state' | 'blending' | 'engine'>(
     label: string,
     field: Field,
@@ -45,9 +49,27 @@ export function PaneMenu({ index }: { index: number }): JSX.Element {
     <>
       <h3>Version</h3>
       <VersionList chosen={pane.version} onChoose={(version) => panes.change(index, { version })} />
-      {row('State', 'state', STATE_OPTIONS)}
+      {!engine?.readsFile && row('State', 'state', STATE_OPTIONS)}
       {row('Blending', 'blending', BLENDING_OPTIONS)}
       {row('Engine', 'engine', ENGINE_OPTIONS)}
+      {engine?.name && (
+        <>
+          <h3>{ENGINES[engine.name].label} is given</h3>
+          <Group label="The engine is given">
+            <Button
+              label="The file as it came"
+              pressed={engine.readsFile === true}
+              onClick={() => engine.readsFile || panes.change(index, { version: AS_OPENED })}
+            />
+            <Button
+              label="What Export gives"
+              pressed={!engine.readsFile}
+              onClick={() => engine.readsFile && panes.change(index, { version: NOW })}
+            />
+          </Group>
+          {ENGINES[engine.name].assumed && <p class="note">{ENGINES[engine.name].assumed}</p>}
+        </>
+      )}
       <footer>
         <Button
           label="Use as the reference"
