@@ -6,6 +6,7 @@ import { skinMesh } from '../src/weights/skin.ts';
 import { limbGlb, open } from '../tests/support/gltf.ts';
 import { gap, posed } from '../tests/support/measure.ts';
 import { BUILT_IN_PATH } from '../tests/support/shared.ts';
+import { smearedGlb } from '../tests/support/smeared.ts';
 import { expect, test } from './support/fixtures.ts';
 import { SINEW, startServer } from './support/server.ts';
 
@@ -28,6 +29,34 @@ test('pose writes the mesh under a state, or the bones', async () => {
   expect(gap(pointsWith('--state c --blend dq'), dual)).toBeLessThan(1e-7);
   expect(sinew('pose limb.glb --out a.json --clip 0 --time 1').status).toBe(0);
   expect(gap(JSON.parse(readFileSync(path('a.json'), 'utf8')).bones.hand, [-1, 1, 0])).toBeLessThan(1e-6);
+});
+
+test('an export for an engine is what that engine reads, and compare says what it cost', async () => {
+  writeFileSync(path('smeared.glb'), smearedGlb());
+  expect(sinew('export smeared.glb --engine three --out four.glb').status).toBe(0);
+  const [asRead, exported] = ['smeared.glb --engine three', 'four.glb'].map((source) => {
+    expect(sinew(`pose ${source} --clip Bend --time 1 --out a.obj`).status).toBe(0);
+    const lines = [...readFileSync(path('a.obj'), 'utf8').matchAll(/^v (.*)/gm)];
+    return lines.flatMap(([, text]) => text.split(' ').map(Number));
+  });
+  expect(gap(asRead, exported)).toBeLessThan(1e-6);
+
+  const compare = (flags) => sinew(`compare smeared.glb four.glb --poses clips --json${flags}`);
+  const { status, stdout } = compare('');
+  const figures = JSON.parse(stdout);
+  const whole = posed(await open(smearedGlb()));
+  const distances = exported.map((_, i) =>
+    i % 3 ? 0 : Math.hypot(...[0, 1, 2].map((k) => exported[i + k] - whole[i + k])),
+  );
+  expect([status, Object.keys(figures)]).toEqual([0, ['max', 'mean', 'unmatched', 'clip', 'time', 'bones']]);
+  expect(figures).toMatchObject({
+    max: expect.closeTo(Math.max(...distances), 5),
+    unmatched: 0,
+    clip: 'Bend',
+    time: 1,
+  });
+  expect([0.99, 1.01].map((share) => compare(` --tolerance ${share * figures.max}`).status)).toEqual([1, 0]);
+  expect(sinew('compare smeared.glb limb.glb').status).toBe(2);
 });
 
 test('a rig file poses the bones, and bakes into an export', async () => {

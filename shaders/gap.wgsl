@@ -20,7 +20,7 @@ const HIDDEN = 1u;
 fn main(@builtin(global_invocation_id) id: vec3u) {
   var share = Share();
   for (var i = id.x; i < arrayLength(&vertices); i += arrayLength(&shares)) {
-    if ((extractBits(flags[i / 4], 8 * (i % 4), 8) & HIDDEN) == 0) {
+    if ((extractBits(flags[i / 4], 8 * (i % 4), 8) & HIDDEN) == 0 && reference[i].position.x != NO_MATCH) {
       let gap = distance(vertices[i].position, reference[i].position);
       share = Share(max(share.largest, gap), share.sum + gap, share.count + 1.0);
     }

@@ -20,6 +20,8 @@ const ROUNDING = 1e-3;
 const LEAST_STRAIN = 0.01;
 // From one stripe to the next along a row, in pixels.
 const STRIPE_PERIOD = 10.0;
+// As `UNMATCHED_COLOR` in `src/gpu/colors.ts`.
+const UNMATCHED = vec3f(0x3f, 0x9b, 0xf0) / 255.0;
 const LUMINANCE = vec3f(0.2126, 0.7152, 0.0722);
 
 struct Material {
@@ -81,7 +83,7 @@ fn viewVertex(in: Attributes) -> Varyings {
   if (scene.view == MAP) {
     value = in.mapValue;
   } else if (scene.view == DISTANCE) {
-    value = distance(in.position, in.reference);
+    value = select(distance(in.position, in.reference), -1.0, in.reference.x == NO_MATCH);
   } else if (scene.view == BONES) {
     color = unpack4x8unorm(reading).rgb;
     value = 1.0;
@@ -115,6 +117,9 @@ fn viewColor(reading: vec4f, pixel: vec2f) -> vec4f {
   }
   var value = reading.w;
   if (scene.view == DISTANCE) {
+    if (value < 0.0) {
+      return vec4f(UNMATCHED * stripes(-1.0, pixel), 0.95);
+    }
     // The ramp spans three powers of ten.
     value = saturate(log2(max(value / scene.leastDistance, 1.0)) / log2(1000.0));
   } else if (scene.view == STRETCH || scene.view == VOLUME) {

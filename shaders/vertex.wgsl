@@ -4,6 +4,9 @@ struct Vertex {
   normal: u32,
 }
 
+// Stands for the position of a vertex that another file does not have.
+const NO_MATCH = 0x1p60;
+
 // 0 to 1022, so that a component of 0 is exact. Adding 2²³ rounds a float and leaves the number in its lowest bits.
 fn packNormal(normal: vec3f) -> u32 {
   let bits = bitcast<vec3u>(normal * 511.0 + (511.0 + 0x1p23)) & vec3u(1023);

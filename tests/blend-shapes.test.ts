@@ -4,7 +4,7 @@ import { poseAt } from '../src/evaluate/evaluate.ts';
 import { blendShapesOf } from '../src/model/mesh/blend-shapes.ts';
 import { InputError } from '../src/model/input-error.ts';
 import { samplePoints } from '../src/viewport/framing.ts';
-import { Poses } from '../src/viewport/poses.ts';
+import { Poses } from '../src/evaluate/poses.ts';
 import { shapedLimbGlb } from './support/face.ts';
 import { armRecords, binaryFbx, doubles, wholes } from './support/fbx.ts';
 import { limbGlb, open } from './support/gltf.ts';

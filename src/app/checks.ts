@@ -1,10 +1,10 @@
 // The findings and the worst-pose search, kept in step with the document.
 import { computed, signal, type ReadonlySignal } from '@preact/signals';
 import type { Comparison } from '../checks/checks.ts';
+import type { PanePair } from '../checks/compare/difference.ts';
 import type { Finding } from '../checks/finding.ts';
-import type { Measure } from '../checks/search/measures.ts';
 import { searchedIn, type Scope } from '../checks/search/scope.ts';
-import type { WorstSpot } from '../checks/search/search.ts';
+import type { Ranking, WorstSpot } from '../checks/search/search.ts';
 import type { Editor } from '../editor/editor.ts';
 import { watch } from '../editor/watch.ts';
 import type { Checked } from '../jobs/check.ts';
@@ -12,7 +12,7 @@ import type { Document } from '../model/document.ts';
 import { InputError, messageOf } from '../model/input-error.ts';
 import { adoptedTopology, adoptTopology, TOPOLOGY_KINDS } from '../model/mesh/topology.ts';
 import { hidesAnything, sameShown } from '../model/mesh/visibility.ts';
-import { JobRunner } from '../workers/runner.ts';
+import { JobRunner, type RunOptions } from '../workers/runner.ts';
 import type { EngineSettings } from '../weights/engine-weights.ts';
 import type { Messages } from './messages.ts';
 import { samePoses, sameWeights } from './same-inputs.ts';
@@ -31,6 +31,8 @@ interface Scan {
   readonly list: readonly WorstSpot[];
   /** What the same scan finds in the file as it was opened. Absent while nothing has been edited. */
   readonly before?: readonly WorstSpot[];
+  /** The name of the two panes whose difference was ranked too. */
+  readonly between?: string;
 }
 
 interface Searched extends Basis, Scan {
@@ -51,7 +53,7 @@ export class Checks {
   readonly places: ReadonlySignal<(Scan & { current: boolean; shownOnly: boolean }) | undefined>;
   /** Where a search looks, and which of its rankings is shown. */
   readonly scope = signal<Scope>('both');
-  readonly measure = signal<Measure>('engine');
+  readonly measure = signal<Ranking>('engine');
   /** From 0 to 1, while a search runs. */
   readonly progress = signal<number | undefined>(undefined);
 
@@ -91,6 +93,7 @@ export class Checks {
         ? {
             list: basis.list,
             before: basis.before,
+            between: basis.between,
             shownOnly: hidesAnything(basis.doc),
             current:
               sameWeights(basis.doc, committed.value) &&
@@ -122,7 +125,7 @@ export class Checks {
     return this.findings.peek();
   }
 
-  async search(): Promise<void> {
+  async search(between?: { readonly name: string; readonly pair: PanePair }): Promise<void> {
     this.cancelSearch();
     this.#searching = new AbortController();
     const cancelled = this.#searching.signal;
@@ -138,18 +141,26 @@ export class Checks {
       before = isUnedited(last.doc) ? last.list : last.before;
     const docs = isUnedited(basis.doc) || before ? [basis.doc] : [basis.doc, opened];
     const settings = { ...basis.engine, ...searchedIn(scope) };
+    const turns = docs.length + (between ? 1 : 0);
+    const inTurn = (turn: number): RunOptions => ({
+      signal: cancelled,
+      onProgress: ({ fraction }) => (this.progress.value = (turn + fraction) / turns),
+    });
     const scan = (turn: number): Promise<WorstSpot[]> =>
-      this.#searcher.run('search', docs[turn], settings, {
-        signal: cancelled,
-        onProgress: ({ fraction }) => (this.progress.value = (turn + fraction) / docs.length),
-      });
+      this.#searcher.run('search', docs[turn], settings, inTurn(turn));
     this.progress.value = 0;
     try {
       const list = await scan(0);
       if (docs.length > 1) before = await scan(1);
       if (isUnedited(basis.doc)) before = undefined;
-      this.#searched.value = { ...basis, scope, list, before };
-      if (list.length > 0 && !list.some(({ measure }) => measure === this.measure.value))
+      if (between) {
+        const pair = { ...between.pair, ...searchedIn(scope) };
+        list.push(...(await this.#searcher.run('difference', basis.doc, pair, inTurn(turns - 1))));
+      }
+      this.#searched.value = { ...basis, scope, list, before, between: between?.name };
+      if (between) this.measure.value = 'panes';
+      else if (this.measure.value === 'panes') this.measure.value = list[0]?.measure ?? 'engine';
+      else if (list.length > 0 && !list.some(({ measure }) => measure === this.measure.value))
         this.measure.value = list[0].measure;
     } catch (error) {
       if (cancelled.aborted) return;

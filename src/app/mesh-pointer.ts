@@ -1,12 +1,14 @@
 // Which mesh, material or shell the artist means: the one under the pointer, or else the one chosen in the list.
-import { signal } from '@preact/signals';
+import { signal, type ReadonlySignal } from '@preact/signals';
 import type { Editor } from '../editor/editor.ts';
+import { sameCharacter } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { likeliestPiece, piecesAt, type PiecesAt } from '../model/mesh/pointed.ts';
 import { verticesOf, type Piece } from '../model/mesh/pieces.ts';
 import { mapOfOnes, type WeightMap } from '../model/weight-map.ts';
 import { CLICK_SLOP } from '../viewport/pointer.ts';
 import type { Viewport } from '../viewport/viewport.ts';
+import type { Pane } from '../weights/pane.ts';
 import type { Messages } from './messages.ts';
 
 const RIGHT_BUTTON = 2;
@@ -30,11 +32,18 @@ export class MeshPointer {
   readonly #editor: Editor;
   readonly #viewport: Viewport;
   readonly #messages: Messages;
+  readonly #panes: ReadonlySignal<readonly Pane[]>;
   #turns = Promise.resolve();
   /** The pointer's last event, while it is over the stage. */
   #over: PointerEvent | undefined;
 
-  constructor(editor: Editor, viewport: Viewport, messages: Messages) {
+  constructor(
+    editor: Editor,
+    viewport: Viewport,
+    messages: Messages,
+    panes: ReadonlySignal<readonly Pane[]>,
+  ) {
+    this.#panes = panes;
     this.#editor = editor;
     this.#viewport = viewport;
     this.#messages = messages;
@@ -94,7 +103,11 @@ export class MeshPointer {
     const { model } = this.#editor.doc.value;
     // What has just been hidden must be gone from the picture that is asked.
     await this.#viewport.drawn();
-    const hit = await this.#viewport.pick(this.#viewport.locate(event));
+    const point = this.#viewport.locate(event);
+    const shown = this.#panes.peek()[point.pane].doc.model;
+    if (!sameCharacter(shown, model))
+      throw new InputError(`This pane shows ${shown.name}. Point in one that shows the open character.`);
+    const hit = await this.#viewport.pick(point);
     return hit && this.#editor.doc.value.model === model ? piecesAt(model, hit.triangle) : undefined;
   }
 }

@@ -8,6 +8,8 @@ import type { Cursor, Picture } from '../gpu/frame.ts';
 import type { Gaps } from '../gpu/gaps.ts';
 import { emptyDocument } from '../model/import/assemble.ts';
 import type { Model } from '../model/document.ts';
+import { vertexLookup } from '../model/other-file.ts';
+import { bonesOf } from '../model/skeleton/bones.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { EMPTY_MAP, mapOfOnes } from '../model/weight-map.ts';
 import type { ToolContext } from '../tools/context.ts';
@@ -86,7 +88,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
   const state = computed(() => editor.doc.value.rig.state);
   const engine = computed((): EngineSettings => ({ ...display.engine.value, state: state.value }));
   const preview = new Preview(editor, messages, new JobRunner());
-  const comparison = new Comparison(editor, display, preview);
+  const comparison = new Comparison(editor, display, preview, messages);
   const { skinnings } = comparison;
   followRestoreSource(brush.restore, display.panes, comparison);
   const marked = computed(() => {
@@ -101,6 +103,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     doc: preview.doc.value,
     panes: comparison.panes.value,
     standby: comparison.standby.value,
+    other: comparison.other.value,
     view: display.view.value,
     range: weightViews.range.value,
     overTexture: weightViews.overTexture.value,
@@ -116,13 +119,24 @@ export function createWorkspace(device: GPUDevice): Workspace {
   const ghost = signal<Ghost | undefined>(undefined);
   const example: Workspace['example'] = signal();
   let drawHandles: ((pen: Pen, pane: number) => void) | undefined;
+  // Another file numbers its bones and vertices in its own way.
+  const drawSelection: Overlay = (pen, { panes, other, doc: working }, pose, pane) => {
+    const { doc } = panes[pane];
+    const isOther = doc.model === other?.doc.model;
+    for (const selected of selection.bones.value) {
+      const bone = isOther ? bonesOf(doc).byNode.get(other.nodes.lastIndexOf(selected.node)) : selected;
+      if (bone) drawSelectedBone(pen, doc, pose, bone);
+    }
+    const probed = selection.vertex.value ?? -1;
+    const vertex = isOther ? (vertexLookup(other, working.model, doc.model)?.[probed] ?? -1) : probed;
+    if (vertex >= 0) marker.draw(pen, panes[pane], pose, vertex);
+  };
   const drawOver: Overlay = (pen, shown, pose, pane) => {
     const { doc } = shown.panes[pane];
     if (example.value?.model === doc.model) example.value.drawProps?.(pen);
     if (ghost.value) drawGhost(pen, ghost.value, doc, playhead.moment);
     if (display.skeleton.value) drawSkeleton(pen, doc, pose);
-    for (const bone of selection.bones.value) drawSelectedBone(pen, doc, pose, bone);
-    if (selection.vertex.value !== null) marker.draw(pen, shown.panes[pane], pose, selection.vertex.value);
+    drawSelection(pen, shown, pose, pane);
     if (drawHandles) drawHandles(pen, pane);
     else tools.paint.drawCursor(pen, pane);
     tools.select.drawMarquee(pen, pane);
@@ -150,7 +164,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     },
     onGaps: (measured) => (gaps.value = measured),
   });
-  const meshPointer = new MeshPointer(editor, viewport, messages);
+  const meshPointer = new MeshPointer(editor, viewport, messages, comparison.panes);
 
   const edit = (label: string, change: Edit): boolean => {
     try {

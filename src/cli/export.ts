@@ -11,7 +11,15 @@ import { BLENDINGS, type Blending } from '../weights/blending.ts';
 import { cautionFor, exportRulesFor, type EngineSettings } from '../weights/engine-weights.ts';
 import type { EngineName } from '../weights/engines.ts';
 import { engineSkinning, plainSkinning } from '../weights/pane.ts';
-import { engineOption, openModel, outputKind, printError, rigOption, stateOption, wholeNumber } from './options.ts';
+import {
+  engineOption,
+  openModel,
+  outputKind,
+  printError,
+  rigOption,
+  stateOption,
+  wholeNumber,
+} from './options.ts';
 import { checkOutput, forceOption } from './output.ts';
 import { allowLossOption, MODEL_KINDS, writeBlob, writeModel } from './write-model.ts';
 

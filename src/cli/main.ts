@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { messageOf } from '../model/input-error.ts';
 import { bindCommand } from './bind.ts';
 import { checkCommand } from './check.ts';
+import { compareCommand } from './compare.ts';
 import { exportCommand } from './export.ts';
 import { jointsCommand } from './joints.ts';
 import { printError } from './options.ts';
@@ -21,6 +22,7 @@ for (const command of [
   rigCommand(),
   exportCommand(),
   checkCommand(),
+  compareCommand(),
   transferCommand(),
   bindCommand(),
   jointsCommand(),

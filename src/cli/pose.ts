@@ -9,7 +9,15 @@ import { fileRulesFor } from '../weights/engine-weights.ts';
 import { ENGINES, type EngineName } from '../weights/engines.ts';
 import { skinPane } from '../weights/skin.ts';
 import { writeWhole } from './files.ts';
-import { engineOption, openModel, outputKind, parseNumber, printError, rigOption, stateOption } from './options.ts';
+import {
+  engineOption,
+  openModel,
+  outputKind,
+  parseNumber,
+  printError,
+  rigOption,
+  stateOption,
+} from './options.ts';
 import { checkOutput, forceOption } from './output.ts';
 
 interface PoseOptions {

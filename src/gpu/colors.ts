@@ -18,6 +18,9 @@ export const NEGATIVE_COLORS = [0xb4e4ff, 0x3f9bf0, 0x44689c].map(hex);
 /** The far end of a ramp that has widened. */
 export const OVER_COLOR = hex(0xffffff);
 
+/** In the Distance view, a vertex that the other file does not have. */
+export const UNMATCHED_COLOR = hex(0x3f9bf0);
+
 /** Hues step by the golden angle, so bones that follow each other are far apart. */
 export function boneColor(node: number): Triple {
   const hue = (node * 0.381966) % 1;

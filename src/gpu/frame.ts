@@ -3,7 +3,7 @@ import { boxDiagonal } from '../math/geometry.ts';
 import type { Mat4, Vec3 } from '../math/types.ts';
 import { derived } from '../model/derived.ts';
 import type { Document, Model } from '../model/document.ts';
-import type { Pose } from '../model/skeleton/pose.ts';
+import type { OtherFile } from '../model/other-file.ts';
 import { EMPTY_MAP, type WeightMap } from '../model/weight-map.ts';
 import { sameSettings } from '../weights/engine-weights.ts';
 import { engineSettingsOf, withoutEngine, type Pane } from '../weights/pane.ts';
@@ -33,6 +33,8 @@ export interface Picture {
   readonly panes: readonly Pane[];
   /** Panes that are kept ready but not drawn, so that switching to them uploads nothing. */
   readonly standby?: readonly Pane[];
+  /** Given if any of the panes, or the reference, shows another file. */
+  readonly other?: OtherFile;
   readonly view: View;
   /** What the view's ramp spans. Without it, 0 to 1. */
   readonly range?: Range;
@@ -78,9 +80,6 @@ export function referenceOf(
   if (view === 'distance') return showAlike(pane, reference) ? undefined : reference;
   return pane.engine ? withoutEngine(pane) : undefined;
 }
-
-/** Gives the pose on show for any document of a picture. */
-export type PoseOf = (doc: Document) => Pose;
 
 /** The camera, in world space, as one pane sees it. */
 export interface Lens {

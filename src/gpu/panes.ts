@@ -1,8 +1,11 @@
+import type { PoseOf } from '../evaluate/poses.ts';
 import type { Document, Model } from '../model/document.ts';
 import { memoized } from '../model/memoized.ts';
+import { vertexLookup } from '../model/other-file.ts';
 import type { Pane } from '../weights/pane.ts';
-import { referenceOf, type Picture, type PoseOf } from './frame.ts';
+import { referenceOf, type Picture } from './frame.ts';
 import { GapMeter, type Gaps } from './gaps.ts';
+import { Reordered } from './reorder.ts';
 import type { Question } from './skinning.ts';
 import { StoredVertices } from './stored-vertices.ts';
 import { Surface } from './surface.ts';
@@ -36,6 +39,8 @@ export class GpuPanes {
   #versions: GpuVersion[] = [];
   /** Those of the versions that are drawn or measured from. */
   #skinned: GpuVersion[] = [];
+  /** The references that are of another file than their pane. */
+  #reordered: Reordered[] = [];
   #arranged: Picture | undefined;
 
   /** `detail` is as for `TextureBudget`. */
@@ -60,8 +65,9 @@ export class GpuPanes {
   skin(pass: GPUComputePassEncoder, picture: Picture, poseOf: PoseOf): void {
     for (let i = 0; i < this.#skinned.length; i++) {
       const version = this.#skinned[i];
-      version.skin(pass, poseOf(version.doc), questionOf(picture));
+      version.skin(pass, poseOf(version.doc), questionOf(picture, version.doc));
     }
+    for (let i = 0; i < this.#reordered.length; i++) this.#reordered[i].run(pass);
   }
 
   /** Call it after the frame has been submitted. */
@@ -75,6 +81,7 @@ export class GpuPanes {
   destroy(): void {
     this.#meter.cancel();
     this.#versionsFor([]);
+    for (const reordered of this.#reordered) reordered.destroy();
   }
 
   #arrange(picture: Picture): void {
@@ -100,10 +107,26 @@ export class GpuPanes {
     this.shown = panes.map((pane, i) => {
       const buffers = buffersOf(pane);
       const reference = references[i];
-      const places = reference && placesIn(reference, buffersOf(reference).vertices, pane);
+      const places = reference && this.#placesIn(picture, reference, buffersOf(reference).vertices, pane);
       return { ...buffers, reference: places ?? buffers.vertices, isMeasured: places !== undefined };
     });
+    const isUsed = ({ vertices }: Reordered): boolean =>
+      this.shown.some(({ reference }) => reference === vertices);
+    for (const reordered of this.#reordered) if (!isUsed(reordered)) reordered.destroy();
+    this.#reordered = this.#reordered.filter(isUsed);
     this.#arranged = picture;
+  }
+
+  /** The `skinned` vertices of `reference`, in the order of those of `pane`. The Distance view and the figures both read this alone. */
+  #placesIn({ other }: Picture, reference: Pane, skinned: GPUBuffer, pane: Pane): GPUBuffer | undefined {
+    if (reference.doc.model === pane.doc.model) return skinned;
+    const lookup = vertexLookup(other, pane.doc.model, reference.doc.model);
+    if (!lookup) return undefined;
+    const known = this.#reordered.find((one) => one.source === skinned && one.lookup === lookup);
+    if (known) return known.vertices;
+    const made = new Reordered(this.#device, skinned, lookup);
+    this.#reordered.push(made);
+    return made.vertices;
   }
 
   /** A document that is still on show keeps its version. An edited one takes over the version that has lost its own. */
@@ -158,22 +181,14 @@ export class GpuPanes {
   }
 }
 
-/**
- * Where each vertex of `pane` is among the `skinned` vertices of `reference`, in the order of `pane`. The Distance view
- * and the figures both read this alone. Two versions of one model number their vertices alike, and two models have no
- * correspondence.
- */
-function placesIn(reference: Pane, skinned: GPUBuffer, pane: Pane): GPUBuffer | undefined {
-  return reference.doc.model === pane.doc.model ? skinned : undefined;
-}
-
 const isMeasured = (pane: ShownPane): boolean => pane.isMeasured;
 
 const sameDistances = (a: Picture, b: Picture): boolean =>
   a.panes === b.panes && a.reference === b.reference && a.view === b.view;
 
-function questionOf({ view, bone }: Picture): Question | undefined {
-  if (view === 'weight') return bone;
+function questionOf({ view, bone, other }: Picture, { model }: Document): Question | undefined {
+  if (view === 'weight')
+    return bone >= 0 && model === other?.doc.model ? other.nodes.lastIndexOf(bone) : bone;
   if (view === 'total') return 'total';
   return view === 'bones' ? 'colors' : undefined;
 }

@@ -1,14 +1,8 @@
+import type { PoseOf } from '../evaluate/poses.ts';
 import { BACKGROUND } from './colors.ts';
 import { Dots } from './dots.ts';
 import type { Stamps } from './frame-timer.ts';
-import {
-  createSceneUniforms,
-  writeSceneUniforms,
-  type Floor,
-  type Lens,
-  type Picture,
-  type PoseOf,
-} from './frame.ts';
+import { createSceneUniforms, writeSceneUniforms, type Floor, type Lens, type Picture } from './frame.ts';
 import { Ground } from './ground.ts';
 import { bindGroup } from './kernel.ts';
 import { GpuPanes, type PanesClient, type ShownPane } from './panes.ts';

@@ -1,5 +1,6 @@
 import { leastDistance, referenceOf, type Picture } from '../gpu/frame.ts';
 import type { Gap } from '../gpu/gaps.ts';
+import { vertexLookup } from '../model/other-file.ts';
 import { formatLength } from '../model/words.ts';
 import type { Pane } from '../weights/pane.ts';
 import { paneName } from './pane-title.ts';
@@ -16,7 +17,7 @@ export interface GapWords {
 
 /** How far a pane is from what it is measured against. Undefined if there is nothing to say. */
 export function describeGap(
-  picture: Pick<Picture, 'view' | 'reference'>,
+  picture: Pick<Picture, 'view' | 'reference' | 'other'>,
   pane: Pane,
   gap: Gap | undefined,
 ): GapWords | undefined {
@@ -24,7 +25,9 @@ export function describeGap(
   const reference = referenceOf(picture, pane);
   if (!reference) return isDistance ? { words: 'The reference' } : undefined;
   const from = paneName(reference, isDistance ? reference.caption : undefined);
-  if (reference.doc.model !== pane.doc.model) return { words: `Its vertices are not those of ${from}` };
+  const [own, theirs] = [pane.doc.model, reference.doc.model];
+  if (own !== theirs && !vertexLookup(picture.other, own, theirs))
+    return { words: `Its vertices have not been matched with those of ${from}` };
   if (!gap) return { words: `Measuring the distance from ${from}…` };
   if (gap.largest < ROUNDING * leastDistance(pane.doc.model)) return { words: `No distance from ${from}` };
   return {

@@ -1,5 +1,5 @@
 // What the colours of a view mean, for the playground and for a shared page.
-import { cssColor } from '../gpu/colors.ts';
+import { cssColor, UNMATCHED_COLOR, ZERO_COLOR } from '../gpu/colors.ts';
 import { leastDistance, type Picture } from '../gpu/frame.ts';
 import { totalStops, UNIT_RANGE, weightStops, type Range, type Stop } from '../gpu/ramp.ts';
 import { figure } from '../model/words.ts';
@@ -21,20 +21,24 @@ export interface Scale {
   readonly title: string;
   /** One from 0 to 1, and a further one at either end where the range has widened. */
   readonly stretches: readonly Stretch[];
-  /** What the grey stands for. */
-  readonly neutral: string;
+  /** The colours that are not on the ramp, the grey first. */
+  readonly swatches: readonly { readonly background: string; readonly label: string }[];
 }
+
+const grey = (label: string): Scale['swatches'] => [{ background: cssColor(ZERO_COLOR), label }];
+const NO_MATCH = { background: `${STRIPES}, ${cssColor(UNMATCHED_COLOR)}`, label: 'no match' };
 
 /** Undefined for a view that has no ramp. */
 export function scaleOf({
   view,
   doc,
+  other,
   range = UNIT_RANGE,
-}: Pick<Picture, 'view' | 'doc' | 'range'>): Scale | undefined {
+}: Pick<Picture, 'view' | 'doc' | 'other' | 'range'>): Scale | undefined {
   const ofShares = (title: string, labels: readonly string[]): Scale => ({
     title,
     stretches: stretchesOf(weightStops(UNIT_RANGE), UNIT_RANGE, labels),
-    neutral: 'less',
+    swatches: view === 'distance' && other ? [...grey('less'), NO_MATCH] : grey('less'),
   });
   switch (view) {
     case 'map':
@@ -42,13 +46,13 @@ export function scaleOf({
       return {
         title: view === 'map' ? 'Map' : 'Weight of',
         stretches: stretchesOf(weightStops(range), range),
-        neutral: 'none',
+        swatches: grey('none'),
       };
     case 'total':
       return {
         title: 'Total weight',
         stretches: stretchesOf(totalStops(range), range),
-        neutral: 'exactly 1',
+        swatches: grey('exactly 1'),
       };
     case 'distance':
       return ofShares(

@@ -1,6 +1,7 @@
 import { vec3d } from 'wgpu-matrix';
 import { ACCENT, cssColor } from '../gpu/colors.ts';
-import type { Picture, PoseOf } from '../gpu/frame.ts';
+import type { PoseOf } from '../evaluate/poses.ts';
+import type { Picture } from '../gpu/frame.ts';
 import type { Vec3 } from '../math/types.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
 import type { Camera } from './camera.ts';

@@ -3,6 +3,7 @@ import { checked } from '../gpu/errors.ts';
 import { FrameTimer, type FrameTimes } from '../gpu/frame-timer.ts';
 import type { Picture } from '../gpu/frame.ts';
 import type { Gaps } from '../gpu/gaps.ts';
+import { Poses } from '../evaluate/poses.ts';
 import { SHADOW_SIZE } from '../gpu/ground.ts';
 import type { FrozenPane, Hit, Picker } from '../gpu/picker.ts';
 import type { Renderer } from '../gpu/renderer.ts';
@@ -13,7 +14,6 @@ import { Camera } from './camera.ts';
 import type { Film } from './film.ts';
 import { Framer } from './framer.ts';
 import { Pen, type Overlay } from './pen.ts';
-import { Poses } from './poses.ts';
 import { Screen } from './screen.ts';
 
 /** A longer gap between frames is a pause, not time that has passed, in seconds. */
@@ -111,7 +111,7 @@ export class Viewport {
     if (!renderer) throw new InputError('The GPU was lost while drawing. Try again.');
     const camera = new Camera();
     Object.assign(camera.orbit, this.camera.orbit, { yaw: this.camera.orbit.yaw + turn });
-    const { pose } = this.#poses.evaluate(picture.doc, moment);
+    const { pose } = this.#poses.evaluate(picture.doc, moment, picture.other);
     this.framer.floor.follow(picture.doc, pose, SHADOW_SIZE);
     camera.floor = this.framer.floor;
     camera.update(film.canvas.width / picture.panes.length, film.canvas.height);
@@ -126,7 +126,8 @@ export class Viewport {
 
   /** Holds the pose on show, until the next call overwrites it. */
   get evaluated(): Evaluator {
-    return this.#poses.evaluate(this.#client.picture().doc, this.#client.moment());
+    const { doc, other } = this.#client.picture();
+    return this.#poses.evaluate(doc, this.#client.moment(), other);
   }
 
   get pose(): Pose {
@@ -135,7 +136,8 @@ export class Viewport {
 
   /** The pose on show for any pane's document. The next frame overwrites it. */
   poseOf(doc: Document): Pose {
-    this.#poses.evaluate(this.#client.picture().doc, this.#client.moment());
+    const { doc: working, other } = this.#client.picture();
+    this.#poses.evaluate(working, this.#client.moment(), other);
     return this.#poses.poseOf(doc);
   }
 

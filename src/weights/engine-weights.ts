@@ -57,7 +57,8 @@ export const fileRulesFor = (name: EngineName): EngineRules => ({
   raw: ENGINES[name].unweighted === 'origin',
 });
 
-const fileReaderOf = ({ name, readsFile }: EngineRules): EngineName | undefined => (readsFile ? name : undefined);
+const fileReaderOf = ({ name, readsFile }: EngineRules): EngineName | undefined =>
+  readsFile ? name : undefined;
 
 export const sameSettings = (a: EngineSettings, b: EngineSettings): boolean =>
   fileReaderOf(a) === fileReaderOf(b) &&

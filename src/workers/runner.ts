@@ -18,13 +18,13 @@ export interface RunOptions {
 }
 
 /**
- * An object is sent only once, so settings are copied in case their owner changes them in place. A document or a
+ * An object is sent only once, so settings are copied in case their owner changes them in place. A document, model or
  * version among them never changes, and is not copied, so the worker keeps it, and all that it shares stays shared.
  */
 function copyOf<Value>(value: Value): Value {
   if (Array.isArray(value)) return value.map(copyOf) as Value;
   if (!(value instanceof Object)) return value;
-  if ('maps' in value && 'rig' in value) return value;
+  if (('maps' in value && 'rig' in value) || 'fileMaps' in value) return value;
   if (Object.getPrototypeOf(value) !== Object.prototype) return structuredClone(value);
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copyOf(item)])) as Value;
 }

@@ -3,11 +3,12 @@ import { glbOf, primitiveOf, translation, tube, turnAbout } from './gltf.ts';
 
 const LENGTH = 2;
 
-/** Each vertex has its `influences` nearest bones. The clip bends the chain about Z. */
+/** Each vertex has its `influences` nearest bones, strongest first unless `order` says otherwise. The clip bends the chain about Z. */
 export function smearedGlb({
   bones = 8,
   influences = bones,
   clips = 1,
+  order = () => 0,
   change = (json) => json,
   ...shape
 } = {}) {
@@ -17,7 +18,7 @@ export function smearedGlb({
     const pulls = joints.map((joint) => [joint, 1 / (1 + (joint + 0.5 - y / step) ** 2)]);
     const kept = pulls.sort((a, b) => b[1] - a[1]).slice(0, influences);
     const total = kept.reduce((sum, [, pull]) => sum + pull, 0);
-    return kept.map(([joint, pull]) => [joint, pull / total]);
+    return kept.map(([joint, pull]) => [joint, pull / total]).sort(order);
   };
   return glbOf((store) => {
     const input = store([0, 1], 'SCALAR');

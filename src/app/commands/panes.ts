@@ -2,6 +2,7 @@ import { MAX_PANES } from '../../gpu/frame.ts';
 import { InputError } from '../../model/input-error.ts';
 import { STATES } from '../../model/rig.ts';
 import { STATE_NAMES } from '../../model/words.ts';
+import { compareWithFile } from '../panes/compare-with-file.ts';
 import { latestSnapshot, revertTo, snapshotNow } from '../panes/snapshot-actions.ts';
 import { inRow, type Command } from './command.ts';
 
@@ -36,6 +37,11 @@ export const PANE_COMMANDS: readonly Command[] = [
     keys: ['Shift+D'],
     also: 'compare as opened original version',
     run: ({ display, editor }) => display.panes.showBeforeAndAfter(editor.doc.value.rig.state),
+  },
+  {
+    label: 'Compare with another file',
+    also: 'delivery version difference',
+    run: (workspace) => compareWithFile(workspace),
   },
   { label: 'Take a snapshot', keys: ['Shift+S'], also: 'version keep checkpoint', run: snapshotNow },
   {

@@ -1,14 +1,25 @@
 import { batch, computed, signal, type ReadonlySignal } from '@preact/signals';
 import type { Editor } from '../../editor/editor.ts';
 import { watch } from '../../editor/watch.ts';
+import type { OtherFile } from '../../model/other-file.ts';
 import type { Pane, Skinning } from '../../weights/pane.ts';
 import { JobRunner } from '../../workers/runner.ts';
 import type { Display } from '../display.ts';
+import type { Messages } from '../messages.ts';
 import type { Preview } from '../repair/preview.ts';
 import { samePane, type PaneChoice } from './choice.ts';
+import { ComparedFile } from './compared-file.ts';
 import { EngineFits } from './engine-fits.ts';
 import { ENGINE_OPTIONS } from './options.ts';
-import { AS_OPENED, findVersion, NOW, versionOptions, type VersionOption } from './versions.ts';
+import {
+  AS_OPENED,
+  findVersion,
+  NOW,
+  OTHER_FILE,
+  otherFileOption,
+  versionOptions,
+  type VersionOption,
+} from './versions.ts';
 
 const NO_PANES: readonly Pane[] = [];
 
@@ -27,6 +38,9 @@ export class Comparison {
   /** How the panes of the working version skin it. If there are none, how the others would. */
   readonly skinnings: ReadonlySignal<readonly Skinning[]>;
   readonly fits: EngineFits;
+  readonly file: ComparedFile;
+  /** That file, while a pane or the reference shows it. */
+  readonly other: ReadonlySignal<OtherFile | undefined>;
 
   readonly #display: Display;
   readonly #preview: Preview;
@@ -34,19 +48,26 @@ export class Comparison {
   readonly #showsReference = signal(false);
   readonly #hasFlipped = signal(false);
 
-  constructor(editor: Editor, display: Display, preview: Preview) {
+  constructor(editor: Editor, display: Display, preview: Preview, messages: Messages) {
     this.#display = display;
     this.#preview = preview;
     this.#exportedState = computed(() => editor.doc.value.rig.state);
     const { shown, reference } = display.panes;
-    const live = computed(() => versionOptions(editor.doc.value, preview.doc.value));
+    this.file = new ComparedFile(editor.committed, preview.doc, messages);
+    this.other = computed(() =>
+      [...shown.value, reference.value].some(({ version }) => version === OTHER_FILE)
+        ? this.file.other.value
+        : undefined,
+    );
+    const files = computed(() => (this.file.other.value ? [otherFileOption(this.file.other.value.doc)] : []));
+    const live = computed(() => [...versionOptions(editor.doc.value, preview.doc.value), ...files.value]);
     const flipped = computed(() => shown.value.map(() => this.flipTarget));
     const unfitted = (choices: readonly PaneChoice[]): Pane[] =>
       choices.map((choice) => this.#paneFor(choice, live.value));
     const resolve = (choices: readonly PaneChoice[]): Pane[] =>
       unfitted(choices).map((pane) => this.fits.complete(pane));
 
-    this.versions = computed(() => versionOptions(editor.committed.value));
+    this.versions = computed(() => [...versionOptions(editor.committed.value), ...files.value]);
     this.isFlipped = computed(() => this.#showsReference.value || preview.showsBefore.value);
     this.choices = computed(() => (this.#showsReference.value ? flipped.value : shown.value));
     this.panes = computed(() => resolve(this.choices.value));
@@ -61,7 +82,9 @@ export class Comparison {
     this.standby = computed(() => otherSide.value.map((pane) => this.fits.complete(pane)));
     this.skinnings = computed(() => {
       const working = shown.value.filter(({ version }) => version === NOW);
-      return (working.length > 0 ? working : shown.value).map((choice) => this.skinningOf({ ...choice, version: NOW }));
+      return (working.length > 0 ? working : shown.value).map((choice) =>
+        this.skinningOf({ ...choice, version: NOW }),
+      );
     });
     const drawable = computed(() => [
       ...unfitted([...this.choices.value, reference.value]),
@@ -96,11 +119,10 @@ export class Comparison {
 
   skinningOf({ version, state, blending, engine }: PaneChoice): Skinning {
     const isFile = version !== NOW && findVersion(this.versions.value, version).isFile === true;
-    return {
-      state: state === 'exported' ? this.#exportedState.value : state,
-      blending,
-      engine: engine === 'none' ? null : ENGINE_OPTIONS[engine].rules(this.#display.engine.value, isFile),
-    };
+    const rules = engine === 'none' ? null : ENGINE_OPTIONS[engine].rules(this.#display.engine.value, isFile);
+    // An engine that reads the file knows no states, and is measured from the file's normalized weights.
+    if (rules?.readsFile) return { state: 'b', blending, engine: rules };
+    return { state: state === 'exported' ? this.#exportedState.value : state, blending, engine: rules };
   }
 
   /** The name of a pane's version. While there is only the working version to see, it needs none. */

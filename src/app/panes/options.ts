@@ -37,7 +37,10 @@ export const ENGINE_OPTIONS: Record<EngineId, EngineOption> = {
     hint: 'What Export gives, with the settings under Checks',
     rules: (exported) => exported,
   },
-  ...(Object.fromEntries(ENGINE_NAMES.map((name) => [name, namedEngine(name)])) as Record<EngineName, EngineOption>),
+  ...(Object.fromEntries(ENGINE_NAMES.map((name) => [name, namedEngine(name)])) as Record<
+    EngineName,
+    EngineOption
+  >),
 };
 
 export const idsOf = <Id extends string>(options: Record<Id, Option>): Id[] => Object.keys(options) as Id[];

@@ -7,6 +7,7 @@ import type { Option } from './options.ts';
 
 export const NOW = 'now';
 export const AS_OPENED = 'opened';
+export const OTHER_FILE = 'other file';
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
@@ -32,7 +33,11 @@ export function versionOptions(working: Document, previewed = working): VersionO
   });
   return [
     { id: NOW, label: 'Now', hint: 'The version that you are working on', doc: () => previewed },
-    { ...earlier(AS_OPENED, 'As opened', openedVersion(working)), hint: 'The file, before any edit', isFile: true },
+    {
+      ...earlier(AS_OPENED, 'As opened', openedVersion(working)),
+      hint: 'The file, before any edit',
+      isFile: true,
+    },
     ...working.snapshots.map((snapshot) => ({
       ...earlier(`snapshot ${snapshot.id}`, snapshot.name, snapshot.version),
       hint: `Taken ${WHEN.format(snapshot.time)}`,
@@ -40,6 +45,14 @@ export function versionOptions(working: Document, previewed = working): VersionO
     })),
   ];
 }
+
+export const otherFileOption = (file: Document): VersionOption => ({
+  id: OTHER_FILE,
+  label: file.model.name,
+  hint: 'Another file, in the pose of this one',
+  isFile: true,
+  doc: () => file,
+});
 
 /** A version that has gone, as a deleted snapshot has, gives way to the file as opened. */
 export const findVersion = (options: readonly VersionOption[], id: string): VersionOption =>

@@ -3,7 +3,7 @@ import { narrowTo } from '../../jobs/reads.ts';
 import { InputError } from '../../model/input-error.ts';
 import { describeTransfer } from '../../solvers/transfer/report.ts';
 import { JobRunner } from '../../workers/runner.ts';
-import { byName } from '../work/picked-files.ts';
+import { askForFiles } from '../work/picked-files.ts';
 import type { Workspace } from '../workspace.ts';
 import { meshNamesOf } from './choices.ts';
 import type { PreviewJob } from './preview.ts';
@@ -40,11 +40,10 @@ export function transferJob({ repairs }: Workspace): PreviewJob<'transfer'> {
 
 /** Asks for the file to take weights from. It is only read, and the open character stays. */
 export function chooseSourceFile({ repairs: { transfer }, messages }: Workspace): void {
-  const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
-  const read = async (): Promise<void> => {
+  const read = async (files: Map<string, File>): Promise<void> => {
     transfer.isReading.value = true;
     try {
-      const origin = { kind: 'files', files: byName([...input.files!]) } as const;
+      const origin = { kind: 'files', files } as const;
       transfer.takeFrom(narrowTo('weights', await new JobRunner({ keepBelow: 0 }).load(origin)));
     } catch (error) {
       messages.fail(error);
@@ -52,6 +51,5 @@ export function chooseSourceFile({ repairs: { transfer }, messages }: Workspace)
       transfer.isReading.value = false;
     }
   };
-  input.addEventListener('change', () => void read());
-  input.click();
+  askForFiles((files) => void read(files));
 }

@@ -22,6 +22,13 @@ declare global {
 export const byName = (files: readonly File[]): Map<string, File> =>
   new Map(files.map((file) => [file.name, file]));
 
+/** For a model that is only read, with any files that go with it. If the artist cancels, `use` is not called. */
+export function askForFiles(use: (files: Map<string, File>) => void): void {
+  const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
+  input.addEventListener('change', () => use(byName([...input.files!])));
+  input.click();
+}
+
 /** Undefined if the artist cancels. */
 export async function pickWithHandles(): Promise<Picked | undefined> {
   try {

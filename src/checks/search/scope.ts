@@ -1,13 +1,34 @@
 import { isCorrective } from '../../constraints/kinds.ts';
+import type { Moment } from '../../evaluate/evaluate.ts';
+import { sampleTimes } from '../../evaluate/sample-times.ts';
+import { EXTREMES, JOINT_TIME } from '../../evaluate/sweep.ts';
 import type { Document } from '../../model/document.ts';
-import type { SearchSettings } from './search.ts';
+
+/** Beside every key of every track. */
+const FRAMES_PER_SECOND = 30;
 
 /** Where a search looks. */
 export type Scope = 'both' | 'clips' | 'sweep';
 
-type Sources = Pick<SearchSettings, 'clips' | 'sweep'>;
+export interface Sources {
+  readonly clips: boolean;
+  readonly sweep: boolean;
+}
 
 export const searchedIn = (scope: Scope): Sources => ({ clips: scope !== 'sweep', sweep: scope !== 'clips' });
+
+export function momentsOf(doc: Document, { clips, sweep }: Sources): Moment[] {
+  const sources = clips ? [...doc.clips.keys(), 'default' as const] : [];
+  const joints = sweep ? [...doc.model.skeleton.bones.keys()] : [];
+  return [
+    ...sources.flatMap((source) =>
+      sampleTimes(doc, source, FRAMES_PER_SECOND).map((time) => ({ source, time })),
+    ),
+    ...joints.flatMap((joint) =>
+      EXTREMES.map((time): Moment => ({ source: 'sweep', time: joint * JOINT_TIME + time })),
+    ),
+  ];
+}
 
 /** Whether anything there moves the skin. If not, finding no fault says nothing. */
 export function hasPoses({ clips, rig, model }: Document, sources: Sources): boolean {

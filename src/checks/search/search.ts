@@ -1,8 +1,6 @@
 // Looks through poses for the spots where a skin is at its worst.
 import { describeMoment } from '../../evaluate/describe-moment.ts';
 import { Evaluator, type Moment } from '../../evaluate/evaluate.ts';
-import { sampleTimes } from '../../evaluate/sample-times.ts';
-import { EXTREMES, JOINT_TIME } from '../../evaluate/sweep.ts';
 import { boxDiagonal } from '../../math/geometry.ts';
 import { bindPositions } from '../../model/mesh/bind-space.ts';
 import { HIDDEN, visibilityOf } from '../../model/mesh/visibility.ts';
@@ -10,21 +8,20 @@ import type { Document } from '../../model/document.ts';
 import type { EngineSettings } from '../../weights/engine-weights.ts';
 import { describeSpot } from './causes.ts';
 import { Measurer, MEASURES, type Measure } from './measures.ts';
+import { momentsOf, type Sources } from './scope.ts';
 
-/** Beside every key of every track. */
-const FRAMES_PER_SECOND = 30;
-const SPOTS_PER_MEASURE = 5;
+export const SPOTS_PER_MEASURE = 5;
 const SPOTS_PER_POSE = 2;
 /** Vertices within this share of the model's size are one spot. */
 const SPOT_RADIUS = 0.05;
 
-export interface SearchSettings extends EngineSettings {
-  readonly clips: boolean;
-  readonly sweep: boolean;
-}
+export type SearchSettings = EngineSettings & Sources;
+
+/** What spots are ranked by: a measure of the working version, or the distance between two panes. */
+export type Ranking = Measure | 'panes';
 
 export interface WorstSpot {
-  readonly measure: Measure;
+  readonly measure: Ranking;
   readonly value: number;
   readonly vertex: number;
   readonly moment: Moment;
@@ -32,19 +29,6 @@ export interface WorstSpot {
   readonly cause: string;
   /** Such as "Walk at 0.43 s". */
   readonly when: string;
-}
-
-function momentsOf(doc: Document, { clips, sweep }: SearchSettings): Moment[] {
-  const sources = clips ? [...doc.clips.keys(), 'default' as const] : [];
-  const joints = sweep ? [...doc.model.skeleton.bones.keys()] : [];
-  return [
-    ...sources.flatMap((source) =>
-      sampleTimes(doc, source, FRAMES_PER_SECOND).map((time) => ({ source, time })),
-    ),
-    ...joints.flatMap((joint) =>
-      EXTREMES.map((time): Moment => ({ source: 'sweep', time: joint * JOINT_TIME + time })),
-    ),
-  ];
 }
 
 /** For each vertex under one measure: its worst value, the pose that had it, and the other vertex involved. */
@@ -122,7 +106,7 @@ function shortlist(spots: readonly WorstSpot[], inClips: WorstSpot | undefined):
 }
 
 /** The vertices with the highest values, no two of them near each other. */
-function peaks({ model }: Document, values: Float32Array, count: number): number[] {
+export function peaks({ model }: Document, values: Float32Array, count: number): number[] {
   const [positions, left] = [bindPositions(model), values.slice()];
   const squared = (SPOT_RADIUS * boxDiagonal(model.bounds)) ** 2;
   const found: number[] = [];

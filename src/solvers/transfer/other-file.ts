@@ -33,10 +33,15 @@ function spellings(doc: Document): ((name: string) => string)[] {
   return [(name) => name, loose, (name) => loose(withoutPrefix(name, prefix))];
 }
 
-export function matchBones(from: Document, to: Document): BoneMatch {
+/** `candidates` are the bones of `to` that may be matched. */
+export function matchBones(
+  from: Document,
+  to: Document,
+  candidates: readonly Bone[] = mappedBonesOf(to),
+): BoneMatch {
   const sourceBones = bonesOf(from).all;
   const named = new Map<Bone, Bone>();
-  const free = new Set(mappedBonesOf(to));
+  const free = new Set(candidates);
   const [sourceSpellings, targetSpellings] = [from, to].map(spellings);
   // One file's shared prefix may be only part of the other's, so each loose spelling is tried against both.
   for (const [ours, theirs] of [

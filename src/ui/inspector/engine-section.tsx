@@ -10,7 +10,10 @@ import { cautionFor, exportRulesFor, isReduced } from '../../weights/engine-weig
 import { ENGINE_NAMES, ENGINES, type EngineName } from '../../weights/engines.ts';
 import { useWorkspace } from '../workspace-context.ts';
 
-const NAMES = [[undefined, 'Custom'] as const, ...ENGINE_NAMES.map((name) => [name, ENGINES[name].label] as const)];
+const NAMES = [
+  [undefined, 'Custom'] as const,
+  ...ENGINE_NAMES.map((name) => [name, ENGINES[name].label] as const),
+];
 const LIMITS = [
   [undefined, 'No limit'] as const,
   ...[1, 2, 3, 4, 6, 8, 12, 16].map((count) => [count, `${count}`] as const),

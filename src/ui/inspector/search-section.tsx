@@ -1,20 +1,21 @@
-import { batch } from '@preact/signals';
+import { batch, useSignal } from '@preact/signals';
 import { ScanSearch } from 'lucide';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { MEASURES, type Measure } from '../../checks/search/measures.ts';
+import { MEASURES } from '../../checks/search/measures.ts';
 import { hasPoses, searchedIn } from '../../checks/search/scope.ts';
-import type { WorstSpot } from '../../checks/search/search.ts';
+import type { Ranking, WorstSpot } from '../../checks/search/search.ts';
 import { strongestBone } from '../../weights/explain.ts';
 import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { bound, choice } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Button, Group, Section } from '../widgets/widgets.tsx';
 import { ENGINE_PANE, statePane } from '../../app/panes/choice.ts';
+import { pairsOnShow, panesOf } from '../../app/panes/pane-pairs.ts';
 import { MAX_PANES } from '../../gpu/frame.ts';
 import { useWorkspace } from '../workspace-context.ts';
 
-const NAMES: Record<Measure, { label: string; hint: string; none: string }> = {
+const NAMES: Record<Ranking, { label: string; hint: string; none: string }> = {
   engine: {
     label: 'Engine',
     hint: 'How far the export is from its source',
@@ -27,10 +28,20 @@ const NAMES: Record<Measure, { label: string; hint: string; none: string }> = {
     hint: 'How much volume blending loses',
     none: 'No place loses 40% of its volume',
   },
+  panes: {
+    label: 'Panes',
+    hint: 'How far the two chosen panes are apart',
+    none: 'The two agree in every pose',
+  },
 };
 
 export function SearchSection(): JSX.Element {
-  const { checks, editor } = useWorkspace();
+  const workspace = useWorkspace();
+  const { checks, editor, messages } = workspace;
+  const pairs = pairsOnShow(workspace);
+  const pairName = useSignal<string | undefined>(undefined);
+  const pair = pairs.find(({ name }) => name === pairName.value);
+  const search = (): void => void checks.search(pair && { name: pair.name, pair: panesOf(workspace, pair) });
   const { scope, measure } = checks;
   const [places, progress] = [checks.places.value, checks.progress.value];
   const shown = places?.list.filter((place) => place.measure === measure.value);
@@ -51,6 +62,14 @@ export function SearchSection(): JSX.Element {
             ['clips', 'Clips'],
             ['sweep', 'Range of motion'],
           ]),
+          choice(
+            'Also compare',
+            { ...bound(pairName), value: pair?.name },
+            [[undefined, 'No panes'], ...pairs.map(({ name }) => [name, name] as const)],
+            {
+              hint: 'Also ranks where two of the panes on show are furthest apart',
+            },
+          ),
         ]}
       />
       <div class="actions">
@@ -59,7 +78,7 @@ export function SearchSection(): JSX.Element {
             label={places ? 'Scan again' : 'Find the worst poses'}
             icon={ScanSearch}
             worded
-            onClick={() => void checks.search()}
+            onClick={() => messages.attempt(search)}
           />
         ) : (
           <>
@@ -76,7 +95,7 @@ export function SearchSection(): JSX.Element {
       )}
       {shown && !isVoid && (
         <Group label="Rank by">
-          {MEASURES.map((name) => (
+          {(places?.between ? [...MEASURES, 'panes' as const] : MEASURES).map((name) => (
             <Button
               label={NAMES[name].label}
               hint={NAMES[name].hint}
@@ -86,6 +105,7 @@ export function SearchSection(): JSX.Element {
           ))}
         </Group>
       )}
+      {shown && measure.value === 'panes' && <p class="note">Between {places?.between}.</p>}
       {places?.shownOnly && <p class="note">Hidden meshes were left out of this scan.</p>}
       {shown?.length === 0 && !isVoid && (
         <p class="note">
@@ -93,7 +113,7 @@ export function SearchSection(): JSX.Element {
           {places?.shownOnly && ', in what is shown'}.
         </p>
       )}
-      {places?.before && !isVoid && (
+      {places?.before && !isVoid && measure.value !== 'panes' && (
         <p class="note">
           The worst before your edits: {before?.cause.split(':')[0].toLowerCase() ?? 'none'}.
         </p>
@@ -125,7 +145,7 @@ function WorstSpotItem({ place }: { place: WorstSpot }): JSX.Element {
       selection.selectBone(bone);
       selection.vertex.value = vertex;
       if (measure === 'engine') display.panes.shown.value = [statePane(state), ENGINE_PANE];
-      else if (!display.panes.shows(statePane(state)))
+      else if (measure !== 'panes' && !display.panes.shows(statePane(state)))
         display.panes.shown.value = [statePane(state), ...display.panes.shown.value].slice(0, MAX_PANES);
     });
     viewport.framer.face([vertex]);

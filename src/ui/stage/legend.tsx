@@ -13,7 +13,12 @@ export function Legend(): JSX.Element | null {
   const { bone, map } = editor.selection;
   const view = display.view.value;
   const { overTexture } = weightViews;
-  const scale = scaleOf({ view, doc: editor.committed.value, range: weightViews.range.value });
+  const scale = scaleOf({
+    view,
+    doc: editor.committed.value,
+    range: weightViews.range.value,
+    other: comparison.other.value,
+  });
   if (view === 'shaded') return null;
   const reference = display.panes.reference.value;
   const references = [...THREE_STATES, ...display.panes.shown.value, reference].filter(

@@ -17,7 +17,8 @@ export function PaneGap({ pane }: { pane: number }): JSX.Element | null {
   const fitStatus = shown && comparison.fits.statusOf(shown);
   if (fitStatus) return <p>{fitStatus}</p>;
   const gap = gaps.value === outdated ? undefined : gaps.value[pane];
-  const described = shown && describeGap({ view, reference: chosen }, shown, gap);
+  const described =
+    shown && describeGap({ view, reference: chosen, other: comparison.other.value }, shown, gap);
   if (!described) return null;
   const { largest, words, mean } = described;
   return (

@@ -48,7 +48,11 @@ export function PaneMenu({ index }: { index: number }): JSX.Element {
   return (
     <>
       <h3>Version</h3>
-      <VersionList chosen={pane.version} onChoose={(version) => panes.change(index, { version })} />
+      <VersionList
+        pane={index}
+        chosen={pane.version}
+        onChoose={(version) => panes.change(index, { version })}
+      />
       {!engine?.readsFile && row('State', 'state', STATE_OPTIONS)}
       {row('Blending', 'blending', BLENDING_OPTIONS)}
       {row('Engine', 'engine', ENGINE_OPTIONS)}

@@ -1,8 +1,7 @@
 import type { JSX } from 'preact';
-import { cssColor, ZERO_COLOR } from '../../gpu/colors.ts';
 import type { Scale } from '../../viewport/legend.ts';
 
-export function Ramp({ of: { stretches, neutral } }: { of: Scale }): JSX.Element {
+export function Ramp({ of: { stretches, swatches } }: { of: Scale }): JSX.Element {
   return (
     <>
       <div class="ramp">
@@ -17,10 +16,12 @@ export function Ramp({ of: { stretches, neutral } }: { of: Scale }): JSX.Element
           </div>
         ))}
       </div>
-      <div class="ramp neutral">
-        <i style={{ background: cssColor(ZERO_COLOR) }} />
-        {neutral}
-      </div>
+      {swatches.map(({ background, label }) => (
+        <div class="ramp neutral">
+          <i style={{ background }} />
+          {label}
+        </div>
+      ))}
     </>
   );
 }

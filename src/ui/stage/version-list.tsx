@@ -1,20 +1,22 @@
 import { useSignal } from '@preact/signals';
-import { Camera, History, Pencil, Trash2 } from 'lucide';
+import { Camera, FileDiff, History, Pencil, Trash2, X } from 'lucide';
 import type { JSX } from 'preact';
+import { compareWithFile } from '../../app/panes/compare-with-file.ts';
 import { removeSnapshot, revertTo, snapshotNow } from '../../app/panes/snapshot-actions.ts';
-import { findVersion, type VersionOption } from '../../app/panes/versions.ts';
+import { findVersion, OTHER_FILE, type VersionOption } from '../../app/panes/versions.ts';
 import { renameSnapshot } from '../../edits/snapshots.ts';
 import { TextInput } from '../widgets/inputs.tsx';
 import { Button } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 
 interface Props {
+  readonly pane: number;
   readonly chosen: string;
   readonly onChoose: (id: string) => void;
 }
 
 /** The versions that a pane can show. Snapshots are taken and looked after here too. */
-export function VersionList({ chosen, onChoose }: Props): JSX.Element {
+export function VersionList({ pane, chosen, onChoose }: Props): JSX.Element {
   const workspace = useWorkspace();
   const versions = workspace.comparison.versions.value;
   const shown = findVersion(versions, chosen);
@@ -29,6 +31,13 @@ export function VersionList({ chosen, onChoose }: Props): JSX.Element {
         worded
         hint="Keep the present weights and bone settings as a version (Shift+S)"
         onClick={() => snapshotNow(workspace)}
+      />
+      <Button
+        label={workspace.comparison.file.isReading.value ? 'Reading…' : 'Compare with another file…'}
+        icon={FileDiff}
+        worded
+        hint="Another export of this character, in any format"
+        onClick={() => compareWithFile(workspace, pane)}
       />
     </div>
   );
@@ -64,6 +73,9 @@ function VersionRow({ version, isShown, onChoose }: RowProps): JSX.Element {
             onClick={() => removeSnapshot(workspace, snapshot)}
           />
         </>
+      )}
+      {id === OTHER_FILE && (
+        <Button label={`Close ${label}`} icon={X} onClick={() => workspace.comparison.file.close()} />
       )}
       {weights && (
         <Button

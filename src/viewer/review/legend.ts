@@ -1,4 +1,3 @@
-import { cssColor, ZERO_COLOR } from '../../gpu/colors.ts';
 import type { Picture } from '../../gpu/frame.ts';
 import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { scaleOf, type Stretch } from '../../viewport/legend.ts';
@@ -30,6 +29,8 @@ export function legendParts(picture: Picture): HTMLElement[] {
   return [
     create('p', {}, `${scale.title} ${subjectOf(picture)}`),
     create('div', { className: 'ramp' }, ...scale.stretches.map(stretchPart)),
-    create('div', { className: 'ramp neutral' }, swatch(cssColor(ZERO_COLOR)), scale.neutral),
+    ...scale.swatches.map(({ background, label }) =>
+      create('div', { className: 'ramp neutral' }, swatch(background), label),
+    ),
   ];
 }

@@ -1,9 +1,16 @@
-import { Evaluator, type Moment } from '../evaluate/evaluate.ts';
-import type { PoseOf } from '../gpu/frame.ts';
 import { derived } from '../model/derived.ts';
-import type { Document } from '../model/document.ts';
+import type { Document, Skeleton } from '../model/document.ts';
+import type { OtherFile } from '../model/other-file.ts';
+import type { Pose } from '../model/skeleton/pose.ts';
+import { skeletonOf } from '../model/skeleton/skeleton.ts';
+import { Evaluator, type Moment } from './evaluate.ts';
+import { Follower } from './follower.ts';
+
+/** Gives the pose on show for any document of a picture. */
+export type PoseOf = (doc: Document) => Pose;
 
 const evaluatorOf = derived((doc: Document) => new Evaluator(doc));
+const followerOf = derived((other: OtherFile, leader: Skeleton) => new Follower(other, leader));
 
 /** Maps have no say in a pose. */
 const poseAlike = (a: Document, b: Document): boolean =>
@@ -17,15 +24,17 @@ function momentIn(other: Document, doc: Document, moment: Moment): Moment {
   return { ...moment, source: clip < 0 ? 'default' : clip };
 }
 
-/** Poses the documents of a picture at one moment. Each plays its own rig. */
+/** Poses the documents of a picture at one moment. Each plays its own rig, but another file follows the working one. */
 export class Poses {
   #working: Evaluator | undefined;
+  #other: OtherFile | undefined;
   #moment: Moment = { source: 'default', time: 0 };
 
   /** Poses the document that is being worked on. The next call overwrites the result. */
-  evaluate(doc: Document, moment: Moment): Evaluator {
+  evaluate(doc: Document, moment: Moment, other?: OtherFile): Evaluator {
     if (!this.#working || !poseAlike(this.#working.doc, doc)) this.#working = new Evaluator(doc);
     this.#moment = moment;
+    this.#other = other;
     this.#working.atMoment(moment);
     return this.#working;
   }
@@ -34,6 +43,8 @@ export class Poses {
   readonly poseOf: PoseOf = (doc) => {
     const working = this.#working!;
     if (poseAlike(working.doc, doc)) return working.pose;
+    if (doc.model === this.#other?.doc.model)
+      return followerOf(this.#other, skeletonOf(working.doc)).follow(working.pose);
     return evaluatorOf(doc).atMoment(momentIn(doc, working.doc, this.#moment));
   };
 }

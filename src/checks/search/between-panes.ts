@@ -1,0 +1,29 @@
+// Looks through poses for the spots where two panes differ most.
+import { describeMoment } from '../../evaluate/describe-moment.ts';
+import { boxDiagonal } from '../../math/geometry.ts';
+import type { Document } from '../../model/document.ts';
+import type { OnProgress } from '../../model/progress.ts';
+import { formatLength } from '../../model/words.ts';
+import { measureDifference, type PanePair } from '../compare/difference.ts';
+import { UNSEEN } from './measures.ts';
+import { momentsOf, type Sources } from './scope.ts';
+import { peaks, SPOTS_PER_MEASURE, type WorstSpot } from './search.ts';
+
+export type DifferenceSettings = PanePair & Sources;
+
+/** The worst first. */
+export function findDifferences(
+  doc: Document,
+  settings: DifferenceSettings,
+  onProgress?: OnProgress,
+): WorstSpot[] {
+  const moments = momentsOf(doc, settings);
+  const { largest, poses } = measureDifference(doc, settings, moments, onProgress);
+  return peaks(doc, largest, SPOTS_PER_MEASURE)
+    .filter((vertex) => largest[vertex] > UNSEEN * boxDiagonal(doc.model.bounds))
+    .map((vertex) => {
+      const [value, moment] = [largest[vertex], moments[poses[vertex]]];
+      const cause = `${formatLength(value)} apart`;
+      return { measure: 'panes', value, vertex, moment, cause, when: describeMoment(doc, moment) };
+    });
+}
