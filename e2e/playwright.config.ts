@@ -1,7 +1,15 @@
 import { defineConfig } from '@playwright/test';
 import { browserFlags } from './support/browser.ts';
 
+/** Whole journeys, servers and packaging. `.ci/run` runs them, and `npm test` leaves them out to stay quick. */
+const LONG =
+  /[\\/](examples|gpu-memory|job-progress|jobs|keeping|layout|live-link|package|sharing)\.spec\.ts$/;
+
 export default defineConfig({
+  projects: [
+    { name: 'quick', testIgnore: LONG },
+    { name: 'long', testMatch: LONG },
+  ],
   outputDir: '../test-results',
   reporter: 'list',
   // SwiftShader uses every core by itself.
