@@ -1,5 +1,6 @@
 // The pairs of panes whose difference a search can rank.
 import type { PanePair } from '../../checks/compare/difference.ts';
+import { matchNames } from '../../checks/compare/match-names.ts';
 import { narrowTo } from '../../jobs/reads.ts';
 import { InputError } from '../../model/input-error.ts';
 import { paneName } from '../../viewport/pane-title.ts';
@@ -36,9 +37,11 @@ export function panesOf({ comparison, editor }: Workspace, { choices }: ChoicePa
   const panes = [first, second] as const;
   if (choices.every(({ version }) => version !== OTHER_FILE) || !comparison.file.other.value)
     return { panes };
-  const { doc, nodes, morphs, vertices } = comparison.file.other.value;
+  const { doc, vertices } = comparison.file.other.value;
   if (vertices?.model !== editor.committed.value.model)
     throw new InputError(`${doc.model.name} is still being matched. Try again in a moment.`);
   const { toOther, toOwn } = vertices;
+  // The panes follow a preview's joints, which the search does not have.
+  const { nodes, morphs } = matchNames(editor.committed.value, doc);
   return { panes, other: { doc: narrowTo('poses', doc), nodes, morphs }, match: { toOther, toOwn } };
 }
