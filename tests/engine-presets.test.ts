@@ -2,6 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { poseAt } from '../src/evaluate/evaluate.ts';
 import { exportGlb } from '../src/formats/export.ts';
+import { saveProject } from '../src/formats/project.ts';
 import { EngineMaps } from '../src/weights/engine-maps.ts';
 import { exportRulesFor, fileRulesFor } from '../src/weights/engine-weights.ts';
 import { ENGINE_NAMES } from '../src/weights/engines.ts';
@@ -10,7 +11,7 @@ import { engineSkinning } from '../src/weights/pane.ts';
 import { skinPane } from '../src/weights/skin.ts';
 import { compressWithDraco } from './support/draco.ts';
 import { ENGINES, gapInEngine } from './support/engines.ts';
-import { limbGlb, open } from './support/gltf.ts';
+import { elbowWeights, limbGlb, open } from './support/gltf.ts';
 import { gap, posed } from './support/measure.ts';
 import { smearedGlb } from './support/smeared.ts';
 
@@ -88,3 +89,11 @@ test.each(ENGINE_NAMES.filter((name) => name !== 'godot'))(
     expect(gap(posed(maps.doc, 'c'), shown(doc, asFile(name)))).toBeLessThan(1e-6);
   },
 );
+
+test('an engine reads the weights that were saved into a project, and not those of its source', async () => {
+  const doc = await open(limbGlb());
+  const painted = await open(limbGlb({ weights: ([x, y]) => elbowWeights([x, y - 0.3]) }));
+  const project = await open(saveProject({ ...doc, maps: painted.maps }));
+  expect(gap(posed(doc), posed(painted))).toBeGreaterThan(0.01);
+  expect(gap(shown(project, asFile('three')), posed(painted))).toBeLessThan(1e-6);
+});

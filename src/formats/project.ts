@@ -95,7 +95,7 @@ export async function openProject(
   const doc = isOld
     ? (await migrateMaps(rigged, { patches: maps, overFile: false }, importSource)).doc
     : { ...rigged, maps };
-  return withAttachments(doc, glb, project);
+  return withAttachments({ ...doc, model: { ...doc.model, savedState: doc.rig.state } }, glb, project);
 }
 
 /** The GLB that the artist first opened. */

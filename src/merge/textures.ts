@@ -24,12 +24,12 @@ export async function withTextures(
   pictures: Pictures,
   importSource: ImportSource,
 ): Promise<Document> {
-  const { name, identity, fileMaps, firstFileMaps } = doc.model;
+  const { name, identity, fileMaps, firstFileMaps, savedState } = doc.model;
   const { model, source } = await importSource(name, supplyTextures(doc.source, pictures));
   const paths = [...pictures.keys()];
   const kept = doc.model.notices.filter((notice) => !paths.some((path) => isNoticeOf(notice, path)));
   const notices = [...new Set([...kept, ...model.notices])];
-  return { ...doc, source, model: { ...model, identity, fileMaps, firstFileMaps, notices } };
+  return { ...doc, source, model: { ...model, identity, fileMaps, firstFileMaps, savedState, notices } };
 }
 
 /** A newer export, with those pictures that the artist supplied to `current` and that it lacks too. */

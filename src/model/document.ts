@@ -55,6 +55,8 @@ export interface Model extends Omit<Scene, 'nodes' | 'skins' | 'parts' | 'clips'
   readonly fileMaps: Document['maps'];
   /** Once a garment has been added or removed, the `fileMaps` from before. They still say which file this is. */
   readonly firstFileMaps?: Document['maps'];
+  /** If it came in a project, the state that was baked into that file's weights. */
+  readonly savedState?: Rig['state'];
   /** Around the undeformed mesh, in world space. */
   readonly bounds: Box;
 }

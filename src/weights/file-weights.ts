@@ -26,11 +26,15 @@ class FileWeights implements EngineReader {
   readonly #doc: Document;
   readonly #engine: Engine;
   readonly #maps: WeightReader;
+  /** A project's file holds its saved state, and not the weights of the source inside it. */
+  readonly #baked: EngineWeights | undefined;
 
   constructor(doc: Document, engine: Engine) {
     this.#doc = doc;
     this.#engine = engine;
     this.#maps = new WeightReader(asImported(doc));
+    const state = doc.model.savedState;
+    this.#baked = state && new EngineWeights(doc, { state });
   }
 
   /** Strongest first. */
@@ -46,6 +50,7 @@ class FileWeights implements EngineReader {
 
   /** In the file's order. Where the part has not kept that, it makes no difference, and the maps serve. */
   #slotsOf({ fileInfluences, firstVertex }: Part, vertex: number): JointWeight[] {
+    if (this.#baked) return this.#baked.read(vertex).toSorted(byStrength);
     if (!fileInfluences) {
       const { influences, count } = this.#maps.read(vertex, 'c');
       return influences.slice(0, count).map(({ bone, value }) => ({ joint: bone.node, weight: value }));

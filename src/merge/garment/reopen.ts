@@ -11,10 +11,10 @@ import { isNoticeOf } from '../textures.ts';
 
 /** `maps` are numbered for the new source. Its bones and clips must be those of `doc`. */
 export async function reopen(doc: Document, source: Uint8Array, maps: Document['maps']): Promise<Document> {
-  const { name, identity, fileMaps, firstFileMaps = fileMaps, dracoValues } = doc.model;
+  const { name, identity, fileMaps, firstFileMaps = fileMaps, dracoValues, savedState } = doc.model;
   const read = assemble(await readGltf(name, source, {}, dracoValues));
   const notices = [...new Set([...noticesStillTrue(doc, source), ...read.model.notices])];
-  const model: Model = { ...read.model, identity, firstFileMaps, notices };
+  const model: Model = { ...read.model, identity, firstFileMaps, savedState, notices };
   const shared = new Map(
     [...maps].map(([map, values]) => [map, sharingPages(values, model.fileMaps.get(map))]),
   );
