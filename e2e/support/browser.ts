@@ -34,27 +34,30 @@ export const browserFlags = () => (process.env.SINEW_GPU === 'hardware' ? HARDWA
 
 /** It has no toolbar to build for each test, so a page starts in two thirds of the time. */
 const HEADLESS_SHELL = 'chromium-headless-shell';
-const COMMANDS = [HEADLESS_SHELL, 'google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser'];
+const COMMANDS = ['google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser'];
 const APPLICATIONS = [
   '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
   '/Applications/Chromium.app/Contents/MacOS/Chromium',
   'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
 ];
 
-const installed = () =>
-  [...COMMANDS.flatMap(onPath), ...APPLICATIONS, chromium.executablePath()].find(existsSync);
+const installed = (commands) =>
+  [...commands.flatMap(onPath), ...APPLICATIONS, chromium.executablePath()].find(existsSync);
 
 export const PLAYWRIGHT = createRequire(import.meta.url).resolve('@playwright/test/cli');
 
-export function findBrowser() {
-  const found = chosenBy('CHROME_PATH') ?? installed();
+/** With `whole`, the headless shell will not do. */
+export function findBrowser({ whole = false } = {}) {
+  const commands = whole ? COMMANDS : [HEADLESS_SHELL, ...COMMANDS];
+  const found = chosenBy('CHROME_PATH') ?? installed(commands);
   if (found) return found;
   if (canUseApt()) {
-    console.error(`No Chrome or Chromium was found. Installing Debian's ${HEADLESS_SHELL} with apt.`);
-    installWithApt(HEADLESS_SHELL);
+    const name = whole ? 'chromium' : HEADLESS_SHELL;
+    console.error(`No Chrome or Chromium was found. Installing Debian's ${name} with apt.`);
+    installWithApt(name);
   } else {
     console.error("No Chrome or Chromium was found. Installing Playwright's Chromium.");
     runInstaller(process.execPath, PLAYWRIGHT, 'install', 'chromium');
   }
-  return installed();
+  return installed(commands);
 }

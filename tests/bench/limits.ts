@@ -24,7 +24,8 @@ const SAMPLED_MILLISECONDS = small ? 300 : 5000;
 const folder = mkdtempSync(join(tmpdir(), 'sinew-limits-'));
 const server = await startServer();
 const browser = await chromium.launch({
-  executablePath: findBrowser(),
+  // The headless shell cannot measure a page's memory.
+  executablePath: findBrowser({ whole: true }),
   args: [...browserFlags(), '--enable-blink-features=ForceEagerMeasureMemory'],
 });
 
