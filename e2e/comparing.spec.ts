@@ -55,7 +55,11 @@ test('another file takes the pose, is measured where it matches, and goes into a
   await app.click('Find the worst poses');
   await expect(page.locator('.places li').first()).toContainText(`${largest} apart`);
 
-  await page.goto(await app.share(test.info().outputPath('review.html')));
+  const shared = await app.share(test.info().outputPath('review.html'));
+  await app.open('smeared.glb', smearedGlb());
+  await expect(page.locator('.pane h2')).toContainText(['As opened', 'Now']);
+
+  await page.goto(shared);
   await expect(page.locator('.titles .line').first()).toContainText(`Up to ${largest} from Now`);
 });
 
