@@ -1,9 +1,28 @@
 import { defineConfig } from '@playwright/test';
 import { browserFlags } from './support/browser.ts';
 
-/** Whole journeys, servers and packaging. `.ci/run` runs them, and `npm test` leaves them out to stay quick. */
-const LONG =
-  /[\\/](examples|gpu-memory|job-progress|jobs|keeping|layout|live-link|package|sharing)\.spec\.ts$/;
+/** `.ci/run` runs these, and `npm test` leaves them out to stay under ten minutes. */
+const LONG = [
+  'checking',
+  'docs',
+  'examples',
+  'gpu-memory',
+  'habits',
+  'job-progress',
+  'jobs',
+  'keeping',
+  'layout',
+  'live-link',
+  'meshes',
+  'opening',
+  'package',
+  'release-command',
+  'sharing',
+  'typing',
+  'versions',
+  'viewing',
+  'views',
+].map((name) => `**/${name}.spec.ts`);
 
 export default defineConfig({
   projects: [
