@@ -9,10 +9,12 @@ import { takeSnapshot } from '../src/edits/snapshots.ts';
 import { EXTREMES, JOINT_TIME } from '../src/evaluate/sweep.ts';
 import { pack, unpack } from '../src/formats/share/pack.ts';
 import { sharedPage } from '../src/formats/share/page.ts';
+import { runJob } from '../src/jobs/jobs.ts';
 import { addJoints } from '../src/solvers/joints/add-joints.ts';
-import { plainPane, plainSkinning } from '../src/weights/pane.ts';
+import { engineSkinning, plainPane, plainSkinning } from '../src/weights/pane.ts';
 import { limbGlb, open } from './support/gltf.ts';
 import { gap, posed } from './support/measure.ts';
+import { smearedGlb } from './support/smeared.ts';
 
 const limb = await open(limbGlb({ sides: 8 }));
 const corrected = addJoints(limb, { halfAngle: ['lower'] }).doc;
@@ -81,4 +83,12 @@ test('a bookmark keeps its posing through the autosave and later edits, and says
   const { rig, moment } = bookmarkIn(corrected, mark);
   expect([rig.pose, rig.constraints, moment.source]).toEqual([bent.rig.pose, corrected.rig.constraints, 0]);
   expect(() => bookmarkIn({ ...limb, clips: [] }, mark)).toThrow('"Bend at 0.50 s" no longer fits');
+});
+
+test('a page carries the fit that a pane asks for, since its viewer has no solver', async () => {
+  const doc = await open(smearedGlb());
+  const settings = { state: 'b', maxInfluences: 2, fit: true };
+  const page = await runJob('share', doc, { opening: { panes: [engineSkinning(settings)] }, script: '' });
+  const { opening } = await unpack(/id="character">(.*)</.exec(await page.text())[1]);
+  expect(opening.panes[0].engine.fitted).toEqual(await runJob('fitEngine', doc, settings));
 });

@@ -3,6 +3,7 @@ import { sharedPage } from '../formats/share/page.ts';
 import type { Opening, Review, ViewerPane } from '../formats/share/review.ts';
 import type { Document } from '../model/document.ts';
 import { progressBetween, type OnProgress } from '../model/progress.ts';
+import { withPaneFit } from '../solvers/fit/engine-fit.ts';
 
 /** The share of the progress that a table of joints takes. Packing takes the rest. */
 const TABLE_SHARE = 0.7;
@@ -24,7 +25,10 @@ export interface ShareSettings {
 }
 
 export async function run(doc: Document, settings: ShareSettings, onProgress: OnProgress): Promise<Blob> {
-  const { opening, compared, script, poster } = settings;
+  const { compared, script, poster } = settings;
+  // The page carries the fitted weights, so its viewer needs no solver.
+  const panes = settings.opening.panes.map((pane) => withPaneFit(pane.doc ?? doc, pane));
+  const opening = { ...settings.opening, panes };
   const measured = compared ? TABLE_SHARE : 0;
   const joints = compared && {
     before: compared.before.name,

@@ -11,7 +11,7 @@ import {
   type JointWeight,
 } from '../../weights/engine-weights.ts';
 import { paletteLayout, restSlot, slotOf } from '../../weights/palette.ts';
-import { engineSkinning, plainPane } from '../../weights/pane.ts';
+import { engineSettingsOf, engineSkinning, plainPane, type Skinning } from '../../weights/pane.ts';
 import { measureErrors, type FitFigures } from './errors.ts';
 import { fitWeights } from './fit.ts';
 import type { FitProblem } from './problem.ts';
@@ -26,6 +26,12 @@ export function withFit<Settings extends EngineSettings>(
   if (!settings.fit) return settings;
   const { fitted } = fitWeights(problemFor(doc, settings), onProgress);
   return { ...settings, raw: false, fitted: forAllTwins(doc, fitted) };
+}
+
+/** A pane of `doc`, with any fit that it asks for and does not have yet. */
+export function withPaneFit<Shown extends Skinning>(doc: Document, pane: Shown): Shown {
+  if (!pane.engine?.fit || pane.engine.fitted) return pane;
+  return { ...pane, engine: withFit(doc, engineSettingsOf(pane)) };
 }
 
 /** How far the fitted vertices are from the state that they were fitted to. Undefined if no vertex needed a fit. */
