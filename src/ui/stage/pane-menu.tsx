@@ -56,7 +56,7 @@ export function PaneMenu({ index }: { index: number }): JSX.Element {
       {!engine?.readsFile && row('State', 'state', STATE_OPTIONS)}
       {row('Blending', 'blending', BLENDING_OPTIONS)}
       {row('Engine', 'engine', ENGINE_OPTIONS)}
-      {engine?.name && (
+      {engine?.name && pane.engine !== 'export' && (
         <>
           <h3>{ENGINES[engine.name].label} is given</h3>
           <Group label="The engine is given">
