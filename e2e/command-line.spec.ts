@@ -4,7 +4,7 @@ import { get } from 'node:http';
 import { poseAt } from '../src/evaluate/evaluate.ts';
 import { skinMesh } from '../src/weights/skin.ts';
 import { limbGlb, open } from '../tests/support/gltf.ts';
-import { gap, posed } from '../tests/support/measure.ts';
+import { furthest, gap, posed } from '../tests/support/measure.ts';
 import { BUILT_IN_PATH } from '../tests/support/shared.ts';
 import { smearedGlb } from '../tests/support/smeared.ts';
 import { expect, test } from './support/fixtures.ts';
@@ -45,12 +45,9 @@ test('an export for an engine is what that engine reads, and compare says what i
   const { status, stdout } = compare('');
   const figures = JSON.parse(stdout);
   const whole = posed(await open(smearedGlb()));
-  const distances = exported.map((_, i) =>
-    i % 3 ? 0 : Math.hypot(...[0, 1, 2].map((k) => exported[i + k] - whole[i + k])),
-  );
   expect([status, Object.keys(figures)]).toEqual([0, ['max', 'mean', 'unmatched', 'clip', 'time', 'bones']]);
   expect(figures).toMatchObject({
-    max: expect.closeTo(Math.max(...distances), 5),
+    max: expect.closeTo(furthest(exported, whole), 5),
     unmatched: 0,
     clip: 'Bend',
     time: 1,

@@ -5,18 +5,11 @@ import { fileRulesFor } from '../src/weights/engine-weights.ts';
 import { engineSkinning } from '../src/weights/pane.ts';
 import { skinPane } from '../src/weights/skin.ts';
 import { elbowWeights, limbGlb, open, primitiveOf, tube } from '../tests/support/gltf.ts';
-import { posed } from '../tests/support/measure.ts';
+import { furthest, posed } from '../tests/support/measure.ts';
 import { smearedGlb } from '../tests/support/smeared.ts';
 import { expect, test } from './support/fixtures.ts';
 
 const SHAPE = { rings: 6, sides: 8 };
-
-function furthest(a, b) {
-  const distances = a.map((_, i) =>
-    i % 3 ? 0 : Math.hypot(a[i] - b[i], a[i + 1] - b[i + 1], a[i + 2] - b[i + 2]),
-  );
-  return formatLength(Math.max(...distances));
-}
 
 test('another file takes the pose, is measured where it matches, and goes into a shared page', async ({
   app,
@@ -32,7 +25,7 @@ test('another file takes the pose, is measured where it matches, and goes into a
   const [before, after] = await Promise.all(
     [{}, { weights }].map((more) => open(limbGlb({ ...SHAPE, ...more }))),
   );
-  const largest = furthest(posed(before), posed(after));
+  const largest = formatLength(furthest(posed(before), posed(after)));
 
   await app.startWith('limb.glb', limbGlb(SHAPE));
   await app.scrub(1);
@@ -68,7 +61,7 @@ test('an engine is given the file as it came, or an export that suits it', async
   const doc = await open(bytes);
   const distanceOf = (rules) => {
     const pane = { ...engineSkinning({ ...rules, state: 'b' }), doc };
-    return furthest(skinPane(pane, poseAt(doc, { source: 0, time: 1 })).positions, posed(doc));
+    return formatLength(furthest(skinPane(pane, poseAt(doc, { source: 0, time: 1 })).positions, posed(doc)));
   };
   await app.startWith('smeared.glb', bytes);
   await app.scrub(1);

@@ -2,9 +2,7 @@ import reorderShader from '../../shaders/reorder.wgsl?raw';
 import vertexShader from '../../shaders/vertex.wgsl?raw';
 import { defineKernel, WORKGROUP_SIZE } from './kernel.ts';
 import { Resources } from './resources.ts';
-
-/** As `Vertex` in `shaders/vertex.wgsl`. */
-const VERTEX_BYTES = 16;
+import { VERTEX_BYTES } from './vertices.ts';
 
 const reorderKernel = defineKernel([vertexShader, reorderShader], ['read', 'read', 'write']);
 

@@ -11,6 +11,14 @@ export function gap(a, b) {
   return worst;
 }
 
+/** The largest distance between two lists of points. */
+export function furthest(a, b) {
+  let worst = 0;
+  for (let i = 0; i < a.length; i += 3)
+    worst = Math.max(worst, Math.hypot(a[i] - b[i], a[i + 1] - b[i + 1], a[i + 2] - b[i + 2]));
+  return worst;
+}
+
 export const posed = (doc, state = 'b', source = 0, time = 1) =>
   skinMesh(doc, poseAt(doc, { source, time }), state).positions;
 

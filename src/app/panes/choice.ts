@@ -30,6 +30,9 @@ export const ENGINE_PANE: PaneChoice = { ...statePane('exported'), engine: 'expo
 export const samePane = (a: PaneChoice, b: PaneChoice): boolean =>
   (Object.keys(a) as (keyof PaneChoice)[]).every((field) => same(a[field], b[field]));
 
+export const distinctPanes = (panes: readonly PaneChoice[]): PaneChoice[] =>
+  panes.filter((pane, i) => panes.findIndex((other) => samePane(other, pane)) === i);
+
 /** For another character, which has none of the snapshots or files of this one. */
 export const withCommonVersion = (pane: PaneChoice): PaneChoice =>
   pane.version === NOW ? pane : { ...pane, version: AS_OPENED };

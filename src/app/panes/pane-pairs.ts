@@ -6,7 +6,7 @@ import { InputError } from '../../model/input-error.ts';
 import { paneName } from '../../viewport/pane-title.ts';
 import type { Pane } from '../../weights/pane.ts';
 import type { Workspace } from '../workspace.ts';
-import { samePane, type PaneChoice } from './choice.ts';
+import { distinctPanes, type PaneChoice } from './choice.ts';
 import { findVersion, OTHER_FILE } from './versions.ts';
 
 export interface ChoicePair {
@@ -16,9 +16,7 @@ export interface ChoicePair {
 
 /** Of the panes on show and the reference. */
 export function pairsOnShow({ display: { panes }, comparison }: Workspace): ChoicePair[] {
-  const choices = [...panes.shown.value, panes.reference.value].filter(
-    (pane, i, all) => all.findIndex((other) => samePane(other, pane)) === i,
-  );
+  const choices = distinctPanes([...panes.shown.value, panes.reference.value]);
   const nameOf = (choice: PaneChoice): string =>
     paneName(comparison.skinningOf(choice), comparison.captionOf(choice));
   return choices.flatMap((first, i) =>

@@ -1,6 +1,6 @@
 import { Image } from 'lucide';
 import type { JSX } from 'preact';
-import { samePane, THREE_STATES } from '../../app/panes/choice.ts';
+import { distinctPanes, samePane, THREE_STATES } from '../../app/panes/choice.ts';
 import { NOW } from '../../app/panes/versions.ts';
 import { scaleOf, type Scale } from '../../viewport/legend.ts';
 import { paneName } from '../../viewport/pane-title.ts';
@@ -21,9 +21,7 @@ export function Legend(): JSX.Element | null {
   });
   if (view === 'shaded') return null;
   const reference = display.panes.reference.value;
-  const references = [...THREE_STATES, ...display.panes.shown.value, reference].filter(
-    (pane, i, all) => all.findIndex((other) => samePane(other, pane)) === i,
-  );
+  const references = distinctPanes([...THREE_STATES, ...display.panes.shown.value, reference]);
   const titleOf = ({ title }: Scale): string => {
     if (view !== 'map' && view !== 'weight') return title;
     const subject = view === 'map' ? map.value : bone.value?.name;
