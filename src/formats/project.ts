@@ -5,6 +5,7 @@ import { InputError } from '../model/input-error.ts';
 import type { OnProgress } from '../model/progress.ts';
 import { countValues, forEachValue, withValues, EMPTY_MAP, type WeightMap } from '../model/weight-map.ts';
 import { listed } from '../model/words.ts';
+import { FBX_ATTACHMENT } from './fbx/attachment.ts';
 import { migrateMaps, oldVertexCount } from './format-1.ts';
 import { dataView, joinGlb, splitGlb, type Glb } from './gltf/glb.ts';
 import { entry, extensionOf } from './gltf/lookup.ts';
@@ -115,8 +116,9 @@ function withAttachments(doc: Document, glb: Glb, project: Project): Document {
     ]),
   );
   const read = withSnapshotsRead({ ...doc, attachments });
-  if (read.attachments.size === 0) return read;
-  const notice = `This project also holds ${listed([...read.attachments.keys()])}, which this Sinew does not use. Saving keeps it.`;
+  const unused = [...read.attachments.keys()].filter((name) => name !== FBX_ATTACHMENT);
+  if (unused.length === 0) return read;
+  const notice = `This project also holds ${listed(unused)}, which this Sinew does not use. Saving keeps it.`;
   return { ...read, model: { ...read.model, notices: [...read.model.notices, notice] } };
 }
 

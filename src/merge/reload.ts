@@ -10,6 +10,7 @@ import { DEFAULT_RIG, MESH_SETTINGS, NO_MESH_SETTINGS, type Rig } from '../model
 import { EMPTY_MAP } from '../model/weight-map.ts';
 import { borrowClips } from './borrow-clips.ts';
 import { carryMeshSettings } from './mesh-settings.ts';
+import { FBX_ATTACHMENT } from '../formats/fbx/attachment.ts';
 import { rigFromJson, rigToJson } from '../formats/rig-json.ts';
 
 export interface Reloaded {
@@ -96,7 +97,9 @@ export function reload(current: Document, incoming: Document): Reloaded {
   const maps = new Map(underNewNames(incoming.maps, current));
   for (const name of current.maps.keys())
     if (!current.model.fileMaps.has(name) && !maps.has(name)) maps.set(name, EMPTY_MAP);
-  const attachments = new Map([...current.attachments, ...incoming.attachments]);
+  // The old FBX is that of another version of the model.
+  const kept = [...current.attachments].filter(([name]) => name !== FBX_ATTACHMENT);
+  const attachments = new Map([...kept, ...incoming.attachments]);
   const carried = carrySnapshots(current, model);
   const snapshots = mergeSnapshots(carried.snapshots, incoming.snapshots);
   return { doc: { ...fresh, maps, rig, snapshots, attachments }, dropped: [...dropped, ...carried.dropped] };

@@ -18,6 +18,9 @@ export interface FbxMesh {
   readonly name: string;
   /** Its model. */
   readonly node: number;
+  /** The record of its geometry, which other models may share. */
+  readonly object: FbxObject;
+  readonly pointCount: number;
   readonly geometry: FBXGeometryData;
   /** To be baked into the vertices. */
   readonly geometric: Mat4;
@@ -46,6 +49,8 @@ export function readMeshes(file: FbxFile, models: readonly FbxModel[], skins: Sk
     return {
       name,
       node,
+      object,
+      pointCount: pointCountOf(object),
       geometry: readGeometry(file, object, name),
       geometric: geometricOf(model),
       channels: readShapes(file, model, object),

@@ -5,11 +5,14 @@ import { MAX_NESTING, tooDeep } from '../importer.ts';
 import type { FBXNode, FBXProperty } from './babylon.ts';
 import { cutShort } from './faults.ts';
 import type { Budgets } from './limits.ts';
+import type { RecordPlaces } from './record-places.ts';
 
 /** The longest string that V8 holds is a little longer. */
 const MAX_TEXT_BYTES = 500 * 2 ** 20;
 /** From this version on, the floats of `KeyAttrDataFloat` are written as the integers that have the same bits. */
 const BITS_VERSION = 7200;
+
+const LAST_ASCII = 127;
 
 const SPACE = /\s*/y;
 const COMMENT = /;[^\n]*/y;
@@ -23,15 +26,23 @@ const NOT_FINITE = /^[+-]?(\d+\.#|(inf|infinity|nan|ind)(\(|$))/i;
 
 export class AsciiParser {
   readonly version: number;
+  readonly #bytes: Uint8Array;
   readonly #text: string;
   readonly #budgets: Budgets;
+  readonly #places: RecordPlaces | undefined;
   #at = 0;
+  /** Where the last word or sign that was read ends. */
+  #tokenEnd = 0;
+  /** One place in the text, and the same place in the bytes. */
+  readonly #cursor = { character: 0, byte: 0 };
 
-  constructor(bytes: Uint8Array, budgets: Budgets) {
+  constructor(bytes: Uint8Array, budgets: Budgets, places?: RecordPlaces) {
     if (bytes.length > MAX_TEXT_BYTES)
       throw new InputError('it is larger than the limit of 500 MB for ASCII FBX. Export it as binary FBX.');
     this.#text = new TextDecoder().decode(bytes);
+    this.#bytes = bytes;
     this.#budgets = budgets;
+    this.#places = places;
     this.version = versionOf(this.#text);
   }
 
@@ -45,6 +56,28 @@ export class AsciiParser {
   }
 
   #record(depth: number): FBXNode {
+    if (!this.#places) return this.#readRecord(depth);
+    this.#peek();
+    const start = this.#byteOf(this.#at);
+    const record = this.#readRecord(depth);
+    this.#places.set(record, { start, end: this.#byteOf(this.#tokenEnd - 1) + 1 });
+    return record;
+  }
+
+  /**
+   * Where the ASCII character at `character` is in the bytes. It only moves forward. The text and the bytes have the
+   * same ASCII characters in the same order, whatever encoding the names between them are in.
+   */
+  #byteOf(character: number): number {
+    const cursor = this.#cursor;
+    for (; ; cursor.character++, cursor.byte++) {
+      while (this.#text.charCodeAt(cursor.character) > LAST_ASCII) cursor.character++;
+      while (this.#bytes[cursor.byte] > LAST_ASCII) cursor.byte++;
+      if (cursor.character >= character) return cursor.byte;
+    }
+  }
+
+  #readRecord(depth: number): FBXNode {
     if (depth >= MAX_NESTING) throw tooDeep();
     this.#budgets.fields.spend(1);
     const name = this.#expect(NAME).slice(0, -1).trimEnd();
@@ -101,7 +134,7 @@ export class AsciiParser {
 
   #accept(character: string): boolean {
     const isThere = this.#peek() === character;
-    if (isThere) this.#at++;
+    if (isThere) this.#tokenEnd = ++this.#at;
     return isThere;
   }
 
@@ -109,7 +142,7 @@ export class AsciiParser {
     this.#peek();
     if (!this.#sees(pattern)) throw this.#unexpected();
     const start = this.#at;
-    this.#at = pattern.lastIndex;
+    this.#tokenEnd = this.#at = pattern.lastIndex;
     return this.#text.slice(start, this.#at);
   }
 

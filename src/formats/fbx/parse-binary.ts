@@ -6,11 +6,12 @@ import type { FBXNode, FBXProperty } from './babylon.ts';
 import { cutShort } from './faults.ts';
 import type { Budgets } from './limits.ts';
 import { ARRAY_TYPES, PackedArray } from './packed-array.ts';
+import type { RecordPlaces } from './record-places.ts';
 
-const BYTE_ORDER_AT = 22;
+export const BYTE_ORDER_AT = 22;
 const VERSION_AT = 23;
 /** From this version on, a record's three numbers have 64 bits. */
-const WIDE_VERSION = 7500;
+export const WIDE_VERSION = 7500;
 /** Deflate packs no tighter than this. */
 const BEST_DEFLATE = 1032;
 
@@ -23,15 +24,17 @@ export class BinaryParser {
   readonly #bytes: Uint8Array;
   readonly #view: DataView;
   readonly #budgets: Budgets;
+  readonly #places: RecordPlaces | undefined;
   readonly #isLittleEndian: boolean;
   /** A few names are used a million times, so each is kept once. */
   readonly #names = new Map<string, string>();
   #at = VERSION_AT;
 
-  constructor(bytes: Uint8Array, budgets: Budgets) {
+  constructor(bytes: Uint8Array, budgets: Budgets, places?: RecordPlaces) {
     this.#bytes = bytes;
     this.#view = dataView(bytes);
     this.#budgets = budgets;
+    this.#places = places;
     this.#isLittleEndian = bytes[BYTE_ORDER_AT] === 0;
     this.version = this.#word();
   }
@@ -62,6 +65,7 @@ export class BinaryParser {
       if (properties.length < count || this.#at !== propertyEnd) throw impossible();
       // A list that has grown by pushing holds room for more, which a copy does not.
       records.push({ name, properties: properties.slice(), children: this.#records(end, depth + 1).slice() });
+      this.#places?.set(records.at(-1)!, { start, end });
       this.#at = end;
     }
     return records;

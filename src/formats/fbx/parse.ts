@@ -5,6 +5,7 @@ import type { FBXDocument, FBXNode } from './babylon.ts';
 import type { Budgets } from './limits.ts';
 import { AsciiParser } from './parse-ascii.ts';
 import { BinaryParser } from './parse-binary.ts';
+import type { RecordPlaces } from './record-places.ts';
 
 /** By record, the fields that hold text wherever they are present. */
 const TEXT_FIELDS = new Map([
@@ -20,9 +21,12 @@ const TEXT_FIELDS = new Map([
 /** An object's id is followed by its name and its class. */
 const OBJECT_TEXT_FIELDS = [1, 2];
 
-export function parseFbx(bytes: Uint8Array, budgets: Budgets): FBXDocument {
-  const Parser = firstText(bytes).startsWith('Kaydara') ? BinaryParser : AsciiParser;
-  const parser = new Parser(bytes, budgets);
+export const isBinary = (bytes: Uint8Array): boolean => firstText(bytes).startsWith('Kaydara');
+
+/** `places` is filled in, for a caller that will write the file again. */
+export function parseFbx(bytes: Uint8Array, budgets: Budgets, places?: RecordPlaces): FBXDocument {
+  const Parser = isBinary(bytes) ? BinaryParser : AsciiParser;
+  const parser = new Parser(bytes, budgets, places);
   const { version } = parser;
   if (version < 7000 || version >= 8000)
     throw new InputError(

@@ -1,7 +1,7 @@
 // One model's geometry as a glTF mesh, with a primitive for each material.
 import type { GLTF } from '@gltf-transform/core';
 import { mat4d, vec3d } from 'wgpu-matrix';
-import { determinant, IDENTITY, transformPointAt, tryInverse } from '../../math/affine.ts';
+import { IDENTITY, transformPointAt, tryInverse } from '../../math/affine.ts';
 import { toUnit } from '../../math/direction.ts';
 import { clamp } from '../../math/scalar.ts';
 import { toTriple } from '../../math/types.ts';
@@ -11,6 +11,7 @@ import type { GlbWriter } from '../gltf/writer.ts';
 import { requireUsable } from './faults.ts';
 import type { Budgets } from './limits.ts';
 import type { FbxMesh } from './meshes.ts';
+import { primitivesOf, type FbxPrimitive } from './primitives.ts';
 import { writeTargets } from './write-shapes.ts';
 
 const INDEX_TARGET = 34963;
@@ -22,42 +23,21 @@ export function writeMesh(
   materials: readonly number[],
   budgets: Budgets,
 ): GLTF.IMesh {
-  const { name, geometry, geometric, channels } = source;
-  const order = determinant(geometric) < 0 ? [0, 2, 1] : [0, 1, 2];
-  const groups = new Map<number | undefined, number[]>();
-  for (let triangle = 0; 3 * triangle < geometry.indices.length; triangle++) {
-    const material = materials.at(Math.max(geometry.materialIndices?.[triangle] ?? 0, 0));
-    if (!groups.has(material)) groups.set(material, []);
-    for (const corner of order) groups.get(material)!.push(geometry.indices[3 * triangle + corner]);
-  }
-  const indexOf = new Int32Array(geometry.positions.length / 3).fill(-1);
-  const primitives = [...groups].map(([material, corners]) => ({
-    ...writePrimitive(writer, source, corners, indexOf, budgets),
-    material,
-  }));
+  const { name, channels } = source;
+  const primitives = primitivesOf(source, materials).map((primitive) =>
+    writePrimitive(writer, source, primitive, budgets),
+  );
   if (channels.length === 0) return { name, primitives };
   const weights = channels.map(({ percent }) => percent / 100);
   return { name, primitives, weights, extras: { targetNames: channels.map((channel) => channel.name) } };
 }
 
-/** `indexOf` is scratch space, with -1 for each vertex of the mesh, and is left so. */
 function writePrimitive(
   writer: GlbWriter,
   { name, geometry, geometric, skin, channels }: FbxMesh,
-  corners: readonly number[],
-  indexOf: Int32Array,
+  { material, vertices, points, indices }: FbxPrimitive,
   budgets: Budgets,
 ): GLTF.IMeshPrimitive {
-  const vertices: number[] = [];
-  const indices = Uint32Array.from(corners, (vertex) => {
-    if (indexOf[vertex] < 0) {
-      indexOf[vertex] = vertices.length;
-      vertices.push(vertex);
-    }
-    return indexOf[vertex];
-  });
-  for (const vertex of vertices) indexOf[vertex] = -1;
-  const points = vertices.map((vertex) => geometry.controlPointIndices![vertex]);
   const gather = (size: number, read: (vertex: number) => ArrayLike<number>): Float32Array => {
     const values = new Float32Array(size * vertices.length);
     vertices.forEach((vertex, i) => values.set(read(vertex), size * i));
@@ -105,5 +85,6 @@ function writePrimitive(
     attributes,
     indices: writer.addAccessor(indices, 'SCALAR', { bufferView: writer.addView(indices, INDEX_TARGET) }),
     targets: writeTargets(writer, channels, points, geometric, budgets),
+    material,
   };
 }

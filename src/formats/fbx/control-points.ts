@@ -1,0 +1,30 @@
+// An FBX's own numbering of its vertices, in which a seam splits nothing.
+import { vec3d } from 'wgpu-matrix';
+import { transformPointAt } from '../../math/affine.ts';
+import type { Document } from '../../model/document.ts';
+import { fbxOf } from './attachment.ts';
+import { arrayIn } from './file.ts';
+import { readSourceFbx } from './source.ts';
+
+export interface ControlPoints {
+  /** Of every control point, in the space of `Part.positions`. */
+  readonly positions: Float32Array;
+  /** For each of the mesh's vertices, counted from its first, the control point. */
+  readonly pointOf: Uint32Array;
+}
+
+/** By the node of each mesh that is no garment. Undefined if the document has no FBX with it. */
+export function controlPointsOf(doc: Document): ReadonlyMap<number, ControlPoints> | undefined {
+  const bytes = fbxOf(doc);
+  if (!bytes) return undefined;
+  const point = vec3d.create();
+  return new Map(
+    readSourceFbx(doc, bytes).meshes.map(({ mesh, fbx, pointOf }) => {
+      const stored = arrayIn(fbx.object.node, 'Vertices');
+      const positions = new Float32Array(3 * fbx.pointCount);
+      for (let i = 0; i < fbx.pointCount; i++)
+        positions.set(transformPointAt(fbx.geometric, stored, i, point), 3 * i);
+      return [mesh.node, { positions, pointOf }];
+    }),
+  );
+}
