@@ -217,7 +217,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
   const jobs = new JobQueue(editor, messages, new JobRunner());
   const saving = new Saving({ ...services, jobs }, (file) => link.noteSaved(file));
   const garments = new Garments({ editor, messages, preview, jobs, brush });
-  const files = new Files({ ...services, edit, saving, link, garments });
+  const files = new Files({ ...services, edit, jobs, saving, link, garments });
   return {
     ...context,
     display,

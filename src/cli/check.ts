@@ -4,10 +4,15 @@ import type { CheckOptions, Finding } from '../checks/finding.ts';
 import { writeReport } from '../checks/report.ts';
 import { messageOf } from '../model/input-error.ts';
 import { openPath } from './files.ts';
-import { printable, printError, wholeNumber } from './options.ts';
+import { printable, printError, weightsOption, wholeNumber, withWeights } from './options.ts';
 
 /** How many of a finding's vertices the JSON lists. */
 const LISTED_VERTICES = 100;
+
+interface Options extends CheckOptions {
+  readonly json?: boolean;
+  readonly weights?: string;
+}
 
 interface Report {
   readonly file: string;
@@ -22,9 +27,10 @@ export const checkCommand = (): Command =>
     .argument('<files...>', 'glTF, GLB, VRM or FBX files, or saved projects')
     .option('--json', 'print one JSON array')
     .option('--max-influences <count>', 'how many bones may move one vertex', wholeNumber(1), 4)
+    .addOption(weightsOption())
     .action(checkFiles);
 
-async function checkFiles(files: string[], options: CheckOptions & { json?: boolean }): Promise<void> {
+async function checkFiles(files: string[], options: Options): Promise<void> {
   const reports: Report[] = [];
   for (const file of files) {
     const report = await checkFile(file, options);
@@ -44,11 +50,11 @@ async function checkFiles(files: string[], options: CheckOptions & { json?: bool
     process.exitCode = 1;
 }
 
-async function checkFile(file: string, options: CheckOptions): Promise<Report> {
+async function checkFile(file: string, options: Options): Promise<Report> {
   try {
     const doc = await openPath(file);
     for (const notice of doc.model.notices) printError(`Note on ${file}: ${notice}`);
-    return { file, findings: checkSkin(doc, options) };
+    return { file, findings: checkSkin(await withWeights(doc, options.weights, ` on ${file}`), options) };
   } catch (error) {
     return { file, findings: [], error: messageOf(error) };
   }

@@ -2,6 +2,7 @@
 import { extname } from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
 import { readRigFile } from '../formats/rig-file.ts';
+import { runJob } from '../jobs/jobs.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { STATES } from '../model/rig.ts';
@@ -43,11 +44,26 @@ export function outputKind(path: string, allowed: readonly string[]): string {
 export const rigOption = (): Option =>
   new Option('--rig <path>', "a rig file to use in place of the model's own rig");
 
-/** Opens a model, with the rig from a rig file if one is given, and prints its notices. */
-export async function openModel(path: string, rigPath?: string): Promise<Document> {
+export const weightsOption = (): Option =>
+  new Option('--weights <path>', "a weights file to use in place of the model's own weights");
+
+/** Opens a model, with the rig and the weights from their files if those are given, and prints its notices. */
+export async function openModel(path: string, rigPath?: string, weightsPath?: string): Promise<Document> {
   const doc = await openPath(path);
   for (const notice of doc.model.notices) printError(`Note: ${notice}`);
-  return rigPath === undefined ? doc : { ...doc, rig: readRigFile(rigPath, await readInput(rigPath), doc) };
+  const rigged =
+    rigPath === undefined ? doc : { ...doc, rig: readRigFile(rigPath, await readInput(rigPath), doc) };
+  return withWeights(rigged, weightsPath);
+}
+
+/** Says on standard error how each mesh got its weights. `about` follows "Note" and "Warning". */
+export async function withWeights(doc: Document, path: string | undefined, about = ''): Promise<Document> {
+  if (path === undefined) return doc;
+  const file = new Blob([(await readInput(path)) as BlobPart]);
+  const applied = await runJob('applyWeights', doc, { name: path, file });
+  printError(`Note${about}: ${applied.summary}`);
+  for (const { text } of applied.shortfalls) printError(`Warning${about}: ${text}`);
+  return applied.doc;
 }
 
 /** Names from a file must not reach the terminal as control codes. */

@@ -17,6 +17,7 @@ import {
   printError,
   rigOption,
   stateOption,
+  weightsOption,
 } from './options.ts';
 import { checkOutput, forceOption } from './output.ts';
 
@@ -28,6 +29,7 @@ interface PoseOptions {
   blend?: Blending;
   engine?: EngineName;
   rig?: string;
+  weights?: string;
   force?: boolean;
 }
 
@@ -44,15 +46,18 @@ export const poseCommand = (): Command =>
         Object.keys(BLENDINGS),
       ),
     )
-    .addOption(engineOption("the file's own weights, as that engine reads them").conflicts('state'))
+    .addOption(
+      engineOption("the file's own weights, as that engine reads them").conflicts(['state', 'weights']),
+    )
     .addOption(rigOption())
+    .addOption(weightsOption())
     .addOption(forceOption())
     .action(pose);
 
 async function pose(file: string, options: PoseOptions): Promise<void> {
   const kind = outputKind(options.out, ['.obj', '.json']);
-  await checkOutput(options, [file, options.rig]);
-  const doc = await openModel(file, options.rig);
+  await checkOutput(options, [file, options.rig, options.weights]);
+  const doc = await openModel(file, options.rig, options.weights);
   const posed = poseAt(doc, momentOf(doc, options));
   if (kind === '.obj') {
     const { state = doc.rig.state, blend: blending = 'linear', engine } = options;

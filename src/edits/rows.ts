@@ -48,6 +48,30 @@ export function editRows(
   return writer.finish(progressBetween(onProgress, RULE_SHARE, 1));
 }
 
+/** The same, but the rule fills a row for each vertex by itself. It is for values from a file, where twins may differ. */
+export function editRowsApart(
+  doc: Document,
+  vertices: Uint32Array,
+  ruleFor: (values: Values) => (vertex: number, row: Row) => void,
+  onProgress: OnProgress = ignoreProgress,
+): Document {
+  const { leaders } = seamsOf(doc.model);
+  const values = new Values(doc);
+  const rule = ruleFor(values);
+  const writer = new ValueWriter(doc, values);
+  const row = new Row();
+  vertices.forEach((vertex, i) => {
+    if (i % PAGE_SIZE === 0) onProgress((RULE_SHARE * i) / vertices.length);
+    if (values.whyHeld(leaders[vertex]) !== 0 || values.blockingCarrier(leaders[vertex])) return;
+    row.clear();
+    rule(vertex, row);
+    row.forEach((value, map) => {
+      if (!values.isLocked(map)) writer.write(map, vertex, Math.fround(clamp(value, -MAX_VALUE, MAX_VALUE)));
+    });
+  });
+  return writer.finish(progressBetween(onProgress, RULE_SHARE, 1));
+}
+
 export function requireUnlocked(doc: Document, name: string): void {
   if (doc.rig.lockedMaps.includes(name))
     throw new InputError(`The map "${name}" is locked. Unlock it in the Maps list.`);

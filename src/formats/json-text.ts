@@ -6,6 +6,13 @@ const LITERAL = /true|false|null|-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?/y;
 /** Within a string: a run of plain characters, or one escape. */
 const STRING_PIECE = /[ !#-[\]-\uffff]+|\\(["\\/bfnrt]|u[\da-fA-F]{4})/y;
 
+/** Some Windows editors and shells write UTF-16. The decoder drops any byte-order mark. */
+export function parseJsonBytes(bytes: Uint8Array): unknown {
+  const isMarked = (first: number, second: number): boolean => bytes[0] === first && bytes[1] === second;
+  const encoding = isMarked(0xff, 0xfe) ? 'utf-16le' : isMarked(0xfe, 0xff) ? 'utf-16be' : 'utf-8';
+  return parseJsonText(new TextDecoder(encoding).decode(bytes));
+}
+
 /** Throws an `InputError` with the line and column of the first fault. */
 export function parseJsonText(text: string): unknown {
   try {

@@ -4,7 +4,7 @@ import type { Document } from '../model/document.ts';
 import { readPath } from '../model/field-path.ts';
 import { InputError, messageOf } from '../model/input-error.ts';
 import { DEFAULT_RIG, type Rig } from '../model/rig.ts';
-import { parseJsonText } from './json-text.ts';
+import { parseJsonBytes } from './json-text.ts';
 import { respellRig } from './respell.ts';
 import { rigFromJson, rigToJson } from './rig-json.ts';
 import { rigSchema } from './rig-schema.ts';
@@ -32,7 +32,7 @@ export function writeRigFile(rig: Rig): string {
 /** Throws an `InputError` that names the file and the fault. */
 export function readRigFile(name: string, bytes: Uint8Array, doc: Document): Rig {
   try {
-    return rigFromFile(readJson(bytes), doc);
+    return rigFromFile(parseJsonBytes(bytes), doc);
   } catch (error) {
     throw new InputError(`Cannot use ${name}: ${messageOf(error)}`, { cause: error });
   }
@@ -48,10 +48,4 @@ export function rigFromFile(json: unknown, doc: Document): Rig {
   parseWith(z.object(HEADER), json, 'the rig');
   const { $schema: _, version: __, ...fields } = json as Record<string, unknown>;
   return rigFromJson(respellRig(fields, doc), doc);
-}
-
-function readJson(bytes: Uint8Array): unknown {
-  // Some Windows editors and shells write UTF-16. The decoder drops any byte-order mark.
-  const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
-  return parseJsonText(text);
 }

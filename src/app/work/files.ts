@@ -21,17 +21,20 @@ import { isStrayJson } from './stray-json.ts';
 import { arePictures, takeTextures } from './take-textures.ts';
 import type { ToolContext } from '../../tools/context.ts';
 import { BUILT_IN, type Bundled } from '../built-in.ts';
-import { findRigFile, sortFiles, type SortedFiles, type Intent } from './sort-files.ts';
+import { findRigFile, sortFiles, without, type SortedFiles, type Intent } from './sort-files.ts';
 import type { Garments } from './garments.ts';
 import type { Saving } from './saving.ts';
 import type { LiveLink } from './live-link.ts';
 import type { Messages } from '../messages.ts';
 import { restoreViewState, type Surroundings } from './view-state.ts';
 import { takeClips } from './take-clips.ts';
+import { findWeightsFiles, takeWeights } from './take-weights.ts';
+import type { JobQueue } from '../job-queue.ts';
 import { byName, type Picked } from './picked-files.ts';
 
 interface Services extends Surroundings, Pick<ToolContext, 'edit'> {
   readonly messages: Messages;
+  readonly jobs: JobQueue;
   readonly saving: Saving;
   readonly link: LiveLink;
   readonly garments: Garments;
@@ -99,23 +102,13 @@ export class Files {
       await this.#replace(bundled(BUILT_IN), true);
   }
 
-  /** A rig file goes onto the model that comes with it, or else onto the open one. So does a library of clips. */
+  /** A rig file goes onto the model that comes with it, or else onto the open one. So do weights, and a library of clips. */
   async openFiles(picked: Picked, intent?: Intent): Promise<void> {
-    const { editor, edit, messages } = this.#services;
-    const rig = await findRigFile(picked.files);
-    if (rig && isStrayJson(rig.name, rig.bytes)) {
-      return messages.fail(
-        `Cannot open ${rig.name}: it is JSON, but neither a glTF model nor a Sinew rig file. Choose a .glb, .gltf, .vrm, .fbx or .rig.json file.`,
-      );
-    }
-    if (arePictures(picked.files, editor.doc.value)) {
-      await takeTextures(this.#services, picked.files, sourceImporter(this.#runner)).catch((error: unknown) =>
-        messages.fail(error),
-      );
-    } else if ((!rig || picked.files.size > 1) && !(await this.#openModels(picked, intent))) return;
-    if (!rig) return;
-    if (edit('Use rig file', (doc) => ({ ...doc, rig: readRigFile(rig.name, rig.bytes, doc) })))
-      messages.tell(`The rig is now that of ${rig.name}. Undo brings the old one back.`);
+    const weights = await findWeightsFiles(picked.files);
+    const others = without(picked, weights);
+    const isWeightsAlone = weights.length > 0 && others.files.size === 0;
+    if (!isWeightsAlone && !(await this.#openWithRig(others, intent))) return;
+    if (weights.length > 0) await takeWeights(this.#services, weights, picked.files);
   }
 
   /** One of the models that come with the page. Returns whether it opened. */
@@ -137,6 +130,28 @@ export class Files {
 
   cancelLoading(): void {
     this.#loading.abort();
+  }
+
+  /** Whether it was taken in. */
+  async #openWithRig(picked: Picked, intent?: Intent): Promise<boolean> {
+    const { editor, edit, messages } = this.#services;
+    const rig = await findRigFile(picked.files);
+    if (rig && isStrayJson(rig.name, rig.bytes)) {
+      messages.fail(
+        `Cannot open ${rig.name}: it is JSON, but neither a glTF model nor a Sinew rig file. Choose a .glb, .gltf, .vrm, .fbx, .rig.json or .weights.json file.`,
+      );
+      return false;
+    }
+    if (arePictures(picked.files, editor.doc.value)) {
+      await takeTextures(this.#services, picked.files, sourceImporter(this.#runner)).catch((error: unknown) =>
+        messages.fail(error),
+      );
+    } else if ((!rig || picked.files.size > 1) && !(await this.#openModels(picked, intent))) return false;
+    if (!rig) return true;
+    if (!edit('Use rig file', (doc) => ({ ...doc, rig: readRigFile(rig.name, rig.bytes, doc) })))
+      return false;
+    messages.tell(`The rig is now that of ${rig.name}. Undo brings the old one back.`);
+    return true;
   }
 
   /** Whether any of it was taken in. */

@@ -28,8 +28,9 @@ export interface SortedFiles {
   readonly failures: readonly unknown[];
 }
 
-/** Without the models at `paths`. */
-const without = ({ files, handles = [] }: Picked, paths: readonly string[]): Picked => ({
+/** Without the files at `paths`. */
+export const without = ({ files, handles = [], ...rest }: Picked, paths: readonly string[]): Picked => ({
+  ...rest,
   files: new Map([...files].filter(([path]) => !paths.includes(path))),
   handles: handles.filter(({ name }) => !paths.includes(name)),
 });

@@ -22,15 +22,17 @@ export interface BoneMatch {
   readonly pairs: readonly (readonly [Bone, Bone])[];
 }
 
+/** Without what exporters change: a namespace, separators and case. */
+export const looseName = (name: string): string =>
+  name
+    .replace(/^.*[:|]/, '')
+    .replaceAll(/[\s._-]/g, '')
+    .toLowerCase();
+
 /** Ways to spell a bone's name, from the strictest. */
 function spellings(doc: Document): ((name: string) => string)[] {
   const prefix = sharedPrefix(skeletonOf(doc));
-  const loose = (name: string): string =>
-    name
-      .replace(/^.*[:|]/, '')
-      .replaceAll(/[\s._-]/g, '')
-      .toLowerCase();
-  return [(name) => name, loose, (name) => loose(withoutPrefix(name, prefix))];
+  return [(name) => name, looseName, (name) => looseName(withoutPrefix(name, prefix))];
 }
 
 /** `candidates` are the bones of `to` that may be matched. */
