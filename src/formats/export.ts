@@ -28,7 +28,7 @@ export interface ExportSettings extends SkinSettings {
 
 export interface Exported {
   readonly bytes: Uint8Array;
-  /** What glTF could not hold. The artist must accept these sentences before the bytes are written. */
+  /** What the file could not hold. The artist must accept these sentences before the bytes are written. */
   readonly losses: readonly string[];
   /** Whether a fit would do away with some of those losses. */
   readonly canFit: boolean;
@@ -36,6 +36,8 @@ export interface Exported {
   readonly warnings: readonly string[];
   /** By its contents, whatever the source was called. */
   readonly isVrm: boolean;
+  /** For an FBX, a sentence on what differs from the one that was opened. */
+  readonly changes?: string;
 }
 
 /** A plain GLB for an engine, with one state baked into ordinary weights. */

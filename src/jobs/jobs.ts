@@ -22,6 +22,7 @@ export const JOBS = {
   revert: { reads: 'poses', module: () => import('./revert.ts'), usesTopology: true },
   save: { reads: 'everything', module: () => import('./save.ts') },
   export: { reads: 'everything', module: () => import('./export.ts'), usesTopology: true },
+  matchFbx: { reads: 'everything', module: () => import('./match-fbx.ts') },
   weightsFile: { reads: 'everything', module: () => import('./weights-file.ts'), usesTopology: true },
   applyWeights: { reads: 'everything', module: () => import('./apply-weights.ts'), usesTopology: true },
   share: { reads: 'everything', module: () => import('./share.ts') },

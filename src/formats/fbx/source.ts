@@ -55,7 +55,7 @@ export function readSourceFbx(doc: Document, bytes: Uint8Array, places?: RecordP
 }
 
 const anotherFile = (cause: string): InputError =>
-  new InputError(`That is not the FBX that this work came from: ${cause}.`);
+  new InputError(`it is not the FBX that this work came from, because ${cause}.`);
 
 /** The converter put the models first among the nodes, and its own root right after them. */
 function checkModels(doc: Document, models: readonly FbxModel[]): void {

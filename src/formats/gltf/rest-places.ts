@@ -33,18 +33,19 @@ export class RestPlaces {
   readonly #bones: ReadonlySet<number>;
   readonly #moving: Set<number>;
 
-  constructor(doc: Document) {
+  /** `bones` may be posed in any way. Other nodes move only as the clips have them. */
+  constructor(doc: Document, bones = doc.model.skeleton.bones) {
     this.#doc = doc;
-    this.#bones = new Set(doc.model.skeleton.bones);
+    this.#bones = new Set(bones);
     this.#moving = new Set(this.#bones);
     for (const track of doc.clips.flatMap(({ tracks }) => tracks))
       if (!this.#moving.has(track.node) && this.#moves(track)) this.#moving.add(track.node);
   }
 
-  of(binding: Binding): RestPlace {
+  /** Under `armature`, if the mesh never moves against that. */
+  of(binding: Binding, armature = armatureOf(this.#doc.model.skeleton, binding)): RestPlace {
     const { skeleton } = this.#doc.model;
     const frame = this.#frameOf(binding.anchor);
-    const armature = armatureOf(skeleton, binding);
     const shared = armature >= 0 && this.#frameOf(armature) === frame ? armature : frame;
     const fromShared = shared === binding.anchor ? undefined : tryInverse(skeleton.bindWorld[shared]);
     const parent = fromShared ? shared : binding.anchor;
