@@ -17,6 +17,7 @@ const LONG = [
   'opening',
   'package',
   'release-command',
+  'sending-home',
   'sharing',
   'typing',
   'versions',

@@ -12,6 +12,8 @@ export class Playground {
   constructor(page, url) {
     this.page = page;
     this.url = url;
+    // A headless browser cannot show its Save picker, so Save downloads, as it does in Firefox and Safari.
+    void page.addInitScript(() => delete window.showSaveFilePicker);
     page.on('pageerror', (error) => this.errors.push(error.message));
     // Chromium logs WebGPU's validation errors as warnings.
     page.on('console', (message) => {

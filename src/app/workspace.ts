@@ -215,7 +215,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
   weightViews.follow(services);
   const link = new LiveLink({ editor, checks, messages, runner: new JobRunner() });
   const jobs = new JobQueue(editor, messages, new JobRunner());
-  const saving = new Saving({ ...services, jobs }, (file) => link.noteSaved(file));
+  const saving = new Saving({ ...services, jobs }, (doc, file) => link.noteSaved(doc, file));
   const garments = new Garments({ editor, messages, preview, jobs, brush });
   const files = new Files({ ...services, edit, jobs, saving, link, garments });
   return {

@@ -3,7 +3,7 @@ import { runJob } from '../jobs/jobs.ts';
 import { describeBind } from '../solvers/bind/report.ts';
 import { openModel, outputKind, printable, printError, wholeNumber } from './options.ts';
 import { checkOutput, forceOption } from './output.ts';
-import { allowLossOption, MODEL_KINDS, writeModel, type ModelOutput } from './write-model.ts';
+import { allowLossOption, MODEL_KINDS, MODEL_OUTPUTS, writeModel, type ModelOutput } from './write-model.ts';
 
 /** What engines take. */
 const DEFAULT_INFLUENCES = 4;
@@ -19,7 +19,7 @@ export const bindCommand = (): Command =>
   new Command('bind')
     .description('give meshes automatic weights from the bones')
     .argument('<file>', 'a glTF, GLB, VRM or FBX file, or a saved project')
-    .requiredOption('--out <path>', 'X.glb, or X.vrm for a VRM')
+    .requiredOption('--out <path>', MODEL_OUTPUTS)
     .option('--meshes <names...>', 'only these meshes (default: all that are skinned)')
     .option('--bones <names...>', 'only these bones (default: all but control bones)')
     .option('--max-influences <count>', 'the most bones on one vertex', wholeNumber(1), DEFAULT_INFLUENCES)

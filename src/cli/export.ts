@@ -2,6 +2,7 @@ import { Command, Option } from 'commander';
 import { setRig } from '../edits/settings.ts';
 import { quotedList } from '../edits/shortfalls.ts';
 import { firstMoment } from '../evaluate/evaluate.ts';
+import { cameFromFbx, withFbx } from '../formats/fbx/attachment.ts';
 import { runJob } from '../jobs/jobs.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
@@ -11,6 +12,7 @@ import { BLENDINGS, type Blending } from '../weights/blending.ts';
 import { cautionFor, exportRulesFor, type EngineSettings } from '../weights/engine-weights.ts';
 import type { EngineName } from '../weights/engines.ts';
 import { engineSkinning, plainSkinning } from '../weights/pane.ts';
+import { readInput } from './files.ts';
 import {
   engineOption,
   openModel,
@@ -18,15 +20,21 @@ import {
   printError,
   rigOption,
   stateOption,
+  weightsOption,
   wholeNumber,
+  withWeights,
 } from './options.ts';
 import { checkOutput, forceOption } from './output.ts';
-import { allowLossOption, MODEL_KINDS, writeBlob, writeModel } from './write-model.ts';
+import { allowLossOption, MODEL_KINDS, writeBlob, writeModel, writeUnlessLossy } from './write-model.ts';
+
+const WEIGHTS_KIND = '.json';
 
 interface ExportOptions {
   out: string;
   state?: State;
   rig?: string;
+  weights?: string;
+  fbx?: string;
   engine?: EngineName;
   maxInfluences?: number;
   weightBits?: '8' | '16';
@@ -41,11 +49,15 @@ interface ExportOptions {
 
 export const exportCommand = (): Command =>
   new Command('export')
-    .description('write a plain GLB with one state baked into its weights, or a web page')
+    .description(
+      "write one state's weights into a GLB, the model's own FBX or a weights file, or write a web page",
+    )
     .argument('<file>', 'a glTF, GLB, VRM or FBX file, or a saved project')
-    .requiredOption('--out <path>', 'X.glb, X.vrm for a VRM, or X.html')
+    .requiredOption('--out <path>', 'X.glb, X.vrm for a VRM, X.fbx for an FBX, X.weights.json or X.html')
     .addOption(stateOption())
     .addOption(rigOption())
+    .addOption(weightsOption())
+    .option('--fbx <path>', 'for a project that does not hold it, the FBX that it came from')
     .addOption(engineOption('the influences and precision that an engine reads').conflicts('rawWeights'))
     .option('--max-influences <count>', 'keep only the strongest on each vertex', wholeNumber(1))
     .addOption(
@@ -73,16 +85,20 @@ export const exportCommand = (): Command =>
     .action(exportFile);
 
 async function exportFile(file: string, options: ExportOptions): Promise<void> {
-  const kind = outputKind(options.out, [...MODEL_KINDS, '.html']);
+  const kind = outputKind(options.out, [...MODEL_KINDS, WEIGHTS_KIND, '.html']);
   if (options.blend === 'dq' && !options.fit)
     throw new InputError(
       'glTF always blends linearly. Add --fit for the weights nearest to dual quaternions.',
     );
+  if (kind === WEIGHTS_KIND && options.bakeClips)
+    throw new InputError('A weights file holds no clips. Leave out --bake-clips, or write X.glb.');
   // A plain model may be exported in place.
-  await checkOutput(options, [options.rig, kind === '.html' ? file : undefined]);
+  const isModel = MODEL_KINDS.includes(kind);
+  await checkOutput(options, [options.rig, options.weights, options.fbx, isModel ? undefined : file]);
   const suited = options.engine && exportRulesFor(options.engine);
   const { maxInfluences = suited?.maxInfluences } = options;
-  const opened = await openModel(file, options.rig);
+  const model = await withNamedFbx(await openModel(file, options.rig), options.fbx);
+  const opened = await withWeights(model, options.weights);
   const { doc, state } = await withFittedMaps(opened, { ...options, maxInfluences });
   const engine: EngineSettings = {
     state,
@@ -95,7 +111,18 @@ async function exportFile(file: string, options: ExportOptions): Promise<void> {
   const caution = cautionFor(engine);
   if (caution) printError(`Warning: ${caution} Add --state c.`);
   if (kind === '.html') return writeBlob(options.out, await webPage(doc, engine));
-  return writeModel(doc, { ...engine, bakeClips: options.bakeClips }, options);
+  if (isModel) return writeModel(doc, { ...engine, bakeClips: options.bakeClips }, options);
+  const written = await runJob('weightsFile', doc, engine);
+  return writeUnlessLossy(written, 'A weights file cannot hold all of this.', options);
+}
+
+async function withNamedFbx(doc: Document, path: string | undefined): Promise<Document> {
+  if (path === undefined) return doc;
+  if (!cameFromFbx(doc))
+    throw new InputError(`${doc.model.name} did not come from an FBX, so --fbx is of no use.`);
+  const bytes = await readInput(path);
+  await runJob('matchFbx', doc, { name: path, bytes });
+  return withFbx(doc, bytes);
 }
 
 /** The fits that are no rule of an engine. They leave their result in the maps, so this also gives the state to export. */

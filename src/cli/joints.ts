@@ -20,7 +20,7 @@ export const jointsCommand = (): Command =>
     .argument('<file>', 'a glTF, GLB, VRM or FBX file, or a saved project')
     .requiredOption(
       '--out <path>',
-      'X.glb, X.vrm for a VRM, or X.sinew.glb for a project that still drives them',
+      'X.glb, X.vrm for a VRM, X.fbx for an FBX, or X.sinew.glb for a project that still drives them',
     )
     .addOption(
       new Option('--parts <part...>', 'of a humanoid (default: all, unless bones are named)').choices(

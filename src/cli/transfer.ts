@@ -11,7 +11,15 @@ import { describeTransfer } from '../solvers/transfer/report.ts';
 import { openPath } from './files.ts';
 import { openModel, outputKind, parseNumber, printable, printError, wholeNumber } from './options.ts';
 import { checkOutput, forceOption } from './output.ts';
-import { allowLossOption, MODEL_KINDS, writeExported, writeModel, type ModelOutput } from './write-model.ts';
+import {
+  allowLossOption,
+  isFbxOutput,
+  MODEL_KINDS,
+  MODEL_OUTPUTS,
+  writeExported,
+  writeModel,
+  type ModelOutput,
+} from './write-model.ts';
 
 /** What engines take. */
 const DEFAULT_INFLUENCES = 4;
@@ -31,7 +39,7 @@ export const transferCommand = (): Command =>
       "give meshes the weights of the body beneath, from another file or from the file's other meshes",
     )
     .argument('<file>', 'the glTF, GLB, VRM or FBX file, or saved project, whose meshes get weights')
-    .requiredOption('--out <path>', 'X.glb, or X.vrm for a VRM')
+    .requiredOption('--out <path>', MODEL_OUTPUTS)
     .option('--from <source>', 'the character whose weights and skeleton they take')
     .option('--meshes <names...>', 'only these meshes; needed without --from')
     .option('--max-influences <count>', 'the most bones on one vertex', wholeNumber(1), DEFAULT_INFLUENCES)
@@ -54,6 +62,10 @@ async function transfer(file: string, options: TransferOptions): Promise<void> {
     );
   if (from === undefined && (keepSource || scale !== undefined))
     throw new InputError('--keep-source and --scale need --from.');
+  if (from !== undefined && isFbxOutput(options.out))
+    throw new InputError(
+      'With --from the meshes get another skeleton, which an FBX cannot take back. Write X.glb.',
+    );
   // Within one file, the output is a newer form of that file.
   await checkOutput(options, from === undefined ? [] : [file, from]);
   if (from === undefined) return withinFile(await openModel(file), options);

@@ -1,41 +1,72 @@
 // How a command writes the model that it has made.
 import { Option } from 'commander';
-import type { ExportedFile } from '../jobs/export.ts';
+import { cameFromFbx, fbxOf } from '../formats/fbx/attachment.ts';
+import { leftOutOfFbx } from '../formats/fbx/left-out.ts';
+import type { ExportedFile, WrittenFile } from '../jobs/export.ts';
 import { runJob, type SettingsOf } from '../jobs/jobs.ts';
 import type { Document } from '../model/document.ts';
+import { InputError } from '../model/input-error.ts';
 import { describeFigures } from '../solvers/fit/report.ts';
 import { writeWhole } from './files.ts';
 import { outputKind, printError } from './options.ts';
 
-export const MODEL_KINDS = ['.glb', '.vrm'];
+export const MODEL_KINDS = ['.glb', '.vrm', '.fbx'];
+export const MODEL_OUTPUTS = 'X.glb, X.vrm for a VRM, or X.fbx for an FBX';
 
 export interface ModelOutput {
   readonly out: string;
   readonly allowLoss?: boolean;
 }
 
-export const allowLossOption = (): Option => new Option('--allow-loss', 'export even what glTF cannot hold');
+export const allowLossOption = (): Option =>
+  new Option('--allow-loss', 'export even if the file cannot hold all of it');
 
-/** Prints any warnings. If glTF cannot hold all of it, and that is not allowed, nothing is written and the command fails. */
+export const isFbxOutput = (out: string): boolean => /\.fbx$/i.test(out);
+
+/** Prints any warnings. If the file cannot hold all of it, and that is not allowed, nothing is written and the command fails. */
 export async function writeModel(
   doc: Document,
   settings: SettingsOf<'export'>,
   output: ModelOutput,
 ): Promise<void> {
+  if (isFbxOutput(output.out)) return writeFbx(doc, settings, output);
   return writeExported(doc.model.name, await runJob('export', doc, settings), output);
 }
 
-/** The same for an export that has been made. `name` is the model's. */
+async function writeFbx(doc: Document, settings: SettingsOf<'export'>, output: ModelOutput): Promise<void> {
+  if (!fbxOf(doc) && cameFromFbx(doc))
+    throw new InputError(
+      `${doc.model.name} does not hold the FBX that it came from. Name that file: \`sinew export --fbx FILE\`.`,
+    );
+  const exported = await runJob('export', doc, { ...settings, asFbx: true });
+  const leftOut = leftOutOfFbx(doc, settings.bakeClips ?? false);
+  const losses = [...exported.losses];
+  if (leftOut.length > 0) losses.push(`It will be without ${leftOut.join('; ')}. A GLB holds that.`);
+  await writeUnlessLossy({ ...exported, losses }, 'The FBX cannot take all of this.', output);
+  if (!process.exitCode) console.log(exported.changes);
+}
+
+/** The same for a GLB that has been made. `name` is the model's. */
 export async function writeExported(
   name: string,
-  { file, losses, warnings, isVrm, figures, canFit }: ExportedFile,
+  exported: ExportedFile,
+  output: ModelOutput,
+): Promise<void> {
+  const { out } = output;
+  if (outputKind(out, MODEL_KINDS) === '.vrm' && !exported.isVrm)
+    printError(`Warning: ${name} is not a VRM, so ${out} is a plain GLB, which VRM programs refuse.`);
+  return writeUnlessLossy(exported, 'glTF cannot hold all of this.', output);
+}
+
+/** `lossLead` is the sentence that comes before any losses. */
+export async function writeUnlessLossy(
+  { file, losses, warnings, figures, canFit }: WrittenFile,
+  lossLead: string,
   { out, allowLoss }: ModelOutput,
 ): Promise<void> {
   if (figures) console.log(describeFigures(figures));
   for (const warning of warnings) printError(`Warning: ${warning}`);
-  if (outputKind(out, MODEL_KINDS) === '.vrm' && !isVrm)
-    printError(`Warning: ${name} is not a VRM, so ${out} is a plain GLB, which VRM programs refuse.`);
-  if (losses.length > 0) printError(`glTF cannot hold all of this. ${losses.join(' ')}`);
+  if (losses.length > 0) printError(`${lossLead} ${losses.join(' ')}`);
   if (losses.length === 0 || allowLoss) return writeBlob(out, file);
   printError('Nothing was written. Add --allow-loss to accept that.');
   if (canFit) printError('`sinew export --fit` writes the nearest weights that glTF can hold.');

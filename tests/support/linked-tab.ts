@@ -97,7 +97,7 @@ export class Tab {
   async save() {
     const bytes = saveProject(this.doc);
     this.editor.markSaved(this.doc);
-    await this.link.noteSaved(new Blob([bytes]));
+    await this.link.noteSaved(this.doc, new Blob([bytes]));
     return bytes;
   }
 

@@ -17,6 +17,10 @@ export async function save({ preview, saving }: Workspace): Promise<void> {
   if (await preview.settle()) await saving.save();
 }
 
+export async function saveAs({ preview, saving }: Workspace): Promise<void> {
+  if (await preview.settle()) await saving.save('chosen');
+}
+
 export async function openDelivery({ preview, dialog }: Workspace, kind: 'export' | 'share'): Promise<void> {
   if (await preview.settle()) dialog.value = kind;
 }
@@ -25,10 +29,11 @@ export const FILE_COMMANDS: readonly Command[] = [
   { label: 'Search for a command', keys: ['Ctrl+K'], run: ({ dialog }) => (dialog.value = 'commands') },
   { label: 'Open', keys: ['Ctrl+O'], also: 'import load model', run: ({ files }) => files.choose() },
   { label: 'Save', keys: ['Ctrl+S'], also: 'project', run: save },
+  { label: 'Save as', keys: ['Ctrl+Shift+S'], also: 'project copy another file', run: saveAs },
   {
     label: 'Export',
     keys: ['Ctrl+E'],
-    also: 'glb vrm engine rig file',
+    also: 'glb vrm fbx weights blender add-on maya unity unreal engine rig file',
     run: (workspace) => openDelivery(workspace, 'export'),
   },
   {

@@ -156,7 +156,7 @@ export class Files {
 
   /** Whether any of it was taken in. */
   async #openModels(picked: Picked, intent?: Intent): Promise<boolean> {
-    const { editor, messages, link, garments } = this.#services;
+    const { editor, messages, link, garments, saving } = this.#services;
     let sorted: SortedFiles | undefined;
     const opened = await this.#replace(async (load, { signal: cancelled }) => {
       sorted = await sortFiles(picked, editor.doc.value, intent, load, cancelled);
@@ -168,6 +168,8 @@ export class Files {
       this.#forgetAddress();
       const { files, handles = [] } = character.picked;
       const stamp = stampOf(handles.map(({ name }) => files.get(name)));
+      const own = handles.find(({ name }) => name === character.doc.model.name);
+      if (own) saving.file.noteOpened(character.doc.model, own, files.get(own.name)!);
       // No digest was taken of it, so any rewrite counts as a new version.
       if (handles.length > 0)
         link.follow(handledFiles(handles, files, this.#runner), { stamp, version: stamp });

@@ -111,10 +111,9 @@ export class LiveLink {
     void this.#read(watched, reading.stamp, true);
   }
 
-  /** Call it once the editor has marked a document as saved. That file is no news if it comes to be the watched one. */
-  async noteSaved(file: Blob): Promise<void> {
-    const doc = this.#services.editor.saved;
-    if (!doc || !linkRecordOf(doc)) return;
+  /** `file` is a Save of `doc`. It is no news if it comes to be the watched one. */
+  async noteSaved(doc: Document, file: Blob): Promise<void> {
+    if (!linkRecordOf(doc)) return;
     const twin = await digest(new Uint8Array(await file.arrayBuffer()));
     const record = linkRecordOf(doc)!;
     const [opened, ...saves] = record.versions;

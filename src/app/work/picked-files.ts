@@ -16,8 +16,21 @@ declare global {
   }
   interface Window {
     showOpenFilePicker?(options: { multiple: boolean }): Promise<FileSystemFileHandle[]>;
+    showSaveFilePicker?(options: {
+      suggestedName: string;
+      types: readonly object[];
+      startIn?: FileSystemHandle;
+    }): Promise<FileSystemFileHandle>;
+  }
+  interface FileSystemFileHandle {
+    /** Every browser that has the pickers has this. */
+    requestPermission(options: { mode: 'readwrite' }): Promise<PermissionState>;
   }
 }
+
+/** Whether a picker failed because the artist closed it. */
+export const isCancelled = (error: unknown): boolean =>
+  error instanceof DOMException && error.name === 'AbortError';
 
 export const byName = (files: readonly File[]): Map<string, File> =>
   new Map(files.map((file) => [file.name, file]));
@@ -35,7 +48,7 @@ export async function pickWithHandles(): Promise<Picked | undefined> {
     const handles = await window.showOpenFilePicker!({ multiple: true });
     return { handles, files: byName(await Promise.all(handles.map((handle) => handle.getFile()))) };
   } catch (error) {
-    if (error instanceof DOMException && error.name === 'AbortError') return undefined;
+    if (isCancelled(error)) return undefined;
     throw error;
   }
 }

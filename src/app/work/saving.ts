@@ -3,17 +3,19 @@ import { signal } from '@preact/signals';
 import { watch } from '../../editor/watch.ts';
 import { holdsWork } from '../../merge/reload.ts';
 import { sameCharacter, type Document, type Model } from '../../model/document.ts';
-import { stemOf } from '../../model/names.ts';
 import { Autosave } from '../../storage/autosave.ts';
 import type { JobQueue } from '../job-queue.ts';
 import type { Messages } from '../messages.ts';
 import { readViewState, type Surroundings } from './view-state.ts';
 import { linkRecordOf } from './link-state.ts';
-import { download } from './download.ts';
+import { ProjectFile, toDownloads, type Destination } from './project-file.ts';
 
 /** Camera moves and the like are written down once they have rested for this many milliseconds. */
 const VIEW_DELAY = 300;
 const SAVE = 'Save';
+
+/** The file that was saved to before, if there is one; a file that the artist chooses; or a download. */
+type SavePlace = 'same' | 'chosen' | 'download';
 
 type LeaveChoice = 'save' | 'leave' | 'stay';
 
@@ -37,17 +39,18 @@ type Services = Surroundings & { readonly messages: Messages; readonly jobs: Job
 
 export class Saving {
   readonly autosave = new Autosave();
+  readonly file = new ProjectFile();
   readonly question = signal<LeaveQuestion | null>(null);
 
   readonly #services: Services;
-  readonly #onSave: (file: Blob) => Promise<void>;
+  readonly #onSave: (doc: Document, file: Blob) => Promise<void>;
   #warnedOfAutosave = false;
   #viewTimer: ReturnType<typeof setTimeout> | undefined;
   /** The model whose document is autosaved. None before the first one opens. */
   #model: Model | undefined;
   #pending: PendingSave | undefined;
 
-  constructor(services: Services, onSave: (file: Blob) => Promise<void>) {
+  constructor(services: Services, onSave: (doc: Document, file: Blob) => Promise<void>) {
     this.#services = services;
     this.#onSave = onSave;
     const { editor, messages, jobs } = services;
@@ -77,12 +80,12 @@ export class Saving {
   }
 
   /** Whether it worked. A second Save with nothing new to save joins the one that is under way. */
-  async save(): Promise<boolean> {
+  async save(place: SavePlace = 'same'): Promise<boolean> {
     const doc = this.#services.editor.doc.value;
-    if (this.#pending && this.#willHold(this.#pending, doc)) return this.#pending.worked;
+    if (place === 'same' && this.#pending && this.#willHold(this.#pending, doc)) return this.#pending.worked;
     const pending: PendingSave = {
       model: doc.model,
-      worked: this.#saveFile((saved) => (pending.doc = saved)),
+      worked: this.#saveTo(doc.model, place, (saved) => (pending.doc = saved)),
     };
     this.#pending = pending;
     const worked = await pending.worked;
@@ -120,16 +123,29 @@ export class Saving {
     return pending.doc ? pending.doc === doc : sameCharacter(pending.model, doc.model);
   }
 
-  async #saveFile(onStart: (doc: Document) => void): Promise<boolean> {
-    const { editor, jobs } = this.#services;
+  async #saveTo(model: Model, place: SavePlace, onStart: (doc: Document) => void): Promise<boolean> {
+    const { messages } = this.#services;
+    try {
+      const destination =
+        place === 'download' ? toDownloads(model) : await this.file.destinationFor(model, place === 'chosen');
+      if (destination) return await this.#saveFile(destination, onStart);
+      messages.offer('Nothing was saved.', { label: 'Download it', run: () => void this.save('download') });
+    } catch (error) {
+      messages.fail(error);
+    }
+    return false;
+  }
+
+  async #saveFile(destination: Destination, onStart: (doc: Document) => void): Promise<boolean> {
+    const { editor, jobs, messages } = this.#services;
     const saved = await jobs.makeFile({ label: SAVE, name: 'save', settings: undefined, onStart });
     if (!saved) return false;
     const { doc, result: file } = saved;
-    if (sameCharacter(doc.model, editor.doc.value.model)) {
-      editor.markSaved(doc);
-      await this.#onSave(file);
-    }
-    download(`${stemOf(doc.model.name)}.sinew.glb`, file);
+    // The live link must know the file as this work's own before it can see it on disk.
+    await this.#onSave(doc, file);
+    const name = await destination(file);
+    if (sameCharacter(doc.model, editor.doc.value.model)) editor.markSaved(doc);
+    if (name !== undefined) messages.tell(`Saved ${name}.`);
     this.keep();
     return true;
   }

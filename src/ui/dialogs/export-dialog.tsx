@@ -1,19 +1,27 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { useLayoutEffect } from 'preact/hooks';
+import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { setRig } from '../../edits/settings.ts';
-import type { ExportedFile } from '../../jobs/export.ts';
+import { fbxOf } from '../../formats/fbx/attachment.ts';
 import { stemOf } from '../../model/names.ts';
 import { describeFigures } from '../../solvers/fit/report.ts';
 import { paneTitle } from '../../viewport/pane-title.ts';
 import { cautionFor } from '../../weights/engine-weights.ts';
 import { engineSkinning } from '../../weights/pane.ts';
 import { engineFields } from '../inspector/engine-section.tsx';
-import { bound, toggle } from '../../app/field.ts';
+import { bound, choice, toggle } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { download } from '../../app/work/download.ts';
+import {
+  EXPORT_FORMATS,
+  formatsFor,
+  makeExport,
+  usualFormatFor,
+  type NamedExport,
+} from '../../app/work/export-formats.ts';
 import { Button, Dialog } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+import { BlenderNote, FbxNotes } from './export-notes.tsx';
 import { useJobProgress } from './job-progress.ts';
 
 export function ExportDialog(): JSX.Element {
@@ -25,9 +33,11 @@ export function ExportDialog(): JSX.Element {
   const state = useSignal(doc.rig.state);
   const rules = useSignal(display.engine.value);
   const bakeClips = useSignal(true);
-  const choices = [state.value, rules.value, bakeClips.value];
+  const format = useSignal(usualFormatFor(doc));
+  const formats = useMemo(() => formatsFor(doc), [doc.source]);
+  const choices = [format.value, state.value, rules.value, bakeClips.value];
   /** An export that waits for its losses to be accepted. Any change of settings withdraws it. */
-  const lossy = useSignal<ExportedFile | undefined>(undefined);
+  const lossy = useSignal<NamedExport | undefined>(undefined);
   useLayoutEffect(() => void (lossy.value = undefined), [doc, ...choices]);
   /** Set while an export is being made. A change of settings cancels that, and so does closing the dialog. */
   const running = useSignal<AbortController | undefined>(undefined);
@@ -36,7 +46,8 @@ export function ExportDialog(): JSX.Element {
 
   const close = (): void => (dialog.value = undefined);
   const engine = { ...rules.value, state: state.value };
-  const settings = { ...engine, bakeClips: isPosed && bakeClips.value };
+  const canBake = isPosed && format.value === 'glb';
+  const settings = { ...engine, bakeClips: canBake && bakeClips.value };
   const caution = cautionFor(engine);
   const keepChoices = (): void => {
     display.engine.value = rules.value;
@@ -47,19 +58,18 @@ export function ExportDialog(): JSX.Element {
     if (lossy.value) return deliver(lossy.value);
     running.value = new AbortController();
     const { signal } = running.value;
-    const exported = await jobs.makeFile({ label: 'Export', name: 'export', settings, signal });
+    const exported = await makeExport(jobs, format.value, settings, signal);
     running.value = undefined;
     if (signal.aborted) return;
     if (!exported) close();
-    else if (exported.result.losses.length > 0) lossy.value = exported.result;
-    else deliver(exported.result);
+    else if (exported.losses.length > 0) lossy.value = exported;
+    else deliver(exported);
   };
-  const deliver = ({ file, warnings, isVrm, figures }: ExportedFile): void => {
-    const name = `${stemOf(doc.model.name)}-export.${isVrm ? 'vrm' : 'glb'}`;
+  const deliver = ({ name, file, warnings, figures, changes }: NamedExport): void => {
     download(name, file);
     keepChoices();
     const exported = `Exported ${name}, from state ${paneTitle(engineSkinning(engine)).rule}.`;
-    messages.tell(figures ? `${exported} ${describeFigures(figures)}` : exported);
+    messages.tell([exported, changes, figures && describeFigures(figures)].filter(Boolean).join(' '));
     for (const warning of warnings)
       messages.offer(warning, { label: 'Open Checks', run: () => display.showTab('checks') });
     close();
@@ -75,24 +85,28 @@ export function ExportDialog(): JSX.Element {
     messages.fail(error);
   };
   return (
-    <Dialog title="Export for an engine" onClose={close}>
-      <p>
-        A plain GLB with one state baked into ordinary weights. Everything that you did not change stays as it
-        was.
-      </p>
+    <Dialog title="Export" onClose={close}>
+      <p>{EXPORT_FORMATS[format.value].about}</p>
       <Fields
         of={[
+          choice(
+            'Format',
+            bound(format),
+            formats.map((one) => [one, EXPORT_FORMATS[one].label] as const),
+          ),
           ...engineFields(bound(state), rules),
-          isPosed &&
+          canBake &&
             toggle('Bake rig into clips', bound(bakeClips), {
               hint: 'Constraints, posing and keys become ordinary clip keys',
             }),
         ]}
       />
       {caution && <p class="note">{caution}</p>}
+      {format.value === 'fbx' && <FbxNotes onChooseGlb={() => (format.value = 'glb')} />}
+      {format.value === 'weights' && <BlenderNote />}
       {lossy.value && (
         <p class="warning" role="alert">
-          glTF cannot hold all of this. {lossy.value.losses.join(' ')}
+          {EXPORT_FORMATS[format.value].lossLead} {lossy.value.losses.join(' ')}
           {lossy.value.canFit && ' Set Method to Fit for the nearest weights that it can hold.'}
         </p>
       )}
@@ -110,7 +124,7 @@ export function ExportDialog(): JSX.Element {
         <Button
           label={lossy.value ? 'Accept and export' : 'Export'}
           primary
-          disabled={progress !== undefined}
+          disabled={progress !== undefined || (format.value === 'fbx' && !fbxOf(doc))}
           onClick={() => void run().catch(fail)}
         />
       </footer>

@@ -1,9 +1,10 @@
 import { useSignal } from '@preact/signals';
-import { FileUp, Film, FolderOpen, History, PawPrint, RefreshCw, Shirt, Trash2 } from 'lucide';
+import { FileUp, Film, FolderOpen, History, PawPrint, RefreshCw, SaveAll, Shirt, Trash2 } from 'lucide';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Work } from '../../storage/database.ts';
 import { BUILT_IN } from '../../app/built-in.ts';
+import { saveAs } from '../../app/commands/file.ts';
 import { pickWithHandles } from '../../app/work/picked-files.ts';
 import { Button, Icon } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
@@ -11,7 +12,8 @@ import { useWorkspace } from '../workspace-context.ts';
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 export function OpenMenu(): JSX.Element {
-  const { files, saving, messages } = useWorkspace();
+  const workspace = useWorkspace();
+  const { files, saving, messages } = workspace;
   const menu = useRef<HTMLDivElement>(null);
   const works = useSignal<readonly (Work & { inUse: boolean })[]>([]);
   const doomed = useSignal<string | undefined>(undefined);
@@ -68,6 +70,15 @@ export function OpenMenu(): JSX.Element {
           worded
           onClick={choose(() => files.openBundled(BUILT_IN))}
         />
+        {'showSaveFilePicker' in window && (
+          <Button
+            label="Save as…"
+            icon={SaveAll}
+            worded
+            hint="Save the project to another file (Ctrl+Shift+S)"
+            onClick={choose(() => saveAs(workspace))}
+          />
+        )}
         {works.value.length > 0 && <h2>Recoverable work</h2>}
         {works.value.map(({ id, name, time, unsaved, inUse }) => (
           <div class="work" key={id}>

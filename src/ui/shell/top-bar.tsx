@@ -57,7 +57,7 @@ export function TopBar(): JSX.Element {
           label="Export"
           icon={Upload}
           worded
-          hint="Export a plain .glb for an engine (Ctrl+E)"
+          hint="GLB, FBX or weights, for an engine or the program that it came from (Ctrl+E)"
           onClick={() => void openDelivery(workspace, 'export')}
         />
         <Button
