@@ -145,7 +145,7 @@ export class FbxBones {
       [],
       property('InheritType', 'enum', '', '', int32(PLAIN_INHERITANCE)),
       property('DefaultAttributeIndex', 'int', 'Integer', '', int32(0)),
-      property('Lcl Translation', 'Lcl Translation', '', 'A', ...translation),
+      property('Lcl Translation', 'Lcl Translation', '', 'A', ...toTriple(translation)),
       property('Lcl Rotation', 'Lcl Rotation', '', 'A', ...ORIGIN),
     );
     const shading = record('Shading', [true]);
