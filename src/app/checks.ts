@@ -147,7 +147,7 @@ export class Checks {
       onProgress: ({ fraction }) => (this.progress.value = (turn + fraction) / turns),
     });
     const scan = (turn: number): Promise<WorstSpot[]> =>
-      this.#searcher.run('search', docs[turn], settings, inTurn(turn));
+      this.#searcher.run('search', docs[turn], settings, inTurn(turn)).then(({ spots }) => spots);
     this.progress.value = 0;
     try {
       const list = await scan(0);

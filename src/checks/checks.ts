@@ -19,6 +19,11 @@ import { unusedBone } from './unused-bone.ts';
 /** The gravest first. */
 export const CHECKS: Record<CheckId, Check> = {
   unweighted,
+  'left-behind': { title: 'Left behind', severity: 'warning' },
+  unskinned: { title: 'No skin', severity: 'warning' },
+  'poke-through': { title: 'Poke-through', severity: 'warning' },
+  tear: { title: 'Tear', severity: 'warning' },
+  collapse: { title: 'Collapse', severity: 'warning' },
   stray,
   seam,
   'weight-sum': weightSum,
@@ -46,8 +51,9 @@ function runChecks(survey: Survey, options: CheckOptions): Finding[] {
 }
 
 export function runCheck(check: CheckId, survey: Survey, options: CheckOptions = {}): Finding[] {
-  const found = [CHECKS[check].find(survey, withDefaults(options))].flat();
-  const findings = found.map(({ message, vertices, bones = [] }) => ({
+  const found = [CHECKS[check].find?.(survey, withDefaults(options)) ?? []].flat();
+  const findings = found.map(({ message, vertices, bones = [], ...particulars }) => ({
+    ...particulars,
     check,
     severity: CHECKS[check].severity,
     count: (vertices ?? bones).length,
@@ -62,8 +68,8 @@ export const fixFor = (finding: Finding, options: CheckOptions = {}): BulkEdit |
   CHECKS[finding.check].fix?.edit(finding, withDefaults(options));
 
 /** Its title, which also tells it from the other findings and stays the same from one version of a file to the next. */
-export const titleOf = ({ check, bones }: Finding): string =>
-  check === 'stray' ? `${CHECKS.stray.title} on ${bones[0]}` : CHECKS[check].title;
+export const titleOf = ({ check, bones, title }: Finding): string =>
+  title ?? (check === 'stray' ? `${CHECKS.stray.title} on ${bones[0]}` : CHECKS[check].title);
 
 /** By title. */
 export interface Comparison {

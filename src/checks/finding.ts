@@ -1,9 +1,17 @@
 import type { BulkEdit } from '../edits/edit.ts';
+import type { Moment } from '../evaluate/evaluate.ts';
+import type { JointsRequest } from '../solvers/joints/request.ts';
 import type { Survey } from './survey.ts';
 
 export type Severity = 'error' | 'warning' | 'info';
 
+/** These need poses, so the search finds them. */
+export type PosedCheckId = 'poke-through' | 'tear' | 'collapse';
+
 export type CheckId =
+  | PosedCheckId
+  | 'left-behind'
+  | 'unskinned'
   | 'unweighted'
   | 'weight-sum'
   | 'negative'
@@ -16,7 +24,41 @@ export type CheckId =
   | 'asymmetry'
   | 'unused-bone';
 
-export interface Finding {
+/** A solver's run that suits a finding. Without `vertices`, it works on the finding's own. */
+export type OfferedRepair =
+  | {
+      readonly solver: 'transfer';
+      readonly vertices?: Uint32Array;
+      readonly sourceMeshes?: readonly string[];
+    }
+  | { readonly solver: 'bind'; readonly vertices?: Uint32Array; readonly bones?: readonly string[] }
+  | { readonly solver: 'relax'; readonly vertices?: Uint32Array }
+  | { readonly solver: 'joints'; readonly request: JointsRequest };
+
+/** Where a finding that needs poses is at its worst. */
+export interface WorstPose {
+  readonly moment: Moment;
+  /** Such as "Walk at 0.43 s". */
+  readonly when: string;
+  /** A depth in metres, a ratio of lengths, or a share of volume lost. */
+  readonly value: number;
+  /** The same in words, such as "14 mm deep". */
+  readonly figure: string;
+  readonly vertex: number;
+}
+
+/** What only some findings have. */
+export interface Particulars {
+  /** Where a check has several findings, it tells this one from the others. */
+  readonly title?: string;
+  /** The names of the meshes that it is about. For `poke-through`, what comes out and then what covered it. */
+  readonly meshes?: readonly string[];
+  readonly pose?: WorstPose;
+  /** The best first. */
+  readonly repairs?: readonly OfferedRepair[];
+}
+
+export interface Finding extends Particulars {
   readonly check: CheckId;
   readonly severity: Severity;
   /** Vertices as stored, or for `unused-bone`, bones. */
@@ -33,7 +75,7 @@ export interface CheckOptions {
   readonly maxInfluences?: number;
 }
 
-export interface Found {
+export interface Found extends Particulars {
   readonly message: string;
   readonly vertices?: readonly number[];
   readonly bones?: readonly string[];
@@ -42,8 +84,8 @@ export interface Found {
 export interface Check {
   readonly title: string;
   readonly severity: Severity;
-  /** A result with neither vertices nor bones is dropped. */
-  find(survey: Survey, options: Required<CheckOptions>): Found | Found[];
+  /** A result with neither vertices nor bones is dropped. A check that needs poses has no `find`. */
+  find?(survey: Survey, options: Required<CheckOptions>): Found | Found[];
   /** Only where there is one right answer. */
   readonly fix?: {
     readonly label: string;

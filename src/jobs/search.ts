@@ -1,7 +1,7 @@
-import { findWorstSpots, type SearchSettings, type WorstSpot } from '../checks/search/search.ts';
+import { searchPoses, type SearchSettings, type SearchResult } from '../checks/search/search.ts';
 import type { Document } from '../model/document.ts';
 import type { OnProgress } from '../model/progress.ts';
 import { withFit } from '../solvers/fit/engine-fit.ts';
 
-export const run = (doc: Document, settings: SearchSettings, onProgress?: OnProgress): WorstSpot[] =>
-  findWorstSpots(doc, withFit(doc, settings), onProgress);
+export const run = (doc: Document, settings: SearchSettings, onProgress?: OnProgress): SearchResult =>
+  searchPoses(doc, withFit(doc, settings), onProgress);

@@ -6,6 +6,7 @@ import { bindPositions } from '../../model/mesh/bind-space.ts';
 import { HIDDEN, visibilityOf } from '../../model/mesh/visibility.ts';
 import type { Document } from '../../model/document.ts';
 import type { EngineSettings } from '../../weights/engine-weights.ts';
+import type { Finding } from '../finding.ts';
 import { describeSpot } from './causes.ts';
 import { Measurer, MEASURES, type Measure } from './measures.ts';
 import { momentsOf, type Sources } from './scope.ts';
@@ -36,6 +37,21 @@ interface Worst {
   readonly values: Float32Array;
   readonly poses: Uint32Array;
   readonly others: Uint32Array;
+}
+
+export interface SearchResult {
+  /** Those that need poses, the gravest first. */
+  readonly findings: Finding[];
+  readonly spots: WorstSpot[];
+}
+
+/** Hidden meshes are left out. */
+export function searchPoses(
+  doc: Document,
+  settings: SearchSettings,
+  onProgress?: (fraction: number) => void,
+): SearchResult {
+  return { findings: [], spots: findWorstSpots(doc, settings, onProgress) };
 }
 
 /** By measure, and within each the worst first. Hidden meshes are left out. `onProgress` gets a fraction after each pose. */
