@@ -22,16 +22,19 @@ export const ROLES: readonly Role[] = [
   ...SIDES.flatMap((side) => LIMB_PARTS.map((part) => `${side}${part}` as const)),
 ];
 
-const FINGER_PARTS = ['Index', 'Middle', 'Ring', 'Little'].flatMap((finger) =>
-  ['Proximal', 'Intermediate', 'Distal'].map((part) => finger + part),
-);
+export const FINGERS = ['Thumb', 'Index', 'Middle', 'Ring', 'Little'] as const;
+export type Finger = (typeof FINGERS)[number];
+
+/** The roles of one finger's three bones, from the hand outward. */
+export const rolesOfFinger = (side: Side, finger: Finger): string[] =>
+  (finger === 'Thumb' ? ['Metacarpal', 'Proximal', 'Distal'] : ['Proximal', 'Intermediate', 'Distal']).map(
+    (part) => side + finger + part,
+  );
 
 /** The rest of VRM's roles, which a rig file may hold. */
 export const OTHER_ROLES: readonly string[] = [
   'jaw',
-  ...SIDES.flatMap((side) =>
-    ['Eye', 'ThumbMetacarpal', 'ThumbProximal', 'ThumbDistal', ...FINGER_PARTS].map((part) => side + part),
-  ),
+  ...SIDES.flatMap((side) => [`${side}Eye`, ...FINGERS.flatMap((finger) => rolesOfFinger(side, finger))]),
 ];
 
 export const isRequired = (role: Role): boolean => /^(hips|head)$|Arm|Hand|Leg|Foot/.test(role);

@@ -167,6 +167,8 @@ export interface Scene {
   readonly facesBackward: boolean;
   /** The humanoid that the file declares, as a VRM does. */
   readonly roles?: RoleNodes;
+  /** The fingers, eyes and jaw of that humanoid, by role. */
+  readonly otherRoles?: Readonly<Record<string, number>>;
   /** The expressions that the file declares, as a VRM does. */
   readonly expressions?: readonly Expression[];
   /** By node, the meshes that were added from other files, each with the name of its file. */

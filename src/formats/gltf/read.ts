@@ -1,5 +1,6 @@
 import { mat4d } from 'wgpu-matrix';
 import { findRepeatedJoints } from '../../model/import/repeated-joints.ts';
+import { OTHER_ROLES, ROLES } from '../../model/roles.ts';
 import type { Scene, Skin } from '../../model/scene.ts';
 import { readGarments } from '../garment/marks.ts';
 import type { OpenOptions } from '../importer.ts';
@@ -58,7 +59,8 @@ export async function readGltf(
     ...readMaterials(glb, notices),
     clips: readClips(json, accessors, hierarchy, notices),
     facesBackward: extensionOf(json, 'VRM') !== undefined,
-    roles: readVrmRoles(json, hierarchy),
+    roles: readVrmRoles(json, hierarchy, ROLES),
+    otherRoles: readVrmRoles(json, hierarchy, OTHER_ROLES),
     expressions: readVrmExpressions(json, hierarchy),
     garments: readGarments(json, hierarchy),
     repeatedJoints: findRepeatedJoints(parts),

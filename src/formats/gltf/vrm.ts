@@ -1,4 +1,3 @@
-import { ROLES, type RoleNodes } from '../../model/roles.ts';
 import type { Gltf } from './glb.ts';
 import { extensionOf } from './lookup.ts';
 import type { Hierarchy } from './nodes.ts';
@@ -7,16 +6,31 @@ interface Vrm<Bones> {
   readonly humanoid?: { readonly humanBones?: Bones };
 }
 
-/** A VRM's own humanoid map: a list in version 0, and an object in version 1. Entries that make no sense are left out. */
-export function readVrmRoles(json: Gltf, { places }: Hierarchy): RoleNodes {
+export const VRM_ANIMATION = 'VRMC_vrm_animation';
+
+/** Version 0 names the thumb's bones as it does a finger's. */
+const inVersion0 = (role: string): string =>
+  role.replace('ThumbProximal', 'ThumbIntermediate').replace('ThumbMetacarpal', 'ThumbProximal');
+
+/**
+ * The nodes of `roles` in a VRM's own humanoid map: a list in version 0, and an object in version 1 and in a VRM
+ * animation. Entries that make no sense are left out.
+ */
+export function readVrmRoles(
+  json: Gltf,
+  { places }: Hierarchy,
+  roles: readonly string[],
+): Record<string, number> {
+  type ByRole = Vrm<Record<string, { node?: number } | null>>;
   const list = extensionOf<Vrm<({ bone?: string; node?: number } | null)[]>>(json, 'VRM')?.humanoid
     ?.humanBones;
-  const byRole = extensionOf<Vrm<Record<string, { node?: number } | null>>>(json, 'VRMC_vrm')?.humanoid
+  const byRole = (extensionOf<ByRole>(json, 'VRMC_vrm') ?? extensionOf<ByRole>(json, VRM_ANIMATION))?.humanoid
     ?.humanBones;
   return Object.fromEntries(
-    ROLES.flatMap((role) => {
+    roles.flatMap((role) => {
       const node = (
-        byRole?.[role] ?? (Array.isArray(list) ? list.find((entry) => entry?.bone === role) : null)
+        byRole?.[role] ??
+        (Array.isArray(list) ? list.find((entry) => entry?.bone === inVersion0(role)) : null)
       )?.node;
       return typeof node === 'number' && places[node] !== undefined ? [[role, places[node]]] : [];
     }),
