@@ -62,6 +62,6 @@ test('the engine pane and the search claim only what they have measured', async 
   await app.click('Find the worst poses');
   await expect(page.getByText('Nothing was looked at: this model has no clips.')).toBeVisible();
   await expect(page.getByText('matches its source')).toHaveCount(0);
-  await app.set('Look in', 'Range of motion');
+  await app.set('Look in', 'Test poses and sweep');
   await expect(page.getByText('Nothing was looked at')).toHaveCount(0);
 });

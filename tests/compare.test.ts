@@ -15,10 +15,10 @@ import { gap, posed } from './support/measure.ts';
 import { corpusPath, hasShared } from './support/shared.ts';
 import { smearedGlb } from './support/smeared.ts';
 
-const CLIPS = { clips: true, sweep: false };
+const CLIPS = { clips: true, test: false };
 const limb = await open(limbGlb());
 
-function compare(doc, file, sources = { clips: true, sweep: true }) {
+function compare(doc, file, sources = { clips: true, test: true }) {
   const other = matchNames(doc, file);
   const match = matchVertices(doc, other);
   const panes = [plainPane(doc, 'b'), plainPane(file, 'b')];

@@ -201,7 +201,7 @@ describe('sampling by the second', () => {
   ])('is refused for a key at %s s in %s clips, which still play', async (seconds, clips) => {
     const doc = await lasting(seconds, clips);
     expect(() => bakeClips(doc)).toThrow(/limit for baking or searching them is 2 hours.*"Bend"/);
-    expect(() => findWorstSpots(doc, { state: 'b', clips: true, sweep: false })).toThrow('2 hours');
+    expect(() => findWorstSpots(doc, { state: 'b', clips: true, test: false })).toThrow('2 hours');
     expect(poseAt(doc, { source: 0, time: seconds }).rotations[2][2]).toBeCloseTo(Math.SQRT1_2);
   });
 

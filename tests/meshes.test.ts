@@ -127,7 +127,7 @@ describe('findings and the search', async () => {
   });
 
   test('the worst spots are on what is shown', () => {
-    const settings = { state: 'b', raw: false, clips: true, sweep: false };
+    const settings = { state: 'b', raw: false, clips: true, test: false };
     const meshesIn = (one) =>
       findWorstSpots(narrowTo('poses', one), settings).map(({ vertex }) => onSleeve(bindPoint(doc, vertex)));
     expect(new Set(meshesIn(isolatePiece(SLEEVE)(doc)))).toEqual(new Set([true]));

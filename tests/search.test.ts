@@ -15,7 +15,7 @@ import { limbGlb, open, turnAbout } from './support/gltf.ts';
 import { scarecrow } from './support/scarecrow.ts';
 import { BUILT_IN_PATH, corpusPath, hasShared } from './support/shared.ts';
 
-const CLIPS = { state: 'b', clips: true, sweep: false };
+const CLIPS = { state: 'b', clips: true, test: false };
 const worstOf = (doc, measure, settings) =>
   findWorstSpots(doc, { ...CLIPS, ...settings }).find((place) => place.measure === measure);
 const largestGap = (a, b) =>
@@ -64,14 +64,14 @@ test('an open seam, a spike and a collapsed elbow are each found and explained',
 test('the sweep finds a fault on a character without clips, and reports progress to the end', () => {
   const fractions = [];
   const doc = plant(scarecrow(), 16, { hips: 0.9, 'forearm.R': 0.1 });
-  const [place] = findWorstSpots(doc, { ...CLIPS, sweep: true }, (fraction) => fractions.push(fraction));
+  const [place] = findWorstSpots(doc, { ...CLIPS, test: true }, (fraction) => fractions.push(fraction));
   expect(place).toMatchObject({ measure: 'seam', vertex: 16, moment: { source: 'sweep' } });
   expect([fractions.length, fractions.at(-1)]).toEqual([1 + 8 * 6, 1]);
 });
 
 test('the worst that a clip has is listed, even where the sweep outdoes it', () => {
   const doc = plant(withTwitch(3, 20), 16, { hips: 0.9, head: 0.1 });
-  const seams = findWorstSpots(doc, { ...CLIPS, sweep: true }).filter(({ measure }) => measure === 'seam');
+  const seams = findWorstSpots(doc, { ...CLIPS, test: true }).filter(({ measure }) => measure === 'seam');
   expect([seams[0].moment.source, seams.at(-1)]).toEqual(['sweep', worstOf(doc, 'seam')]);
 });
 

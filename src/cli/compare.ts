@@ -2,7 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { measureDifference } from '../checks/compare/difference.ts';
 import { countUnmatched, describeUnmatched, matchNames } from '../checks/compare/match-names.ts';
 import { matchVertices } from '../checks/compare/match-vertices.ts';
-import { hasPoses, momentsOf, searchedIn } from '../checks/search/scope.ts';
+import { hasPoses, momentsOf, SCOPES, searchedIn, type Scope } from '../checks/search/scope.ts';
 import { setRig } from '../edits/settings.ts';
 import { describeMoment } from '../evaluate/describe-moment.ts';
 import { clipName } from '../evaluate/evaluate.ts';
@@ -17,10 +17,9 @@ import { WeightReader } from '../weights/weight-reader.ts';
 import { openModel, parseNumber, printable, printError } from './options.ts';
 
 const PAST_TOLERANCE = 1;
-const SCOPES = { clips: 'clips', test: 'sweep', both: 'both' } as const;
 
 interface CompareOptions {
-  poses: keyof typeof SCOPES;
+  poses: Scope;
   tolerance?: number;
   json?: boolean;
 }
@@ -36,8 +35,8 @@ export const compareCommand = (): Command =>
     .argument('<first>', 'a glTF, GLB, VRM or FBX file, or a saved project, whose poses drive both')
     .argument('<second>', 'another file of the same character')
     .addOption(
-      new Option('--poses <which>', "the first file's clips, the range of motion, or both")
-        .choices(Object.keys(SCOPES))
+      new Option('--poses <which>', "the first file's clips, the test poses and the sweep, or both")
+        .choices(SCOPES)
         .default('both'),
     )
     .option(
@@ -52,7 +51,7 @@ async function compare(firstPath: string, secondPath: string, options: CompareOp
   // An export holds hidden meshes too.
   const doc = setRig(NO_MESH_SETTINGS)(await openModel(firstPath));
   const file = await openModel(secondPath);
-  const sources = searchedIn(SCOPES[options.poses]);
+  const sources = searchedIn(options.poses);
   if (!hasPoses(doc, sources))
     throw new InputError(
       options.poses === 'clips'

@@ -7,19 +7,20 @@ import type { Document } from '../../model/document.ts';
 /** Beside every key of every track. */
 const FRAMES_PER_SECOND = 30;
 
-/** Where a search looks. */
-export type Scope = 'both' | 'clips' | 'sweep';
+/** Where a search looks. `test` is the test poses and the sweep. */
+export const SCOPES = ['clips', 'test', 'both'] as const;
+export type Scope = (typeof SCOPES)[number];
 
 export interface Sources {
   readonly clips: boolean;
-  readonly sweep: boolean;
+  readonly test: boolean;
 }
 
-export const searchedIn = (scope: Scope): Sources => ({ clips: scope !== 'sweep', sweep: scope !== 'clips' });
+export const searchedIn = (scope: Scope): Sources => ({ clips: scope !== 'test', test: scope !== 'clips' });
 
-export function momentsOf(doc: Document, { clips, sweep }: Sources): Moment[] {
+export function momentsOf(doc: Document, { clips, test }: Sources): Moment[] {
   const sources = clips ? [...doc.clips.keys(), 'default' as const] : [];
-  const joints = sweep ? [...doc.model.skeleton.bones.keys()] : [];
+  const joints = test ? [...doc.model.skeleton.bones.keys()] : [];
   return [
     ...sources.flatMap((source) =>
       sampleTimes(doc, source, FRAMES_PER_SECOND).map((time) => ({ source, time })),
@@ -34,6 +35,6 @@ export function momentsOf(doc: Document, { clips, sweep }: Sources): Moment[] {
 export function hasPoses({ clips, rig, model }: Document, sources: Sources): boolean {
   const isPosed = rig.pose.size + rig.keys.length > 0 || !rig.constraints.every(isCorrective);
   return (
-    (sources.clips && (clips.length > 0 || isPosed)) || (sources.sweep && model.skeleton.bones.length > 0)
+    (sources.clips && (clips.length > 0 || isPosed)) || (sources.test && model.skeleton.bones.length > 0)
   );
 }

@@ -47,7 +47,7 @@ export function SearchSection(): JSX.Element {
   const shown = places?.list.filter((place) => place.measure === measure.value);
   const before = places?.before?.find((place) => place.measure === measure.value);
   const doc = editor.committed.value;
-  const lacksClips = scope.value !== 'sweep' && doc.clips.length === 0;
+  const lacksClips = scope.value !== 'test' && doc.clips.length === 0;
   const isVoid = places?.list.length === 0 && !hasPoses(doc, searchedIn(scope.value));
   const list = useRef<HTMLUListElement>(null);
   useEffect(() => {
@@ -58,9 +58,9 @@ export function SearchSection(): JSX.Element {
       <Fields
         of={[
           choice('Look in', bound(scope), [
-            ['both', 'Clips and sweep'],
+            ['both', 'Clips and test poses'],
             ['clips', 'Clips'],
-            ['sweep', 'Range of motion'],
+            ['test', 'Test poses and sweep'],
           ]),
           choice(
             'Also compare',
