@@ -1,10 +1,12 @@
 /// <reference types="vitest/config" />
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
+import { zipSync } from 'fflate';
 import { build, defineConfig, type BuildEnvironmentOptions, type Plugin, type Rolldown } from 'vite';
 import { DEFAULT_PORT } from './src/cli/port.ts';
 
 const FBX_PARSER = '@babylonjs/loaders';
 const STANDALONE = 'virtual:standalone';
+const ADD_ON = 'virtual:blender-add-on';
 
 /** Every build holds a copy of the FBX parser, which is not a dependency, so each carries its licence. */
 const parserLicence: Plugin = {
@@ -28,6 +30,25 @@ const standaloneScript: Plugin = {
       build: options,
     })) as Rolldown.RolldownOutput;
     return `export default ${JSON.stringify(output[0].code)};`;
+  },
+};
+
+/** As Blender installs it. The fixed date makes each build the same. */
+function addOnZip(): Uint8Array {
+  const names = readdirSync('blender/sinew').filter((name) => name.endsWith('.py'));
+  const files = names.map((name) => [`sinew/${name}`, readFileSync(`blender/sinew/${name}`)] as const);
+  return zipSync(Object.fromEntries(files), { mtime: '2000-01-01' });
+}
+
+/** The page holds the Blender add-on in its script, and the site also has it as a file. */
+const blenderAddOn: Plugin = {
+  name: 'blender-add-on',
+  resolveId: (id) => (id === ADD_ON ? `\0${id}` : undefined),
+  load: (id) =>
+    id === `\0${ADD_ON}` ? `export default "${Buffer.from(addOnZip()).toString('base64')}";` : undefined,
+  generateBundle({ dir }) {
+    if (dir?.endsWith('site'))
+      this.emitFile({ type: 'asset', fileName: 'sinew-blender.zip', source: addOnZip() });
   },
 };
 
@@ -66,7 +87,7 @@ export default defineConfig(({ isSsrBuild, mode }) => ({
   // The glTF libraries name Node's modules in branches that a browser never takes, and each would be a warning.
   logLevel: 'error',
   server: { host: '127.0.0.1', port: DEFAULT_PORT, strictPort: true },
-  plugins: [parserLicence, standaloneScript],
+  plugins: [parserLicence, standaloneScript, blenderAddOn],
   ssr: { noExternal: [FBX_PARSER] },
   worker: { format: 'es', rolldownOptions: ONE_SCRIPT },
   build: BUILDS[isSsrBuild ? 'node' : mode === 'viewer' ? 'viewer' : 'site'],

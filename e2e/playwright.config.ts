@@ -23,6 +23,7 @@ const LONG = [
   'versions',
   'viewing',
   'views',
+  'weights-file',
 ].map((name) => `**/${name}.spec.ts`);
 
 export default defineConfig({

@@ -67,7 +67,7 @@ export function App({ workspace }: { workspace: Workspace }): JSX.Element {
         <Timeline />
         {dragging.value && (
           <div class="drop-hint">
-            Drop a glTF, GLB, VRM or FBX model or its folder, a file of clips, or a rig file
+            Drop a glTF, GLB, VRM or FBX model or its folder, a file of clips, or a rig or weights file
           </div>
         )}
         {dialog.value === 'export' && <ExportDialog />}

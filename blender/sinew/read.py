@@ -1,0 +1,178 @@
+"""Puts a weights file into the scene's vertex groups, and says what came of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import bpy
+from mathutils import Matrix, Vector
+
+from .character import all_skins, armature_of, selected_armatures
+from .groups import NOTICEABLE, Groups, shares
+from .matching import REACH, SURE, Finder, Match, Placing, distance
+from .names import match_names, takers_of
+from .placing import Landmarks, placings
+from .refusal import Refusal
+from .weights_file import FileMesh, Row, Surface, WeightsFile
+from .words import quoted, vertex_count
+
+# Blender's glTF exporter gives the vertices that have no weight to a bone of this name.
+NEUTRAL_BONE = "neutral_bone"
+# A mesh with another name is taken for one of the file's if this share of its vertices land on that one's.
+RECOGNIZED = 0.95
+
+
+class Skin:
+    """An object that could take weights, with what its armature makes of the file's bones."""
+
+    def __init__(self, obj: bpy.types.Object, armature: bpy.types.Object, file: WeightsFile) -> None:
+        self.obj, self.armature, self.file = obj, armature, file
+        self.pairs = match_names(file.bones, armature.data.bones.keys())
+        self.takers = takers_of(file.bones, self.pairs, armature.data)
+        self.groups = Groups(obj, armature.data)
+        mesh: bpy.types.Mesh = obj.data
+        mesh.calc_loop_triangles()
+        self.triangles = [tuple(triangle.vertices) for triangle in mesh.loop_triangles]
+        # With shape keys, glTF takes the basis and FBX the mesh's own vertices, which a script can set apart.
+        self.shapes = [[vertex.co.copy() for vertex in mesh.vertices]]
+        if mesh.shape_keys:
+            basis = [point.co.copy() for point in mesh.shape_keys.reference_key.data]
+            self.shapes = [basis] + [shape for shape in self.shapes if shape != basis]
+
+    def place_on(self, finder: Finder) -> Placed:
+        to_armature = self.armature.matrix_world.inverted_safe() @ self.obj.matrix_world
+        from_armature, bones = to_armature.inverted_safe(), self.armature.data.bones
+        heads = [from_armature @ bones[name].head_local for name in self.pairs.values()]
+        theirs = Landmarks([self.file.bones[name].head for name in self.pairs], finder.points)
+        spaces = [self.obj.matrix_world]
+        spaces += [space for space in (to_armature, Matrix.Identity(4)) if space not in spaces]
+        used = sorted({corner for triangle in self.triangles for corner in triangle})
+        tries: list[Placed] = []
+        for shape in self.shapes:
+            points = [shape[vertex] for vertex in used]
+            placing = finder.best_placing(points, placings(Landmarks(heads, points), theirs, spaces))
+            tries.append(Placed(self, finder, shape, placing))
+        return max(tries, key=lambda one: one.placing.share)
+
+
+@dataclass
+class Placed:
+    skin: Skin
+    finder: Finder
+    shape: list[Vector]
+    placing: Placing
+
+    def match(self) -> Match:
+        skin, matrix = self.skin, self.placing.matrix
+        # A mirror image has its faces the other way round.
+        step = -1 if matrix.is_negative else 1
+        surface = Surface([matrix @ point for point in self.shape], [one[::step] for one in skin.triangles])
+        names = {ours: theirs for theirs, ours in skin.pairs.items()}
+        return self.finder.match(
+            surface, lambda vertex: {names.get(bone, bone): w for bone, w in shares(skin.groups.read(vertex)).items()}
+        )
+
+
+def read_weights(context: bpy.types.Context, file: WeightsFile) -> tuple[str, list[str]]:
+    """Returns a summary, and a sentence for each thing that could not be done."""
+    chosen = selected_armatures(context)
+    objects = [obj for obj in all_skins(context) if not chosen or armature_of(obj) in chosen]
+    if not objects:
+        raise Refusal(f"{'the selected armature deforms no mesh' if chosen else 'no mesh has an armature'}.")
+    is_editing = context.mode.startswith("EDIT")
+    if is_editing:
+        for obj in context.view_layer.objects:
+            if obj.mode == "EDIT":
+                obj.update_from_editmode()
+    warnings: list[str] = []
+    matches = [(placed.skin, placed.match()) for placed in _pair_off(objects, file, warnings)]
+    if not any(match.rows for _, match in matches):
+        raise Refusal(f"its meshes, {quoted(mesh.name for mesh in file.meshes)}, fit none here. {' '.join(warnings)}")
+
+    # Edit Mode would overwrite the groups as it ends, and its undo steps hold only what is being edited.
+    if is_editing:
+        bpy.ops.object.mode_set(mode="OBJECT")
+        warnings.append("Edit Mode was left, so that one undo takes all of this back.")
+    done: dict[bpy.types.Mesh, tuple[str, dict[int, Row]]] = {}
+    sentences: list[str] = []
+    for skin, match in matches:
+        name, rows = skin.obj.name, _in_our_bones(skin, match, warnings)
+        if skin.obj.data in done:
+            first, its_rows = done[skin.obj.data]
+            if any(distance(row, its_rows.get(vertex, {})) > NOTICEABLE for vertex, row in rows.items()):
+                warnings.append(f'"{name}" shares its mesh with "{first}", and has its weights. Make it single-user.')
+            continue
+        done[skin.obj.data] = (name, rows)
+        written = Groups(skin.obj, skin.armature.data).write(rows)
+        sentences.append(f'"{name}": {vertex_count(written.changed)} changed, {match.method}.')
+        faults = {
+            "took the weights of the nearest surface, since the mesh differs there": match.interpolated,
+            "kept their weights, since the file has no surface near": match.missed,
+            "lie on others with the same faces, and took the weights most like their own": match.guessed,
+            f"did not get the file's weights, because of the lock on {quoted(written.locked)}": written.held_back,
+            "have a total other than 1, which Blender scales to 1": sum(map(_is_partial, rows.values())),
+        }
+        warnings += [f'"{name}": {vertex_count(count)} {fault}.' for fault, count in faults.items() if count]
+    return " ".join(sentences), list(dict.fromkeys(warnings))
+
+
+def _is_partial(row: Row) -> bool:
+    return bool(row) and abs(sum(row.values()) - 1) > 10 * NOTICEABLE
+
+
+def _pair_off(objects: list[bpy.types.Object], file: WeightsFile, warnings: list[str]) -> list[Placed]:
+    """Each object with the file's mesh that it is: its namesake if their shapes agree, or else one of its shape."""
+    linked = [obj for obj in objects if obj.data.library or obj.data.override_library]
+    if linked:
+        warnings.append(f"Linked from another file, and left alone: {quoted(obj.name for obj in linked)}.")
+    skins = [Skin(obj, armature, file) for obj in objects if obj not in linked and (armature := armature_of(obj))]
+    strangers = sorted({skin.armature.name for skin in skins if not skin.takers})
+    skins = [skin for skin in skins if skin.takers and skin.triangles]
+    if strangers and not skins:
+        warnings.append(f"No bone that deforms in {quoted(strangers)} has the name of one in the file.")
+    finders = {mesh.name: Finder(mesh) for mesh in file.meshes if mesh.triangles}
+    namesakes = {ours: theirs for theirs, ours in match_names(finders, [skin.obj.name for skin in skins]).items()}
+
+    named = {skin: skin.place_on(finders[namesakes[skin.obj.name]]) for skin in skins if skin.obj.name in namesakes}
+    paired = {skin: placed for skin, placed in named.items() if placed.placing.share >= SURE}
+    for skin in [skin for skin in skins if skin not in paired]:
+        taken = [placed.finder for placed in paired.values() if placed.skin in named]
+        tries = [skin.place_on(finder) for finder in finders.values() if finder not in taken]
+        # Two eyes or two buttons have one shape, so it must also be in the same place on the skeleton.
+        fits = [one for one in tries if one.placing.share >= RECOGNIZED and one.placing.miss <= REACH * one.finder.size]
+        if fits:
+            paired[skin] = min(fits, key=lambda one: one.placing.miss)
+        elif skin in named:
+            paired[skin] = named[skin]
+
+    used: list[FileMesh] = [placed.finder.mesh for placed in paired.values()]
+    unused = [mesh.name for mesh in file.meshes if not any(mesh is one for one in used)]
+    if unused and paired:
+        warnings.append(f"No mesh with an armature was found for {quoted(unused)}.")
+    armatures = {skin.armature for skin in paired}
+    left = [skin.obj.name for skin in skins if skin not in paired and skin.armature in armatures]
+    if left:
+        warnings.append(f"Not in the file, and left alone: {quoted(left)}.")
+    return list(paired.values())
+
+
+def _in_our_bones(skin: Skin, match: Match, warnings: list[str]) -> dict[int, Row]:
+    rows: dict[int, Row] = {}
+    seen: set[str] = set()
+    for vertex, theirs in match.rows.items():
+        seen.update(theirs)
+        row: Row = {}
+        for bone, weight in theirs.items():
+            if bone in skin.takers:
+                row[skin.takers[bone]] = row.get(skin.takers[bone], 0) + weight
+        # Where all of the weight is on bones that are unknown here, the vertex is better off as it is.
+        if row or theirs.keys() <= {NEUTRAL_BONE}:
+            rows[vertex] = row
+    moved = sorted(bone for bone in seen if bone in skin.takers and skin.takers[bone] != skin.pairs.get(bone))
+    lost = sorted(seen - skin.takers.keys() - {NEUTRAL_BONE})
+    lacks = f'"{skin.armature.name}" has no deforming bone for'
+    if moved:
+        warnings.append(f"{lacks} {quoted(moved)}, so that weight went to the bone above.")
+    if lost:
+        warnings.append(f"{lacks} {quoted(lost)}, nor any above, so that weight was left out.")
+    return rows

@@ -1,0 +1,2 @@
+class Refusal(Exception):
+    """Something that the artist can put right. Its text says what."""

@@ -1,0 +1,2 @@
+class ImportHelper:
+    filepath: str
