@@ -42,12 +42,19 @@ def match_names(theirs: Iterable[str], ours: Iterable[str]) -> dict[str, str]:
     return pairs
 
 
-def takers_of(bones: dict[str, FileBone], pairs: dict[str, str], armature: bpy.types.Armature) -> dict[str, str]:
+def namesakes_of(bones: dict[str, FileBone], pairs: dict[str, str], armature: bpy.types.Armature) -> dict[str, str]:
+    """The pairs, and any bone that Sinew numbered because an object or another armature's bone had its name first."""
+    ours = set(armature.bones.keys())
+    plain = {name: re.sub(r"(#\d+)+$", "", name) for name in bones}
+    return {name: own for name, own in plain.items() if own in ours} | pairs
+
+
+def takers_of(bones: dict[str, FileBone], namesakes: dict[str, str], armature: bpy.types.Armature) -> dict[str, str]:
     """By a file's bone, the one that takes its weight: its namesake, or else the nearest above it that deforms."""
     takers: dict[str, str] = {}
     for name, bone in bones.items():
-        if name in pairs and armature.bones[pairs[name]].use_deform:
-            takers[name] = pairs[name]
+        if name in namesakes and armature.bones[namesakes[name]].use_deform:
+            takers[name] = namesakes[name]
         elif bone.parent in takers:
             takers[name] = takers[bone.parent]
     return takers

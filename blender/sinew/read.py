@@ -10,7 +10,7 @@ from mathutils import Matrix, Vector
 from .character import all_skins, armature_of, selected_armatures
 from .groups import NOTICEABLE, Groups, shares
 from .matching import REACH, SURE, Finder, Match, Placing, distance
-from .names import match_names, takers_of
+from .names import match_names, namesakes_of, takers_of
 from .placing import Landmarks, placings
 from .refusal import Refusal
 from .weights_file import FileMesh, Row, Surface, WeightsFile
@@ -28,7 +28,8 @@ class Skin:
     def __init__(self, obj: bpy.types.Object, armature: bpy.types.Object, file: WeightsFile) -> None:
         self.obj, self.armature, self.file = obj, armature, file
         self.pairs = match_names(file.bones, armature.data.bones.keys())
-        self.takers = takers_of(file.bones, self.pairs, armature.data)
+        self.namesakes = namesakes_of(file.bones, self.pairs, armature.data)
+        self.takers = takers_of(file.bones, self.namesakes, armature.data)
         self.groups = Groups(obj, armature.data)
         mesh: bpy.types.Mesh = obj.data
         mesh.calc_loop_triangles()
@@ -168,7 +169,7 @@ def _in_our_bones(skin: Skin, match: Match, warnings: list[str]) -> dict[int, Ro
         # Where all of the weight is on bones that are unknown here, the vertex is better off as it is.
         if row or theirs.keys() <= {NEUTRAL_BONE}:
             rows[vertex] = row
-    moved = sorted(bone for bone in seen if bone in skin.takers and skin.takers[bone] != skin.pairs.get(bone))
+    moved = sorted(bone for bone in seen if bone in skin.takers and skin.takers[bone] != skin.namesakes.get(bone))
     lost = sorted(seen - skin.takers.keys() - {NEUTRAL_BONE})
     lacks = f'"{skin.armature.name}" has no deforming bone for'
     if moved:

@@ -48,7 +48,7 @@ function bestTurn(from: readonly Vec3[], to: readonly Vec3[], bound: number): Qu
   );
   for (let i = 0; i < SQUARINGS; i++) {
     const squared: Mat4 = mat4d.multiply(power, power);
-    const trace = squared[0] + squared[5] + squared[10] + squared[15];
+    const trace: number = squared[0] + squared[5] + squared[10] + squared[15];
     power = Float64Array.from(squared, (value) => value / trace);
   }
   // The last column is the best turn that is nearest to none. It vanishes for a half turn.

@@ -178,6 +178,14 @@ class AddOn(unittest.TestCase):
         for vertex in range(len(body.data.vertices)):
             self.assertAlmostEqual(sum(new[name].get(vertex, 0) for name in new.keys() - {"mask", "control"}), 1, 5)
 
+    def test_a_prop_with_the_name_of_a_bone(self):
+        body, _, expected, _ = self.repaired_plainly()
+        data = json.loads(WEIGHTS.read_text().replace('"head",', '"head#2",'))
+        data["bones"].insert(0, {"name": "head", "parent": None, "head": [0, 1.4, 0]})
+        WEIGHTS.write_text(json.dumps(data))
+        self.assertRegex(read_and_report(), r"changed, by position\.$")
+        self.assertEqual(weights(body), expected)
+
     def test_shared_mesh_data(self):
         body, _ = build()
         twin = body.copy()
