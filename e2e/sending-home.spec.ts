@@ -124,6 +124,44 @@ test.describe('where the browser gives file handles', () => {
     expect((await app.download(() => app.click('Download it'))).name).toBe('hero.sinew.glb');
   });
 
+  test('two quick presses write once, and a write that fails is not taken for a Save', async ({
+    app,
+    page,
+  }) => {
+    await watch(app, limbGlb(), 'a.glb', 'a.glb', 'b.glb');
+    await save(app, 'Control+s', 'a.glb');
+    await page.evaluate(() => {
+      const { createWritable } = FileSystemFileHandle.prototype;
+      window.writes = 0;
+      FileSystemFileHandle.prototype.createWritable = async function () {
+        window.writes++;
+        if (window.isFull) throw new DOMException('The disk is full.', 'QuotaExceededError');
+        await new Promise((resolve) => (window.letWrite = resolve));
+        return createWritable.call(this);
+      };
+    });
+    await app.dismissMessages();
+    await page.keyboard.press('Control+s');
+    await page.waitForFunction(() => window.letWrite);
+    await page.keyboard.press('Control+s');
+    await page.evaluate(() => window.letWrite());
+    await expect(page.getByText('Saved a.glb.')).toBeVisible();
+
+    await page.evaluate(() => (window.isFull = true));
+    await page.keyboard.press('Control+Shift+s');
+    await expect(page.getByText('Cannot write a.glb: The disk is full.')).toBeVisible();
+    await expect(page.getByText('a.glb is now empty')).toBeVisible();
+    expect(await page.evaluate(() => window.writes)).toBe(2);
+
+    // The work counts as unsaved again, so leaving it asks, and that Save asks for another place.
+    await page.evaluate(() => (window.isFull = window.letWrite = false));
+    await app.click('Open', 'Open and watch a model…');
+    await page.getByRole('dialog').getByRole('button', { name: /^Save/ }).click();
+    await page.waitForFunction(() => window.letWrite);
+    await page.evaluate(() => window.letWrite());
+    await expect.poll(async () => (await read(page, 'b.glb')).length).toBeGreaterThan(0);
+  });
+
   test('a watched project is saved where it is, and that is no reload', async ({ app, page }) => {
     await watch(app, saveProject(await open(limbGlb({ weights: () => [[0, 0.5]] }))));
     await normalize(app);

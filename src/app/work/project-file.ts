@@ -6,8 +6,13 @@ import { download } from './download.ts';
 import { isCancelled } from './picked-files.ts';
 import { stampOf } from './watched.ts';
 
-/** Writes the project. Gives the name of the file, unless that is up to the browser's downloads. */
-export type Destination = (project: Blob) => Promise<string | undefined>;
+export interface Destination {
+  /** Undefined where that is up to the browser's downloads. */
+  readonly name?: string;
+  /** The browser empties a file as soon as it is chosen, before there is anything to put in it. */
+  readonly wasEmptied?: boolean;
+  readonly write: (project: Blob) => Promise<void>;
+}
 
 const PROJECT_TYPE = { description: 'Sinew project', accept: { 'model/gltf-binary': ['.glb'] } };
 
@@ -20,15 +25,14 @@ interface KnownFile {
 
 const projectName = ({ name }: Model): string => `${stemOf(name)}.sinew.glb`;
 
-export const toDownloads =
-  (model: Model): Destination =>
-  async (project) => {
-    download(projectName(model), project);
-    return undefined;
-  };
+export const toDownloads = (model: Model): Destination => ({
+  write: async (project) => download(projectName(model), project),
+});
 
 export class ProjectFile {
   #known: KnownFile | undefined;
+  /** Writes take turns, so that the file ends with the latest. It never rejects. */
+  #lastWrite: Promise<unknown> = Promise.resolve();
 
   /** Only a saved project is written again unasked. A source model never is. */
   noteOpened(model: Model, handle: FileSystemFileHandle, file: File): void {
@@ -41,11 +45,15 @@ export class ProjectFile {
    */
   async destinationFor(model: Model, asks: boolean): Promise<Destination | undefined> {
     if (!window.showSaveFilePicker) return toDownloads(model);
+    // Until a write has ended, it would pass for another program's.
+    if (!asks) await this.#lastWrite;
     const known = sameCharacter(this.#known?.model, model) ? this.#known : undefined;
     if (known && !asks && (await mayReplace(known))) return this.#into(known.handle, model);
     try {
       const options = { suggestedName: projectName(model), types: [PROJECT_TYPE], startIn: known?.handle };
-      return this.#into(await window.showSaveFilePicker(options), model);
+      const handle = await window.showSaveFilePicker(options);
+      await this.#note(model, handle);
+      return { ...this.#into(handle, model), wasEmptied: true };
     } catch (error) {
       if (isCancelled(error)) return undefined;
       // A frame on another site gets no picker.
@@ -54,19 +62,29 @@ export class ProjectFile {
   }
 
   #into(handle: FileSystemFileHandle, model: Model): Destination {
-    return async (project) => {
-      try {
-        // The browser writes beside the file and then swaps the two, so a failure leaves what was there.
-        await project.stream().pipeTo(await handle.createWritable());
-        this.#known = { model, handle, stamp: stampOf([await handle.getFile()]) };
-        return handle.name;
-      } catch (error) {
-        this.#known = undefined;
-        throw new InputError(
-          `Cannot write ${handle.name}: ${messageOf(error)} Save again, and choose another place.`,
-        );
-      }
+    const write = (project: Blob): Promise<void> => {
+      const written = this.#lastWrite.then(() => this.#write(handle, model, project));
+      this.#lastWrite = Promise.allSettled([written]);
+      return written;
     };
+    return { name: handle.name, write };
+  }
+
+  async #write(handle: FileSystemFileHandle, model: Model, project: Blob): Promise<void> {
+    try {
+      // The browser writes beside the file and then swaps the two, so a failure leaves what was there.
+      await project.stream().pipeTo(await handle.createWritable());
+      await this.#note(model, handle);
+    } catch (error) {
+      this.#known = undefined;
+      throw new InputError(
+        `Cannot write ${handle.name}: ${messageOf(error)} Save again, and choose another place.`,
+      );
+    }
+  }
+
+  async #note(model: Model, handle: FileSystemFileHandle): Promise<void> {
+    this.#known = { model, handle, stamp: stampOf([await handle.getFile()]) };
   }
 }
 

@@ -118,22 +118,33 @@ export class Saving {
   }
 
   #willHold(pending: PendingSave, doc: Document): boolean {
-    const hasEditsBehind = this.#services.jobs.latestLabel !== SAVE;
+    const { jobs } = this.#services;
+    const hasEditsBehind = jobs.isBusy && jobs.latestLabel !== SAVE;
     if (hasEditsBehind) return false;
     return pending.doc ? pending.doc === doc : sameCharacter(pending.model, doc.model);
   }
 
   async #saveTo(model: Model, place: SavePlace, onStart: (doc: Document) => void): Promise<boolean> {
     const { messages } = this.#services;
+    let destination: Destination | undefined;
     try {
-      const destination =
+      destination =
         place === 'download' ? toDownloads(model) : await this.file.destinationFor(model, place === 'chosen');
-      if (destination) return await this.#saveFile(destination, onStart);
-      messages.offer('Nothing was saved.', { label: 'Download it', run: () => void this.save('download') });
+      if (destination && (await this.#saveFile(destination, onStart))) return true;
+      if (!destination)
+        messages.offer('Nothing was saved.', { label: 'Download it', run: () => void this.save('download') });
     } catch (error) {
       messages.fail(error);
     }
+    if (destination?.wasEmptied) this.#noteLeftEmpty(destination, model);
     return false;
+  }
+
+  /** That file may have held the only Save of this work. */
+  #noteLeftEmpty({ name }: Destination, model: Model): void {
+    const { editor, messages } = this.#services;
+    if (sameCharacter(model, editor.doc.value.model)) editor.markSaved(undefined);
+    messages.warn(`${name} is now empty, because the browser clears a file when you choose it. Save again.`);
   }
 
   async #saveFile(destination: Destination, onStart: (doc: Document) => void): Promise<boolean> {
@@ -143,9 +154,9 @@ export class Saving {
     const { doc, result: file } = saved;
     // The live link must know the file as this work's own before it can see it on disk.
     await this.#onSave(doc, file);
-    const name = await destination(file);
+    await destination.write(file);
     if (sameCharacter(doc.model, editor.doc.value.model)) editor.markSaved(doc);
-    if (name !== undefined) messages.tell(`Saved ${name}.`);
+    if (destination.name !== undefined) messages.tell(`Saved ${destination.name}.`);
     this.keep();
     return true;
   }
