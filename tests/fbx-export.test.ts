@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { vec3d } from 'wgpu-matrix';
 import { addHelper } from '../src/edits/nodes.ts';
 import { flood, normalize, smooth } from '../src/edits/operations.ts';
 import { setBone } from '../src/edits/settings.ts';
@@ -14,8 +15,9 @@ import { openFile } from '../src/formats/open.ts';
 import { saveProject } from '../src/formats/project.ts';
 import { runJob } from '../src/jobs/jobs.ts';
 import { boxDiagonal } from '../src/math/geometry.ts';
+import { toTriple } from '../src/math/types.ts';
 import { borrowClips } from '../src/merge/borrow-clips.ts';
-import { reload } from '../src/merge/reload.ts';
+import { planReload, reload } from '../src/merge/reload.ts';
 import { EMPTY_MAP, withValues } from '../src/model/weight-map.ts';
 import { anyEdit } from './support/edits.ts';
 import {
@@ -23,6 +25,7 @@ import {
   isBinaryFbx,
   loadInThree,
   lostRecords,
+  poseInThreeFbx,
   recordsOf,
   weightsInThree,
 } from './support/fbx-readers.ts';
@@ -45,6 +48,16 @@ const select = (vertices) =>
     vertices.map((vertex) => [vertex, 1]),
   );
 const top = (doc) => select(where(doc, ([, y]) => y > 1.5));
+
+/** How far a point of `some` can be from the nearest of `others`, whatever their order. */
+function furthestFromAny(some, others) {
+  const pointsOf = (numbers) =>
+    Array.from({ length: numbers.length / 3 }, (_, i) => toTriple(numbers, 3 * i));
+  const targets = pointsOf(others);
+  return Math.max(
+    ...pointsOf(some).map((point) => Math.min(...targets.map((target) => vec3d.distance(point, target)))),
+  );
+}
 
 /** The FBX and the GLB of one document must move alike, and the FBX must keep all its other records. */
 async function expectFaithful(doc, settings = { state: doc.rig.state }, tolerance = 1e-5) {
@@ -163,6 +176,40 @@ describe.each([
     await expectFaithful(flood('tip', 1)(doc));
   });
 
+  test('skinned meshes that share a geometry, and stand apart, can both gain a bone', async () => {
+    const place = properties({ 'Lcl Translation': [50, 0, 0] });
+    const doc = await arm({
+      change: ({ add, link, ids }) => link(ids.geometry, add('Model', 'twin', 'Mesh', [place], 0n)),
+    });
+    await expectFaithful(flood('tip', 0.3)(doc));
+    await expectFaithful(doc, { state: 'c' });
+    expect(objectsOf((await expectFaithful(flood('lower', 0.3)(doc))).bytes, 'Geometry')).toHaveLength(1);
+  });
+
+  test('a mesh that the file uses as a bone keeps its cluster', async () => {
+    const change = ({ objects, ids }) => (objects.find(([, [id]]) => id === ids.lower)[1][2] = 'Mesh');
+    const { bytes, fbx } = await expectFaithful(flood('lower', 0.5)(await arm({ change })));
+    expect(objectsOf(bytes, 'Model')).toHaveLength(4);
+    expect(Math.min(...values(fbx, 'lower'))).toBeGreaterThan(0);
+  });
+
+  const corrected = async () =>
+    (await runJob('joints', flood('upper', 0.5)(flood('lower', 0.5)(await arm())), { halfAngle: ['lower'] }))
+      .doc;
+
+  test('a moving joint that only an exported GLB has is refused, and not taken for its neighbour', async () => {
+    const doc = await corrected();
+    const glb = withFbx(await open(exportGlb(doc, B).bytes), fbxOf(doc));
+    expect(() => exportFbx(glb, B)).toThrow(/"lower half", which has no place in the FBX/);
+  });
+
+  test('an export that is written over the watched file does not correct its joints twice', async () => {
+    const doc = await corrected();
+    const { carried } = planReload(doc, await reopen(exportFbx(doc, B).bytes));
+    expect(furthest(posed(carried), posed(doc))).toBeLessThan(1e-5);
+    expect(leftOutOfFbx(carried, true)).toEqual([]);
+  });
+
   test('a removed bone loses its cluster', async () => {
     const doc = setBone('upper', { active: false })(flood('upper', 0)(await arm()));
     expect(objectsOf((await expectFaithful(doc)).bytes, 'Deformer', 'Cluster')).toHaveLength(1);
@@ -264,6 +311,25 @@ describe.runIf(hasShared)('the corpus', () => {
       loadInThree(bytes).getObjectsByProperty('isSkinnedMesh', true).flatMap(weightsInThree).map(rounded),
     );
     expect(ours.filter((pairs) => pairs.length > 0 && !theirs.has(rounded(pairs)))).toEqual([]);
+  });
+
+  test.each([
+    ['blender_279_sausage_7400_binary.fbx', 'Middle'],
+    ['synthetic_sausage_wiggle_no_bind_7500_ascii.fbx', 'joint2'],
+  ])('three.js plays a corrective joint in %s', { timeout: 60_000 }, async (name, bone) => {
+    const start = smooth()(await openCorpus(corpusPath(name)));
+    const { doc } = await runJob('joints', start, { halfAngle: [bone], maxInfluences: 4 });
+    const scene = loadInThree(exportFbx(doc, { ...B, maxInfluences: 4 }).bytes);
+    const clip = doc.clips.length - 1;
+    const { tracks } = scene.animations[clip];
+    const takeStart = Math.min(...tracks.map(({ times }) => times[0]));
+    const metres = scene.userData.unitScaleFactor / 100;
+    const theirs = poseInThreeFbx(scene, clip, takeStart + 0.5).map((value) => value * metres);
+    const [corrected, plain] = [doc, start].map(
+      (one) => furthestFromAny(theirs, posed(one, 'b', clip, 0.5)) / boxDiagonal(doc.model.bounds),
+    );
+    expect(corrected).toBeLessThan(1e-4);
+    expect(plain).toBeGreaterThan(1e-3);
   });
 
   test('corrective joints move in the takes as they do in the GLB', { timeout: 60_000 }, async () => {

@@ -69,7 +69,7 @@ export async function writeUnlessLossy(
   if (losses.length > 0) printError(`${lossLead} ${losses.join(' ')}`);
   if (losses.length === 0 || allowLoss) return writeBlob(out, file);
   printError('Nothing was written. Add --allow-loss to accept that.');
-  if (canFit) printError('`sinew export --fit` writes the nearest weights that glTF can hold.');
+  if (canFit) printError('`sinew export --fit` writes the nearest weights that the file can hold.');
   process.exitCode = 1;
 }
 

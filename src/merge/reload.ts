@@ -1,4 +1,5 @@
 // Puts a newer export of the open model under the artist's work.
+import { correctiveJointsOf } from '../constraints/kinds.ts';
 import { paintedVertices, underNewNames } from '../edits/painted.ts';
 import { mergeSnapshots, sameSnapshots } from '../edits/snapshots.ts';
 import { carryOver } from './carry-over.ts';
@@ -134,11 +135,21 @@ function fitRig(whole: Rig, doc: Document, dropped: string[]): Rig {
   for (const [name, offset] of whole.pose)
     add(`the pose of ${name}`, { pose: new Map(rig.pose).set(name, offset) });
   add('the humanoid mapping', { humanoid: whole.humanoid });
-  for (const one of whole.constraints) add(one.name, { constraints: [...rig.constraints, one] });
+  for (const one of whole.constraints) {
+    const constraints = [...rig.constraints, one];
+    if (fits({ ...rig, constraints }, doc) && isBakedInto(doc, one, whole)) dropped.push(one.name);
+    else add(one.name, { constraints });
+  }
   for (const track of whole.keys) add(`keys on ${track.name}`, { keys: [...rig.keys, track] });
   for (const limb of whole.limbs) add(`a compressed limb in ${limb.clip}`, { limbs: [...rig.limbs, limb] });
   return rig;
 }
+
+/** Whether the file has a corrective joint of `rig` as its own bone, as an export does. Its clips already move that. */
+const isBakedInto = (doc: Document, constraint: Rig['constraints'][number], rig: Rig): boolean =>
+  correctiveJointsOf({ ...doc, rig }, [constraint]).some(
+    ({ joint }) => rig.helpers.some(({ name }) => name === joint) && doc.model.skeleton.names.includes(joint),
+  );
 
 function fits(rig: Rig, doc: Document): boolean {
   try {

@@ -32,7 +32,7 @@ export interface FbxBone {
   readonly fromNode: Mat4;
   /** In the document's bind pose, in the file's axes and units. */
   readonly bindWorld: Mat4;
-  /** A mesh cannot be a bone too: readers make it one or the other. */
+  /** A mesh that no cluster links to. It is never made a bone, since some readers take a model for one or the other. */
   readonly isMesh: boolean;
 }
 
@@ -61,7 +61,7 @@ export class FbxBones {
   readonly #takenNames: Set<string>;
 
   /** Adds a bone for each helper. */
-  constructor(doc: Document, { file, models }: SourceFbx, objects: ObjectEdits) {
+  constructor(doc: Document, { file, models, meshes }: SourceFbx, objects: ObjectEdits) {
     this.#doc = doc;
     this.#objects = objects;
     this.#following = followingHelpers(doc.model, bonesOf(doc));
@@ -70,6 +70,7 @@ export class FbxBones {
     const fromMetres = mat4d.inverse(file.toMetres);
     const scene = { id: SCENE_ID, name: '', parent: undefined, bindWorld: IDENTITY, isMesh: false };
     this.#byNode.set(-1, { ...scene, fromNode: fromMetres });
+    const linked = new Set(meshes.flatMap(({ fbx }) => [...(fbx.skin?.inverseBinds.keys() ?? [])]));
     const byModel = new Map<number, FbxBone>();
     doc.model.fileNodes.forEach((index, node) => {
       if (index === models.length) this.#byNode.set(node, { ...scene, fromNode: IDENTITY });
@@ -81,7 +82,7 @@ export class FbxBones {
         parent: byModel.get(model.parent) ?? this.#byNode.get(-1),
         fromNode: IDENTITY,
         bindWorld: mat4d.multiply(fromMetres, bindWorld[node]),
-        isMesh: classOf(model.node) === 'Mesh',
+        isMesh: classOf(model.node) === 'Mesh' && !linked.has(index),
       };
       byModel.set(index, bone);
       this.#byNode.set(node, bone);
@@ -99,7 +100,7 @@ export class FbxBones {
     return this.#byNode.get(node);
   }
 
-  /** `joint` is a node or `REST_JOINT`. Undefined if it is a helper that hangs from no model. */
+  /** `joint` is a node or `REST_JOINT`. Undefined if nothing in the FBX moves as it does. */
   linkFor(binding: Binding, joint: number): Link | undefined {
     if (joint === REST_JOINT) return this.#restLink(binding);
     const bone = this.of(joint);
@@ -117,7 +118,8 @@ export class FbxBones {
     const { parent, inverseBind, standIn } = this.#restPlaces.of(binding, armature);
     if (standIn !== undefined) return { bone: this.of(standIn)!, inverseBind };
     // The node that the converter puts above a model, to undo its parent's scale, is no model. Its one child is.
-    const aboveNode = this.of(parent) ? parent : parent + 1;
+    const isAboveModel = !this.of(parent) && skeleton.parents[parent + 1] === parent;
+    const aboveNode = isAboveModel ? parent + 1 : parent;
     const above = this.of(aboveNode);
     if (!above) return undefined;
     return {

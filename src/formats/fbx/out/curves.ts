@@ -33,7 +33,7 @@ interface TakeInFile {
   readonly start: number;
 }
 
-/** Returns the clips that were written, with the tracks that were. */
+/** Returns the clips that have a take. */
 export function writeJointCurves(
   doc: Document,
   file: FbxFile,
@@ -49,7 +49,7 @@ export function writeJointCurves(
     if (!take) return [];
     const tracks = clip.tracks.filter(({ node }) => node >= doc.model.fileNodes.length && bones.of(node));
     for (const track of tracks) addCurves(objects, take, bones.of(track.node)!, track);
-    return [{ ...clip, tracks }];
+    return [clip];
   });
 }
 

@@ -46,7 +46,7 @@ export function exportFbx(
     onRead(mesh.mesh.parts[0].firstVertex / doc.model.vertexCount);
     return { source: mesh, changed: reader.changedIn(mesh) };
   });
-  const plan = planSkins(file, meshes);
+  const plan = planSkins(doc.model, file, meshes);
 
   const records = new RecordEdits();
   const objects = new ObjectEdits(file, records);
