@@ -131,7 +131,7 @@ test.describe('where the browser gives file handles', () => {
     await watch(app, limbGlb(), 'a.glb', 'a.glb', 'b.glb');
     await save(app, 'Control+s', 'a.glb');
     await page.evaluate(() => {
-      const { createWritable } = FileSystemFileHandle.prototype;
+      const createWritable = Reflect.get(FileSystemFileHandle.prototype, 'createWritable');
       window.writes = 0;
       FileSystemFileHandle.prototype.createWritable = async function () {
         window.writes++;

@@ -205,9 +205,12 @@ export function asciiFbx(records, version = '7.4.0') {
   return new TextEncoder().encode(`; FBX ${version} project file\n${records.map(write).join('')}`);
 }
 
-export function binaryFbx(records, version = 7400) {
-  const words = (...numbers) => Buffer.from(Uint32Array.from(numbers).buffer);
-  const bytesOf = (array) => Buffer.from(array.buffer, array.byteOffset, array.byteLength);
+export function binaryFbx(records, version = 7400, isBigEndian = false) {
+  const words = (...numbers) => bytesOf(Uint32Array.from(numbers));
+  const bytesOf = (array) => {
+    const bytes = Buffer.from(array.buffer, array.byteOffset, array.byteLength);
+    return isBigEndian ? Buffer.from(bytes)[`swap${8 * array.BYTES_PER_ELEMENT}`]() : bytes;
+  };
   const value = (one) => {
     if (typeof one === 'bigint') return [Buffer.from('L'), bytesOf(BigInt64Array.of(one))];
     if (typeof one === 'number') return [Buffer.from('D'), bytesOf(Float64Array.of(one))];
@@ -240,7 +243,8 @@ export function binaryFbx(records, version = 7400) {
   };
   return new Uint8Array(
     Buffer.concat([
-      Buffer.from('Kaydara FBX Binary  \0\x1a\0', 'latin1'),
+      Buffer.from('Kaydara FBX Binary  \0\x1a', 'latin1'),
+      Buffer.of(Number(isBigEndian)),
       words(version),
       writeAll(records, 27),
     ]),
