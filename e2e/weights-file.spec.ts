@@ -27,6 +27,7 @@ test('a weights file goes onto the open model as one undo step, or onto the mode
   expect(gap(bent(await app.saved()), bent(SMOOTH))).toBeLessThan(1e-6);
   await app.click('Undo');
   await expect(app.button('Undo')).toBeDisabled();
+  await app.click('Redo');
 
   await app.choose({
     name: 'new.weights.json',

@@ -107,7 +107,9 @@ export class Files {
     const weights = await findWeightsFiles(picked.files);
     const others = without(picked, weights);
     const isWeightsAlone = weights.length > 0 && others.files.size === 0;
-    if (!isWeightsAlone && !(await this.#openWithRig(others, intent))) return;
+    // A model that comes with weights is the one that they are for, and so no garment or library of clips.
+    const meant = intent ?? (weights.length > 0 ? 'character' : undefined);
+    if (!isWeightsAlone && !(await this.#openWithRig(others, meant))) return;
     if (weights.length > 0) await takeWeights(this.#services, weights, picked.files);
   }
 

@@ -39,7 +39,7 @@ export function OpenMenu(): JSX.Element {
       </button>
       <div ref={menu} id="open-menu" class="menu" popover="auto" onToggle={onToggle}>
         <Button
-          label="Choose a model or rig file…"
+          label="Choose a model, rig or weights…"
           icon={FileUp}
           worded
           onClick={choose(() => files.choose())}
