@@ -3,9 +3,11 @@ import { basename } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { vec3d } from 'wgpu-matrix';
+import { hidePiece, lockPiece } from '../src/edits/meshes.ts';
 import { addHelper } from '../src/edits/nodes.ts';
 import { flood, normalize, smooth } from '../src/edits/operations.ts';
 import { setBone } from '../src/edits/settings.ts';
+import { takeSnapshot } from '../src/edits/snapshots.ts';
 import { exportGlb } from '../src/formats/export.ts';
 import { fbxOf, withFbx } from '../src/formats/fbx/attachment.ts';
 import { leftOutOfFbx } from '../src/formats/fbx/left-out.ts';
@@ -274,6 +276,16 @@ test('a reload never keeps the FBX of an older version', async () => {
   expect(fbxOf(reload(doc, await open(exportGlb(doc, B).bytes)).doc)).toBeUndefined();
 });
 
+test('hiding, locking and a snapshot change nothing in the FBX, also through a project', async () => {
+  const doc = flood('tip', 0.5)(await openFile('arm.fbx', binaryFbx(armRecords())));
+  const piece = { mesh: 'skin' };
+  const snapshots = takeSnapshot({ id: 'one', name: 'Before', time: 0 })(doc);
+  const held = hidePiece(piece, true)(lockPiece(piece, true)({ ...doc, snapshots }));
+  const reopened = await open(saveProject(held));
+  expect([reopened.rig.hiddenMeshes, reopened.snapshots.length]).toEqual([[piece], 1]);
+  expect(areEqual(exportFbx(reopened, B).bytes, exportFbx(doc, B).bytes)).toBe(true);
+});
+
 test('added clips are listed as left out', async () => {
   const doc = await openFile('arm.fbx', binaryFbx(armRecords()));
   const other = { ...doc, clips: [{ ...doc.clips[0], name: 'Wave', tracks: doc.clips[0].tracks.slice() }] };
@@ -331,6 +343,11 @@ describe.runIf(hasShared)('the corpus', () => {
     expect(corrected).toBeLessThan(1e-4);
     expect(plain).toBeGreaterThan(1e-3);
   });
+
+  test('an export that is written over the watched file holds the paint, so nothing is asked', async () => {
+    const doc = normalize()(await openCorpus(corpusPath('Mage.fbx')));
+    expect(planReload(doc, await reopen(exportFbx(doc, B).bytes)).stakes).toBeUndefined();
+  }, 60_000);
 
   test('corrective joints move in the takes as they do in the GLB', { timeout: 60_000 }, async () => {
     const start = await openCorpus(corpusPath('maya_kenney_character_7700_binary.fbx'));

@@ -12,8 +12,8 @@ export function underNewNames(maps: Document['maps'], doc: Document): Document['
   return new Map([...maps].map(([name, map]) => [nameFor(name), map]));
 }
 
-/** The vertices with any value that differs from the maps as they were `opened`, ascending. */
-export function paintedVertices(doc: Document, opened: Document['maps']): number[] {
+/** The vertices with any value that differs from the maps as they were `opened`, by more than `tolerance`, ascending. */
+export function paintedVertices(doc: Document, opened: Document['maps'], tolerance = 0): number[] {
   const isPainted = new Uint8Array(doc.model.vertexCount);
   const newValues = new Float32Array(PAGE_SIZE);
   const oldValues = new Float32Array(PAGE_SIZE);
@@ -25,7 +25,7 @@ export function paintedVertices(doc: Document, opened: Document['maps']): number
       expandPage(newMap.get(number), newValues);
       expandPage(oldMap.get(number), oldValues);
       for (let i = 0; i < PAGE_SIZE; i++)
-        if (newValues[i] !== oldValues[i]) isPainted[number * PAGE_SIZE + i] = 1;
+        if (Math.abs(newValues[i] - oldValues[i]) > tolerance) isPainted[number * PAGE_SIZE + i] = 1;
     }
   }
   const painted: number[] = [];

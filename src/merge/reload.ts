@@ -14,6 +14,9 @@ import { carryMeshSettings } from './mesh-settings.ts';
 import { FBX_ATTACHMENT } from '../formats/fbx/attachment.ts';
 import { rigFromJson, rigToJson } from '../formats/rig-json.ts';
 
+/** An export of the paint holds it to within this, since it brings the totals to 1 again. */
+const ROUNDING = 1e-6;
+
 export interface Reloaded {
   /** The new model with its own weights, and the artist's rig and added clips. */
   readonly doc: Document;
@@ -77,7 +80,7 @@ export function planReload(current: Document, incoming: Document): ReloadPlan {
   const painted = paintedVertices(current, current.model.fileMaps);
   const { doc, unmatched, orphans } =
     painted.length > 0 ? carryOver(current, painted, plain) : { doc: plain, unmatched: 0, orphans: [] };
-  const fileLacksPaint = unmatched + orphans.length + paintedVertices(doc, plain.maps).length > 0;
+  const fileLacksPaint = unmatched + orphans.length + paintedVertices(doc, plain.maps, ROUNDING).length > 0;
   const stakes = { painted: fileLacksPaint ? painted.length : 0, unmatched, orphans, dropped, hasTwoRigs };
   return {
     carried: fileLacksPaint ? doc : plain,
