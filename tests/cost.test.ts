@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import { describe, expect, test } from 'vitest';
 import { checkSkin } from '../src/checks/checks.ts';
-import { findWorstSpots } from '../src/checks/search/search.ts';
+import { searchPoses } from '../src/checks/search/search.ts';
 import { bakeClips } from '../src/evaluate/bake-clips.ts';
 import { poseAt } from '../src/evaluate/evaluate.ts';
 import { pack } from '../src/formats/share/pack.ts';
@@ -201,7 +201,7 @@ describe('sampling by the second', () => {
   ])('is refused for a key at %s s in %s clips, which still play', async (seconds, clips) => {
     const doc = await lasting(seconds, clips);
     expect(() => bakeClips(doc)).toThrow(/limit for baking or searching them is 2 hours.*"Bend"/);
-    expect(() => findWorstSpots(doc, { state: 'b', clips: true, test: false })).toThrow('2 hours');
+    expect(() => searchPoses(doc, { state: 'b', clips: true, test: false })).toThrow('2 hours');
     expect(poseAt(doc, { source: 0, time: seconds }).rotations[2][2]).toBeCloseTo(Math.SQRT1_2);
   });
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { checkShown, checkSkin } from '../src/checks/checks.ts';
 import { writeReport } from '../src/checks/report.ts';
-import { findWorstSpots } from '../src/checks/search/search.ts';
+import { searchPoses } from '../src/checks/search/search.ts';
 import { heldBack } from '../src/edits/held.ts';
 import { deleteMap } from '../src/edits/maps.ts';
 import { endIsolation, hidePiece, isolatePiece, lockPiece, showAll, xrayPiece } from '../src/edits/meshes.ts';
@@ -129,7 +129,9 @@ describe('findings and the search', async () => {
   test('the worst spots are on what is shown', () => {
     const settings = { state: 'b', raw: false, clips: true, test: false };
     const meshesIn = (one) =>
-      findWorstSpots(narrowTo('poses', one), settings).map(({ vertex }) => onSleeve(bindPoint(doc, vertex)));
+      searchPoses(narrowTo('poses', one), settings).spots.map(({ vertex }) =>
+        onSleeve(bindPoint(doc, vertex)),
+      );
     expect(new Set(meshesIn(isolatePiece(SLEEVE)(doc)))).toEqual(new Set([true]));
     expect(new Set(meshesIn(hidePiece(SLEEVE, true)(doc)))).toEqual(new Set([false]));
   });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { vec3d } from 'wgpu-matrix';
-import { findWorstSpots } from '../src/checks/search/search.ts';
+import { searchPoses } from '../src/checks/search/search.ts';
 import { openPath } from '../src/cli/files.ts';
 import { Editor } from '../src/editor/editor.ts';
 import { setValue } from '../src/edits/operations.ts';
@@ -16,6 +16,7 @@ import { scarecrow } from './support/scarecrow.ts';
 import { BUILT_IN_PATH, corpusPath, hasShared } from './support/shared.ts';
 
 const CLIPS = { state: 'b', clips: true, test: false };
+const findWorstSpots = (...given) => searchPoses(...given).spots;
 const worstOf = (doc, measure, settings) =>
   findWorstSpots(doc, { ...CLIPS, ...settings }).find((place) => place.measure === measure);
 const largestGap = (a, b) =>

@@ -1,5 +1,6 @@
 import type { BulkEdit } from '../edits/edit.ts';
 import type { Moment } from '../evaluate/evaluate.ts';
+import type { Triple } from '../math/types.ts';
 import type { JointsRequest } from '../solvers/joints/request.ts';
 import type { Survey } from './survey.ts';
 
@@ -30,13 +31,23 @@ export type OfferedRepair =
       readonly solver: 'transfer';
       readonly vertices?: Uint32Array;
       readonly sourceMeshes?: readonly string[];
+      /** What gets the weights, where that is not plain. */
+      readonly target?: string;
     }
   | { readonly solver: 'bind'; readonly vertices?: Uint32Array; readonly bones?: readonly string[] }
   | { readonly solver: 'relax'; readonly vertices?: Uint32Array }
   | { readonly solver: 'joints'; readonly request: JointsRequest };
 
+/** How to show a place in a pose. */
+export interface Sight {
+  /** The direction toward an eye that can see it. */
+  readonly side: Triple;
+  /** Pairs of vertices: the edges to mark and to frame. */
+  readonly edges: Uint32Array;
+}
+
 /** Where a finding that needs poses is at its worst. */
-export interface WorstPose {
+export interface WorstPose extends Sight {
   readonly moment: Moment;
   /** Such as "Walk at 0.43 s". */
   readonly when: string;

@@ -5,6 +5,7 @@ import { DEGREE } from '../../math/scalar.ts';
 import type { Quat } from '../../math/types.ts';
 import { tryInverse } from '../../math/affine.ts';
 import type { Document } from '../../model/document.ts';
+import type { State } from '../../model/rig.ts';
 import type { Pose } from '../../model/skeleton/pose.ts';
 import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { formatLength, listed, percent } from '../../model/words.ts';
@@ -16,17 +17,24 @@ import {
 } from '../../weights/engine-weights.ts';
 import { WeightReader } from '../../weights/weight-reader.ts';
 import { SUM_TOLERANCE } from '../finding.ts';
-import { sourceWeights, type Measure } from './measures.ts';
+import type { Measure } from './measures.ts';
 
 const ORDINALS = ['second', 'third', 'fourth', 'fifth', 'sixth', 'seventh', 'eighth', 'ninth'];
 
 interface Case {
   readonly doc: Document;
-  readonly settings: EngineSettings;
   readonly pose: Pose;
   /** Strongest first: of the vertex, and of its twin or the far end of its edge. */
   readonly own: readonly JointWeight[];
   readonly others: readonly JointWeight[];
+}
+
+/** The state's own weights, with what they leave at rest. */
+export function sourceWeights(reader: WeightReader, vertex: number, state: State): JointWeight[] {
+  const { influences, count } = reader.read(vertex, state);
+  const weights = influences.slice(0, count).map(({ bone, weight }) => ({ joint: bone.node, weight }));
+  const missing = weights.reduce((left, { weight }) => left - weight, 1);
+  return [...weights, { joint: REST_JOINT, weight: missing }].filter(({ weight }) => Math.abs(weight) > 1e-9);
 }
 
 /** The figure, and then its cause. */
@@ -37,19 +45,24 @@ export function describeSpot(
   { measure, value, vertex, other }: { measure: Measure; value: number; vertex: number; other: number },
 ): string {
   const reader = new WeightReader(doc);
-  const [own, others] = [vertex, other].map((one) => sourceWeights(reader, one, settings).sort(byStrength));
-  const found = { doc, settings, pose, own, others };
+  const [own, others] = [vertex, other].map((one) =>
+    sourceWeights(reader, one, settings.state).sort(byStrength),
+  );
+  const found = { doc, pose, own, others };
   switch (measure) {
     case 'engine':
-      return `${formatLength(value)}: ${isFitted(settings, vertex) ? 'what remains after the fit' : engineCause(found)}`;
+      return `${formatLength(value)}: ${isFitted(settings, vertex) ? 'what remains after the fit' : engineCause(found, settings)}`;
     case 'seam':
       return `${formatLength(value)}: ${largestStep(found)} across the seam`;
     case 'stretch':
       return `${value.toFixed(1)} times as long: ${largestStep(found)} along one edge`;
     case 'collapse':
-      return `${value > 1 ? 'Inside out' : `${Math.round(100 * value)}% of its volume lost`}: ${collapseCause(found)}`;
+      return `${describeLoss(value)}: ${collapseCause(found)}`;
   }
 }
+
+export const describeLoss = (loss: number): string =>
+  loss > 1 ? 'Inside out' : `${Math.round(100 * loss)}% of its volume lost`;
 
 const nameOf = (doc: Document, joint: number): string =>
   joint === REST_JOINT ? 'weight left at rest' : skeletonOf(doc).names[joint];
@@ -57,7 +70,7 @@ const nameOf = (doc: Document, joint: number): string =>
 const isFitted = ({ fitted }: EngineSettings, vertex: number): boolean =>
   fitted !== undefined && fitted.starts[vertex + 1] > fitted.starts[vertex];
 
-function engineCause({ doc, settings, own }: Case): string {
+function engineCause({ doc, own }: Case, settings: EngineSettings): string {
   const { maxInfluences = Infinity, weightBits, raw } = settings;
   const positive = own.filter(({ joint, weight }) => weight > 0 && !(raw && joint === REST_JOINT));
   const dropped = positive.slice(maxInfluences);
@@ -90,11 +103,11 @@ function engineCause({ doc, settings, own }: Case): string {
   return causes.reduce((worst, cause) => (cause[0] > worst[0] ? cause : worst))[1];
 }
 
-const weightIn = (list: readonly JointWeight[], joint: number): number =>
+export const weightIn = (list: readonly JointWeight[], joint: number): number =>
   list.find((entry) => entry.joint === joint)?.weight ?? 0;
 
 /** Of the bones that the pose has turned apart, the one whose weight changes most between the two vertices. */
-function largestStep(found: Case): string {
+export function largestStep(found: Case): string {
   const { doc, own, others } = found;
   const stepOf = ({ joint }: JointWeight): number =>
     Math.abs(weightIn(own, joint) - weightIn(others, joint)) * (1 + angleApart(found, joint, own[0].joint));
@@ -107,20 +120,30 @@ function largestStep(found: Case): string {
     : `${nameOf(doc, joint)} goes from ${from} to ${to}`;
 }
 
-function collapseCause(found: Case): string {
-  const { doc, own } = found;
+/** The strongest bone, and the one that takes most volume by turning away from it. */
+export function opposedJoints(found: Omit<Case, 'others'>): [number, number] {
+  const { own } = found;
   const loss = ({ joint, weight }: JointWeight): number =>
     Math.abs(weight) * (1 - Math.cos(angleApart(found, joint, own[0].joint)));
   const { joint } = own.slice(1).reduce((best, entry) => (loss(entry) > loss(best) ? entry : best), own[0]);
-  const degrees = Math.round(angleApart(found, joint, own[0].joint) / DEGREE);
-  return `${nameOf(doc, own[0].joint)} and ${nameOf(doc, joint)} have turned ${degrees}° apart`;
+  return [own[0].joint, joint];
 }
 
-/** In radians, since the bind pose. */
-function angleApart({ doc, pose }: Case, a: number, b: number): number {
+export function collapseCause(found: Omit<Case, 'others'>): string {
+  const [a, b] = opposedJoints(found);
+  const degrees = Math.round(angleApart(found, a, b) / DEGREE);
+  return `${nameOf(found.doc, a)} and ${nameOf(found.doc, b)} have turned ${degrees}° apart`;
+}
+
+/** How two bones have turned from each other since the bind pose, about an axis of the undeformed mesh. */
+export function turnBetween({ doc, pose }: Pick<Case, 'doc' | 'pose'>, a: number, b: number): Quat {
   const turnOf = (joint: number): Quat => {
     const unbind = joint === REST_JOINT ? undefined : tryInverse(skeletonOf(doc).bindWorld[joint]);
     return unbind ? rotationOf(mat4d.multiply(pose.world[joint], unbind)) : quatd.identity();
   };
-  return angleOf(quatd.multiply(turnOf(a), quatd.conjugate(turnOf(b))));
+  return quatd.multiply(quatd.conjugate(turnOf(a)), turnOf(b));
 }
+
+/** In radians. */
+const angleApart = (found: Pick<Case, 'doc' | 'pose'>, a: number, b: number): number =>
+  angleOf(turnBetween(found, a, b));

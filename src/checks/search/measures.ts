@@ -2,12 +2,11 @@
 import { boxDiagonal } from '../../math/geometry.ts';
 import { partOf, type Document } from '../../model/document.ts';
 import { forEachEdge, seamsOf } from '../../model/mesh/seams.ts';
-import type { Pose } from '../../model/skeleton/pose.ts';
 import { isRigid } from '../../weights/bound-bones.ts';
-import { REST_JOINT, type EngineSettings, type JointWeight } from '../../weights/engine-weights.ts';
-import { engineSkinning, plainPane } from '../../weights/pane.ts';
+import type { EngineSettings } from '../../weights/engine-weights.ts';
+import { engineSkinning } from '../../weights/pane.ts';
 import { Skinner, type SkinOutputs } from '../../weights/skin.ts';
-import type { WeightReader } from '../../weights/weight-reader.ts';
+import type { PosedSkin } from '../posed/posed-skin.ts';
 
 /** Metres, metres, a ratio of lengths, and a share of volume lost. */
 export const MEASURES = ['engine', 'seam', 'stretch', 'collapse'] as const;
@@ -18,18 +17,6 @@ export const UNSEEN = 1e-4;
 export const SHORT_EDGE = 5e-3;
 const NOTABLE_STRETCH = 1.5;
 const NOTABLE_COLLAPSE = 0.4;
-
-/** The state's own weights, with what they leave at rest. */
-export function sourceWeights(
-  reader: WeightReader,
-  vertex: number,
-  { state }: EngineSettings,
-): JointWeight[] {
-  const { influences, count } = reader.read(vertex, state);
-  const weights = influences.slice(0, count).map(({ bone, weight }) => ({ joint: bone.node, weight }));
-  const missing = weights.reduce((left, { weight }) => left - weight, 1);
-  return [...weights, { joint: REST_JOINT, weight: missing }].filter(({ weight }) => Math.abs(weight) > 1e-9);
-}
 
 /** From point `i` of one list to point `j` of another. */
 export const gap = (a: ArrayLike<number>, i: number, b: ArrayLike<number>, j: number): number =>
@@ -42,28 +29,24 @@ export class Measurer {
   readonly floors: Record<Measure, number>;
 
   readonly #doc: Document;
-  readonly #source: Skinner;
+  readonly #source: PosedSkin;
   readonly #engine: Skinner;
-  readonly #sourceMesh: Required<Omit<SkinOutputs, 'normals'>>;
   readonly #engineMesh: SkinOutputs;
   /** Pairs of vertices, and each pair's stored length. An edge between two triangles is listed once. */
   readonly #edges: Uint32Array;
   readonly #lengths: Float32Array;
 
-  constructor(doc: Document, settings: EngineSettings) {
+  constructor(source: PosedSkin, settings: EngineSettings) {
+    const { doc } = source;
     const { model } = doc;
     const rigid = model.bindings.map((_, binding) => isRigid(doc, binding));
     const unseen = UNSEEN * boxDiagonal(model.bounds);
     this.floors = { engine: unseen, seam: unseen, stretch: NOTABLE_STRETCH, collapse: NOTABLE_COLLAPSE };
     this.#doc = doc;
-    this.#source = new Skinner(plainPane(doc, settings.state));
+    this.#source = source;
     this.#engine = new Skinner({ ...engineSkinning(settings), doc });
-    this.#source.keepWeights();
     this.#engine.keepWeights();
-    const count = model.vertexCount;
-    const sizes = { volumes: new Float32Array(count), scales: new Float32Array(count) };
-    this.#sourceMesh = { positions: new Float64Array(3 * count), sizes };
-    this.#engineMesh = { positions: new Float64Array(3 * count) };
+    this.#engineMesh = { positions: new Float64Array(3 * model.vertexCount) };
     const ends: number[] = [];
     forEachEdge(model, (from, to) => from < to && !rigid[partOf(model, from).binding] && ends.push(from, to));
     this.#edges = Uint32Array.from(ends);
@@ -73,18 +56,12 @@ export class Measurer {
     });
   }
 
-  /** Reports what passes its floor, with morphs left out. `other` is the twin, or the far end of the edge. */
-  measure(
-    pose: Pose,
-    report: (measure: Measure, vertex: number, value: number, other: number) => void,
-  ): void {
+  /** Reports what passes its floor in the source's present pose, with morphs left out. `other` is the twin, or the far end of the edge. */
+  measure(report: (measure: Measure, vertex: number, value: number, other: number) => void): void {
     const { floors } = this;
     const { leaders } = seamsOf(this.#doc.model);
-    const { positions } = this.#sourceMesh;
-    const { volumes, scales } = this.#sourceMesh.sizes;
-    this.#source.setPose(pose, false);
+    const { positions, volumes, scales, pose } = this.#source;
     this.#engine.setPose(pose, false);
-    this.#source.skinAll(this.#sourceMesh);
     this.#engine.skinAll(this.#engineMesh);
     for (let vertex = 0; vertex < leaders.length; vertex++) {
       const error = gap(positions, vertex, this.#engineMesh.positions, vertex);

@@ -6,7 +6,10 @@ import { bindPositions } from '../../model/mesh/bind-space.ts';
 import { HIDDEN, visibilityOf } from '../../model/mesh/visibility.ts';
 import type { Document } from '../../model/document.ts';
 import type { EngineSettings } from '../../weights/engine-weights.ts';
-import type { Finding } from '../finding.ts';
+import type { Finding, Sight } from '../finding.ts';
+import { Gatherer } from '../posed/posed-findings.ts';
+import { PosedSkin } from '../posed/posed-skin.ts';
+import { bestSide } from '../posed/side.ts';
 import { describeSpot } from './causes.ts';
 import { Measurer, MEASURES, type Measure } from './measures.ts';
 import { momentsOf, type Sources } from './scope.ts';
@@ -25,6 +28,9 @@ export interface WorstSpot {
   readonly measure: Ranking;
   readonly value: number;
   readonly vertex: number;
+  /** Its twin, or the far end of its edge. */
+  readonly other?: number;
+  readonly sight?: Sight;
   readonly moment: Moment;
   /** Such as "14 mm: fifth influence (spine_02) dropped". */
   readonly cause: string;
@@ -42,27 +48,22 @@ interface Worst {
 export interface SearchResult {
   /** Those that need poses, the gravest first. */
   readonly findings: Finding[];
+  /** By measure, and within each the worst first. */
   readonly spots: WorstSpot[];
 }
 
-/** Hidden meshes are left out. */
+/** Hidden meshes are left out. `onProgress` gets a fraction after each pose. */
 export function searchPoses(
   doc: Document,
   settings: SearchSettings,
   onProgress?: (fraction: number) => void,
 ): SearchResult {
-  return { findings: [], spots: findWorstSpots(doc, settings, onProgress) };
-}
-
-/** By measure, and within each the worst first. Hidden meshes are left out. `onProgress` gets a fraction after each pose. */
-export function findWorstSpots(
-  doc: Document,
-  settings: SearchSettings,
-  onProgress?: (fraction: number) => void,
-): WorstSpot[] {
+  const moments = momentsOf(doc, settings);
   const count = doc.model.vertexCount;
   const evaluator = new Evaluator(doc);
-  const measurer = new Measurer(doc, settings);
+  const skin = new PosedSkin(doc, settings.state);
+  const gatherer = new Gatherer(skin, moments);
+  const measurer = new Measurer(skin, settings);
   const worst = Object.fromEntries(
     MEASURES.map((measure) => [
       measure,
@@ -70,7 +71,6 @@ export function findWorstSpots(
     ]),
   ) as Record<Measure, Worst>;
 
-  const moments = momentsOf(doc, settings);
   const flags = visibilityOf(doc).vertices;
   let pose = 0;
   const report = (measure: Measure, vertex: number, value: number, other: number): void => {
@@ -85,7 +85,7 @@ export function findWorstSpots(
     const [moment, value] = [moments[poses[vertex]], values[vertex]];
     const spot = { measure, value, vertex, other: others[vertex] };
     const cause = describeSpot(doc, settings, evaluator.at(moment.source, moment.time), spot);
-    return { measure, value, vertex, moment, cause, when: describeMoment(doc, moment) };
+    return { ...spot, moment, cause, when: describeMoment(doc, moment) };
   };
   const spotsOf = (measure: Measure, count: number): WorstSpot[] =>
     peaks(doc, worst[measure].values, count).map((vertex) => spotAt(measure, vertex));
@@ -95,15 +95,25 @@ export function findWorstSpots(
   let inClips: WorstSpot[] = [];
   for (; pose < moments.length; pose++) {
     if (pose === sweepStart) inClips = MEASURES.flatMap((measure) => spotsOf(measure, 1));
-    measurer.measure(evaluator.at(moments[pose].source, moments[pose].time), report);
+    gatherer.look(pose);
+    measurer.measure(report);
     onProgress?.((pose + 1) / moments.length);
   }
-  return MEASURES.flatMap((measure) =>
+  const spots = MEASURES.flatMap((measure) =>
     shortlist(
       spotsOf(measure, 3 * SPOTS_PER_MEASURE),
       inClips.find((spot) => spot.measure === measure),
     ),
   );
+  return { findings: gatherer.findings(), spots: spots.map((spot) => withSight(skin, evaluator, spot)) };
+}
+
+/** It poses the skin. */
+function withSight(skin: PosedSkin, evaluator: Evaluator, spot: WorstSpot): WorstSpot {
+  const { moment, vertex, other = vertex } = spot;
+  skin.setPose(evaluator.at(moment.source, moment.time));
+  const edges = other === vertex ? new Uint32Array() : Uint32Array.of(vertex, other);
+  return { ...spot, sight: { side: bestSide(skin, [vertex, other]), edges } };
 }
 
 /** The worst of `spots` that differ from each other, always with the worst that a clip has. */

@@ -39,6 +39,12 @@ export class TriangleTree implements TriangleMesh {
     this.#build(centres, 1, 0, count);
   }
 
+  /** Overwrites `positions`. The branches keep their triangles, which takes linear time and suits a mesh that is posed. */
+  moveTo(positions: ArrayLike<number>): void {
+    this.positions.set(positions);
+    this.#build(undefined, 1, 0, this.#order.length);
+  }
+
   /** Finds the closest place within `radius` that `accepts` lets count. Without one, `out` is left as it was. */
   closest(point: Vec3, radius: number, out: Hit, accepts?: HitFilter): boolean {
     let found = false;
@@ -130,15 +136,17 @@ export class TriangleTree implements TriangleMesh {
     return enter <= leave * BOX_SLACK ? enter : Infinity;
   }
 
-  #build(centres: Float32Array, branch: number, first: number, end: number): void {
+  /** Without `centres`, it only fits the boxes again. */
+  #build(centres: Float32Array | undefined, branch: number, first: number, end: number): void {
     if (end - first <= LEAF_SIZE) {
+      for (let k = 0; k < BOX_SIZE; k++) this.#boxes[BOX_SIZE * branch + k] = k < 3 ? Infinity : -Infinity;
       for (let i = first; i < end; i++) {
         for (let k = 0; k < 3; k++)
           enclosePoint(this.#boxes, branch, this.positions, this.corners[3 * this.#order[i] + k]);
       }
       return;
     }
-    const middle = splitAtMedian(centres, this.#order, first, end);
+    const middle = centres ? splitAtMedian(centres, this.#order, first, end) : (first + end) >> 1;
     this.#build(centres, 2 * branch, first, middle);
     this.#build(centres, 2 * branch + 1, middle, end);
     encloseChildren(this.#boxes, branch);

@@ -1,0 +1,69 @@
+// What the checks that need poses have in common.
+import type { Moment } from '../../evaluate/evaluate.ts';
+import { partOf, type Document } from '../../model/document.ts';
+import { listOf } from '../../math/lists.ts';
+import { seamsOf } from '../../model/mesh/seams.ts';
+import { shellsOf } from '../../model/mesh/shells.ts';
+import { surfaceReach } from '../../model/mesh/surface-distance.ts';
+import type { Pose } from '../../model/skeleton/pose.ts';
+import type { OfferedRepair } from '../finding.ts';
+
+export interface Fault {
+  /** A seam leader. */
+  readonly vertex: number;
+  /** Above 0, and the greater the worse. */
+  readonly value: number;
+  /** The far end of the edge, or a vertex of the cover. */
+  readonly other: number;
+}
+
+export type ReportFault = (vertex: number, value: number, other: number) => void;
+
+/** The faults that make one finding. */
+export interface Group {
+  /** Each vertex at its worst, and the worst first. */
+  readonly faults: readonly Fault[];
+  /** Such as "12 vertices in 2 places". */
+  readonly extent: string;
+  /** Of the worst, which is the pose that the skin has. */
+  readonly when: string;
+}
+
+export interface Described {
+  readonly message: string;
+  readonly figure: string;
+  readonly meshes: readonly string[];
+  readonly bones: readonly string[];
+  readonly repairs: readonly OfferedRepair[];
+}
+
+/** One check at work on one `PosedSkin`. */
+export interface PosedCheck {
+  /** Reports the faults of the skin's present pose. It may pass over those that are no worse than `known`. */
+  look(moment: Moment, known: Float32Array, report: ReportFault): void;
+  /** Patches are one finding if their worst faults have the same title. */
+  titleOf(fault: Fault, pose: Pose): string;
+  describe(group: Group): Described;
+}
+
+export const meshNameAt = ({ model }: Document, vertex: number): string =>
+  model.skeleton.names[partOf(model, vertex).node];
+
+/** Ascending. */
+export function withTwins({ model }: Document, leaders: Iterable<number>): Uint32Array {
+  const { twins } = seamsOf(model);
+  return Uint32Array.from([...leaders].flatMap((leader) => [...listOf(twins, leader)])).sort();
+}
+
+/** The vertices within `distance` of some faults along the surface, and always their neighbours. Ascending. */
+export function around(doc: Document, faults: readonly Fault[], distance: number): Uint32Array {
+  const sources = faults.map(({ vertex }) => vertex);
+  return withTwins(doc, surfaceReach(doc.model, sources, distance).keys());
+}
+
+/** All vertices of the shells that some vertices are on. Ascending. */
+export function wholeShells({ model }: Document, vertices: readonly number[]): Uint32Array {
+  const { ofVertex } = shellsOf(model);
+  const shells = new Set(vertices.map((vertex) => ofVertex[vertex]));
+  return Uint32Array.from(ofVertex.keys()).filter((vertex) => shells.has(ofVertex[vertex]));
+}

@@ -1,0 +1,43 @@
+// From which side some vertices can be seen.
+import { vec3d } from 'wgpu-matrix';
+import { DEGREE } from '../../math/scalar.ts';
+import { toTriple, type Triple } from '../../math/types.ts';
+import { seamsOf } from '../../model/mesh/seams.ts';
+import { Hit } from '../../solvers/geometry/triangle-hit.ts';
+import type { PosedSkin } from './posed-skin.ts';
+
+const MOST_POINTS = 24;
+/** What is nearer to a point than this share of the model's size is its own surface, and hides nothing. */
+const OWN_SURFACE = 1e-3;
+/** What a point is worth if it is in plain sight, and what it gains by facing the eye. One that is hidden gains a little. */
+const IN_SIGHT = 1;
+const FACING = 1;
+const FACING_UNSEEN = 0.01;
+
+/** All round the character, no steeper than the camera is turned by itself. Level ones come first, and win a tie. */
+const SIDES: Triple[] = [0, 22, -22, 44, -44].flatMap((pitch) =>
+  Array.from({ length: 16 }, (_, i): Triple => {
+    const [yaw, level] = [(i * Math.PI) / 8, Math.cos(pitch * DEGREE)];
+    return [level * Math.sin(yaw), Math.sin(pitch * DEGREE), level * Math.cos(yaw)];
+  }),
+);
+
+/** The direction toward the eye that has most of them in sight, as squarely as may be, in the skin's present pose. */
+export function bestSide(skin: PosedSkin, vertices: ArrayLike<number>): Triple {
+  const { leaders } = seamsOf(skin.doc.model);
+  const count = Math.min(vertices.length, MOST_POINTS);
+  const scores = new Float64Array(SIDES.length);
+  const [point, normal, hit] = [vec3d.create(), vec3d.create(), new Hit()];
+  const hides = ({ distance }: Hit): boolean => distance > OWN_SURFACE * skin.size;
+  for (let i = 0; i < count; i++) {
+    const vertex = vertices[Math.floor((i * vertices.length) / count)];
+    skin.pointAt(vertex, point);
+    skin.normalAt(leaders[vertex], normal);
+    SIDES.forEach((side, j) => {
+      const facing = vec3d.dot(normal, side);
+      const isHidden = skin.tree.cast(point, side, Infinity, hit, hides);
+      scores[j] += isHidden ? FACING_UNSEEN * facing : IN_SIGHT + FACING * Math.max(facing, 0);
+    });
+  }
+  return toTriple(SIDES[scores.indexOf(Math.max(...scores))]);
+}
