@@ -4,9 +4,11 @@ import type { Comparison } from '../checks/checks.ts';
 import type { PanePair } from '../checks/compare/difference.ts';
 import type { Finding } from '../checks/finding.ts';
 import { searchedIn, type Scope } from '../checks/search/scope.ts';
-import type { Ranking, WorstSpot } from '../checks/search/search.ts';
+import type { Ranking, SearchResult, WorstSpot } from '../checks/search/search.ts';
 import type { Editor } from '../editor/editor.ts';
 import { watch } from '../editor/watch.ts';
+import type { Moment } from '../evaluate/evaluate.ts';
+import type { Triple } from '../math/types.ts';
 import type { Checked } from '../jobs/check.ts';
 import type { Document } from '../model/document.ts';
 import { InputError, messageOf } from '../model/input-error.ts';
@@ -39,6 +41,11 @@ interface Searched extends Basis, Scan {
   readonly scope: Scope;
 }
 
+interface Posed extends Basis {
+  readonly scope: Scope;
+  readonly findings: readonly Finding[];
+}
+
 export class Checks {
   /** Undefined until the open model has been checked. */
   readonly findings: ReadonlySignal<readonly Finding[] | undefined>;
@@ -51,6 +58,12 @@ export class Checks {
   /** How the last reload changed them. */
   readonly comparison = signal<Comparison | undefined>(undefined);
   readonly places: ReadonlySignal<(Scan & { current: boolean; shownOnly: boolean }) | undefined>;
+  /** The findings that need poses: of the last search, or of the check after a repair since. */
+  readonly posed: ReadonlySignal<{ findings: readonly Finding[]; current: boolean } | undefined>;
+  /** `findings`, and then those of `posed` while they are current. */
+  readonly all: ReadonlySignal<readonly Finding[] | undefined>;
+  /** The edges of the result that was last gone to. They are drawn for as long as its vertex is probed. */
+  readonly mark = signal<{ readonly vertex: number; readonly edges: Uint32Array } | undefined>(undefined);
   /** Where a search looks, and which of its rankings is shown. */
   readonly scope = signal<Scope>('both');
   readonly measure = signal<Ranking>('engine');
@@ -62,6 +75,7 @@ export class Checks {
   readonly #messages: Messages;
   readonly #checked = signal<(Basis & Checked) | undefined>(undefined);
   readonly #searched = signal<Searched | undefined>(undefined);
+  readonly #posed = signal<Posed | undefined>(undefined);
   /** Checks follow every edit, so their worker is kept however large the model is. */
   readonly #checker = new JobRunner({ keepBelow: Infinity });
   readonly #searcher = new JobRunner({ keepBelow: 0 });
@@ -87,6 +101,20 @@ export class Checks {
         basis.engine.maxInfluences === engine.value.maxInfluences
       );
     });
+    const holds = ({ doc }: Basis): boolean =>
+      sameWeights(doc, committed.value) &&
+      samePoses(doc, committed.value) &&
+      sameShown(doc.rig, committed.value.rig);
+    this.posed = computed(() => {
+      const basis = this.#posed.value;
+      return basis && fits(basis) && basis.scope === this.scope.value
+        ? { findings: basis.findings, current: holds(basis) }
+        : undefined;
+    });
+    this.all = computed(() => {
+      const posed = this.posed.value;
+      return posed?.current ? this.findings.value?.concat(posed.findings) : this.findings.value;
+    });
     this.places = computed(() => {
       const basis = this.#searched.value;
       return basis && fits(basis) && basis.scope === this.scope.value
@@ -95,11 +123,7 @@ export class Checks {
             before: basis.before,
             between: basis.between,
             shownOnly: hidesAnything(basis.doc),
-            current:
-              sameWeights(basis.doc, committed.value) &&
-              samePoses(basis.doc, committed.value) &&
-              sameShown(basis.doc.rig, committed.value.rig) &&
-              basis.engine === engine.value,
+            current: holds(basis) && basis.engine === engine.value,
           }
         : undefined;
     });
@@ -115,6 +139,7 @@ export class Checks {
     model.subscribe(() => {
       this.cancelSearch();
       this.comparison.value = undefined;
+      this.mark.value = undefined;
     });
   }
 
@@ -146,18 +171,19 @@ export class Checks {
       signal: cancelled,
       onProgress: ({ fraction }) => (this.progress.value = (turn + fraction) / turns),
     });
-    const scan = (turn: number): Promise<WorstSpot[]> =>
-      this.#searcher.run('search', docs[turn], settings, inTurn(turn)).then(({ spots }) => spots);
+    const scan = (turn: number): Promise<SearchResult> =>
+      this.#searcher.run('search', docs[turn], settings, inTurn(turn));
     this.progress.value = 0;
     try {
-      const list = await scan(0);
-      if (docs.length > 1) before = await scan(1);
+      const { spots: list, findings } = await scan(0);
+      if (docs.length > 1) before = (await scan(1)).spots;
       if (isUnedited(basis.doc)) before = undefined;
       if (between) {
         const pair = { ...between.pair, ...searchedIn(scope) };
         list.push(...(await this.#searcher.run('difference', basis.doc, pair, inTurn(turns - 1))));
       }
       this.#searched.value = { ...basis, scope, list, before, between: between?.name };
+      this.#posed.value = { ...basis, scope, findings };
       if (between) this.measure.value = 'panes';
       else if (this.measure.value === 'panes') this.measure.value = list[0]?.measure ?? 'engine';
       else if (list.length > 0 && !list.some(({ measure }) => measure === this.measure.value))
@@ -167,6 +193,22 @@ export class Checks {
       this.#messages.fail(error instanceof InputError ? error : `The search stopped: ${messageOf(error)}.`);
     }
     this.cancelSearch();
+  }
+
+  /** Takes the findings of the present document from a repair that has searched the same poses. */
+  notePosed(findings: readonly Finding[]): void {
+    this.#posed.value = { ...this.#basis(), scope: this.scope.peek(), findings };
+    this.mark.value = undefined;
+  }
+
+  /** The direction toward an eye that can see some vertices. */
+  sideToSee(vertices: Uint32Array, moment: Moment): Promise<Triple> {
+    const side = this.#queue.then(() => this.#checker.run('side', this.#basis().doc, { vertices, moment }));
+    this.#queue = side.then(
+      () => undefined,
+      () => undefined,
+    );
+    return side;
   }
 
   cancelSearch(): void {

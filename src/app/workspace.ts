@@ -129,7 +129,8 @@ export function createWorkspace(device: GPUDevice): Workspace {
     }
     const probed = selection.vertex.value ?? -1;
     const vertex = isOther ? (vertexLookup(other, working.model, doc.model)?.[probed] ?? -1) : probed;
-    if (vertex >= 0) marker.draw(pen, panes[pane], pose, vertex);
+    const mark = checks.mark.value?.vertex === probed && !isOther ? checks.mark.value : undefined;
+    if (vertex >= 0) marker.draw(pen, panes[pane], pose, vertex, mark?.edges);
   };
   const drawOver: Overlay = (pen, shown, pose, pane) => {
     const { doc } = shown.panes[pane];
@@ -194,7 +195,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
   );
   const drawn = [
     [picture, playhead.source, playhead.playing, display.skeleton, display.mode, ghost, example],
-    [playhead.shapes.values],
+    [playhead.shapes.values, checks.mark],
     [selection.vertex, selection.bones, selection.owner, selection.handle],
     [brush.radius, pose.modes.bone, pose.modes.other, pose.local],
   ].flat();

@@ -35,7 +35,7 @@ export type OfferedRepair =
       readonly target?: string;
     }
   | { readonly solver: 'bind'; readonly vertices?: Uint32Array; readonly bones?: readonly string[] }
-  | { readonly solver: 'relax'; readonly vertices?: Uint32Array }
+  | { readonly solver: 'relax'; readonly vertices?: Uint32Array; readonly repeats: number }
   | { readonly solver: 'joints'; readonly request: JointsRequest };
 
 /** How to show a place in a pose. */

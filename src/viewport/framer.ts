@@ -95,14 +95,20 @@ export class Framer {
     );
   }
 
-  /** Turns to the side that some vertices face, and frames them with enough around them to tell where they are. */
-  face(vertices: ArrayLike<number>): void {
+  /** Turns to `side`, or else to the side that some vertices face, and frames them with enough around them to tell where they are. */
+  face(vertices: ArrayLike<number>, side?: Vec3): void {
     const { doc } = this.#scene.picture();
     const states = statesOf(this.#scene.picture());
     const moment = this.#scene.moment();
-    const normal = meanNormal(doc, poseAt(doc, moment), vertices);
+    const normal = side ?? meanNormal(doc, poseAt(doc, moment), vertices);
     if (normal) this.#camera.lookFrom(normal);
     this.framePoints(samplePoints(doc, moment, states, false, vertices), LEAST_FACED);
+  }
+
+  /** Gives a test of whether the camera is still on what it has just framed. */
+  watchCamera(): () => boolean {
+    const framed = this.#framed;
+    return () => this.#framed === framed;
   }
 
   framePoints(points: readonly Vec3[], share = LEAST_FRAMED): void {

@@ -27,6 +27,8 @@ export interface Description {
 export interface PreviewJob<Name extends EditJobName = EditJobName> {
   /** It also names the step of history. */
   readonly label: string;
+  /** The title of the finding that offered it, if one did. */
+  readonly subject?: string;
   readonly name: Name;
   /** The job runs again whenever a signal that this reads changes. It may throw an `InputError`. */
   settings(doc: Document): SettingsOf<Name>;

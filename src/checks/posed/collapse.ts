@@ -2,12 +2,12 @@
 import { vec3d } from 'wgpu-matrix';
 import { correctiveJointsOf } from '../../constraints/kinds.ts';
 import type { Moment } from '../../evaluate/evaluate.ts';
-import { angleOf } from '../../math/rotation.ts';
 import { DEGREE } from '../../math/scalar.ts';
 import { bonePairsOf } from '../../model/mesh/mirror-pairs.ts';
 import { bonesOf, type Bone } from '../../model/skeleton/bones.ts';
 import type { Pose } from '../../model/skeleton/pose.ts';
 import { isWithin, skeletonOf } from '../../model/skeleton/skeleton.ts';
+import type { JointsRequest } from '../../solvers/joints/request.ts';
 import { plainPane } from '../../weights/pane.ts';
 import { Skinner } from '../../weights/skin.ts';
 import type { OfferedRepair } from '../finding.ts';
@@ -30,8 +30,8 @@ export const COLLAPSED = 0.6;
 /** As shares of the model's size: how far it must sink, which a knuckle never does, and how far a repair reaches. */
 const SMALLEST_DENT = 0.005;
 const MARGIN = 0.02;
-/** A turn is a twist if its axis is within this angle of the bone. */
-const TWIST = 45 * DEGREE;
+/** A bend or a twist of more than this has a share in a collapse. */
+const NOTABLE_TURN = 60 * DEGREE;
 
 /** Where two bones have turned apart. Corrective joints stand for the bones that they correct. */
 interface Site {
@@ -39,7 +39,9 @@ interface Site {
   readonly bone: Bone;
   /** Undefined if the other is not above it. */
   readonly above?: Bone;
-  readonly isTwist: boolean;
+  /** In radians. */
+  readonly bend: number;
+  readonly twist: number;
   readonly hasHalfAngle: boolean;
 }
 
@@ -118,21 +120,25 @@ export class Collapse implements PosedCheck {
     const [bone, other] = bones;
     const turn = turnBetween({ doc, pose }, joints[0], joints[1]);
     const along = vec3d.normalize(vec3d.subtract(bone.tail, bone.head));
-    const alongness = Math.abs(vec3d.dot(along, turn)) / Math.sin(angleOf(turn) / 2);
+    const [sine, cosine] = [Math.abs(vec3d.dot(along, turn)), Math.abs(turn[3])];
     return {
       bone,
       above: other && isWithin(skeletonOf(doc), other.node, bone.node) ? byNode.get(bone.parent) : undefined,
-      isTwist: alongness > Math.cos(TWIST),
+      bend: 2 * Math.acos(Math.min(Math.hypot(sine, cosine), 1)),
+      twist: 2 * Math.atan2(sine, cosine),
       hasHalfAngle: standFor.some((names) => names.length > 1),
     };
   }
 }
 
 /** A twist is spread along the longer of the two bones: the forearm for a wrist, and the upper arm for a shoulder. */
-function jointsFor({ bone, isTwist, hasHalfAngle }: Site, above: Bone): OfferedRepair[] {
-  if (!isTwist) return hasHalfAngle ? [] : [{ solver: 'joints', request: { halfAngle: [bone.name] } }];
-  const request = above.length > bone.length ? { twist: [above.name] } : { rootTwist: [bone.name] };
-  return [{ solver: 'joints', request }];
+function jointsFor({ bone, bend, twist, hasHalfAngle }: Site, above: Bone): OfferedRepair[] {
+  const request: JointsRequest = {
+    ...(bend > NOTABLE_TURN && !hasHalfAngle && { halfAngle: [bone.name] }),
+    ...(twist > NOTABLE_TURN &&
+      (above.length > bone.length ? { twist: [above.name] } : { rootTwist: [bone.name] })),
+  };
+  return Object.keys(request).length > 0 ? [{ solver: 'joints', request }] : [];
 }
 
 /** What the names of two partners have in common, such as "forearm" for "forearm.L" and "forearm.R". */

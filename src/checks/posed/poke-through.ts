@@ -41,7 +41,9 @@ export class PokeThrough implements PosedCheck {
 
   constructor(skin: PosedSkin, covers: readonly Cover[]) {
     this.#skin = skin;
-    this.#covers = covers.filter(({ isInSocket }) => !isInSocket);
+    // No weights could keep one rigid part inside another.
+    const bends = ({ vertex, over }: Cover): boolean => !skin.isRigid(vertex) || !skin.isRigid(over);
+    this.#covers = covers.filter((cover) => !cover.isInSocket && bends(cover));
   }
 
   look({ source }: Moment, known: Float32Array, report: ReportFault): void {

@@ -1,5 +1,7 @@
 // Neighbours that are pulled far apart, because their weights jump.
+import { MAX_REPEATS } from '../../edits/relax.ts';
 import type { Moment } from '../../evaluate/evaluate.ts';
+import { clamp } from '../../math/scalar.ts';
 import { bindPositions } from '../../model/mesh/bind-space.ts';
 import { shellsOf } from '../../model/mesh/shells.ts';
 import { skeletonOf } from '../../model/skeleton/skeleton.ts';
@@ -25,7 +27,8 @@ export const JUMP = 0.4;
 export const TORN = 4;
 /** As shares of the model's size: how much it must grow, and how far around it a repair reaches. */
 const SMALLEST_OPENING = 0.02;
-const MARGIN = 0.02;
+const MARGIN = 0.03;
+const FEWEST_REPEATS = 6;
 
 export class Tear implements PosedCheck {
   readonly #skin: PosedSkin;
@@ -80,12 +83,20 @@ export class Tear implements PosedCheck {
     const joints = new Set([own[0].joint, others[0].joint]);
     joints.delete(REST_JOINT);
     const vertices = around(doc, faults, MARGIN * skin.size);
+    // Each pass spreads a jump by the square root of their number, so a fine mesh needs many.
+    const rest = bindPositions(doc.model);
+    const edges = (MARGIN * skin.size) / gap(rest, vertex, rest, other);
+    const repeats = clamp(Math.round(2 * edges ** 2), FEWEST_REPEATS, MAX_REPEATS);
     return {
       message: `${meshNameAt(doc, vertex)} is pulled apart at ${extent}. The worst edge becomes ${figure}, as ${cause} along it: ${when}.`,
       figure,
       meshes: [meshNameAt(doc, vertex)],
       bones: [...joints].map((joint) => skeletonOf(doc).names[joint]),
-      repairs: [...this.#fromBeneath(faults), { solver: 'relax', vertices }, { solver: 'bind', vertices }],
+      repairs: [
+        ...this.#fromBeneath(faults),
+        { solver: 'relax', vertices, repeats },
+        { solver: 'bind', vertices },
+      ],
     };
   }
 

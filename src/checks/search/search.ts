@@ -28,15 +28,17 @@ export interface WorstSpot {
   readonly measure: Ranking;
   readonly value: number;
   readonly vertex: number;
-  /** Its twin, or the far end of its edge. */
-  readonly other?: number;
-  readonly sight?: Sight;
+  /** Its twin or the far end of its edge, or else the same vertex. */
+  readonly other: number;
+  readonly sight: Sight;
   readonly moment: Moment;
   /** Such as "14 mm: fifth influence (spine_02) dropped". */
   readonly cause: string;
   /** Such as "Walk at 0.43 s". */
   readonly when: string;
 }
+
+type Spot = Omit<WorstSpot, 'sight'>;
 
 /** For each vertex under one measure: its worst value, the pose that had it, and the other vertex involved. */
 interface Worst {
@@ -80,19 +82,19 @@ export function searchPoses(
     poses[vertex] = pose;
     others[vertex] = other;
   };
-  const spotAt = (measure: Measure, vertex: number): WorstSpot => {
+  const spotAt = (measure: Measure, vertex: number): Spot => {
     const { values, poses, others } = worst[measure];
     const [moment, value] = [moments[poses[vertex]], values[vertex]];
     const spot = { measure, value, vertex, other: others[vertex] };
     const cause = describeSpot(doc, settings, evaluator.at(moment.source, moment.time), spot);
     return { ...spot, moment, cause, when: describeMoment(doc, moment) };
   };
-  const spotsOf = (measure: Measure, count: number): WorstSpot[] =>
+  const spotsOf = (measure: Measure, count: number): Spot[] =>
     peaks(doc, worst[measure].values, count).map((vertex) => spotAt(measure, vertex));
 
   // The sweep comes last, and tends to outdo the clips.
   const sweepStart = moments.findIndex(({ source }) => source === 'sweep');
-  let inClips: WorstSpot[] = [];
+  let inClips: Spot[] = [];
   for (; pose < moments.length; pose++) {
     if (pose === sweepStart) inClips = MEASURES.flatMap((measure) => spotsOf(measure, 1));
     gatherer.look(pose);
@@ -109,18 +111,18 @@ export function searchPoses(
 }
 
 /** It poses the skin. */
-function withSight(skin: PosedSkin, evaluator: Evaluator, spot: WorstSpot): WorstSpot {
-  const { moment, vertex, other = vertex } = spot;
+export function withSight(skin: PosedSkin, evaluator: Evaluator, spot: Spot): WorstSpot {
+  const { moment, vertex, other } = spot;
   skin.setPose(evaluator.at(moment.source, moment.time));
   const edges = other === vertex ? new Uint32Array() : Uint32Array.of(vertex, other);
   return { ...spot, sight: { side: bestSide(skin, [vertex, other]), edges } };
 }
 
 /** The worst of `spots` that differ from each other, always with the worst that a clip has. */
-function shortlist(spots: readonly WorstSpot[], inClips: WorstSpot | undefined): WorstSpot[] {
+function shortlist(spots: readonly Spot[], inClips: Spot | undefined): Spot[] {
   // A wide fault has several peaks, and one of them says it all.
-  const storyOf = ({ cause }: WorstSpot): string => cause.slice(cause.indexOf(':'));
-  const listed: WorstSpot[] = [];
+  const storyOf = ({ cause }: Spot): string => cause.slice(cause.indexOf(':'));
+  const listed: Spot[] = [];
   for (const spot of spots) {
     const alike = listed.filter(({ when }) => when === spot.when);
     const isNew = alike.length < SPOTS_PER_POSE && !alike.some((other) => storyOf(other) === storyOf(spot));

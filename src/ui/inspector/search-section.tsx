@@ -1,4 +1,4 @@
-import { batch, useSignal } from '@preact/signals';
+import { useSignal } from '@preact/signals';
 import { ScanSearch } from 'lucide';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
@@ -10,10 +10,10 @@ import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { bound, choice } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Button, Group, Section } from '../widgets/widgets.tsx';
-import { ENGINE_PANE, statePane } from '../../app/panes/choice.ts';
 import { pairsOnShow, panesOf } from '../../app/panes/pane-pairs.ts';
-import { MAX_PANES } from '../../gpu/frame.ts';
+import { showSpot } from '../../app/show-result.ts';
 import { useWorkspace } from '../workspace-context.ts';
+import { FindingList } from './finding-list.tsx';
 
 const NAMES: Record<Ranking, { label: string; hint: string; none: string }> = {
   engine: {
@@ -54,7 +54,10 @@ export function SearchSection(): JSX.Element {
     if (places) list.current!.scrollIntoView({ block: 'nearest' });
   }, [places?.list]);
   return (
-    <Section title="Worst poses" detail={places && !places.current ? 'Out of date' : undefined}>
+    <Section
+      title="Worst poses"
+      detail={places && !places.current && !checks.posed.value?.current ? 'Out of date' : undefined}
+    >
       <Fields
         of={[
           choice('Look in', bound(scope), [
@@ -93,6 +96,7 @@ export function SearchSection(): JSX.Element {
       {shown && lacksClips && !isVoid && (
         <p class="note">This model has no clips, so its default pose stood in for them.</p>
       )}
+      {!isVoid && <PosedFindings />}
       {shown && !isVoid && (
         <Group label="Rank by">
           {(places?.between ? [...MEASURES, 'panes' as const] : MEASURES).map((name) => (
@@ -127,35 +131,37 @@ export function SearchSection(): JSX.Element {
   );
 }
 
+function PosedFindings(): JSX.Element | null {
+  const { posed, places } = useWorkspace().checks;
+  if (!posed.value) return null;
+  const { findings, current } = posed.value;
+  return (
+    <div role="group" aria-label="Findings in poses">
+      <FindingList findings={findings} current={current} />
+      {findings.length === 0 && current && <p class="note">Nothing pokes through, tears or collapses.</p>}
+      {current && !places.value?.current && (
+        <p class="note">
+          The findings were checked again after the repair. The places below are from before it.
+        </p>
+      )}
+    </div>
+  );
+}
+
 function WorstSpotItem({ place }: { place: WorstSpot }): JSX.Element {
-  const { editor, display, viewport } = useWorkspace();
+  const workspace = useWorkspace();
+  const { editor } = workspace;
   const { playhead, selection } = editor;
-  const { measure, moment, vertex, cause, when } = place;
+  const { moment, vertex, cause, when } = place;
   const doc = editor.committed.value;
   const { state } = doc.rig;
   const bone = skeletonOf(doc).names[strongestBone(doc, vertex, state) ?? -1];
-  const go = (): void => {
-    batch(() => {
-      playhead.play(false);
-      playhead.choose(
-        typeof moment.source !== 'number' || doc.clips[moment.source] ? moment.source : 'default',
-      );
-      playhead.seek(moment.time);
-      selection.clearVertices();
-      selection.selectBone(bone);
-      selection.vertex.value = vertex;
-      if (measure === 'engine') display.panes.shown.value = [statePane(state), ENGINE_PANE];
-      else if (measure !== 'panes' && !display.panes.shows(statePane(state)))
-        display.panes.shown.value = [statePane(state), ...display.panes.shown.value].slice(0, MAX_PANES);
-    });
-    viewport.framer.face([vertex]);
-  };
   return (
     <li>
       <button
         type="button"
         aria-current={selection.vertex.value === vertex && playhead.source.value === moment.source}
-        onClick={go}
+        onClick={() => showSpot(workspace, place, bone)}
       >
         <span>{cause}</span>
         <small>{bone ? `On ${bone} · ${when}` : when}</small>

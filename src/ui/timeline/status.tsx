@@ -23,7 +23,7 @@ export function Status(): JSX.Element {
   const { editor, saving, link, checks, display } = useWorkspace();
   const doc = editor.committed.value;
   const { kind } = saving.autosave.status.value;
-  const findings = checks.findings.value;
+  const findings = checks.all.value;
   const keeping = autosaveNote(kind, editor.unsaved.value);
   return (
     <div class="status">

@@ -1,0 +1,63 @@
+// Takes the artist to a finding or a worst pose.
+import { batch } from '@preact/signals';
+import type { Finding, Sight } from '../checks/finding.ts';
+import type { WorstSpot } from '../checks/search/search.ts';
+import type { Moment } from '../evaluate/evaluate.ts';
+import { MAX_PANES } from '../gpu/frame.ts';
+import { mapOfOnes } from '../model/weight-map.ts';
+import { ENGINE_PANE, statePane } from './panes/choice.ts';
+import type { Workspace } from './workspace.ts';
+
+export async function showFinding(workspace: Workspace, { vertices, bones, pose }: Finding): Promise<void> {
+  const { editor, viewport, checks } = workspace;
+  const { selection, playhead } = editor;
+  batch(() => {
+    if (pose) {
+      goTo(workspace, pose.moment);
+      showState(workspace);
+    }
+    selection.vertices.value = vertices.length > 0 ? mapOfOnes(vertices) : undefined;
+    selection.vertex.value = pose?.vertex ?? vertices[vertices.length >> 1] ?? null;
+    if (bones.length > 0) selection.selectBones(bones);
+  });
+  if (pose) return frame(workspace, pose.vertex, pose);
+  if (vertices.length === 0) return viewport.framer.frame();
+  viewport.framer.face(vertices);
+  // That faces them, but something may stand in the way, which takes a worker to find out.
+  const isUnmoved = viewport.framer.watchCamera();
+  const side = await checks.sideToSee(vertices, playhead.moment);
+  if (isUnmoved()) viewport.framer.face(vertices, side);
+}
+
+export function showSpot(workspace: Workspace, spot: WorstSpot, bone: string | undefined): void {
+  const { editor, display } = workspace;
+  const { measure, moment, vertex, sight } = spot;
+  batch(() => {
+    goTo(workspace, moment);
+    editor.selection.clearVertices();
+    editor.selection.selectBone(bone);
+    editor.selection.vertex.value = vertex;
+    if (measure === 'engine')
+      display.panes.shown.value = [statePane(editor.doc.value.rig.state), ENGINE_PANE];
+    else if (measure !== 'panes') showState(workspace);
+  });
+  frame(workspace, vertex, sight);
+}
+
+function goTo({ editor }: Workspace, { source, time }: Moment): void {
+  const { playhead, committed } = editor;
+  playhead.play(false);
+  playhead.choose(typeof source !== 'number' || committed.value.clips[source] ? source : 'default');
+  playhead.seek(time);
+}
+
+/** The one that was searched. */
+function showState({ editor, display: { panes } }: Workspace): void {
+  const pane = statePane(editor.committed.value.rig.state);
+  if (!panes.shows(pane)) panes.shown.value = [pane, ...panes.shown.value].slice(0, MAX_PANES);
+}
+
+function frame({ checks, viewport }: Workspace, vertex: number, { side, edges }: Sight): void {
+  checks.mark.value = { vertex, edges };
+  viewport.framer.face([vertex, ...edges], side);
+}
