@@ -116,10 +116,12 @@ export class PokeThrough implements PosedCheck {
   #isUnderAnything(vertex: number, growth: number): boolean {
     const skin = this.#skin;
     const normal = skin.normalAt(vertex, this.#normal);
-    const isOver = ({ triangle }: Hit): boolean =>
-      !hasCorner(skin.triangles.corners, triangle, vertex) &&
-      vec3d.dot(skin.faceNormal(triangle, this.#face), normal) > 0;
-    return skin.tree.cast(this.#point, normal, 2 * REACH * skin.size * growth, this.#hit, isOver);
+    const isElsewhere = ({ triangle }: Hit): boolean => !hasCorner(skin.triangles.corners, triangle, vertex);
+    const isOver = (hit: Hit): boolean =>
+      isElsewhere(hit) && vec3d.dot(skin.faceNormal(hit.triangle, this.#face), normal) > 0;
+    if (!skin.tree.cast(this.#point, normal, Infinity, this.#hit, isElsewhere)) return false;
+    // A surface met from behind has the vertex inside it, as in the fold of an elbow. One met from the front may be a lining.
+    return isOver(this.#hit) || skin.tree.cast(this.#point, normal, 2 * REACH * skin.size * growth, this.#hit, isOver);
   }
 
   /** The cover follows what is beneath it. Or else that follows the cover, which is all that suits rigid armour. */

@@ -19,7 +19,14 @@ import { byStrength, REST_JOINT, type JointWeight } from '../../weights/engine-w
 import { plainPane } from '../../weights/pane.ts';
 import { Skinner } from '../../weights/skin.ts';
 import { WeightReader } from '../../weights/weight-reader.ts';
-import { sourceWeights } from '../search/causes.ts';
+
+/** The state's own weights, with what they leave at rest. */
+export function sourceWeights(reader: WeightReader, vertex: number, state: State): JointWeight[] {
+  const { influences, count } = reader.read(vertex, state);
+  const weights = influences.slice(0, count).map(({ bone, weight }) => ({ joint: bone.node, weight }));
+  const missing = weights.reduce((left, { weight }) => left - weight, 1);
+  return [...weights, { joint: REST_JOINT, weight: missing }].filter(({ weight }) => Math.abs(weight) > 1e-9);
+}
 
 /** It is undeformed until it is given a pose. Morphs are left out. */
 export class PosedSkin {

@@ -5,7 +5,6 @@ import { DEGREE } from '../../math/scalar.ts';
 import type { Quat } from '../../math/types.ts';
 import { tryInverse } from '../../math/affine.ts';
 import type { Document } from '../../model/document.ts';
-import type { State } from '../../model/rig.ts';
 import type { Pose } from '../../model/skeleton/pose.ts';
 import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { formatLength, listed, percent } from '../../model/words.ts';
@@ -17,6 +16,7 @@ import {
 } from '../../weights/engine-weights.ts';
 import { WeightReader } from '../../weights/weight-reader.ts';
 import { SUM_TOLERANCE } from '../finding.ts';
+import { sourceWeights } from '../posed/posed-skin.ts';
 import type { Measure } from './measures.ts';
 
 const ORDINALS = ['second', 'third', 'fourth', 'fifth', 'sixth', 'seventh', 'eighth', 'ninth'];
@@ -27,14 +27,6 @@ interface Case {
   /** Strongest first: of the vertex, and of its twin or the far end of its edge. */
   readonly own: readonly JointWeight[];
   readonly others: readonly JointWeight[];
-}
-
-/** The state's own weights, with what they leave at rest. */
-export function sourceWeights(reader: WeightReader, vertex: number, state: State): JointWeight[] {
-  const { influences, count } = reader.read(vertex, state);
-  const weights = influences.slice(0, count).map(({ bone, weight }) => ({ joint: bone.node, weight }));
-  const missing = weights.reduce((left, { weight }) => left - weight, 1);
-  return [...weights, { joint: REST_JOINT, weight: missing }].filter(({ weight }) => Math.abs(weight) > 1e-9);
 }
 
 /** The figure, and then its cause. */
