@@ -31,9 +31,14 @@ function verticesWhere({ model }, passes) {
 
 /** Gives the points that pass a share of `loose`, which the clip slides along X. */
 const pulled = (passes, share) => (point) =>
-  passes(point) ? [...smoothWeights(point).map(([joint, weight]) => [joint, weight * (1 - share)]), [LOOSE, share]] : smoothWeights(point);
+  passes(point)
+    ? [...smoothWeights(point).map(([joint, weight]) => [joint, weight * (1 - share)]), [LOOSE, share]]
+    : smoothWeights(point);
 const slide = (x) => [[LOOSE, 'translation', [x, 0, 0]]];
-const onArmAt = (heights) => ([x, y]) => near(x, 0.2) && heights.some((height) => near(y, height));
+const onArmAt =
+  (heights) =>
+  ([x, y]) =>
+    near(x, 0.2) && heights.some((height) => near(y, height));
 /** Three vertices move 60 mm toward a sleeve that is 30 mm away. */
 const isBulge = onArmAt([0.5, 0.6, 0.7]);
 const BULGE = { arm: pulled(isBulge, 0.3), pose: slide(0.2) };
@@ -46,11 +51,15 @@ const repair = (doc, findings, finding, offered = repairsFor(finding)[0]) =>
     search: finding.pose && { ...CLIPS, findings },
   });
 
-test.each(['mesh', 'shell', 'material'])('a clean arm in a sleeve that is a %s has no finding', async (as) => {
-  const doc = await sleeved({ as, pose: [...bend(90), ...twist(90)] });
-  for (const state of ['a', 'b', 'c']) expect(find(doc, undefined, { state })).toEqual([]);
-  expect(find(doc, undefined, { test: true })).toEqual([]);
-});
+test.each(['mesh', 'shell', 'material'])(
+  'a clean arm in a sleeve that is a %s has no finding',
+  async (as) => {
+    const doc = await sleeved({ as, pose: [...bend(90), ...twist(90)] });
+    expect(find(await sleeved({ as, pose: bend(75) }))).toEqual([]);
+    for (const state of ['a', 'b', 'c']) expect(find(doc, undefined, { state })).toEqual([]);
+    expect(find(doc, undefined, { test: true })).toEqual([]);
+  },
+);
 
 describe('poke-through', () => {
   test('counts exactly the vertices that were planted', async () => {
@@ -77,7 +86,7 @@ describe('poke-through', () => {
     for (const state of ['b', 'c']) {
       const [finding] = find(doc, undefined, { state });
       expect(finding).toMatchObject({ title, meshes, count: 3, severity: 'warning' });
-      expect(finding.message).toMatch(/at 3 vertices\. The worst is 30 mm deep: Move at 1\.00 s\.$/);
+      expect(finding.message).toMatch(/at 3 vertices\. The worst is 30 mm deep: Move at 0\.10 s\.$/);
     }
     const findings = find(doc);
     expect((await repair(doc, findings, findings[0], findings[0].repairs.at(-1))).posed).toEqual([]);
@@ -88,14 +97,19 @@ describe('poke-through', () => {
     expect(repairs.map(nameOfRepair)).toEqual(['Transfer to Arm']);
   });
 
-  test.each(['mesh', 'shell', 'material'])('an arm bends out of a stiff %s, and Transfer cures that', async (as) => {
-    const doc = await sleeved({ as, sleeve: onUpper });
-    const findings = find(doc);
-    expect(findings.map(({ check }) => check)).toEqual(['poke-through']);
-    const result = await repair(doc, findings, findings[0]);
-    expect(result.summary).toMatch(/checked again: \d+ vertices \(at worst \d+ mm deep\) before, and none after\.$/);
-    expect([result.posed, result.worse, find(result.doc)]).toEqual([[], [], []]);
-  });
+  test.each(['mesh', 'shell', 'material'])(
+    'an arm bends out of a stiff %s, and Transfer cures that',
+    async (as) => {
+      const doc = await sleeved({ as, sleeve: onUpper });
+      const findings = find(doc);
+      expect(findings.map(({ check }) => check)).toEqual(['poke-through']);
+      const result = await repair(doc, findings, findings[0]);
+      expect(result.summary).toMatch(
+        /checked again: \d+ vertices \(at worst \d+ mm deep\) before, and none after\.$/,
+      );
+      expect([result.posed, result.worse, find(result.doc)]).toEqual([[], [], []]);
+    },
+  );
 
   test('an arm that passes through something else, or slides out of its cuff, is none', async () => {
     const chest = { name: 'Chest', shape: tube({ to: 2.4, radius: 0.3, x: -0.55 }), weights: onUpper };
@@ -119,8 +133,8 @@ describe('poke-through', () => {
   });
 
   test('is shown from a side where nothing stands in the way', async () => {
-    const [open] = find(await sleeved(BULGE));
-    expect(vec3d.distance(open.pose.side, [1, 0, 0])).toBeLessThan(1e-6);
+    const [clear] = find(await sleeved(BULGE));
+    expect(vec3d.distance(clear.pose.side, [1, 0, 0])).toBeLessThan(1e-6);
     const post = { name: 'Post', shape: tube({ from: -1, to: 3, x: 1 }), weights: onUpper };
     const [{ pose }] = find(await sleeved({ ...BULGE, more: post }));
     expect(Math.abs(pose.side[2] / pose.side[0])).toBeGreaterThan(0.2 / 0.74);
@@ -142,7 +156,11 @@ describe('tear', () => {
     );
     const ends = new Set(triangles.filter((corners) => corners.some((one) => shreds.includes(one))).flat());
     const [finding, ...others] = find(doc);
-    expect([finding.title, finding.vertices, others]).toEqual(['Tear in Sleeve', Uint32Array.from(ends).sort(), []]);
+    expect([finding.title, finding.vertices, others]).toEqual([
+      'Tear in Sleeve',
+      Uint32Array.from(ends).sort(),
+      [],
+    ]);
     const [from, to] = finding.pose.edges;
     expect(shreds.filter((shred) => shred === from || shred === to)).toHaveLength(1);
     expect(finding.repairs.map(nameOfRepair)).toEqual(['Transfer', 'Relax', 'Rebind']);
@@ -164,8 +182,11 @@ describe('collapse', () => {
     const findings = find(doc);
     // Weights of w and 1 − w lose 4w(1 − w) sin²(70°), which passes 60% on the joint's ring and the two beside it.
     const rings = verticesWhere(doc, (point) => Math.abs(point[1] - y) < 0.15);
-    const isOnHinge = (vertex) => bone === 'lower' && verticesWhere(doc, ([x, at]) => near(x, 0) && near(at, 1)).includes(vertex);
-    expect(findings).toMatchObject([{ title: `Collapse at ${bone}`, vertices: rings.filter((vertex) => !isOnHinge(vertex)) }]);
+    const isOnHinge = (vertex) =>
+      bone === 'lower' && verticesWhere(doc, ([x, at]) => near(x, 0) && near(at, 1)).includes(vertex);
+    expect(findings).toMatchObject([
+      { title: `Collapse at ${bone}`, vertices: rings.filter((vertex) => !isOnHinge(vertex)) },
+    ]);
     expect(findings[0].pose.value).toBeCloseTo(Math.sin((70 * Math.PI) / 180) ** 2, 4);
     expect(findings[0].repairs.map(nameOfRepair)).toEqual([name]);
     const result = await repair(doc, findings, findings[0]);
@@ -208,21 +229,44 @@ test('the search gives the same findings, in the state that it is asked for', as
 
 test('a stray weight is offered Transfer and Rebind, and each is checked', async () => {
   const isStray = ([x, y]) => x > 0.1 && y < 0.25;
-  const arm = (point) => (isStray(point) ? [[UPPER, 0.8], [HAND, 0.2]] : smoothWeights(point));
+  const arm = (point) =>
+    isStray(point)
+      ? [
+          [UPPER, 0.8],
+          [HAND, 0.2],
+        ]
+      : smoothWeights(point);
   const doc = await sleeved({ as: 'none', arm, pose: [[HAND, 'rotation', turnAbout([1, 0, 0], 30)]] });
   const stray = checkShown(doc).find(({ check }) => check === 'stray');
   expect(repairsFor(stray).map(nameOfRepair)).toEqual(['Transfer', 'Rebind']);
   for (const offered of repairsFor(stray))
-    expect((await repair(doc, [], stray, offered)).summary).toMatch(/: 15 vertices before, and none after\.$/);
+    expect((await repair(doc, [], stray, offered)).summary).toMatch(
+      /: 15 vertices before, and none after\.$/,
+    );
 });
 
 test('checking again tells of a fault that has only moved, and of what got worse', () => {
-  const finding = (title, check, ...vertices) => ({ title, check, severity: 'warning', count: vertices.length, vertices: Uint32Array.from(vertices) });
+  const finding = (title, check, ...vertices) => ({
+    title,
+    check,
+    severity: 'warning',
+    count: vertices.length,
+    vertices: Uint32Array.from(vertices),
+  });
   const before = [finding('Elbow', 'collapse', 1, 2, 3), finding('Coat', 'tear', 7)];
-  const after = [finding('Forearm', 'collapse', 3, 4), finding('Coat', 'tear', 7, 8), finding('Knee', 'collapse', 9)];
+  const after = [
+    finding('Forearm', 'collapse', 3, 4),
+    finding('Coat', 'tear', 7, 8),
+    finding('Knee', 'collapse', 9),
+  ];
   expect(recheck(before[0], before, after)).toEqual({
     summary: 'Elbow, checked again: 3 vertices before, and 2 vertices after.',
     remaining: Uint32Array.of(3, 4),
-    worse: [{ text: 'Worse than before: Coat (from 1 to 2 vertices), Knee (new, 1 vertex).', vertices: Uint32Array.of(7, 8, 9) }],
+    worse: [
+      {
+        text: 'Worse than before: Coat (from 1 to 2 vertices), Knee (new, 1 vertex).',
+        vertices: Uint32Array.of(7, 8, 9),
+      },
+    ],
   });
 });

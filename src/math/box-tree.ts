@@ -24,9 +24,9 @@ export function enclosePoint(boxes: Float32Array, branch: number, points: Float3
 
 export function encloseChildren(boxes: Float32Array, branch: number): void {
   const at = BOX_SIZE * branch;
-  for (let k = 0; k < BOX_SIZE; k++) {
-    const pick = k < 3 ? Math.min : Math.max;
-    boxes[at + k] = pick(boxes[2 * at + k], boxes[2 * at + BOX_SIZE + k]);
+  for (let k = 0; k < 3; k++) {
+    boxes[at + k] = Math.min(boxes[2 * at + k], boxes[2 * at + BOX_SIZE + k]);
+    boxes[at + 3 + k] = Math.max(boxes[2 * at + 3 + k], boxes[2 * at + BOX_SIZE + 3 + k]);
   }
 }
 

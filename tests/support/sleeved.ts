@@ -26,7 +26,7 @@ const joined = (a, b) => ({
 /**
  * The arm has a ring at every 0.1 from y = 0 to 2.4, times `detail`, and the sleeve goes from 0.35 to 1.65. `as` says what the
  * sleeve is: a `mesh`, a `shell` or a `material` of the arm's mesh, `rigid` on `upper`, or `none`. `pose` lists
- * [bone, path, value], which the clip reaches after a second. `loose` is a child of `upper` that weighs nothing unless it is told to.
+ * [bone, path, value], which the clip reaches after 0.1 s. `loose` is a child of `upper` that weighs nothing unless it is told to.
  */
 export function sleevedGlb({
   arm = smoothWeights,
@@ -40,18 +40,37 @@ export function sleevedGlb({
   const armShape = tube({ to: 2.4, rings: 24 * detail + 1, sides, radius: ARM_RADIUS });
   const sleeveShape = tube({ from: 0.35, to: 1.65, rings: 13 * detail + 1, sides, radius: SLEEVE_RADIUS });
   const isOnSleeve = ([x, , z]) => Math.hypot(x, z) > (ARM_RADIUS + SLEEVE_RADIUS) / 2;
-  const rests = { translation: (bone) => [0, bone === LOOSE ? 0 : Math.min(bone, 1), 0], rotation: () => [0, 0, 0, 1], scale: () => [1, 1, 1] };
+  const rests = {
+    translation: (bone) => [0, bone === LOOSE ? 0 : Math.min(bone, 1), 0],
+    rotation: () => [0, 0, 0, 1],
+    scale: () => [1, 1, 1],
+  };
   return glbOf((store) => {
-    const [body, cloth] = [primitiveOf(store, armShape, arm), primitiveOf(store, sleeveShape, as === 'rigid' ? undefined : sleeve)];
-    const both = primitiveOf(store, joined(armShape, sleeveShape), (point) => (isOnSleeve(point) ? sleeve : arm)(point));
-    const own = { shell: [both], material: [{ ...body, material: 0 }, { ...cloth, material: 1 }] }[as] ?? [body];
+    const [body, cloth] = [
+      primitiveOf(store, armShape, arm),
+      primitiveOf(store, sleeveShape, as === 'rigid' ? undefined : sleeve),
+    ];
+    const both = primitiveOf(store, joined(armShape, sleeveShape), (point) =>
+      (isOnSleeve(point) ? sleeve : arm)(point),
+    );
+    const own = {
+      shell: [both],
+      material: [
+        { ...body, material: 0 },
+        { ...cloth, material: 1 },
+      ],
+    }[as] ?? [body];
     const meshes = [
       { name: 'Arm', primitives: own },
       ...(as === 'mesh' || as === 'rigid' ? [{ name: 'Sleeve', primitives: [cloth] }] : []),
       ...(more ? [{ name: more.name, primitives: [primitiveOf(store, more.shape, more.weights)] }] : []),
     ];
-    const meshNodes = meshes.map(({ name }, mesh) => ({ name, mesh, ...(!(as === 'rigid' && mesh === 1) && { skin: 0 }) }));
-    const input = store([0, 1], 'SCALAR');
+    const meshNodes = meshes.map(({ name }, mesh) => ({
+      name,
+      mesh,
+      ...(!(as === 'rigid' && mesh === 1) && { skin: 0 }),
+    }));
+    const input = store([0, 0.1], 'SCALAR');
     return {
       scene: 0,
       scenes: [{ nodes: [0, ...meshNodes.flatMap((node, i) => ('skin' in node ? [4 + i] : []))] }],
@@ -62,13 +81,24 @@ export function sleevedGlb({
         { name: 'loose' },
         ...meshNodes,
       ],
-      skins: [{ joints: [0, 1, 2, 3], inverseBindMatrices: store(HEADS.map((y) => translation(0, -y, 0)), 'MAT4') }],
+      skins: [
+        {
+          joints: [0, 1, 2, 3],
+          inverseBindMatrices: store(
+            HEADS.map((y) => translation(0, -y, 0)),
+            'MAT4',
+          ),
+        },
+      ],
       meshes,
       materials: [{ name: 'Skin' }, { name: 'Cloth' }],
       animations: [
         {
           name: 'Move',
-          samplers: pose.map(([bone, path, value]) => ({ input, output: store([rests[path](bone), value], TYPES[path]) })),
+          samplers: pose.map(([bone, path, value]) => ({
+            input,
+            output: store([rests[path](bone), value], TYPES[path]),
+          })),
           channels: pose.map(([node, path], sampler) => ({ sampler, target: { node, path } })),
         },
       ],

@@ -121,7 +121,10 @@ export class PokeThrough implements PosedCheck {
       isElsewhere(hit) && vec3d.dot(skin.faceNormal(hit.triangle, this.#face), normal) > 0;
     if (!skin.tree.cast(this.#point, normal, Infinity, this.#hit, isElsewhere)) return false;
     // A surface met from behind has the vertex inside it, as in the fold of an elbow. One met from the front may be a lining.
-    return isOver(this.#hit) || skin.tree.cast(this.#point, normal, 2 * REACH * skin.size * growth, this.#hit, isOver);
+    return (
+      isOver(this.#hit) ||
+      skin.tree.cast(this.#point, normal, 2 * REACH * skin.size * growth, this.#hit, isOver)
+    );
   }
 
   /** The cover follows what is beneath it. Or else that follows the cover, which is all that suits rigid armour. */

@@ -2,7 +2,6 @@ import {
   BOX_SIZE,
   emptyBoxes,
   encloseChildren,
-  enclosePoint,
   splitAtMedian,
   squaredDistanceToBox,
 } from '../../math/box-tree.ts';
@@ -138,17 +137,28 @@ export class TriangleTree implements TriangleMesh {
 
   /** Without `centres`, it only fits the boxes again. */
   #build(centres: Float32Array | undefined, branch: number, first: number, end: number): void {
-    if (end - first <= LEAF_SIZE) {
-      for (let k = 0; k < BOX_SIZE; k++) this.#boxes[BOX_SIZE * branch + k] = k < 3 ? Infinity : -Infinity;
-      for (let i = first; i < end; i++) {
-        for (let k = 0; k < 3; k++)
-          enclosePoint(this.#boxes, branch, this.positions, this.corners[3 * this.#order[i] + k]);
-      }
-      return;
-    }
+    if (end - first <= LEAF_SIZE) return this.#fitLeaf(branch, first, end);
     const middle = centres ? splitAtMedian(centres, this.#order, first, end) : (first + end) >> 1;
     this.#build(centres, 2 * branch, first, middle);
     this.#build(centres, 2 * branch + 1, middle, end);
     encloseChildren(this.#boxes, branch);
+  }
+
+  #fitLeaf(branch: number, first: number, end: number): void {
+    const { positions, corners } = this;
+    for (let axis = 0; axis < 3; axis++) {
+      let low = Infinity;
+      let high = -Infinity;
+      for (let i = first; i < end; i++) {
+        const at = 3 * this.#order[i];
+        const a = positions[3 * corners[at] + axis];
+        const b = positions[3 * corners[at + 1] + axis];
+        const c = positions[3 * corners[at + 2] + axis];
+        low = Math.min(low, a, b, c);
+        high = Math.max(high, a, b, c);
+      }
+      this.#boxes[BOX_SIZE * branch + axis] = low;
+      this.#boxes[BOX_SIZE * branch + 3 + axis] = high;
+    }
   }
 }
