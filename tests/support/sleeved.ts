@@ -34,7 +34,7 @@ export function sleevedGlb({
   as = 'mesh',
   pose = bend(60),
   detail = 1,
-  more = undefined,
+  more = null,
 } = {}) {
   const sides = 16 * detail;
   const armShape = tube({ to: 2.4, rings: 24 * detail + 1, sides, radius: ARM_RADIUS });
