@@ -19,6 +19,7 @@ const LONG = [
   'release-command',
   'sending-home',
   'sharing',
+  'test-poses',
   'typing',
   'versions',
   'viewing',

@@ -81,7 +81,7 @@ const CLAIMS = {
     const { head, tail } = byName.get('upperArm.L');
     const bentForward = all.indexOf(byName.get(bone)) * JOINT_TIME + 0.25;
     const swelling = (shown, state) =>
-      distanceToSegment(toTriple(posed(shown, state, 'sweep', bentForward), 3 * vertex), head, tail) -
+      distanceToSegment(toTriple(posed(shown, state, 'joint', bentForward), 3 * vertex), head, tail) -
       distanceToSegment(bindPoint(doc, vertex), head, tail);
     const muscle = swelling(doc, 'c');
     const signed = attempt({ 'Treat them as': 'Signed' });

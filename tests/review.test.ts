@@ -56,7 +56,7 @@ test('the table of joints has the figures that skinning the whole mesh gives', (
     ['hand', false],
   ]);
   const distances = EXTREMES.flatMap((time) => {
-    const [a, b] = [before, corrected].map((doc) => posed(doc, 'b', 'sweep', JOINT_TIME + time));
+    const [a, b] = [before, corrected].map((doc) => posed(doc, 'b', 'joint', JOINT_TIME + time));
     return Array.from({ length: a.length / 3 }, (_, i) =>
       Math.hypot(...[0, 1, 2].map((k) => a[3 * i + k] - b[3 * i + k])),
     );

@@ -66,14 +66,14 @@ test('the sweep finds a fault on a character without clips, and reports progress
   const fractions = [];
   const doc = plant(scarecrow(), 16, { hips: 0.9, 'forearm.R': 0.1 });
   const [place] = findWorstSpots(doc, { ...CLIPS, test: true }, (fraction) => fractions.push(fraction));
-  expect(place).toMatchObject({ measure: 'seam', vertex: 16, moment: { source: 'sweep' } });
+  expect(place).toMatchObject({ measure: 'seam', vertex: 16, moment: { source: 'joint' } });
   expect([fractions.length, fractions.at(-1)]).toEqual([1 + 8 * 6, 1]);
 });
 
 test('the worst that a clip has is listed, even where the sweep outdoes it', () => {
   const doc = plant(withTwitch(3, 20), 16, { hips: 0.9, head: 0.1 });
   const seams = findWorstSpots(doc, { ...CLIPS, test: true }).filter(({ measure }) => measure === 'seam');
-  expect([seams[0].moment.source, seams.at(-1)]).toEqual(['sweep', worstOf(doc, 'seam')]);
+  expect([seams[0].moment.source, seams.at(-1)]).toEqual(['joint', worstOf(doc, 'seam')]);
 });
 
 test('the sweep plays the selected joint alone', () => {

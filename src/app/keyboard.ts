@@ -39,6 +39,7 @@ function belongsToFocus(target: Element, chord: string, byPointer: boolean): boo
   if (target.matches('[role=grid]')) return !GRID_CHORD.test(chord);
   if (chord === 'Space') return !byPointer && target.matches('button, summary, input, select');
   if (target.matches('select')) return /^([↑↓]|Home|End)$/.test(chord);
+  if (target.matches('[role=toolbar] button')) return /^([←→]|Home|End)$/.test(chord);
   if (target.matches('[role=tree], [role=slider], [role=separator]'))
     return /^((Shift\+)?[←→↑↓]|Home|End|Delete)$/.test(chord);
   return false;

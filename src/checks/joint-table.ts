@@ -28,7 +28,7 @@ export function jointTable(before: Pane, after: Pane, onProgress: OnProgress = i
       ...measured,
       distance,
       name: skeleton.names[node],
-      pose: describeSweep(skeleton, measured.time),
+      pose: describeSweep(after.doc, 'joint', measured.time),
     };
   });
   return rows.sort((a, b) => b.distance - a.distance);
@@ -96,7 +96,7 @@ class SweptSkin {
 
   /** Takes the pose, and adds to `moved` the vertices that it moves. */
   turnTo(time: number, moved: Set<number>): void {
-    const pose = this.#evaluator.at('sweep', time);
+    const pose = this.#evaluator.at('joint', time);
     this.#skinner.setPose(pose, false);
     this.#boundWorld.forEach((bound, node) => {
       if (mat4d.equalsApproximately(bound, pose.world[node])) return;

@@ -1,7 +1,16 @@
-import { batch, signal, type ReadonlySignal } from '@preact/signals-core';
+import { batch, computed, signal, type ReadonlySignal } from '@preact/signals-core';
 import { trackAt } from '../edits/keys.ts';
-import { canMove, spanOf, takesRig, type Moment, type PoseSource, type Span } from '../evaluate/evaluate.ts';
-import { JOINT_TIME } from '../evaluate/sweep.ts';
+import {
+  canMove,
+  isSweep,
+  loopOf,
+  spanOf,
+  takesRig,
+  type Moment,
+  type PoseSource,
+  type Span,
+} from '../evaluate/evaluate.ts';
+import { JOINT_TIME, jointIndexAt, sweepTimeOf } from '../evaluate/sweep.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Bone } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
@@ -20,6 +29,10 @@ export class Playhead {
 
   readonly #doc: ReadonlySignal<Document>;
   readonly #bone: ReadonlySignal<Bone | undefined>;
+  /** Where the loop starts. Unlike the time, it does not change in every frame. */
+  readonly #loopStart = computed(
+    () => loopOf(this.#doc.value, { source: this.source.value, time: this.time.value }).start,
+  );
 
   /** While there is a `bone`, the sweep repeats that joint alone. */
   constructor(doc: ReadonlySignal<Document>, bone: ReadonlySignal<Bone | undefined>) {
@@ -32,8 +45,9 @@ export class Playhead {
     return { source: this.source.value, time: this.time.value, shapes: this.shapes.values.value };
   }
 
+  /** What the timeline shows, and playback goes round in. */
   get span(): Span {
-    return spanOf(this.#doc.value, this.source.value);
+    return loopOf(this.#doc.value, { source: this.source.value, time: this.#loopStart.value });
   }
 
   get canPlay(): boolean {
@@ -43,7 +57,7 @@ export class Playhead {
   choose(source: PoseSource): void {
     batch(() => {
       this.source.value = source;
-      this.time.value = this.span.start;
+      this.time.value = spanOf(this.#doc.value, source).start;
       this.play(this.playing.value);
     });
   }
@@ -64,7 +78,8 @@ export class Playhead {
   }
 
   seek(time: number): void {
-    this.time.value = clamp(time, this.span.start, this.span.end);
+    const { start, end } = spanOf(this.#doc.value, this.source.value);
+    this.time.value = clamp(time, start, end);
   }
 
   /** The time of the nearest frame within the span. */
@@ -94,12 +109,25 @@ export class Playhead {
   /** Loops. */
   advance(seconds: number): void {
     if (!this.playing.value) return;
-    const { bones } = this.#doc.value.model.skeleton;
-    const joint = this.source.value === 'sweep' ? bones.indexOf(this.#bone.value?.node ?? -1) : -1;
-    const start = joint < 0 ? this.span.start : joint * JOINT_TIME;
-    const length = joint < 0 ? this.span.end - start : JOINT_TIME;
+    if (isSweep(this.source.value) && this.#followSelection()) return;
+    const { start, end } = this.span;
+    const length = end - start;
     const elapsed = this.time.value - start;
     if (length > 0)
       this.time.value = start + ((elapsed < 0 || elapsed > length ? 0 : elapsed + seconds) % length);
+  }
+
+  /** Goes to the selected joint alone, or back to its turn in the sweep once there is none. Says whether it has moved. */
+  #followSelection(): boolean {
+    const doc = this.#doc.value;
+    const { skeleton } = doc.model;
+    const wanted = skeleton.bones.indexOf(this.#bone.value?.node ?? -1);
+    const shown = this.source.value === 'joint' ? jointIndexAt(skeleton, this.time.value) : -1;
+    if (wanted === shown) return false;
+    batch(() => {
+      this.source.value = wanted < 0 ? 'sweep' : 'joint';
+      this.time.value = wanted < 0 ? sweepTimeOf(doc, skeleton.bones[shown]) : wanted * JOINT_TIME;
+    });
+    return true;
   }
 }

@@ -2,7 +2,7 @@
 import { isKeyable } from '../constraints/kinds.ts';
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import type { Change, HandleLook, HandleSpec, Motions } from '../constraints/kind.ts';
-import { clipName, type Evaluator, type Moment } from '../evaluate/evaluate.ts';
+import { clipName, takesRig, type Evaluator, type Moment } from '../evaluate/evaluate.ts';
 import type { Running } from '../evaluate/rig-layer.ts';
 import { vectorInto } from '../math/affine.ts';
 import { fromDegrees, rotationOf, toDegrees, turnInto } from '../math/rotation.ts';
@@ -93,7 +93,7 @@ export function nodeHandle({ doc, pose }: Evaluator, name: string, moment: Momen
   const position = mat4d.getTranslation(world);
   const look = doc.rig.controls.some((control) => control.name === name) ? 'control' : 'bone';
   const shown = { ...owner, id: 'head', label: name, look, position, axes: rotationOf(world) } as const;
-  if (moment.source === 'sweep') return { ...shown, keyed: {} };
+  if (moment.source !== 'bind' && !takesRig(moment.source)) return { ...shown, keyed: {} };
   if (moment.source === 'bind')
     return {
       ...shown,

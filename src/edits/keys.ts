@@ -58,7 +58,9 @@ export const setKeys =
   ({ owner, name }: Owner, values: Readonly<Record<string, Value>>, moment: Moment): Edit =>
   (start) => {
     if (!takesRig(moment.source))
-      throw new InputError('The bind pose and the sweep take no keys. Choose a clip, or the default pose.');
+      throw new InputError(
+        'The bind pose, the test poses and the sweep take no keys. Choose a clip, or the default pose.',
+      );
     return Object.entries(values).reduce((doc, [field, value]) => {
       const old = trackAt(doc, moment, { owner, name, field });
       const before = old?.keys.findLast(({ time }) => time < moment.time || sameTime(time, moment.time));

@@ -1,10 +1,12 @@
 import type { Document } from '../model/document.ts';
-import type { Moment } from './evaluate.ts';
+import { isSweep, type Moment } from './evaluate.ts';
 import { describeSweep } from './sweep.ts';
+import { poseIndexAt, testPosesOf } from './test-clip.ts';
 
 /** Such as "Walk at 0.43 s". */
-export function describeMoment({ model, clips }: Document, { source, time }: Moment): string {
+export function describeMoment(doc: Document, { source, time }: Moment): string {
   if (source === 'bind') return 'Bind pose';
-  if (source === 'sweep') return describeSweep(model.skeleton, time);
-  return `${typeof source === 'number' ? clips[source].name : 'Default pose'} at ${time.toFixed(2)} s`;
+  if (isSweep(source)) return describeSweep(doc, source, time);
+  if (source === 'test') return testPosesOf(doc)[poseIndexAt(doc, time)]?.name ?? 'Bind pose';
+  return `${typeof source === 'number' ? doc.clips[source].name : 'Default pose'} at ${time.toFixed(2)} s`;
 }

@@ -7,16 +7,21 @@ import { speller } from '../model/names.ts';
 import { createPose, updateWorld, type Pose } from '../model/skeleton/pose.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { RigLayer, type Running } from './rig-layer.ts';
-import { applySweep, JOINT_TIME } from './sweep.ts';
+import { applySweep, JOINT_TIME, jointIndexAt, sweepLength, type SweepSource } from './sweep.ts';
+import { POSE_TIME, testClipOf, testPosesOf } from './test-clip.ts';
 
-/** The file's own node transforms, the bind pose, and the generated range of motion. */
-export const NAMED_SOURCES = ['default', 'bind', 'sweep'] as const;
+/** The file's own node transforms, the bind pose, the test poses, the range of motion, and that of one joint alone. */
+export const NAMED_SOURCES = ['default', 'bind', 'test', 'sweep', 'joint'] as const;
+export type NamedSource = (typeof NAMED_SOURCES)[number];
 
 /** Where a pose comes from. A number is a clip. */
-export type PoseSource = number | (typeof NAMED_SOURCES)[number];
+export type PoseSource = number | NamedSource;
 
-/** Whether posing, keys and constraints apply. Corrective joints act on the range of motion too. */
-export const takesRig = (source: PoseSource): boolean => source !== 'bind' && source !== 'sweep';
+/** Whether posing, keys and constraints apply. Corrective joints act on the test poses and the range of motion too. */
+export const takesRig = (source: PoseSource): boolean => typeof source === 'number' || source === 'default';
+
+export const isSweep = (source: PoseSource): source is SweepSource =>
+  source === 'sweep' || source === 'joint';
 
 export interface Moment {
   readonly source: PoseSource;
@@ -35,11 +40,22 @@ export interface Span {
 export const clipName = ({ clips }: Document, source: PoseSource): string | null =>
   typeof source === 'number' ? (clips[source]?.name ?? null) : null;
 
-export function spanOf({ model, clips, rig }: Document, source: PoseSource): Span {
+export function spanOf(doc: Document, source: PoseSource): Span {
+  const { model, clips, rig } = doc;
   if (typeof source === 'number' && clips[source]) return clips[source];
   if (source === 'default') return { start: 0, end: rig.duration };
-  if (source === 'sweep') return { start: 0, end: JOINT_TIME * model.skeleton.bones.length };
+  if (source === 'test') return { start: 0, end: POSE_TIME * testPosesOf(doc).length };
+  if (source === 'sweep') return { start: 0, end: sweepLength(doc) };
+  if (source === 'joint') return { start: 0, end: JOINT_TIME * model.skeleton.bones.length };
   return { start: 0, end: 0 };
+}
+
+/** What playback goes round in: the source's span, or the seconds of the one joint that is moving. */
+export function loopOf(doc: Document, { source, time }: Moment): Span {
+  if (source !== 'joint') return spanOf(doc, source);
+  const start = JOINT_TIME * jointIndexAt(doc.model.skeleton, time);
+  // The very end belongs to the next joint.
+  return { start, end: start + JOINT_TIME - 1e-6 };
 }
 
 /** Finds a clip by name or by index. If the text could be either, the name wins. */
@@ -86,12 +102,13 @@ export class Evaluator {
   at(source: PoseSource, time: number, locals?: Float64Array): Pose {
     const { pose } = this;
     const { model, clips } = this.doc;
+    const clip = typeof source === 'number' ? clips[source] : source === 'test' && testClipOf(this.doc);
     pose.locals.set(takesRig(source) ? this.#skeleton.defaultPose : this.#skeleton.bindPose);
     if (locals) pose.locals.set(locals);
     pose.morphWeights.set(model.morphWeights);
     pose.sheared.fill(0);
-    if (typeof source === 'number') sampleClip(clips[source], time, model.morphStarts, pose);
-    else if (source === 'sweep') applySweep(model.skeleton, time, pose);
+    if (clip) sampleClip(clip, time, model.morphStarts, pose);
+    else if (isSweep(source)) applySweep(this.doc, source, time, pose);
     const layer = this.#layerFor(source);
     layer.poseBones(pose, time);
     updateWorld(pose);
@@ -109,7 +126,7 @@ export class Evaluator {
 
   #layerFor(source: PoseSource): RigLayer {
     if (!this.#layers.has(source)) {
-      const withoutPosing = source === 'sweep' ? onlyCorrected : unposed;
+      const withoutPosing = source === 'bind' ? unposed : onlyCorrected;
       const doc = takesRig(source) ? this.doc : withoutPosing(this.doc);
       this.#layers.set(source, new RigLayer(doc, clipName(doc, source)));
     }

@@ -32,7 +32,9 @@ export class Poses {
 
   /** Poses the document that is being worked on. The next call overwrites the result. */
   evaluate(doc: Document, moment: Moment, other?: OtherFile): Evaluator {
-    if (!this.#working || !poseAlike(this.#working.doc, doc)) this.#working = new Evaluator(doc);
+    // The sweep takes in a bone once it has weight.
+    const isStale = moment.source === 'sweep' && this.#working?.doc.maps !== doc.maps;
+    if (!this.#working || isStale || !poseAlike(this.#working.doc, doc)) this.#working = new Evaluator(doc);
     this.#moment = moment;
     this.#other = other;
     this.#working.atMoment(moment);

@@ -1,6 +1,13 @@
 import { Pause, Play, RotateCcw, type IconNode } from 'lucide';
-import { canMove, NAMED_SOURCES, spanOf, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
-import { describeSweep } from '../evaluate/sweep.ts';
+import { describeMoment } from '../evaluate/describe-moment.ts';
+import {
+  canMove,
+  loopOf,
+  NAMED_SOURCES,
+  takesRig,
+  type Moment,
+  type PoseSource,
+} from '../evaluate/evaluate.ts';
 import type { ViewerPane } from '../formats/share/review.ts';
 import type { Document } from '../model/document.ts';
 import { paneName, paneTitle } from '../viewport/pane-title.ts';
@@ -49,8 +56,12 @@ export class Controls {
   readonly #time = create('input', { type: 'range', step: 'any', ariaLabel: 'Time' });
   readonly #swept = create('span', { className: 'swept' });
   /** A shared page may open on these, or go to them. They are listed from then on. */
-  readonly #sweep = create('option', { value: 'sweep' }, 'Range of motion');
-  readonly #bind = create('option', { value: 'bind' }, 'Bind pose');
+  readonly #generated = [
+    create('option', { value: 'test' }, 'Test poses'),
+    create('option', { value: 'sweep' }, 'Range of motion'),
+    create('option', { value: 'joint' }, 'One joint'),
+    create('option', { value: 'bind' }, 'Bind pose'),
+  ];
   #paneButtons = new Map<ViewerPane, HTMLButtonElement>();
 
   constructor(viewer: Controlled) {
@@ -101,13 +112,16 @@ export class Controls {
 
   update(): void {
     const { doc, moment, playing, panes } = this.#viewer;
-    const { start, end } = spanOf(doc, moment.source);
+    const { start, end } = loopOf(doc, moment);
     this.#play.ariaLabel = playing ? 'Pause' : 'Play';
     this.#play.replaceChildren(icon(playing ? Pause : Play));
-    const option = [this.#sweep, this.#bind].find(({ value }) => value === moment.source);
-    if (option && !option.parentNode) this.#clips.append(option);
+    for (const option of this.#generated) {
+      const isListed =
+        option.value === moment.source || (option.value === 'sweep' && moment.source === 'joint');
+      if (isListed && !option.parentNode) this.#clips.append(option);
+    }
     this.#clips.value = String(moment.source);
-    this.#swept.hidden = moment.source !== 'sweep';
+    this.#swept.hidden = moment.source === 'bind' || takesRig(moment.source);
     Object.assign(this.#time, { min: start, max: end });
     for (const [pane, button] of this.#paneButtons) button.ariaPressed = String(panes.includes(pane));
     this.showTime(moment.time);
@@ -115,6 +129,6 @@ export class Controls {
 
   showTime(time: number): void {
     this.#time.valueAsNumber = time;
-    if (!this.#swept.hidden) this.#swept.textContent = describeSweep(this.#viewer.doc.model.skeleton, time);
+    if (!this.#swept.hidden) this.#swept.textContent = describeMoment(this.#viewer.doc, this.#viewer.moment);
   }
 }

@@ -1,7 +1,6 @@
 // A character with live handles, and no editor. The element and the shared page are both one of these.
 import { isCorrective } from '../constraints/kinds.ts';
-import { canMove, spanOf, takesRig, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
-import { JOINT_TIME } from '../evaluate/sweep.ts';
+import { canMove, loopOf, spanOf, takesRig, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
 import type { Opening, ViewerPane, Viewpoint } from '../formats/share/review.ts';
 import { requestDevice } from '../gpu/device.ts';
 import type { Picture } from '../gpu/frame.ts';
@@ -52,8 +51,6 @@ export class Viewer {
   #panes: readonly ViewerPane[] = [plainSkinning('b')];
   #look: Look = {};
   #picture = pictureOf(emptyDocument(), { panes: this.#panes });
-  /** Whether the range of motion stays on the joint that it is at. */
-  #repeatsJoint = false;
   #viewport: Viewport | undefined;
   #starting: AbortController | undefined;
   #onScreen = true;
@@ -128,7 +125,6 @@ export class Viewer {
     this.#opened = { doc, opening };
     this.#look = opening.look ?? {};
     this.#picture = pictureOf(doc, opening);
-    this.#repeatsJoint = this.#picture.bone >= 0;
     this.moment = opening.moment;
     this.playing = opening.playing;
     this.#notice.hidden ||= !this.#lacksGpu;
@@ -188,7 +184,6 @@ export class Viewer {
   /** Stops at a moment, and looks from a camera, or closely at a place. */
   visit(moment: Moment, where: { camera: Viewpoint } | { place: Vec3 }): void {
     this.moment = moment;
-    this.#repeatsJoint = true;
     this.#hint.hidden = true;
     if ('camera' in where) this.#placeCamera(where.camera);
     else this.#viewport?.framer.framePoints([where.place], CLOSE_SHARE);
@@ -197,14 +192,12 @@ export class Viewer {
 
   choose(source: PoseSource): void {
     this.moment = { ...this.moment, source, time: spanOf(this.doc, source).start };
-    this.#repeatsJoint = false;
     this.#refresh();
   }
 
   seek(time: number): void {
     const { start, end } = spanOf(this.doc, this.moment.source);
     this.moment = { ...this.moment, time: clamp(time, start, end) };
-    this.#repeatsJoint = false;
     this.#refresh();
   }
 
@@ -251,9 +244,7 @@ export class Viewer {
   #advance(seconds: number): boolean {
     const { source, time } = this.moment;
     if (!this.playing || !canMove(this.doc, source)) return false;
-    const jointStart = JOINT_TIME * Math.floor(time / JOINT_TIME);
-    const ofJoint = { start: jointStart, end: jointStart + JOINT_TIME };
-    const { start, end } = source === 'sweep' && this.#repeatsJoint ? ofJoint : spanOf(this.doc, source);
+    const { start, end } = loopOf(this.doc, this.moment);
     this.moment = { ...this.moment, time: start + ((time - start + seconds) % (end - start)) };
     this.#controls.showTime(this.moment.time);
     return true;

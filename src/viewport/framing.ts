@@ -28,7 +28,8 @@ export function samplePoints(
   sweep: boolean,
   vertices: ArrayLike<number> | undefined = hidesAnything(doc) ? shownVertices(doc) : undefined,
 ): Triple[] {
-  const clip = sweep && takesRig(moment.source) && canMove(doc, moment.source) && spanOf(doc, moment.source);
+  const isClip = takesRig(moment.source) || moment.source === 'test';
+  const clip = sweep && isClip && canMove(doc, moment.source) && spanOf(doc, moment.source);
   const times = clip
     ? Array.from({ length: MOMENTS }, (_, i) => lerp(clip.start, clip.end, i / MOMENTS))
     : [moment.time];

@@ -1,5 +1,7 @@
 import { FRAMES_PER_SECOND } from '../../editor/playhead.ts';
 import { deleteKeys } from '../../edits/keys.ts';
+import { recognize } from '../../humanoid/recognize.ts';
+import { InputError } from '../../model/input-error.ts';
 import { sameTime } from '../../model/keys.ts';
 import { columnAtPlayhead, keySelection, keyTimes } from '../keying.ts';
 import type { Workspace } from '../workspace.ts';
@@ -17,6 +19,12 @@ function stepKey(workspace: Workspace, direction: 'previous' | 'next'): void {
   const found =
     direction === 'next' ? others.find((other) => other > time) : others.findLast((other) => other < time);
   playhead.seek(found ?? time);
+}
+
+function showTestPoses({ editor }: Workspace): void {
+  const { fault } = recognize(editor.doc.value);
+  if (fault) throw new InputError(`The test poses need a humanoid. ${fault}`);
+  editor.playhead.choose('test');
 }
 
 export const TIME_COMMANDS: readonly Command[] = [
@@ -41,5 +49,6 @@ export const TIME_COMMANDS: readonly Command[] = [
   },
   { label: 'Bind pose', also: 'rest', run: ({ editor }) => editor.playhead.choose('bind') },
   { label: 'Default pose', run: ({ editor }) => editor.playhead.choose('default') },
+  { label: 'Test poses', also: 'squat fist kick calisthenics', run: showTestPoses },
   { label: 'Range of motion', also: 'sweep rom', run: ({ editor }) => editor.playhead.choose('sweep') },
 ];

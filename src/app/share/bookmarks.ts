@@ -3,7 +3,7 @@ import { signal } from '@preact/signals';
 import * as z from 'zod/mini';
 import { isCorrective } from '../../constraints/kinds.ts';
 import { describeMoment } from '../../evaluate/describe-moment.ts';
-import { NAMED_SOURCES, type Moment } from '../../evaluate/evaluate.ts';
+import type { Moment } from '../../evaluate/evaluate.ts';
 import { parseRig, rigFromJson, rigToJson } from '../../formats/rig-json.ts';
 import type { Bookmark, Viewpoint } from '../../formats/share/review.ts';
 import type { Document } from '../../model/document.ts';
@@ -11,6 +11,7 @@ import { InputError } from '../../model/input-error.ts';
 import type { Rig } from '../../model/rig.ts';
 import { findNode, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { PROJECTIONS } from '../../viewport/camera.ts';
+import { savedNameOf, savedNameSchema, sourceSavedAs } from '../saved-source.ts';
 
 export const MAX_BOOKMARKS = 8;
 const LONGEST_CAPTION = 200;
@@ -26,7 +27,7 @@ export const orbitSchema = z.object({
 export const markSchema = z.object({
   caption: z.string(),
   /** A clip goes by its name, which outlasts a reload. */
-  source: z.union([z.object({ clip: z.string() }), z.enum(NAMED_SOURCES)]),
+  source: z.union([z.object({ clip: z.string() }), savedNameSchema]),
   time: z.number(),
   shapes: z.array(z.tuple([z.string(), z.number()])),
   camera: z.extend(orbitSchema, { aspect: z.number() }),
@@ -46,7 +47,7 @@ export class Bookmarks {
     const { source, time, shapes } = moment;
     const mark: Mark = {
       caption: describeMoment(doc, moment),
-      source: typeof source === 'number' ? { clip: doc.clips[source].name } : source,
+      source: typeof source === 'number' ? { clip: doc.clips[source].name } : savedNameOf(source),
       time,
       shapes: [...(shapes ?? [])],
       camera: { ...camera, target: [...camera.target] },
@@ -93,7 +94,7 @@ export function bookmarkIn(doc: Document, mark: Mark): Bookmark {
 function momentOf({ clips }: Document, mark: Mark): Moment {
   const { source, time } = mark;
   const shapes = mark.shapes.length > 0 ? new Map(mark.shapes) : undefined;
-  if (typeof source === 'string') return { source, time, shapes };
+  if (typeof source === 'string') return { source: sourceSavedAs(source), time, shapes };
   const clip = clips.findIndex(({ name }) => name === source.clip);
   if (clip < 0) throw new InputError(`the clip "${source.clip}" has gone.`);
   return { source: clip, time, shapes };

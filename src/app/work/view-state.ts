@@ -3,7 +3,7 @@ import { batch } from '@preact/signals';
 import * as z from 'zod/mini';
 import type { Editor } from '../../editor/editor.ts';
 import { same } from '../../edits/settings.ts';
-import { NAMED_SOURCES } from '../../evaluate/evaluate.ts';
+import { savedNameOf, savedNameSchema, sourceSavedAs } from '../saved-source.ts';
 import { VIEWS } from '../../gpu/frame.ts';
 import type { Viewport } from '../../viewport/viewport.ts';
 import { ENGINE_NAMES } from '../../weights/engines.ts';
@@ -18,7 +18,7 @@ export interface Surroundings {
 }
 
 const viewStateSchema = z.object({
-  source: z.union([z.int(), z.enum(NAMED_SOURCES)]),
+  source: z.union([z.int(), savedNameSchema]),
   time: z.number(),
   playing: z.boolean(),
   bone: z.optional(z.string()),
@@ -44,8 +44,9 @@ const viewStateSchema = z.object({
 
 export function readViewState({ editor, viewport, display }: Surroundings): z.input<typeof viewStateSchema> {
   const { playhead, selection } = editor;
+  const source = playhead.source.value;
   return {
-    source: playhead.source.value,
+    source: typeof source === 'number' ? source : savedNameOf(source),
     // A running clock is no change worth writing down.
     time: playhead.playing.value ? playhead.time.peek() : playhead.time.value,
     playing: playhead.playing.value,
@@ -69,7 +70,8 @@ export function restoreViewState({ editor, viewport, display }: Surroundings, st
   if (!view) return;
   const { playhead, selection, doc } = editor;
   batch(() => {
-    if (typeof view.source !== 'number' || doc.value.clips[view.source]) playhead.choose(view.source);
+    if (typeof view.source === 'string') playhead.choose(sourceSavedAs(view.source));
+    else if (doc.value.clips[view.source]) playhead.choose(view.source);
     playhead.seek(view.time);
     playhead.play(view.playing);
     playhead.shapes.setAll(new Map(view.shapes));

@@ -1,6 +1,6 @@
 // A surface that is covered at rest comes out through its cover.
 import { vec3d } from 'wgpu-matrix';
-import type { Moment } from '../../evaluate/evaluate.ts';
+import { isSweep, type Moment } from '../../evaluate/evaluate.ts';
 import type { Document } from '../../model/document.ts';
 import { bindPositions } from '../../model/mesh/bind-space.ts';
 import { describePiece } from '../../model/mesh/pieces.ts';
@@ -52,7 +52,7 @@ export class PokeThrough implements PosedCheck {
     for (const cover of this.#covers) {
       const { vertex, over } = cover;
       // The sweep also swings the bones of skirts and hair into a body that stands still, as no motion does.
-      if (source === 'sweep' && gap(skin.positions, vertex, rest, vertex) < UNSEEN * skin.size) continue;
+      if (isSweep(source) && gap(skin.positions, vertex, rest, vertex) < UNSEEN * skin.size) continue;
       const growth = skin.growthAt(over);
       if (!(growth > PUT_AWAY)) continue;
       const least = Math.max(SHALLOWEST * skin.size, known[vertex]);

@@ -1,7 +1,8 @@
 import { isCorrective } from '../../constraints/kinds.ts';
 import type { Moment } from '../../evaluate/evaluate.ts';
 import { sampleTimes } from '../../evaluate/sample-times.ts';
-import { EXTREMES, JOINT_TIME } from '../../evaluate/sweep.ts';
+import { sweepExtremes, sweepLength } from '../../evaluate/sweep.ts';
+import { testPosesOf, timeOfPose } from '../../evaluate/test-clip.ts';
 import type { Document } from '../../model/document.ts';
 
 /** Beside every key of every track. */
@@ -20,21 +21,22 @@ export const searchedIn = (scope: Scope): Sources => ({ clips: scope !== 'test',
 
 export function momentsOf(doc: Document, { clips, test }: Sources): Moment[] {
   const sources = clips ? [...doc.clips.keys(), 'default' as const] : [];
-  const joints = test ? [...doc.model.skeleton.bones.keys()] : [];
   return [
     ...sources.flatMap((source) =>
       sampleTimes(doc, source, FRAMES_PER_SECOND).map((time) => ({ source, time })),
     ),
-    ...joints.flatMap((joint) =>
-      EXTREMES.map((time): Moment => ({ source: 'sweep', time: joint * JOINT_TIME + time })),
-    ),
+    ...(test ? testMoments(doc) : []),
   ];
 }
 
+const testMoments = (doc: Document): Moment[] => [
+  ...testPosesOf(doc).map((_, index): Moment => ({ source: 'test', time: timeOfPose(index) })),
+  ...sweepExtremes(doc),
+];
+
 /** Whether anything there moves the skin. If not, finding no fault says nothing. */
-export function hasPoses({ clips, rig, model }: Document, sources: Sources): boolean {
+export function hasPoses(doc: Document, sources: Sources): boolean {
+  const { clips, rig } = doc;
   const isPosed = rig.pose.size + rig.keys.length > 0 || !rig.constraints.every(isCorrective);
-  return (
-    (sources.clips && (clips.length > 0 || isPosed)) || (sources.test && model.skeleton.bones.length > 0)
-  );
+  return (sources.clips && (clips.length > 0 || isPosed)) || (sources.test && sweepLength(doc) > 0);
 }

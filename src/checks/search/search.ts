@@ -1,6 +1,6 @@
 // Looks through poses for the spots where a skin is at its worst.
 import { describeMoment } from '../../evaluate/describe-moment.ts';
-import { Evaluator, type Moment } from '../../evaluate/evaluate.ts';
+import { Evaluator, takesRig, type Moment } from '../../evaluate/evaluate.ts';
 import { boxDiagonal } from '../../math/geometry.ts';
 import { bindPositions } from '../../model/mesh/bind-space.ts';
 import { HIDDEN, visibilityOf } from '../../model/mesh/visibility.ts';
@@ -92,8 +92,8 @@ export function searchPoses(
   const spotsOf = (measure: Measure, count: number): Spot[] =>
     peaks(doc, worst[measure].values, count).map((vertex) => spotAt(measure, vertex));
 
-  // The sweep comes last, and tends to outdo the clips.
-  const sweepStart = moments.findIndex(({ source }) => source === 'sweep');
+  // The test poses and the sweep come last, and tend to outdo the clips.
+  const sweepStart = moments.findIndex(({ source }) => !takesRig(source));
   let inClips: Spot[] = [];
   for (; pose < moments.length; pose++) {
     if (pose === sweepStart) inClips = MEASURES.flatMap((measure) => spotsOf(measure, 1));

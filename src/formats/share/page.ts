@@ -23,6 +23,10 @@ const asText = (text: string): string => text.replace(/[<>&"]/g, (mark) => `&#${
 const namesShells = ({ rig }: Document): boolean =>
   MESH_SETTINGS.some((list) => rig[list].some(({ shell }) => shell !== undefined));
 
+/** The sweep's timing goes by which bones have weight in the file. */
+const weighsSameBones = ({ model, maps }: Document): boolean =>
+  model.skeleton.names.every((name) => !maps.get(name)?.size === !model.fileMaps.get(name)?.size);
+
 /** What is packed in place of each document and model. A viewer needs no source file, and no version that no pane shows. */
 function bareVersionsOf(docs: readonly Document[], readsFile: boolean): Map<object, object> {
   const bare = new Map<object, object>();
@@ -30,7 +34,8 @@ function bareVersionsOf(docs: readonly Document[], readsFile: boolean): Map<obje
     bare.set(doc, { ...doc, source: new Uint8Array(), snapshots: [], attachments: new Map() });
     if (bare.has(doc.model)) continue;
     const unused = { firstFileMaps: undefined, dracoValues: undefined, repeatedJoints: undefined };
-    bare.set(doc.model, { ...doc.model, ...unused, fileMaps: readsFile ? doc.model.fileMaps : doc.maps });
+    const fileMaps = readsFile || !weighsSameBones(doc) ? doc.model.fileMaps : doc.maps;
+    bare.set(doc.model, { ...doc.model, ...unused, fileMaps });
     if (readsFile) continue;
     for (const part of doc.model.parts) bare.set(part, { ...part, fileInfluences: undefined });
   }

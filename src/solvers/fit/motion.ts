@@ -2,6 +2,7 @@
 // time for a vertex does not depend on the number of poses.
 import { mat4d } from 'wgpu-matrix';
 import { IDENTITY, multiplyAffine, tryInverse } from '../../math/affine.ts';
+import { sumOf } from '../../math/sum.ts';
 import type { Document } from '../../model/document.ts';
 import { bonesOf } from '../../model/skeleton/bones.ts';
 import type { Pose } from '../../model/skeleton/pose.ts';
@@ -9,10 +10,12 @@ import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { REST_JOINT } from '../../weights/engine-weights.ts';
 import { boneInverseBind, followingHelpers } from '../../weights/inverse-binds.ts';
 import { SLOT_SIZE } from '../../weights/palette.ts';
-import { clipPoses, genericPoses, type Poses, type Sampling } from './poses.ts';
+import { clipPoses, genericPoses, testPoses, type Poses, type Sampling } from './poses.ts';
 
 /** The generic poses together count for this much, where the clips together count for 1. */
 const GENERIC_WEIGHT = 0.15;
+/** The test poses together count for this much. */
+const TEST_WEIGHT = 0.05;
 const MATRIX_SIZE = 16;
 
 /** One joint, as one binding sees it. */
@@ -41,12 +44,16 @@ export class Motion {
     this.#doc = doc;
     this.#following = followingHelpers(doc.model, bonesOf(doc));
     this.#movers = doc.model.bindings.map(() => new Map());
-    const [clips, generic] = [clipPoses(doc, sampling), genericPoses(doc, sampling)];
-    this.#poses = [clips, generic];
-    const genericShare = clips.count === 0 ? 1 : GENERIC_WEIGHT / (1 + GENERIC_WEIGHT);
-    this.shares = new Float64Array(clips.count + generic.count)
-      .fill((1 - genericShare) / clips.count, 0, clips.count)
-      .fill(genericShare / generic.count, clips.count);
+    const sets = [
+      { poses: clipPoses(doc, sampling), weight: 1 },
+      { poses: genericPoses(doc, sampling), weight: GENERIC_WEIGHT },
+      { poses: testPoses(doc), weight: TEST_WEIGHT },
+    ].filter(({ poses }) => poses.count > 0);
+    this.#poses = sets.map(({ poses }) => poses);
+    const total = sumOf(sets, ({ weight }) => weight);
+    this.shares = Float64Array.from(
+      sets.flatMap(({ poses: { count }, weight }) => Array<number>(count).fill(weight / total / count)),
+    );
     for (const node of [...skeletonOf(doc).bones, ...doc.model.bindings.map(({ anchor }) => anchor)])
       this.#worlds.set(node, new Float64Array(this.shares.length * MATRIX_SIZE));
     let at = 0;

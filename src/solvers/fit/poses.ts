@@ -2,6 +2,7 @@
 import { quatd } from 'wgpu-matrix';
 import { correctiveJointsOf } from '../../constraints/kinds.ts';
 import { canMove, Evaluator, onlyCorrected, spanOf, type PoseSource } from '../../evaluate/evaluate.ts';
+import { POSE_TIME, testPosesOf } from '../../evaluate/test-clip.ts';
 import { DEGREE } from '../../math/scalar.ts';
 import type { Document } from '../../model/document.ts';
 import { localOf, type Pose } from '../../model/skeleton/pose.ts';
@@ -12,6 +13,9 @@ const MOST_TURN = 60 * DEGREE;
 /** Each pose of each bone is kept in memory, so a large skeleton gets fewer generic poses, down to the least. */
 const MOST_BONE_POSES = 2 ** 17;
 const LEAST_GENERIC_POSES = 256;
+
+/** Into each test pose's seconds: part of the way there, and all of it. */
+const TEST_POSE_TIMES = [0.35, POSE_TIME / 2];
 
 /** Two samplings with other seeds and phases have no pose in common. */
 export interface Sampling {
@@ -56,6 +60,20 @@ export function clipPoses(doc: Document, { framesPerClip, mostFrames, phase }: S
         for (let frame = 0; frame < frames; frame++)
           yield evaluator.at(source, start + ((frame + phase) / frames) * (end - start));
       }
+    },
+  };
+}
+
+/** The test poses, which reach further than the generic ones. Only a humanoid has any. */
+export function testPoses(doc: Document): Poses {
+  const times = testPosesOf(doc).flatMap((_, index) =>
+    TEST_POSE_TIMES.map((time) => index * POSE_TIME + time),
+  );
+  return {
+    count: times.length,
+    *[Symbol.iterator]() {
+      const evaluator = new Evaluator(doc);
+      for (const time of times) yield evaluator.at('test', time);
     },
   };
 }

@@ -65,8 +65,8 @@ export function TransformSection({ name }: { name: string }): JSX.Element {
     <Section title={control ? 'Control' : 'Pose'} detail={name}>
       {!takesRig(playhead.source.value) ? (
         <p class="note">
-          The bind pose and the sweep take no posing. In the bind pose, dragging places tails, helpers and
-          controls.
+          The bind pose, the test poses and the sweep take no posing. In the bind pose, dragging places tails,
+          helpers and controls.
         </p>
       ) : (
         <Fields

@@ -3,12 +3,15 @@ import { Pause, Play } from 'lucide';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { Status } from './status.tsx';
+import type { Playhead } from '../../editor/playhead.ts';
 import { setRig } from '../../edits/settings.ts';
-import { NAMED_SOURCES, type Span } from '../../evaluate/evaluate.ts';
-import { describeSweep } from '../../evaluate/sweep.ts';
+import { describeMoment } from '../../evaluate/describe-moment.ts';
+import { isSweep, NAMED_SOURCES, type Span } from '../../evaluate/evaluate.ts';
+import { testPosesOf } from '../../evaluate/test-clip.ts';
 import { clamp, lerp } from '../../math/scalar.ts';
 import { MAX_DURATION } from '../../model/rig.ts';
 import { KeyControls, KeyMarks } from './key-marks.tsx';
+import { PoseRow } from './pose-row.tsx';
 import { NumberInput } from '../widgets/inputs.tsx';
 import { Button } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
@@ -19,7 +22,9 @@ export function Timeline(): JSX.Element {
   const { playhead } = editor;
   const { start, end } = playhead.span;
   const playing = playhead.playing.value;
-  const clock = useComputed(() => playhead.time.value.toFixed(2));
+  const source = playhead.source.value;
+  const isHumanoid = testPosesOf(editor.committed.value).length > 0;
+  const clock = useComputed(() => (playhead.time.value - originOf(playhead)).toFixed(2));
   const choose = ({ currentTarget: select }: { currentTarget: HTMLSelectElement }): void =>
     playhead.choose(NAMED_SOURCES.find((name) => name === select.value) ?? Number(select.value));
   const setLength = (seconds: number): void => {
@@ -28,9 +33,13 @@ export function Timeline(): JSX.Element {
   };
   return (
     <footer class="timeline">
-      <select aria-label="Clip" value={String(playhead.source.value)} onChange={choose}>
+      {source === 'test' && isHumanoid && <PoseRow />}
+      <select aria-label="Clip" value={source === 'joint' ? 'sweep' : String(source)} onChange={choose}>
         <option value="bind">Bind pose</option>
         <option value="default">Default pose</option>
+        <option value="test" disabled={!isHumanoid} title="Poses that a skin finds hard, for a humanoid">
+          Test poses
+        </option>
         <option value="sweep" title="Each joint in turn. With a bone selected, it repeats that one.">
           Range of motion
         </option>
@@ -48,10 +57,10 @@ export function Timeline(): JSX.Element {
       <Ruler start={start} end={end} />
       <span class="clock">
         <b>{clock}</b> /{' '}
-        {playhead.source.value === 'default' ? (
+        {source === 'default' ? (
           <NumberInput label="Length in seconds" shown={end.toFixed(2)} onType={setLength} />
         ) : (
-          end.toFixed(2)
+          (end - originOf(playhead)).toFixed(2)
         )}{' '}
         s
       </span>
@@ -60,6 +69,10 @@ export function Timeline(): JSX.Element {
     </footer>
   );
 }
+
+/** The time that is shown as 0. A joint that repeats alone counts its own seconds. */
+const originOf = (playhead: Playhead): number =>
+  playhead.source.value === 'joint' ? playhead.span.start : 0;
 
 /** Round times, about ten of them. */
 function ticksBetween(start: number, end: number): number[] {
@@ -82,7 +95,8 @@ function Ruler({ start, end }: Span): JSX.Element {
   const ruler = useRef<HTMLDivElement>(null);
   const left = (time: number): string => leftOf(time, { start, end });
   const needle = useComputed(() => leftOf(playhead.time.value, playhead.span));
-  const swept = useComputed(() => describeSweep(editor.doc.value.model.skeleton, playhead.time.value));
+  const swept = useComputed(() => describeMoment(editor.doc.value, playhead.moment));
+  const origin = originOf(playhead);
   const timeAt = (clientX: number): number => {
     const box = ruler.current!.getBoundingClientRect();
     return playhead.frameNear(lerp(start, end, (clientX - box.left) / box.width));
@@ -102,12 +116,12 @@ function Ruler({ start, end }: Span): JSX.Element {
       onPointerDown={scrub}
       onPointerMove={scrub}
     >
-      {ticksBetween(start, end).map((time) => (
-        <span class="tick" style={left(time)}>
+      {ticksBetween(start - origin, end - origin).map((time) => (
+        <span class="tick" style={left(origin + time)}>
           {time}
         </span>
       ))}
-      {playhead.source.value === 'sweep' && <span class="sweep">{swept}</span>}
+      {isSweep(playhead.source.value) && <span class="sweep">{swept}</span>}
       {end > start && <i class="needle" style={needle} />}
       {display.mode.value === 'pose' && <KeyMarks left={left} timeAt={timeAt} />}
     </div>

@@ -100,7 +100,7 @@ export class ReviewPage {
   /** Gives the button that opens and closes it. */
   #addJointPanel(table: JointTable): HTMLElement {
     const panel = jointPanel(table, ({ time, place, pose }, button) => {
-      const moment = { source: 'sweep', time } as const;
+      const moment = { source: 'joint', time } as const;
       this.#mark(button, moment, pose);
       this.viewer.visit(moment, { place });
     });
