@@ -17,6 +17,7 @@ const LONG = [
   'opening',
   'package',
   'release-command',
+  'retargeting',
   'sending-home',
   'sharing',
   'test-poses',

@@ -137,10 +137,8 @@ describe('clips from another file', () => {
     expect(await validatorErrors(doc.source)).toEqual([]);
 
     const renamed = await open(limbGlb({ change: (json) => (json.nodes[2].name = 'shin') }));
-    expect(borrowClips(renamed, library)).toMatchObject({
-      unmatched: ['lower'],
-      doc: { clips: [{ name: 'Bend' }, { name: 'Bend#2' }] },
-    });
+    expect(() => borrowClips(renamed, library)).toThrow('move 1 bone, and test.glb has a match for none');
+    expect(borrowClips(await open(limbGlb({ bend: 10 })), library).added).toEqual(['Bend#2']);
     expect(() => borrowClips(library, character)).toThrow('has no clips');
   });
 

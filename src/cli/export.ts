@@ -12,6 +12,7 @@ import { BLENDINGS, type Blending } from '../weights/blending.ts';
 import { cautionFor, exportRulesFor, type EngineSettings } from '../weights/engine-weights.ts';
 import type { EngineName } from '../weights/engines.ts';
 import { engineSkinning, plainSkinning } from '../weights/pane.ts';
+import { clipsOption, withClipsFrom } from './clips-from.ts';
 import { readInput } from './files.ts';
 import {
   engineOption,
@@ -34,6 +35,7 @@ interface ExportOptions {
   state?: State;
   rig?: string;
   weights?: string;
+  clipsFrom?: string[];
   fbx?: string;
   engine?: EngineName;
   maxInfluences?: number;
@@ -57,6 +59,7 @@ export const exportCommand = (): Command =>
     .addOption(stateOption())
     .addOption(rigOption())
     .addOption(weightsOption())
+    .addOption(clipsOption())
     .option('--fbx <path>', 'for a project that does not hold it, the FBX that it came from')
     .addOption(engineOption('the influences and precision that an engine reads').conflicts('rawWeights'))
     .option('--max-influences <count>', 'keep only the strongest on each vertex', wholeNumber(1))
@@ -92,13 +95,22 @@ async function exportFile(file: string, options: ExportOptions): Promise<void> {
     );
   if (kind === WEIGHTS_KIND && options.bakeClips)
     throw new InputError('A weights file holds no clips. Leave out --bake-clips, or write X.glb.');
+  const { clipsFrom = [] } = options;
+  if (kind === WEIGHTS_KIND && clipsFrom.length > 0)
+    throw new InputError('A weights file holds no clips. Leave out --clips-from, or write X.glb.');
   // A plain model may be exported in place.
   const isModel = MODEL_KINDS.includes(kind);
-  await checkOutput(options, [options.rig, options.weights, options.fbx, isModel ? undefined : file]);
+  await checkOutput(options, [
+    options.rig,
+    options.weights,
+    options.fbx,
+    ...clipsFrom,
+    isModel ? undefined : file,
+  ]);
   const suited = options.engine && exportRulesFor(options.engine);
   const { maxInfluences = suited?.maxInfluences } = options;
   const model = await withNamedFbx(await openModel(file, options.rig), options.fbx);
-  const opened = await withWeights(model, options.weights);
+  const opened = await withClipsFrom(await withWeights(model, options.weights), clipsFrom);
   const { doc, state } = await withFittedMaps(opened, { ...options, maxInfluences });
   const engine: EngineSettings = {
     state,

@@ -1,14 +1,15 @@
 import type { Document } from '../model/document.ts';
 import { InputError, messageOf } from '../model/input-error.ts';
+import { bvhImporter } from './bvh/importer.ts';
 import { fbxImporter } from './fbx/importer.ts';
 import { isGlb } from './gltf/glb.ts';
 import { gltfImporter } from './gltf/importer.ts';
 import { firstText, MAX_FILE_BYTES, type Importer, type OpenOptions } from './importer.ts';
 
-const IMPORTERS: readonly Importer[] = [gltfImporter, fbxImporter];
+const IMPORTERS: readonly Importer[] = [gltfImporter, fbxImporter, bvhImporter];
 
 const BLEND = 'it is a Blender file. In Blender, export it as glTF 2.0.';
-const NO_MODEL = 'it is not a glTF, GLB, VRM or FBX file. Export the model as one of those.';
+const NO_MODEL = 'it is not a glTF, GLB, VRM, FBX or BVH file. Export it as one of those.';
 
 const BLANK =
   'it holds zeros where the model should be, as when a copy, download or sync was cut off. Copy or export it again.';

@@ -14,6 +14,8 @@ export const fleshOf = derived(({ skeleton, fileMaps, parts, bindings, vertexCou
     const { carrier } = bindings[part.binding];
     if (carrier >= 0) own[carrier] += part.vertexCount / vertexCount;
   }
+  // A skeleton alone gives no way to tell its body from its controls, so all bones count alike.
+  if (vertexCount === 0) for (const bone of skeleton.bones) own[bone] = 1 / skeleton.bones.length;
   const below = own.slice();
   for (let node = names.length - 1; node >= 0; node--)
     if (parents[node] >= 0) below[parents[node]] += below[node];

@@ -77,6 +77,11 @@ const detect = derived((model: Model): Recognition => {
     return { from, nodes: named, fault };
   }
   const nodes = withTrunk(model, limbs as Required<RoleNodes>);
+  if (nodes.hips === undefined || !isUpright(model, nodes)) {
+    const loose = { ...nodes, ...trunkBetween(model, limbs as Required<RoleNodes>) };
+    const fault = loose.head !== undefined && isUpright(model, loose) && faultIn(model, loose);
+    if (fault) return { from, nodes: loose, fault };
+  }
   if (!isUpright(model, nodes))
     return {
       from,
@@ -102,7 +107,10 @@ function withTrunk(model: Model, limbs: Required<RoleNodes>): RoleNodes {
   const yoke = commonAncestor(skeleton, limbs.leftUpperArm, limbs.rightUpperArm);
   const crotch = commonAncestor(skeleton, limbs.leftUpperLeg, limbs.rightUpperLeg);
   const fork = commonAncestor(skeleton, yoke, crotch);
-  if (fork < 0) return limbs;
+  const toes = (foot: number): number | undefined =>
+    skeleton.bones.find((bone) => parents[bone] === foot && own[bone] > 0 && !isNamed(/heel|twist/)(bone));
+  const withToes = { ...limbs, leftToes: toes(limbs.leftFoot), rightToes: toes(limbs.rightFoot) };
+  if (fork < 0) return withToes;
   const hips = [fork, parents[fork]].find((bone) => bone >= 0 && isNamed(/pelvis|hip/)(bone)) ?? fork;
 
   const collars = SIDES.map((side) => bonesFrom(yoke, limbs[`${side}UpperArm`]));
@@ -121,10 +129,8 @@ function withTrunk(model: Model, limbs: Required<RoleNodes>): RoleNodes {
   const top = head === undefined ? yoke : commonAncestor(skeleton, yoke, head);
   const trunk = bonesFrom(hips, top);
   const upperChest = trunk.length > 2 ? trunk.pop() : undefined;
-  const toes = (foot: number): number | undefined =>
-    skeleton.bones.find((bone) => parents[bone] === foot && own[bone] > 0 && !isNamed(/heel|twist/)(bone));
   return {
-    ...limbs,
+    ...withToes,
     hips,
     spine: trunk[0],
     chest: trunk.length > 1 ? trunk.at(-1) : undefined,
@@ -133,8 +139,30 @@ function withTrunk(model: Model, limbs: Required<RoleNodes>): RoleNodes {
     head,
     leftShoulder: collars[0].slice(0, -1)[0],
     rightShoulder: collars[1].slice(0, -1)[0],
-    leftToes: toes(limbs.leftFoot),
-    rightToes: toes(limbs.rightFoot),
+  };
+}
+
+/** The trunk of a rig whose limbs hang from elsewhere: the line of bones from between the thighs to the highest one. */
+function trunkBetween({ skeleton }: Model, limbs: Required<RoleNodes>): RoleNodes {
+  const head = (bone: number): number[] => headOf(skeleton, bone);
+  const crotch = vec3d.midpoint(head(limbs.leftUpperLeg), head(limbs.rightUpperLeg));
+  const shoulders = head(limbs.leftUpperArm)[1];
+  const free = skeleton.bones.filter(
+    (bone) => !LIMB_ROLES.some((role) => isWithin(skeleton, limbs[role], bone)),
+  );
+  const [highest] = free.toSorted((a, b) => head(b)[1] - head(a)[1]);
+  const line = free.filter((bone) => isWithin(skeleton, bone, highest));
+  const [hips] = line.toSorted((a, b) => vec3d.distance(head(a), crotch) - vec3d.distance(head(b), crotch));
+  const back = line.filter((bone) => bone > hips && head(bone)[1] < shoulders);
+  const above = line.filter((bone) => bone > hips && !back.includes(bone));
+  const top = above.find((bone) => /\bhead\b/.test(wordsOf(skeleton.names[bone]))) ?? above.at(-1);
+  return {
+    hips,
+    spine: back[0],
+    chest: back.length > 2 ? back.at(-2) : back[1],
+    upperChest: back.length > 2 ? back.at(-1) : undefined,
+    neck: above[0] === top ? undefined : above[0],
+    head: top,
   };
 }
 
@@ -175,6 +203,7 @@ function faultIn({ skeleton }: Model, nodes: RoleNodes): string | undefined {
 /** Some exports keep the deforming spine apart from the bones that carry the limbs. */
 function strayFlesh(model: Model, hips: number): string | undefined {
   const { skeleton, fileMaps } = model;
+  if (model.vertexCount === 0) return undefined;
   const { own } = fleshOf(model);
   const stray = skeleton.bones.find(
     (bone) =>

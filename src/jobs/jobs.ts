@@ -28,6 +28,7 @@ export const JOBS = {
   weightsFile: { reads: 'everything', module: () => import('./weights-file.ts'), usesTopology: true },
   applyWeights: { reads: 'everything', module: () => import('./apply-weights.ts'), usesTopology: true },
   share: { reads: 'everything', module: () => import('./share.ts') },
+  addClips: { reads: 'everything', module: () => import('./add-clips.ts') },
   addGarment: { reads: 'everything', module: () => import('./add-garment.ts'), usesTopology: true },
   removeGarments: { reads: 'everything', module: () => import('./remove-garments.ts') },
   carryGarments: { reads: 'everything', module: () => import('./carry-garments.ts') },

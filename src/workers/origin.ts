@@ -32,4 +32,4 @@ export function urlOrigin(address: string, base: string, name?: string): Origin 
   };
 }
 
-export const MODEL_EXTENSION = /\.(glb|gltf|vrm|fbx)$/i;
+export const MODEL_EXTENSION = /\.(glb|gltf|vrma?|fbx|bvh)$/i;

@@ -27,7 +27,7 @@ import type { Saving } from './saving.ts';
 import type { LiveLink } from './live-link.ts';
 import type { Messages } from '../messages.ts';
 import { restoreViewState, type Surroundings } from './view-state.ts';
-import { takeClips } from './take-clips.ts';
+import { ClipFiles } from './take-clips.ts';
 import { findWeightsFiles, takeWeights } from './take-weights.ts';
 import type { JobQueue } from '../job-queue.ts';
 import { byName, type Picked } from './picked-files.ts';
@@ -56,6 +56,7 @@ export class Files {
     multiple: true,
     hidden: true,
   });
+  readonly clips: ClipFiles;
 
   readonly #services: Services;
   readonly #runner = new JobRunner();
@@ -65,6 +66,7 @@ export class Files {
 
   constructor(services: Services) {
     this.#services = services;
+    this.clips = new ClipFiles(services);
     this.#served = new ServedStart(services, this.#runner, {
       open: (read) => this.#replace((_load, options) => read(options)),
       recover: (id) => this.recover(id),
@@ -178,7 +180,7 @@ export class Files {
     }
     const isGuess = !character && !intent && libraries.some(({ model }) => model.vertexCount > 0);
     const openInstead = (): void => void this.openFiles(picked, 'character');
-    if (libraries.length > 0) await takeClips(this.#services, libraries, isGuess ? openInstead : undefined);
+    if (libraries.length > 0) await this.clips.take(libraries, isGuess ? openInstead : undefined);
     if (garment) await garments.take(garment, intent ? undefined : openInstead);
     const rule = garment ? 'One garment is added' : 'One character opens';
     if (passedOver.length > 0) messages.tell(`${rule} at a time. Not opened: ${listed(passedOver, 6)}.`);

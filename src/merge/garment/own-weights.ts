@@ -10,7 +10,7 @@ import { formatLength, listed } from '../../model/words.ts';
 import { mappedBonesOf } from '../../solvers/region.ts';
 import { isRigid } from '../../weights/bound-bones.ts';
 import { WeightReader } from '../../weights/weight-reader.ts';
-import { matchBones } from '../borrow-clips.ts';
+import { matchBones } from '../clips/match-names.ts';
 import type { Fitting } from './fitting.ts';
 
 /** Two joints of one name are in different places if they are further apart than this share of the character's size. */

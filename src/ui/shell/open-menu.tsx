@@ -63,6 +63,14 @@ export function OpenMenu(): JSX.Element {
           worded
           onClick={choose(() => files.choose('clips'))}
         />
+        {files.clips.latest.value.map((entry) => (
+          <Button
+            label={`Clip mapping of ${entry.file.model.name}…`}
+            icon={Film}
+            worded
+            onClick={choose(() => void (files.clips.reviewed.value = entry))}
+          />
+        ))}
         <Button label="Add a garment…" icon={Shirt} worded onClick={choose(() => files.choose('garment'))} />
         <Button
           label="Built-in character"

@@ -1,0 +1,159 @@
+// Where a character's feet must be moved to, so that they stand when and where the source's do. With other proportions,
+// legs that only point as the source's would slide and sink.
+import { vec3d } from 'wgpu-matrix';
+import { clamp, lerp, smoothstep } from '../../math/scalar.ts';
+import { toTriple, type Triple } from '../../math/types.ts';
+import type { Side } from '../../model/roles.ts';
+import type { Figure } from './figure.ts';
+import type { Person } from './humanoid.ts';
+
+/** In leg lengths a second: a foot is planted below the first speed, and free above the second. */
+const SPEEDS = [0.15, 0.5];
+/** In leg lengths: a foot is on the ground below the first height, and clear of it above the second. */
+const HEIGHTS = [0.04, 0.25];
+/** The seconds in which a foot takes hold and lets go. */
+const EASE = 0.2;
+/** The seconds over which a foot returns to where its leg alone would put it: when it is free, and when it is planted. */
+const RETURN = { free: 0.05, planted: 60 };
+/** A clip is a loop if its feet end this near to where they began, from the hips, in leg lengths. */
+const LOOP = 0.01;
+
+const fade = (value: number, [from, to]: readonly number[]): number =>
+  1 - smoothstep(clamp((value - from) / (to - from), 0, 1));
+
+/** For each frame of a clip. */
+export interface Footing {
+  /** Along X, Y and Z, how far the foot is to move. */
+  readonly moves: readonly Float64Array[];
+  /** From 0 to 1, how firmly it holds to that over the ground, and in height. */
+  readonly holds: Float64Array;
+  readonly rests: Float64Array;
+  /** Whether it stands still, and did in the step before. */
+  readonly isPlanted: readonly boolean[];
+}
+
+/** Watches one foot through a clip, in which the legs only point as the source's do. */
+export class FootWatch {
+  readonly #person: Person;
+  readonly #times: Float32Array;
+  /** The ankle, and the toes if both have them: the character's node and the source's. */
+  readonly #points: readonly (readonly [number, number])[];
+  readonly #last: Triple[][];
+  /** For the step that ends in each frame: the source's speed, and how far the foot moved beyond what that asks. */
+  readonly #speeds: Float64Array;
+  readonly #slips: readonly Float64Array[];
+  readonly #heights: Float64Array;
+  readonly #sunk: Float64Array;
+  readonly #ends: Triple[] = [];
+
+  constructor(person: Person, side: Side, times: Float32Array) {
+    const { body, sourceBody } = person;
+    this.#person = person;
+    this.#times = times;
+    this.#points = ([`${side}Foot`, `${side}Toes`] as const)
+      .filter((role) => sourceBody[role] !== undefined)
+      .map((role) => [body[role]!, sourceBody[role]!]);
+    this.#last = this.#points.map(() => [toTriple([0, 0, 0]), toTriple([0, 0, 0])]);
+    const list = (): Float64Array => new Float64Array(times.length);
+    [this.#speeds, this.#heights, this.#sunk] = [list(), list(), list()];
+    this.#slips = [list(), list(), list()];
+  }
+
+  /** Call it for each frame in turn, with the puppet in that frame's pose. */
+  note(frame: number): void {
+    const { puppet, growth, legLength, sourceBody } = this.#person;
+    const { figure, source } = puppet;
+    const lift = ({ places, rest }: Figure, node: number): number => places[node][1] - rest[node][1];
+    const seconds = this.#times[frame] - this.#times[frame - 1];
+    let [height, ownHeight, speed, total] = [Infinity, Infinity, Infinity, 0];
+    this.#points.forEach(([node, from], i) => {
+      height = Math.min(height, growth * lift(source, from));
+      ownHeight = Math.min(ownHeight, lift(figure, node));
+      const [own, other] = this.#last[i];
+      if (frame > 0) {
+        const pace = (growth * vec3d.distance(source.places[from], other)) / legLength / seconds;
+        // A foot rolls about whichever of its points is still.
+        const weight = 1 / (pace + 0.01) ** 2;
+        for (let k = 0; k < 3; k++)
+          this.#slips[k][frame] +=
+            weight * (figure.places[node][k] - own[k] - growth * (source.places[from][k] - other[k]));
+        total += weight;
+        speed = Math.min(speed, pace);
+      }
+      vec3d.copy(figure.places[node], own);
+      vec3d.copy(source.places[from], other);
+    });
+    if (frame > 0) for (const slips of this.#slips) slips[frame] /= total;
+    this.#speeds[frame] = speed;
+    this.#heights[frame] = height / legLength;
+    this.#sunk[frame] = height - ownHeight;
+    if (frame === 0 || frame === this.#times.length - 1)
+      this.#ends.push(
+        toTriple(vec3d.subtract(source.places[this.#points[0][1]], source.places[sourceBody.hips!])),
+      );
+  }
+
+  get endsAsItBegan(): boolean {
+    const { growth, legLength } = this.#person;
+    return this.#ends.length > 1 && growth * vec3d.distance(this.#ends[0], this.#ends[1]) < LOOP * legLength;
+  }
+
+  /** A loop is solved as the middle one of three rounds, so that it still ends as it begins. */
+  footing(isLoop: boolean): Footing {
+    const steps = this.#times.length - 1;
+    const [count, first] = isLoop ? [3 * steps + 1, steps] : [steps + 1, 0];
+    const rounds = (value: (frame: number) => number): Float64Array =>
+      Float64Array.from({ length: count }, (_, i) => (i === 0 ? 0 : value(((i - 1) % steps) + 1)));
+    const middle = (values: Float64Array): Float64Array => values.subarray(first, first + steps + 1);
+    const seconds = rounds((frame) => this.#times[frame] - this.#times[frame - 1]);
+    const planted = rounds((frame) => fade(this.#speeds[frame], SPEEDS));
+    const ties = planted.map((still, i) =>
+      i === 0
+        ? 0
+        : ((RETURN.free * (RETURN.planted / RETURN.free) ** still) / Math.max(seconds[i], 1e-3)) ** 2,
+    );
+    const moves = this.#slips.map((slips) =>
+      middle(
+        undoing(
+          rounds((frame) => slips[frame]),
+          ties,
+        ),
+      ),
+    );
+    const holds = middle(eased(planted, seconds));
+    const grounded = this.#heights.map((height) => fade(height, HEIGHTS));
+    moves[1].forEach((move, frame) => (moves[1][frame] = lerp(move, this.#sunk[frame], grounded[frame])));
+    const isPlanted = Array.from(
+      this.#speeds,
+      (speed, frame) => Math.max(speed, this.#speeds[frame - 1]) < SPEEDS[0],
+    );
+    return { moves, holds, isPlanted, rests: holds.map((hold, frame) => Math.max(hold, grounded[frame])) };
+  }
+}
+
+/**
+ * The smallest moves that undo each step's slip, as firmly as that step is tied: the least squares of every
+ * move, and of every slip that is left, times its tie. The system is tridiagonal, so two passes solve it.
+ */
+function undoing(slips: Float64Array, ties: Float64Array): Float64Array {
+  const count = slips.length;
+  const [moves, carry] = [new Float64Array(count), new Float64Array(count)];
+  for (let i = 0; i < count; i++) {
+    const [before, after] = [ties[i], i + 1 < count ? ties[i + 1] : 0];
+    const pivot = 1 + before + after - (i > 0 ? before * carry[i - 1] : 0);
+    const pull = (after > 0 ? after * slips[i + 1] : 0) - before * slips[i];
+    carry[i] = after / pivot;
+    moves[i] = (pull + (i > 0 ? before * moves[i - 1] : 0)) / pivot;
+  }
+  for (let i = count - 2; i >= 0; i--) moves[i] += carry[i] * moves[i + 1];
+  return moves;
+}
+
+/** From how planted each step is, how firmly each frame holds: fully at both ends of a planted step, and fading around it. */
+function eased(planted: Float64Array, seconds: Float64Array): Float64Array {
+  const holds = planted.map((still, i) => Math.max(still, planted[i + 1] ?? 0));
+  for (let i = 1; i < holds.length; i++) holds[i] = Math.max(holds[i], holds[i - 1] - seconds[i] / EASE);
+  for (let i = holds.length - 2; i >= 0; i--)
+    holds[i] = Math.max(holds[i], holds[i + 1] - seconds[i + 1] / EASE);
+  return holds.map(smoothstep);
+}

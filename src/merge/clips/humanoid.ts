@@ -1,0 +1,139 @@
+// How one humanoid follows another: what lines their rest poses up, and how far the hips travel.
+import { quatd, vec3d } from 'wgpu-matrix';
+import { fingersOf, type Hand } from '../../humanoid/fingers.ts';
+import { frameChange } from '../../math/rotation.ts';
+import type { Quat, Vec3 } from '../../math/types.ts';
+import type { Document } from '../../model/document.ts';
+import { FINGERS, ROLES, SIDES, type RoleNodes } from '../../model/roles.ts';
+import { nearestAbove } from '../../model/skeleton/skeleton.ts';
+import { bodyOf, withEvenScale, withTrueSides } from './body.ts';
+import { Figure } from './figure.ts';
+import type { Mapping } from './mapping.ts';
+import { aligned, Puppet, type Link } from './puppet.ts';
+import { leadersOf, sharesOf } from './spare-bones.ts';
+import { legLengthOf, stanceOf } from './stance.ts';
+
+export interface Person {
+  readonly puppet: Puppet;
+  readonly body: RoleNodes;
+  readonly sourceBody: RoleNodes;
+  readonly legLength: number;
+  /** The character's legs, as a multiple of the source's. */
+  readonly growth: number;
+  /** Added to the place of the hips. */
+  readonly shift: Vec3;
+}
+
+interface Couple {
+  readonly figure: Figure;
+  readonly source: Figure;
+  readonly pairs: Mapping['pairs'];
+}
+
+export function personOf(opened: Document, performer: Document, { pairs, roles }: Mapping): Person {
+  const sided = withTrueSides(opened);
+  const body = bodyOf(sided)!;
+  const character = withEvenScale(sided, body.hips!);
+  const sourceBody: RoleNodes = Object.fromEntries(ROLES.map((role) => [role, pairs.get(body[role] ?? -1)]));
+  const figure = new Figure(character.model.skeleton, stanceOf(character, body));
+  const source = new Figure(performer.model.skeleton, stanceOf(performer, sourceBody));
+  const legLength = legLengthOf(character, body);
+  const growth = legLength / legLengthOf(performer, sourceBody) || 1;
+  const shift = vec3d.create();
+
+  // Rigs put the hips' own joint anywhere, so it is the point between the thighs that is carried over.
+  const hips = body.hips!;
+  const toHips = vec3d.midpoint(
+    figure.span(body.leftUpperLeg!, hips),
+    figure.span(body.rightUpperLeg!, hips),
+  );
+  const offset = vec3d.create();
+  const travels = new Map<number, (place: Vec3) => void>();
+  travels.set(hips, (place) => {
+    vec3d.midpoint(source.places[sourceBody.leftUpperLeg!], source.places[sourceBody.rightUpperLeg!], place);
+    vec3d.addScaled(shift, place, growth, place);
+    vec3d.add(place, vec3d.transformQuat(toHips, figure.turns[hips], offset), place);
+  });
+  const [root] = [...roles].find(([node, role]) => role === 'root' && pairs.has(node)) ?? [];
+  if (root !== undefined) {
+    const node = pairs.get(root)!;
+    const start = vec3d.clone(source.places[node]);
+    travels.set(root, (place) =>
+      vec3d.addScaled(place, vec3d.subtract(source.places[node], start, offset), growth, place),
+    );
+  }
+
+  const links = linksOf({ figure, source, pairs }, body, fingersOf(sided));
+  const leaders = leadersOf(opened.model, figure, body, pairs);
+  const puppet = new Puppet(figure, source, {
+    links,
+    travels,
+    leaders,
+    shares: sharesOf(figure, body, pairs),
+  });
+  return { puppet, body, sourceBody, legLength, growth, shift };
+}
+
+/** The trunk, collar bones, head and feet need no lining up: each body keeps its own posture, and its soles stay flat. */
+function linksOf(couple: Couple, body: RoleNodes, hands: Readonly<Record<string, Hand>>): Link[] {
+  const { figure, source, pairs } = couple;
+  const aligns = new Map<number, Quat>(Object.values(body).map((node) => [node, quatd.identity()]));
+  const tips = new Map<number, Link['tip']>();
+
+  /** By way of a T pose, so that elbows and knees face the same way from whatever pose each rests in. */
+  const alignLimb = (joints: readonly number[], direction: Vec3): void => {
+    let [own, other]: Quat[] = [quatd.identity(), quatd.identity()];
+    joints.slice(1).forEach((tip, i) => {
+      own = aligned(own, figure.span(joints[i], tip), direction);
+      other = aligned(other, source.span(pairs.get(joints[i])!, pairs.get(tip)!), direction);
+      aligns.set(joints[i], quatd.multiply(quatd.conjugate(other), own));
+      tips.set(joints[i], [tip, pairs.get(tip)!]);
+    });
+  };
+  for (const side of SIDES) {
+    const [arm, leg] = [
+      [body[`${side}UpperArm`]!, body[`${side}LowerArm`]!, body[`${side}Hand`]!],
+      [body[`${side}UpperLeg`]!, body[`${side}LowerLeg`]!, body[`${side}Foot`]!],
+    ];
+    alignLimb(arm, [side === 'left' ? 1 : -1, 0, 0]);
+    alignLimb(leg, [0, -1, 0]);
+    const hand = alignHand(couple, arm[2], hands[side]) ?? aligns.get(arm[1])!;
+    aligns.set(arm[2], hand);
+    for (const finger of FINGERS) {
+      const joints = hands[side][finger].filter((node) => pairs.has(node));
+      let align = hand;
+      joints.forEach((node, i) => {
+        const tip = joints.at(i + 1);
+        if (tip !== undefined)
+          align = aligned(align, figure.span(node, tip), source.span(pairs.get(node)!, pairs.get(tip)!));
+        aligns.set(node, align);
+      });
+    }
+  }
+
+  const above = nearestAbove(figure.skeleton.parents, new Set(aligns.keys()));
+  return [...pairs].map(([node, from]) => ({
+    node,
+    source: from,
+    align: aligns.get(node) ?? aligns.get(above[node]) ?? quatd.identity(),
+    tip: tips.get(node),
+  }));
+}
+
+/** By the row of knuckles, where both hands have one. */
+function alignHand({ figure, source, pairs }: Couple, wrist: number, hand: Hand): Quat | undefined {
+  const paired = FINGERS.slice(1).flatMap((finger) =>
+    hand[finger].slice(0, 1).filter((node) => pairs.has(node)),
+  );
+  const knuckles = paired.filter(
+    (node, i) => paired.findIndex((one) => pairs.get(one) === pairs.get(node)) === i,
+  );
+  if (knuckles.length < 2) return undefined;
+  const own = [wrist, knuckles[0], knuckles.at(-1)!];
+  const axes = (one: Figure, [base, first, last]: readonly number[]): [Vec3, Vec3] => [
+    vec3d.midpoint(one.span(base, first), one.span(base, last)),
+    one.span(first, last),
+  ];
+  const other = own.map((node) => pairs.get(node)!);
+  return frameChange(...axes(figure, own), ...axes(source, other), quatd.create());
+}
