@@ -2,6 +2,7 @@ import type { BulkEdit } from '../edits/edit.ts';
 import type { Document } from '../model/document.ts';
 import { ignoreProgress } from '../model/progress.ts';
 import type { Check, CheckId, CheckOptions, Finding } from './finding.ts';
+import { leftBehind } from './left-behind.ts';
 import { asymmetry, seam } from './pairs.ts';
 import { stray } from './stray.ts';
 import { Survey } from './survey.ts';
@@ -14,13 +15,14 @@ import {
   unweighted,
   weightSum,
 } from './totals.ts';
+import { unskinned } from './unskinned.ts';
 import { unusedBone } from './unused-bone.ts';
 
 /** The gravest first. */
 export const CHECKS: Record<CheckId, Check> = {
   unweighted,
-  'left-behind': { title: 'Left behind', severity: 'warning' },
-  unskinned: { title: 'No skin', severity: 'warning' },
+  'left-behind': leftBehind,
+  unskinned,
   'poke-through': { title: 'Poke-through', severity: 'warning' },
   tear: { title: 'Tear', severity: 'warning' },
   collapse: { title: 'Collapse', severity: 'warning' },

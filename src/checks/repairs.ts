@@ -7,6 +7,7 @@ import { InputError } from '../model/input-error.ts';
 import { ignoreProgress, progressBetween } from '../model/progress.ts';
 import { Row, RowReader } from '../model/rows.ts';
 import { seamsOf } from '../model/mesh/seams.ts';
+import { bonesOf } from '../model/skeleton/bones.ts';
 import { mapOfOnes } from '../model/weight-map.ts';
 import { transferWeights } from '../solvers/transfer/transfer.ts';
 
@@ -74,10 +75,11 @@ export const fillFromNearest =
     }
   };
 
-/** Takes one map off the vertices. The other maps take up its share only as far as that brings the total to 1. */
-export const removeMapFrom =
-  (vertices: Uint32Array, name: string): BulkEdit =>
+/** Takes a bone's map off the vertices. The other maps take up its share only as far as that brings the total to 1. */
+export const removeBoneFrom =
+  (vertices: Uint32Array, bone: string, maxInfluences?: number): BulkEdit =>
   (doc, onProgress = ignoreProgress) => {
+    const name = bonesOf(doc).byName.get(bone)!.map!;
     if (doc.rig.lockedMaps.includes(name)) return doc;
     const remove = repairRows(vertices, (row, values) => {
       const removed = values.numberOf(name);
@@ -92,5 +94,5 @@ export const removeMapFrom =
     const rows = new RowReader(cleared.maps);
     const row = new Row();
     const emptied = vertices.filter((vertex) => rows.read(vertex, row).size === 0);
-    return fillFromNearest(emptied)(cleared, progressBetween(onProgress, 0.5, 1));
+    return fillFromNearest(emptied, maxInfluences)(cleared, progressBetween(onProgress, 0.5, 1));
   };

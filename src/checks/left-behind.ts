@@ -1,0 +1,121 @@
+// Skin that has weight, but on a joint that does not go where the flesh around it goes: the still joint that Blender's
+// exporter adds, or the root, which other exporters give to whatever had no weight.
+import { vec3d } from 'wgpu-matrix';
+import { boxDiagonal, emptyBox, growBox } from '../math/geometry.ts';
+import { PointTree } from '../math/point-tree.ts';
+import { derived } from '../model/derived.ts';
+import { partOf } from '../model/document.ts';
+import { bindPositions } from '../model/mesh/bind-space.ts';
+import { seamsOf } from '../model/mesh/seams.ts';
+import { bonesOf, type Bone, type Bones } from '../model/skeleton/bones.ts';
+import { restJointsOf } from '../model/skeleton/rest-joints.ts';
+import { counted, listed } from '../model/words.ts';
+import type { Check } from './finding.ts';
+import { patchesIn, type Patch } from './patches.ts';
+import { removeBoneFrom } from './repairs.ts';
+import type { Survey } from './survey.ts';
+
+/** As shares of the model's size: a piece further than this from a joint is not its own, and one this near to skin is on it. */
+const AWAY = 0.15;
+const TOUCHING = 0.04;
+
+export const leftBehind: Check = {
+  title: 'Left behind',
+  severity: 'warning',
+  find(survey) {
+    const { model } = survey.doc;
+    return [...leftBehindIn(survey)].map(([bone, vertices]) => {
+      const nodes = new Set(vertices.map((vertex) => partOf(model, vertex).node));
+      const meshes = [...nodes].map((node) => model.skeleton.names[node]);
+      const joint = isNeutralBone(bone)
+        ? "the still joint that Blender's exporter gives to vertices with no weight"
+        : 'a root joint';
+      return {
+        title: `Left behind on ${bone.name}`,
+        vertices,
+        bones: [bone.name],
+        meshes,
+        repairs: [{ solver: 'transfer' }, { solver: 'bind' }],
+        message: `${counted(vertices.length, 'vertex', 'vertices')} of ${listed(meshes, 3)} will stay behind on ${bone.name}, ${joint}, when the body moves.`,
+      };
+    });
+  },
+  fix: {
+    label: 'Copy the nearest weights',
+    edit: ({ vertices, bones }, { maxInfluences }) => removeBoneFrom(vertices, bones[0], maxInfluences),
+  },
+};
+
+export const isNeutralBone = ({ name }: Bone): boolean => /^neutral_bone\b/.test(name);
+
+/** The top bone of each hierarchy, and those below it as far as the first fork, which on a body is at the hips. */
+export const rootJointsOf = derived(({ all }: Bones): ReadonlySet<number> => {
+  const sizes = new Map(all.map(({ node }) => [node, 1]));
+  for (const { node, parent } of all.toReversed())
+    if (parent >= 0) sizes.set(parent, sizes.get(parent)! + sizes.get(node)!);
+  // A leaf, such as an IK target, makes no fork.
+  const limbs = new Map<number, number>();
+  for (const { node, parent } of all)
+    if (sizes.get(node)! > 1) limbs.set(parent, (limbs.get(parent) ?? 0) + 1);
+  const roots = new Set<number>();
+  for (const { node, parent } of all)
+    if (parent < 0 || (roots.has(parent) && limbs.get(parent) === 1 && sizes.get(node)! > 1)) roots.add(node);
+  return roots;
+});
+
+/** By bone, the vertices, ascending. */
+export const leftBehindIn = derived((survey: Survey): ReadonlyMap<Bone, number[]> => {
+  const bones = bonesOf(survey.doc);
+  const patches = patchesIn(survey);
+  const restJoints = restJointsOf(survey.doc.model.skeleton);
+  const weighing = bones.all.filter((bone) => patches.weighedBy(bone).length > 0);
+  // Where one bone has all the weight, there is nothing to stay behind.
+  if (weighing.length < 2) return new Map();
+  const suspects = weighing
+    .filter((bone) => rootJointsOf(bones).has(bone.node) || isNeutralBone(bone))
+    .filter((bone) => !restJoints.has(bone.node) && !patches.sharesMap(bone));
+  const found = suspects.map((bone): [Bone, number[]] => {
+    const members = strandedOn(survey, bone).flatMap(({ leaders }) => leaders);
+    return [bone, patches.verticesOf(bone, members)];
+  });
+  return new Map(found.filter(([, vertices]) => vertices.length > 0));
+});
+
+function strandedOn(survey: Survey, bone: Bone): Patch[] {
+  const patches = patchesIn(survey);
+  const isLed = (leader: number): boolean => patches.leading[leader] === bone.node;
+  const all = patches.of(bone);
+  if (isNeutralBone(bone)) return all.filter(({ leaders }) => leaders.some(isLed));
+
+  const away = AWAY * boxDiagonal(survey.doc.model.bounds);
+  const isAway = (leader: number): boolean => vec3d.distance(patches.placeOf(leader), bone.head) > away;
+  const suspects = all.filter(({ leaders }) => leaders.every(isLed) && leaders.every(isAway));
+  const isForeign = (vertex: number): boolean => patches.leading[vertex] >= 0 && !patches.isKin(bone, vertex);
+  const pieces = suspects.filter(({ shore }) => shore.length === 0);
+  const beneath = skinBeneath(survey, pieces);
+  return [
+    ...suspects.filter(({ shore }) => shore.length > 0 && shore.every(isForeign)),
+    ...pieces.filter((_, i) => beneath[i].length > 0 && beneath[i].every(isForeign)),
+  ];
+}
+
+/** For each piece, the vertices of other skin that its own touch. */
+function skinBeneath(survey: Survey, pieces: readonly Patch[]): number[][] {
+  if (pieces.length === 0) return [];
+  const { model } = survey.doc;
+  const patches = patchesIn(survey);
+  const reach = TOUCHING * boxDiagonal(model.bounds);
+  const members = new Set(pieces.flatMap(({ leaders }) => leaders));
+  const box = emptyBox();
+  for (const leader of members) growBox(box, patches.placeOf(leader));
+  const isInReach = (vertex: number): boolean =>
+    patches.placeOf(vertex).every((at, axis) => at > box.min[axis] - reach && at < box.max[axis] + reach);
+  const others = seamsOf(model).leaders.filter(
+    (leader, vertex) =>
+      leader === vertex && patches.leading[vertex] >= 0 && isInReach(vertex) && !members.has(vertex),
+  );
+  const tree = new PointTree(bindPositions(model), others);
+  return pieces.map(({ leaders }) =>
+    leaders.map((leader) => tree.nearest(patches.placeOf(leader), reach)).filter((vertex) => vertex >= 0),
+  );
+}
