@@ -1,7 +1,7 @@
 // Skin that has weight, but on a joint that does not go where the flesh around it goes: the still joint that Blender's
 // exporter adds, or the root, which other exporters give to whatever had no weight.
 import { vec3d } from 'wgpu-matrix';
-import { boxDiagonal, emptyBox, growBox } from '../math/geometry.ts';
+import { emptyBox, growBox } from '../math/geometry.ts';
 import { PointTree } from '../math/point-tree.ts';
 import { derived } from '../model/derived.ts';
 import { partOf } from '../model/document.ts';
@@ -15,7 +15,7 @@ import { patchesIn, type Patch } from './patches.ts';
 import { removeBoneFrom } from './repairs.ts';
 import type { Survey } from './survey.ts';
 
-/** As shares of the model's size: a piece further than this from a joint is not its own, and one this near to skin is on it. */
+/** As shares of the skin's size: a piece further than this from a joint is not its own, and one this near to skin is on it. */
 const AWAY = 0.15;
 const TOUCHING = 0.04;
 
@@ -87,7 +87,7 @@ function strandedOn(survey: Survey, bone: Bone): Patch[] {
   const all = patches.of(bone);
   if (isNeutralBone(bone)) return all.filter(({ leaders }) => leaders.some(isLed));
 
-  const away = AWAY * boxDiagonal(survey.doc.model.bounds);
+  const away = AWAY * patches.size;
   const isAway = (leader: number): boolean => vec3d.distance(patches.placeOf(leader), bone.head) > away;
   const suspects = all.filter(({ leaders }) => leaders.every(isLed) && leaders.every(isAway));
   const isForeign = (vertex: number): boolean => patches.leading[vertex] >= 0 && !patches.isKin(bone, vertex);
@@ -104,7 +104,7 @@ function skinBeneath(survey: Survey, pieces: readonly Patch[]): number[][] {
   if (pieces.length === 0) return [];
   const { model } = survey.doc;
   const patches = patchesIn(survey);
-  const reach = TOUCHING * boxDiagonal(model.bounds);
+  const reach = TOUCHING * patches.size;
   const members = new Set(pieces.flatMap(({ leaders }) => leaders));
   const box = emptyBox();
   for (const leader of members) growBox(box, patches.placeOf(leader));

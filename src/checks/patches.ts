@@ -1,7 +1,7 @@
 // Each bone's weight as connected patches of surface, and which bone leads each vertex.
 import { vec3d } from 'wgpu-matrix';
 import { correctiveJointsOf } from '../constraints/kinds.ts';
-import { distanceToSegment } from '../math/geometry.ts';
+import { boxDiagonal, distanceToSegment, emptyBox, growBox } from '../math/geometry.ts';
 import { buildLists, listOf, type Lists } from '../math/lists.ts';
 import type { Vec3 } from '../math/types.ts';
 import { derived } from '../model/derived.ts';
@@ -27,6 +27,8 @@ export const patchesIn = derived((survey: Survey): Patches => new Patches(survey
 export class Patches {
   /** For each vertex, the bone that leads it, which is the one with the most weight. -1 where there is none. */
   readonly leading: Int32Array;
+  /** The diagonal of what has weight. That of the model would take in any scenery. */
+  readonly size: number;
 
   readonly #survey: Survey;
   readonly #positions: Float32Array;
@@ -57,6 +59,7 @@ export class Patches {
           if (values[i] >= VISIBLE) add(bones[i], vertex);
     });
     this.leading = new Int32Array(count).fill(-1);
+    const box = emptyBox();
     for (let vertex = 0; vertex < count; vertex++) {
       let most = -Infinity;
       for (let i = starts[vertex]; i < starts[vertex + 1]; i++) {
@@ -64,7 +67,9 @@ export class Patches {
         most = values[i];
         this.leading[vertex] = bones[i];
       }
+      if (this.leading[vertex] >= 0) growBox(box, this.placeOf(vertex));
     }
+    this.size = boxDiagonal(box);
   }
 
   /** The vertices that the bone visibly weighs, ascending. */
@@ -94,9 +99,7 @@ export class Patches {
     const { leaders } = seamsOf(this.#survey.doc.model);
     const isMember = new Set(members);
     if (isMember.size === 0) return [];
-    return [...this.weighedBy(bone).filter((vertex) => isMember.has(leaders[vertex]))].filter((vertex) =>
-      this.#survey.covers(vertex),
-    );
+    return [...this.weighedBy(bone)].filter((vertex) => isMember.has(leaders[vertex]) && this.#survey.covers(vertex));
   }
 
   /** Whether the bone that leads the vertex is this one or a corrective joint of it. */

@@ -1,7 +1,6 @@
 // Weight on a bone that is far from the vertex, through the air or through the body. "Far" is judged by each bone's
 // own flesh, since a head is wide and a finger thin, and by whether the weight is an island or the outskirts of the
 // bone's main patch.
-import { boxDiagonal } from '../math/geometry.ts';
 import { PointTree } from '../math/point-tree.ts';
 import { bindPositions } from '../model/mesh/bind-space.ts';
 import { countWithoutTwins } from '../model/mesh/seams.ts';
@@ -16,15 +15,15 @@ import { patchesIn, type Patch, type Patches } from './patches.ts';
 import { removeBoneFrom } from './repairs.ts';
 import type { Survey } from './survey.ts';
 
-/** A bone's girth is the distance within which half of its weight lies, up to this share of the model's size. */
+/** A bone's girth is the distance within which half of its weight lies, up to this share of the skin's size. */
 const MOST_GIRTH = 0.1;
 /** A larger patch gives its girth from about this many of its vertices. */
 const GIRTH_SAMPLES = 2000;
-/** What is far through the air: beyond this many girths, and this share of the model's size. */
+/** What is far through the air: beyond this many girths, and this share of the skin's size. */
 const FAR = { island: { girths: 1.5, share: 0.06 }, outskirts: { girths: 5, share: 0.25 } };
 /** What is far through the body, in girths. */
 const REMOTE = { island: 3.5, outskirts: 8 };
-/** An island nearer than this share of the model's size to the bone's main patch is a fringe of it. */
+/** An island nearer than this share of the skin's size to the bone's main patch is a fringe of it. */
 const STRAIT = 0.03;
 /** A finding needs this much weight on one vertex, or the lesser weight and that many vertices. */
 const NOTABLE = { alone: 0.025, together: 0.01, vertices: 10 };
@@ -61,7 +60,7 @@ class StrayFinder {
     this.#survey = survey;
     this.#patches = patchesIn(survey);
     this.#bone = bone;
-    this.#size = boxDiagonal(survey.doc.model.bounds);
+    this.#size = this.#patches.size;
     this.#all = this.#patches.of(bone);
     this.#rooted = new Set(this.#all.filter((patch) => this.#isRooted(patch)));
     const home = this.#rooted.size > 0 ? [...this.#rooted] : [this.#nearest(this.#all)];

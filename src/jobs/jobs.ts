@@ -10,6 +10,7 @@ export const JOBS = {
   search: { reads: 'poses', module: () => import('./search.ts') },
   side: { reads: 'poses', module: () => import('./side.ts') },
   repairFinding: { reads: 'poses', module: () => import('./repair-finding.ts'), usesTopology: true },
+  report: { reads: 'poses', module: () => import('./report.ts'), usesTopology: true },
   difference: { reads: 'poses', module: () => import('./difference.ts') },
   matchFile: { reads: 'weights', module: () => import('./match-file.ts') },
   operation: { reads: 'weights', module: () => import('./operation.ts'), usesTopology: true },

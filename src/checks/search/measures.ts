@@ -15,8 +15,8 @@ export type Measure = (typeof MEASURES)[number];
 /** As shares of the model's size: a distance too small to see, and the length that a shorter edge counts as. */
 export const UNSEEN = 1e-4;
 export const SHORT_EDGE = 5e-3;
-const NOTABLE_STRETCH = 1.5;
-const NOTABLE_COLLAPSE = 0.4;
+export const NOTABLE_STRETCH = 1.5;
+export const NOTABLE_COLLAPSE = 0.4;
 
 /** From point `i` of one list to point `j` of another. */
 export const gap = (a: ArrayLike<number>, i: number, b: ArrayLike<number>, j: number): number =>

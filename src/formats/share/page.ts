@@ -4,6 +4,7 @@ import { shellsOf, type Shells } from '../../model/mesh/shells.ts';
 import { stemOf } from '../../model/names.ts';
 import type { OnProgress } from '../../model/progress.ts';
 import { MESH_SETTINGS } from '../../model/rig.ts';
+import { asText } from '../html.ts';
 import { pack } from './pack.ts';
 import type { Opening, Review } from './review.ts';
 
@@ -17,8 +18,6 @@ export interface Shared<Look = object> {
 
 /** The page may fetch nothing, so it works the same offline and can leak nothing. */
 const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
-
-const asText = (text: string): string => text.replace(/[<>&"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 const namesShells = ({ rig }: Document): boolean =>
   MESH_SETTINGS.some((list) => rig[list].some(({ shell }) => shell !== undefined));

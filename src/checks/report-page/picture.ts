@@ -1,0 +1,176 @@
+// Pictures of a place on a character, in clay: the whole figure with a ring around the place, and the place itself.
+import { vec3d } from 'wgpu-matrix';
+import { Evaluator, type Moment } from '../../evaluate/evaluate.ts';
+import { boxDiagonal, emptyBox, growBox, type Box } from '../../math/geometry.ts';
+import { toTriple, type Triple, type Vec3 } from '../../math/types.ts';
+import type { Document, Model } from '../../model/document.ts';
+import { seamsOf } from '../../model/mesh/seams.ts';
+import type { State } from '../../model/rig.ts';
+import type { Bone } from '../../model/skeleton/bones.ts';
+import { boneParents } from '../../model/skeleton/skeleton.ts';
+import { PosedSkin } from '../posed/posed-skin.ts';
+import { bestSide } from '../posed/side.ts';
+import { Raster } from './raster.ts';
+
+/** In pixels, which are twice those that a page gives them. */
+export const PICTURE = { height: 280, wholeWidth: 200, closeWidth: 320 };
+
+const BACKGROUND: Triple = [244, 245, 247];
+const CLAY: Triple = [214, 216, 222];
+const MARK: Triple = [255, 122, 46];
+const INK: Triple = [150, 40, 0];
+const BURIED_INK: Triple = [226, 160, 128];
+const BONE: Triple = [14, 100, 160];
+/** Toward the light, with x to the right, y up and z toward the eye. */
+const LIGHT = vec3d.normalize([-0.35, 0.5, 0.8]);
+const AMBIENT = 0.32;
+/** A close view is this much wider than its place, and at least that share of the figure's size. */
+const MARGIN = 1.5;
+const LEAST_VIEW = 0.14;
+/** More vertices than this get no dots, and are only tinted. */
+const MOST_DOTS = 150;
+/** A dot this many pixels behind the surface is drawn faintly. */
+const BURIED = 6;
+
+export interface Place {
+  readonly moment: Moment;
+  /** They are framed and tinted. */
+  readonly vertices: ArrayLike<number> & Iterable<number>;
+  /** Pairs of vertices to join by lines. */
+  readonly edges?: Uint32Array;
+  /** Toward the eye. Without it, a side is found. */
+  readonly side?: Triple;
+  /** It is drawn as it lies in the bind pose. */
+  readonly bone?: Bone;
+}
+
+/** Data URLs. */
+export interface Pictures {
+  readonly whole: string;
+  readonly close: string;
+}
+
+/** Turns a point as the eye sees it, with x to the right, y down and z toward the eye, into pixels. */
+type Lens = (point: Vec3) => Triple;
+
+export class Photographer {
+  readonly #skin: PosedSkin;
+  readonly #evaluator: Evaluator;
+  readonly #isScenery: Uint8Array;
+  /** For each vertex, three numbers: its place as the eye sees it, the same in pixels, and its color. */
+  readonly #seen: Float32Array;
+  readonly #pixels: Float32Array;
+  readonly #colors: Float32Array;
+
+  constructor(doc: Document, state: State) {
+    this.#skin = new PosedSkin(doc, state);
+    this.#evaluator = new Evaluator(doc);
+    this.#isScenery = sceneryOf(doc.model);
+    this.#seen = new Float32Array(3 * doc.model.vertexCount);
+    this.#pixels = this.#seen.slice();
+    this.#colors = this.#seen.slice();
+  }
+
+  picture(place: Place): Pictures {
+    const { moment, vertices, bone } = place;
+    this.#skin.setPose(this.#evaluator.at(moment.source, moment.time));
+    const turn = turnToward(place.side ?? bestSide(this.#skin, vertices));
+    const figure = this.#shade(turn, vertices);
+    const spot = emptyBox();
+    for (const vertex of vertices) growBox(spot, this.#seenAt(vertex));
+    for (const corner of [spot.min, spot.max]) growBox(figure, corner);
+    const ends = bone && [bone.head, bone.tail].map((end) => turn(end, vec3d.create()));
+
+    const wide = lensOn(figure, PICTURE.wholeWidth, 1.1, 0);
+    const whole = this.#draw(PICTURE.wholeWidth, wide);
+    const [low, high] = [wide(spot.min), wide(spot.max)];
+    const radius = Math.hypot(high[0] - low[0], high[1] - low[1]) / 2 + 9;
+    if (ends) whole.line(wide(ends[0]), wide(ends[1]), 1.5, BONE);
+    if (radius < PICTURE.wholeWidth / 2)
+      whole.ring(wide(vec3d.midpoint(spot.min, spot.max)), radius, radius + 2.5, INK);
+
+    const near = lensOn(spot, PICTURE.closeWidth, MARGIN, LEAST_VIEW * boxDiagonal(figure));
+    const close = this.#draw(PICTURE.closeWidth, near);
+    if (ends) close.line(near(ends[0]), near(ends[1]), 2, BONE);
+    this.#mark(close, near, place);
+    return { whole: whole.toDataUrl(), close: close.toDataUrl() };
+  }
+
+  #seenAt(vertex: number): Triple {
+    return toTriple(this.#seen, 3 * vertex);
+  }
+
+  /** Fills in each vertex's place and color, and gives the box around the figure, which leaves out scenery. */
+  #shade(turn: (point: Vec3, out: Vec3) => Vec3, marked: Iterable<number>): Box {
+    const skin = this.#skin;
+    const { leaders } = seamsOf(skin.doc.model);
+    const isMarked = new Uint8Array(leaders.length);
+    for (const vertex of marked) isMarked[leaders[vertex]] = 1;
+    const [point, normal] = [vec3d.create(), vec3d.create()];
+    const figure = emptyBox();
+    for (let vertex = 0; vertex < leaders.length; vertex++) {
+      this.#seen.set(turn(skin.pointAt(vertex, point), point), 3 * vertex);
+      if (!skin.isShown(vertex)) continue;
+      if (!this.#isScenery[vertex]) growBox(figure, point);
+      const [x, down, z] = turn(skin.normalAt(vertex, normal), normal);
+      const light = AMBIENT + (1 - AMBIENT) * Math.abs(x * LIGHT[0] - down * LIGHT[1] + z * LIGHT[2]);
+      for (let k = 0; k < 3; k++) this.#colors[3 * vertex + k] = light * (isMarked[vertex] ? MARK : CLAY)[k];
+    }
+    return figure;
+  }
+
+  #draw(width: number, lens: Lens): Raster {
+    const raster = new Raster(width, PICTURE.height, BACKGROUND);
+    const { corners } = this.#skin.triangles;
+    const origin = lens([0, 0, 0]);
+    const zoom = lens([0, 0, 1])[2] - origin[2];
+    this.#seen.forEach((value, i) => (this.#pixels[i] = origin[i % 3] + zoom * value));
+    for (let i = 0; i < corners.length; i += 3)
+      raster.triangle(this.#pixels, this.#colors, corners[i], corners[i + 1], corners[i + 2]);
+    return raster;
+  }
+
+  #mark(raster: Raster, lens: Lens, { vertices, edges = new Uint32Array() }: Place): void {
+    const pixelOf = (vertex: number): Triple => lens(this.#seenAt(vertex));
+    const inkAt = (pixel: Triple): Triple => (raster.depthBehind(pixel) > BURIED ? BURIED_INK : INK);
+    if (edges.length <= 2 * MOST_DOTS)
+      for (let i = 0; i < edges.length; i += 2)
+        raster.line(pixelOf(edges[i]), pixelOf(edges[i + 1]), 0.8, INK);
+    if (vertices.length > MOST_DOTS) return;
+    const dots = Array.from(vertices, pixelOf).sort((a, b) => a[2] - b[2]);
+    for (const dot of dots) raster.ring(dot, 0, vertices.length > 2 ? 2.5 : 4, inkAt(dot));
+  }
+}
+
+/** 1 on the parts of a skinned model that have no skin and hang from no bone. */
+function sceneryOf({ parts, bindings, skeleton, vertexCount }: Model): Uint8Array {
+  const flags = new Uint8Array(vertexCount);
+  if (bindings.every(({ carrier }) => carrier >= 0)) return flags;
+  for (const part of parts) {
+    const { carrier } = bindings[part.binding];
+    if (carrier === part.node && boneParents(skeleton)[carrier] < 0)
+      flags.fill(1, part.firstVertex, part.firstVertex + part.vertexCount);
+  }
+  return flags;
+}
+
+/** From the world to what an upright eye on that side sees. `out` may be `point`. */
+function turnToward(side: Triple): (point: Vec3, out: Vec3) => Vec3 {
+  const right = vec3d.normalize(vec3d.cross([0, 1, 0], side));
+  const down = vec3d.cross(right, side);
+  return (point, out) =>
+    vec3d.set(vec3d.dot(point, right), vec3d.dot(point, down), vec3d.dot(point, side), out);
+}
+
+/** Fits a box into a picture, with a margin, but shows no less than `least` from top to bottom. */
+function lensOn({ min, max }: Box, width: number, margin: number, least: number): Lens {
+  const { height } = PICTURE;
+  const tall = Math.max(margin * (max[1] - min[1]), (margin * (max[0] - min[0]) * height) / width, least);
+  const zoom = height / (tall || 1);
+  const centre = vec3d.midpoint(min, max);
+  return ([x, y, z]) => [
+    width / 2 + zoom * (x - centre[0]),
+    height / 2 + zoom * (y - centre[1]),
+    zoom * (z - centre[2]),
+  ];
+}
