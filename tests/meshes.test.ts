@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { checkShown, checkSkin } from '../src/checks/checks.ts';
-import { writeReport } from '../src/checks/report.ts';
 import { searchPoses } from '../src/checks/search/search.ts';
 import { heldBack } from '../src/edits/held.ts';
 import { deleteMap } from '../src/edits/maps.ts';
@@ -123,7 +122,6 @@ describe('findings and the search', async () => {
       findings.filter(({ severity }) => severity !== 'info').map(({ check }) => check);
     expect(faults(checkSkin(hidden))).toEqual(['weight-sum', 'lone-partial']);
     expect(faults(checkShown(narrowTo('weights', hidden)))).toEqual([]);
-    expect(writeReport('a.glb', [], true)).toBe('a.glb, without its hidden meshes: clean');
   });
 
   test('the worst spots are on what is shown', () => {

@@ -115,6 +115,18 @@ export class Patches {
     return leading === node || this.#parents[leading] === node || this.#parents[node] === leading;
   }
 
+  /** How many joints lie between the bone and the one that leads the vertex. Infinite unless one hangs from the other. */
+  jointsAlong(bone: Bone, vertex: number): number {
+    if (this.leading[vertex] < 0) return Infinity;
+    const own = this.#standIns[bone.node];
+    const leading = this.#standIns[this.leading[vertex]];
+    const upper = Math.min(own, leading);
+    let joints = 0;
+    let node = Math.max(own, leading);
+    for (; node > upper; node = this.#parents[node]) joints++;
+    return node === upper ? joints : Infinity;
+  }
+
   /** In the bind pose. It lasts until the next call. */
   placeOf(vertex: number): Vec3 {
     for (let axis = 0; axis < 3; axis++) this.#point[axis] = this.#positions[3 * vertex + axis];

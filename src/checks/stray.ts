@@ -3,7 +3,7 @@
 // bone's main patch.
 import { PointTree } from '../math/point-tree.ts';
 import { bindPositions } from '../model/mesh/bind-space.ts';
-import { countWithoutTwins } from '../model/mesh/seams.ts';
+import { seamsOf } from '../model/mesh/seams.ts';
 import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
 import { restJointsOf } from '../model/skeleton/rest-joints.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
@@ -23,10 +23,17 @@ const GIRTH_SAMPLES = 2000;
 const FAR = { island: { girths: 1.5, share: 0.06 }, outskirts: { girths: 5, share: 0.25 } };
 /** What is far through the body, in girths. */
 const REMOTE = { island: 3.5, outskirts: 8 };
-/** An island nearer than this share of the skin's size to the bone's main patch is a fringe of it. */
-const STRAIT = 0.03;
-/** A finding needs this much weight on one vertex, or the lesser weight and that many vertices. */
-const NOTABLE = { alone: 0.025, together: 0.01, vertices: 10 };
+/** Outskirts that have spread to another limb count from this weight. */
+const SMEAR = 0.15;
+/**
+ * An island nearer than this share of the skin's size to the bone's main patch is a fringe of it. The strait is wider
+ * two joints along the bone's own limb, where a limit on influences cuts islands off.
+ */
+const STRAIT = { anywhere: 0.03, twoJointsAlong: 0.08 };
+/** A finding needs this weight on one vertex, this much in all, or a weight times its distance of this share of the size. */
+const NOTABLE = { weight: 0.04, total: 0.15, pull: 0.0075 };
+/** However many vertices have it, no more weight than this is never a finding. */
+const FAINT = 0.01;
 
 export const stray: Check = {
   title: 'Stray weights',
@@ -43,6 +50,9 @@ export const stray: Check = {
   fix: { label: 'Remove them', edit: ({ vertices, bones }) => removeBoneFrom(vertices, bones[0]) },
 };
 
+const largest = (vertices: readonly number[], of: (vertex: number) => number): number =>
+  vertices.reduce((most, vertex) => Math.max(most, of(vertex)), 0);
+
 class StrayFinder {
   readonly #survey: Survey;
   readonly #patches: Patches;
@@ -51,7 +61,7 @@ class StrayFinder {
   readonly #all: readonly Patch[];
   /** Those that are where the bone's weight belongs. */
   readonly #rooted: ReadonlySet<Patch>;
-  /** The same, or where there are none, the nearest. */
+  /** The same, and the nearest of the others if those give the bone no flesh of its own. */
   readonly #home: ReadonlySet<Patch>;
   readonly #girth: number;
   readonly #body: BodyDistance;
@@ -63,35 +73,32 @@ class StrayFinder {
     this.#size = this.#patches.size;
     this.#all = this.#patches.of(bone);
     this.#rooted = new Set(this.#all.filter((patch) => this.#isRooted(patch)));
-    const home = this.#rooted.size > 0 ? [...this.#rooted] : [this.#nearest(this.#all)];
-    const largest = home.reduce((best, patch) => (patch.leaders.length > best.leaders.length ? patch : best));
+    const home = this.#findHome();
+    const main = home.reduce((best, patch) => (patch.leaders.length > best.leaders.length ? patch : best));
     this.#home = new Set(home);
     this.#girth = Math.min(this.#girthOf(home), MOST_GIRTH * this.#size);
-    this.#body = new BodyDistance(this.#patches, bonesOf(survey.doc), bone, largest);
+    this.#body = new BodyDistance(this.#patches, bonesOf(survey.doc), bone, main);
   }
 
   find(): Found | undefined {
-    const { name, node } = this.#bone;
+    const { name } = this.#bone;
     const islands = this.#all.filter((patch) => !this.#rooted.has(patch));
     const far = new Set(this.#offshore(islands).flatMap(({ leaders }) => leaders));
-    const remote = islands.filter((patch) => this.#isRemote(patch)).flatMap(({ leaders }) => leaders);
+    const remote = islands.filter((patch) => this.#isRemote(patch));
     const outskirts = this.#all.flatMap(({ leaders }) => leaders.filter((one) => this.#isOutskirt(one)));
     const leftBehind = new Set(leftBehindIn(this.#survey).get(this.#bone));
     const vertices = this.#patches
-      .verticesOf(this.#bone, [...far, ...remote, ...outskirts])
+      .verticesOf(this.#bone, [...far, ...remote.flatMap(({ leaders }) => leaders), ...outskirts])
       .filter((vertex) => !leftBehind.has(vertex));
 
-    const largest = (of: (vertex: number) => number): number =>
-      vertices.reduce((most, vertex) => Math.max(most, of(vertex)), 0);
-    const weight = largest((vertex) => this.#survey.valueOf(vertex, node));
-    const isWide = (): boolean => countWithoutTwins(this.#survey.doc.model, vertices) >= NOTABLE.vertices;
-    if (weight < NOTABLE.alone && !(weight >= NOTABLE.together && isWide())) return undefined;
+    if (!this.#isNotable(vertices)) return undefined;
 
-    const distance = formatLength(largest((vertex) => this.#distance(vertex)));
-    const host = remote.length > 0 && far.size === 0 ? this.#hostName(islands) : undefined;
-    const where = host
-      ? `which is near through the air but far through the body from ${host}`
-      : `which is as far as ${distance} away`;
+    const weight = largest(vertices, (vertex) => this.#weight(vertex));
+    const distance = formatLength(largest(vertices, (vertex) => this.#distance(vertex)));
+    const where =
+      far.size === 0 && remote.length > 0
+        ? `which is near through the air but far through the body from ${this.#hostName(remote)}`
+        : `which is as far as ${distance} away`;
     return {
       vertices,
       bones: [name],
@@ -101,6 +108,19 @@ class StrayFinder {
 
   #distance(vertex: number): number {
     return this.#patches.distance(vertex, this.#bone);
+  }
+
+  #weight(vertex: number): number {
+    return this.#survey.valueOf(vertex, this.#bone.node);
+  }
+
+  #isNotable(vertices: readonly number[]): boolean {
+    const { leaders } = seamsOf(this.#survey.doc.model);
+    const weight = largest(vertices, (vertex) => this.#weight(vertex));
+    if (weight <= FAINT) return false;
+    const pull = largest(vertices, (vertex) => this.#weight(vertex) * this.#distance(vertex));
+    const total = vertices.reduce((sum, one) => sum + (leaders[one] === one ? this.#weight(one) : 0), 0);
+    return weight >= NOTABLE.weight || total >= NOTABLE.total || pull >= NOTABLE.pull * this.#size;
   }
 
   /** The vertices that tell whose flesh a patch lies on: those that another bone leads, or else those around it. */
@@ -114,7 +134,28 @@ class StrayFinder {
     const isKin = (vertex: number): boolean => this.#patches.isKin(this.#bone, vertex);
     if (patch.shore.length === 0) return patch.leaders.some(isKin);
     const hosts = this.#hostsOf(patch);
-    return hosts.some((host) => isKin(host) || this.#patches.leading[host] < 0);
+    if (hosts.some((host) => isKin(host) || this.#patches.leading[host] < 0)) return true;
+    return this.#isOwnFlesh(patch, hosts);
+  }
+
+  /** Whether the bone leads skin there that is nearer to it than to the bones around, as a foot that hangs from the root does. */
+  #isOwnFlesh({ leaders }: Patch, hosts: readonly number[]): boolean {
+    const { byNode } = bonesOf(this.#survey.doc);
+    const rivals = [...new Set(hosts.map((host) => byNode.get(this.#patches.leading[host])!))];
+    return leaders.some(
+      (leader) =>
+        this.#patches.leads(this.#bone, leader) &&
+        rivals.every((rival) => this.#distance(leader) < this.#patches.distance(leader, rival)),
+    );
+  }
+
+  #findHome(): Patch[] {
+    const rooted = [...this.#rooted];
+    const isLed = ({ leaders }: Patch): boolean => leaders.some((one) => this.#patches.leads(this.#bone, one));
+    if (rooted.some(isLed)) return rooted;
+    const led = this.#all.filter(isLed);
+    if (led.length > 0) return [...rooted, this.#nearest(led)];
+    return rooted.length > 0 ? rooted : [this.#nearest(this.#all)];
   }
 
   #nearest(patches: readonly Patch[]): Patch {
@@ -130,7 +171,7 @@ class StrayFinder {
       .flatMap(({ leaders }) => leaders.filter((_, i) => i % step === 0))
       .map((vertex) => ({
         distance: this.#distance(vertex),
-        weight: this.#survey.valueOf(vertex, this.#bone.node),
+        weight: this.#weight(vertex),
       }))
       .sort((a, b) => a.distance - b.distance);
     let left = samples.reduce((sum, { weight }) => sum + weight, 0) / 2;
@@ -148,9 +189,11 @@ class StrayFinder {
     if (far.size === 0) return [];
     const mainland = this.#all.flatMap((patch) => (far.has(patch) ? [] : patch.leaders));
     const coast = new PointTree(bindPositions(this.#survey.doc.model), mainland);
-    return [...far].filter(({ leaders }) =>
-      leaders.every((leader) => coast.nearest(this.#patches.placeOf(leader), STRAIT * this.#size) < 0),
-    );
+    return [...far].filter((patch) => {
+      const isOnLimb = this.#hostsOf(patch).some((host) => this.#patches.jointsAlong(this.#bone, host) <= 2);
+      const strait = (isOnLimb ? STRAIT.twoJointsAlong : STRAIT.anywhere) * this.#size;
+      return patch.leaders.every((leader) => coast.nearest(this.#patches.placeOf(leader), strait) < 0);
+    });
   }
 
   /** Whether an island is far through the body, however near it is through the air. */
@@ -166,12 +209,16 @@ class StrayFinder {
     if (distance > this.#gap(FAR.outskirts)) return true;
     return (
       distance > FAR.outskirts.girths * this.#girth &&
+      this.#weight(vertex) >= SMEAR &&
+      this.#patches.jointsAlong(this.#bone, vertex) === Infinity &&
       this.#body.alongBones(vertex) > REMOTE.outskirts * this.#girth
     );
   }
 
+  /** The bone on whose flesh the heaviest of the islands lies. */
   #hostName(islands: readonly Patch[]): string {
-    const [host] = this.#hostsOf(islands.find((patch) => this.#isRemote(patch))!);
+    const weights = islands.map(({ leaders }) => largest(leaders, (leader) => this.#weight(leader)));
+    const [host] = this.#hostsOf(islands[weights.reduce((best, one, i) => (one > weights[best] ? i : best), 0)]);
     return skeletonOf(this.#survey.doc).names[this.#patches.leading[host]];
   }
 }

@@ -1,6 +1,7 @@
 // A mesh that the character wears, but that has no skin. Scenery is not worn, and a prop rides on a bone of its own.
 import { boxDiagonal, emptyBox, growBox, type Box } from '../math/geometry.ts';
 import { PointTree } from '../math/point-tree.ts';
+import { derived } from '../model/derived.ts';
 import type { Model, Part } from '../model/document.ts';
 import { memoized } from '../model/memoized.ts';
 import { bindPositions } from '../model/mesh/bind-space.ts';
@@ -47,27 +48,25 @@ interface LooseMesh {
   readonly joint: Bone | undefined;
 }
 
-/** The nodes that any skin lists. */
-const jointsOf = ({ bindings, fileMaps, skeleton }: Model): number[] =>
-  bindings.some(({ carrier }) => carrier < 0)
-    ? skeleton.bones.filter((node) => fileMaps.has(skeleton.names[node]))
-    : [];
+/** For each node, the joint of a skin that it is or that it hangs from, or -1. */
+export const skinJointsOf = derived(({ fileMaps, skeleton }: Model): Int32Array => {
+  const joints = new Set(skeleton.bones.filter((node) => fileMaps.has(skeleton.names[node])));
+  return nearestAbove(skeleton.parents, joints).map((above, node) => (joints.has(node) ? node : above));
+});
 
 function looseMeshes(survey: Survey): LooseMesh[] {
   const { model } = survey.doc;
+  if (model.bindings.every(({ carrier }) => carrier >= 0)) return [];
   const bones = bonesOf(survey.doc);
-  const joints = new Set(jointsOf(model));
-  if (joints.size === 0) return [];
-  const above = nearestAbove(model.skeleton.parents, joints);
-  const jointOf = (node: number): number => (joints.has(node) ? node : above[node]);
+  const joints = skinJointsOf(model);
   const rigidParts = new Map<number, Part[]>();
   for (const part of model.parts) {
-    const isLoose = jointOf(part.node) < 0 || rootJointsOf(bones).has(jointOf(part.node));
+    const isLoose = joints[part.node] < 0 || rootJointsOf(bones).has(joints[part.node]);
     if (isLoose && !survey.skinned[part.firstVertex]) memoized(rigidParts, part.node, () => []).push(part);
   }
   return [...rigidParts].map(([node, parts]) => ({
     node,
-    joint: bones.byNode.get(jointOf(node)),
+    joint: bones.byNode.get(joints[node]),
     vertices: parts.flatMap(({ firstVertex, vertexCount }) =>
       Array.from({ length: vertexCount }, (_, i) => firstVertex + i),
     ),
@@ -100,9 +99,9 @@ class Body {
     const parents = new Set(bones.all.map(({ parent }) => parent));
     this.#patches = patchesIn(survey);
     this.#tree = new PointTree(bindPositions(doc.model), skin);
-    this.#limbs = jointsOf(doc.model)
-      .filter((node) => parents.has(node) && !rootJointsOf(bones).has(node))
-      .map((node) => bones.byNode.get(node)!);
+    this.#limbs = bones.all.filter(
+      ({ node }) => skinJointsOf(doc.model)[node] === node && parents.has(node) && !rootJointsOf(bones).has(node),
+    );
     for (const vertex of skin) growBox(this.#box, this.#patches.placeOf(vertex));
     for (const { head, tail } of this.#limbs) for (const end of [head, tail]) growBox(this.#box, end);
     this.#size = boxDiagonal(this.#box);

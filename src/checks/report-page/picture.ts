@@ -7,9 +7,9 @@ import type { Document, Model } from '../../model/document.ts';
 import { seamsOf } from '../../model/mesh/seams.ts';
 import type { State } from '../../model/rig.ts';
 import type { Bone } from '../../model/skeleton/bones.ts';
-import { boneParents } from '../../model/skeleton/skeleton.ts';
 import { PosedSkin } from '../posed/posed-skin.ts';
 import { bestSide } from '../posed/side.ts';
+import { skinJointsOf } from '../unskinned.ts';
 import { Raster } from './raster.ts';
 
 /** In pixels, which are twice those that a page gives them. */
@@ -21,11 +21,15 @@ const MARK: Triple = [255, 122, 46];
 const INK: Triple = [150, 40, 0];
 const BURIED_INK: Triple = [226, 160, 128];
 const BONE: Triple = [14, 100, 160];
-/** Toward the light, with x to the right, y up and z toward the eye. */
-const LIGHT = vec3d.normalize([-0.35, 0.5, 0.8]);
+/** Toward the light, with x to the right, y down and z toward the eye. */
+const LIGHT = vec3d.normalize([-0.35, -0.5, 0.8]);
 const AMBIENT = 0.32;
-/** A close view is this much wider than its place, and at least that share of the figure's size. */
-const MARGIN = 1.5;
+/** How much wider a view is than what it shows. */
+const WHOLE_MARGIN = 1.1;
+const CLOSE_MARGIN = 1.5;
+/** In pixels, between a place and its ring. */
+const RING_GAP = 9;
+/** A close view shows at least this share of the figure's size. */
 const LEAST_VIEW = 0.14;
 /** More vertices than this get no dots, and are only tinted. */
 const MOST_DOTS = 150;
@@ -50,6 +54,9 @@ export interface Pictures {
   readonly close: string;
 }
 
+/** From the world to what an eye sees. `out` may be `point`. */
+type Turn = (point: Vec3, out: Vec3) => Vec3;
+
 /** Turns a point as the eye sees it, with x to the right, y down and z toward the eye, into pixels. */
 type Lens = (point: Vec3) => Triple;
 
@@ -57,6 +64,8 @@ export class Photographer {
   readonly #skin: PosedSkin;
   readonly #evaluator: Evaluator;
   readonly #isScenery: Uint8Array;
+  readonly #isMarked: Uint8Array;
+  readonly #normals: Float32Array;
   /** For each vertex, three numbers: its place as the eye sees it, the same in pixels, and its color. */
   readonly #seen: Float32Array;
   readonly #pixels: Float32Array;
@@ -67,6 +76,8 @@ export class Photographer {
     this.#evaluator = new Evaluator(doc);
     this.#isScenery = sceneryOf(doc.model);
     this.#seen = new Float32Array(3 * doc.model.vertexCount);
+    this.#isMarked = new Uint8Array(doc.model.vertexCount);
+    this.#normals = this.#seen.slice();
     this.#pixels = this.#seen.slice();
     this.#colors = this.#seen.slice();
   }
@@ -74,24 +85,26 @@ export class Photographer {
   picture(place: Place): Pictures {
     const { moment, vertices, bone } = place;
     this.#skin.setPose(this.#evaluator.at(moment.source, moment.time));
-    const turn = turnToward(place.side ?? bestSide(this.#skin, vertices));
-    const figure = this.#shade(turn, vertices);
-    const spot = emptyBox();
-    for (const vertex of vertices) growBox(spot, this.#seenAt(vertex));
-    for (const corner of [spot.min, spot.max]) growBox(figure, corner);
-    const ends = bone && [bone.head, bone.tail].map((end) => turn(end, vec3d.create()));
+    this.#prepare(vertices);
+    const side = place.side ?? bestSide(this.#skin, vertices);
+    const boneLine = (raster: Raster, lens: Lens, turn: Turn): void =>
+      bone && raster.line(lens(turn(bone.head, vec3d.create())), lens(turn(bone.tail, vec3d.create())), 1.5, BONE);
 
-    const wide = lensOn(figure, PICTURE.wholeWidth, 1.1, 0);
+    // A figure is easier to read from the level, even where the place is best seen from above or below.
+    const level = turnToward(toTriple(vec3d.normalize([side[0], 0, side[2]])));
+    const far = this.#shade(level);
+    const wide = lensOn(far.figure, PICTURE.wholeWidth, WHOLE_MARGIN, 0);
     const whole = this.#draw(PICTURE.wholeWidth, wide);
-    const [low, high] = [wide(spot.min), wide(spot.max)];
-    const radius = Math.hypot(high[0] - low[0], high[1] - low[1]) / 2 + 9;
-    if (ends) whole.line(wide(ends[0]), wide(ends[1]), 1.5, BONE);
-    if (radius < PICTURE.wholeWidth / 2)
-      whole.ring(wide(vec3d.midpoint(spot.min, spot.max)), radius, radius + 2.5, INK);
+    const [low, high] = [wide(far.spot.min), wide(far.spot.max)];
+    const radius = Math.hypot(high[0] - low[0], high[1] - low[1]) / 2 + RING_GAP;
+    boneLine(whole, wide, level);
+    if (radius < PICTURE.wholeWidth / 2) whole.ring(toTriple(vec3d.midpoint(low, high)), radius, radius + 2.5, INK);
 
-    const near = lensOn(spot, PICTURE.closeWidth, MARGIN, LEAST_VIEW * boxDiagonal(figure));
+    const turn = turnToward(side);
+    const { spot, figure } = this.#shade(turn);
+    const near = lensOn(spot, PICTURE.closeWidth, CLOSE_MARGIN, LEAST_VIEW * boxDiagonal(figure));
     const close = this.#draw(PICTURE.closeWidth, near);
-    if (ends) close.line(near(ends[0]), near(ends[1]), 2, BONE);
+    boneLine(close, near, turn);
     this.#mark(close, near, place);
     return { whole: whole.toDataUrl(), close: close.toDataUrl() };
   }
@@ -100,23 +113,36 @@ export class Photographer {
     return toTriple(this.#seen, 3 * vertex);
   }
 
-  /** Fills in each vertex's place and color, and gives the box around the figure, which leaves out scenery. */
-  #shade(turn: (point: Vec3, out: Vec3) => Vec3, marked: Iterable<number>): Box {
-    const skin = this.#skin;
-    const { leaders } = seamsOf(skin.doc.model);
-    const isMarked = new Uint8Array(leaders.length);
-    for (const vertex of marked) isMarked[leaders[vertex]] = 1;
-    const [point, normal] = [vec3d.create(), vec3d.create()];
-    const figure = emptyBox();
-    for (let vertex = 0; vertex < leaders.length; vertex++) {
-      this.#seen.set(turn(skin.pointAt(vertex, point), point), 3 * vertex);
-      if (!skin.isShown(vertex)) continue;
-      if (!this.#isScenery[vertex]) growBox(figure, point);
-      const [x, down, z] = turn(skin.normalAt(vertex, normal), normal);
-      const light = AMBIENT + (1 - AMBIENT) * Math.abs(x * LIGHT[0] - down * LIGHT[1] + z * LIGHT[2]);
-      for (let k = 0; k < 3; k++) this.#colors[3 * vertex + k] = light * (isMarked[vertex] ? MARK : CLAY)[k];
+  /** Finds what both pictures of a place share. */
+  #prepare(marked: Iterable<number>): void {
+    const { leaders } = seamsOf(this.#skin.doc.model);
+    const normal = vec3d.create();
+    this.#isMarked.fill(0);
+    for (const vertex of marked) this.#isMarked[vertex] = this.#isMarked[leaders[vertex]] = 1;
+    for (let vertex = 0; vertex < leaders.length; vertex++)
+      this.#normals.set(this.#skin.normalAt(vertex, normal), 3 * vertex);
+  }
+
+  /** Scenery is left out, unless it is the place. */
+  #isDrawn(vertex: number): boolean {
+    return this.#isMarked[vertex] === 1 || (!this.#isScenery[vertex] && this.#skin.isShown(vertex));
+  }
+
+  /** Fills in each vertex's place and color as one eye sees them, and gives the boxes around the figure and the place. */
+  #shade(turn: Turn): { figure: Box; spot: Box } {
+    const point = vec3d.create();
+    const [figure, spot] = [emptyBox(), emptyBox()];
+    for (let vertex = 0; vertex < this.#isMarked.length; vertex++) {
+      if (!this.#isDrawn(vertex)) continue;
+      const at = 3 * vertex;
+      this.#seen.set(turn(this.#skin.pointAt(vertex, point), point), at);
+      growBox(figure, point);
+      if (this.#isMarked[vertex]) growBox(spot, point);
+      vec3d.set(this.#normals[at], this.#normals[at + 1], this.#normals[at + 2], point);
+      const light = AMBIENT + (1 - AMBIENT) * Math.abs(vec3d.dot(turn(point, point), LIGHT));
+      for (let k = 0; k < 3; k++) this.#colors[at + k] = light * (this.#isMarked[vertex] ? MARK : CLAY)[k];
     }
-    return figure;
+    return { figure, spot };
   }
 
   #draw(width: number, lens: Lens): Raster {
@@ -124,9 +150,11 @@ export class Photographer {
     const { corners } = this.#skin.triangles;
     const origin = lens([0, 0, 0]);
     const zoom = lens([0, 0, 1])[2] - origin[2];
-    this.#seen.forEach((value, i) => (this.#pixels[i] = origin[i % 3] + zoom * value));
-    for (let i = 0; i < corners.length; i += 3)
-      raster.triangle(this.#pixels, this.#colors, corners[i], corners[i + 1], corners[i + 2]);
+    for (let i = 0; i < this.#seen.length; i++) this.#pixels[i] = origin[i % 3] + zoom * this.#seen[i];
+    for (let i = 0; i < corners.length; i += 3) {
+      if (this.#isDrawn(corners[i]) && this.#isDrawn(corners[i + 1]) && this.#isDrawn(corners[i + 2]))
+        raster.triangle(this.#pixels, this.#colors, corners[i], corners[i + 1], corners[i + 2]);
+    }
     return raster;
   }
 
@@ -143,19 +171,18 @@ export class Photographer {
 }
 
 /** 1 on the parts of a skinned model that have no skin and hang from no bone. */
-function sceneryOf({ parts, bindings, skeleton, vertexCount }: Model): Uint8Array {
-  const flags = new Uint8Array(vertexCount);
-  if (bindings.every(({ carrier }) => carrier >= 0)) return flags;
-  for (const part of parts) {
-    const { carrier } = bindings[part.binding];
-    if (carrier === part.node && boneParents(skeleton)[carrier] < 0)
-      flags.fill(1, part.firstVertex, part.firstVertex + part.vertexCount);
+function sceneryOf(model: Model): Uint8Array {
+  const flags = new Uint8Array(model.vertexCount);
+  if (model.bindings.every(({ carrier }) => carrier >= 0)) return flags;
+  for (const { binding, node, firstVertex, vertexCount } of model.parts) {
+    if (model.bindings[binding].carrier >= 0 && skinJointsOf(model)[node] < 0)
+      flags.fill(1, firstVertex, firstVertex + vertexCount);
   }
   return flags;
 }
 
-/** From the world to what an upright eye on that side sees. `out` may be `point`. */
-function turnToward(side: Triple): (point: Vec3, out: Vec3) => Vec3 {
+/** For an upright eye on that side. */
+function turnToward(side: Triple): Turn {
   const right = vec3d.normalize(vec3d.cross([0, 1, 0], side));
   const down = vec3d.cross(right, side);
   return (point, out) =>
