@@ -100,7 +100,9 @@ test('review a delivery: read the findings, pose, paint a lone 10%, and come bac
   await app.opened('arm.fbx');
   await app.click('1 error, 3 warnings');
   const report = await app.download(() => app.click('Save a report'));
-  expect(Buffer.from(report.bytes).toString()).toMatch(/<h1>arm.fbx<[^]*Needs repair: 1 error[^]*1 vertex has no weight/);
+  expect(Buffer.from(report.bytes).toString()).toMatch(
+    /<h1>arm.fbx<[^]*Needs repair: 1 error[^]*1 vertex has no weight/,
+  );
 
   await app.click('Pose');
   await app.selectBone('lower');

@@ -118,6 +118,9 @@ const EDITS = [
     'the fix of',
     FIXES.map((check) => [check]),
     (doc, { coin }, check) => {
+      // No mesh here lacks a skin, but that fix can be tried on any.
+      const vertices = Uint32Array.from([...RIGID, ...verticesOfMesh(doc, 'sleeve')]);
+      if (check === 'unskinned') return fixFor({ check, vertices }, FIX_OPTIONS)(doc);
       // This finding has the hidden vertices too.
       const finding = checkSkin(doc, FIX_OPTIONS).find((one) => one.check === check);
       if (!finding) return doc;

@@ -17,7 +17,13 @@ const give = (doc, vertices, bone, share) => ({
   maps: new Map(
     [...doc.maps].map(([name, map]) => {
       const mixed = (vertex) => (1 - share) * valueAt(map, vertex) + (name === bone ? share : 0);
-      return [name, withValues(map, vertices.map((vertex) => [vertex, mixed(vertex)]))];
+      return [
+        name,
+        withValues(
+          map,
+          vertices.map((vertex) => [vertex, mixed(vertex)]),
+        ),
+      ];
     }),
   ),
 });
@@ -48,7 +54,10 @@ describe('stray weight that is near through the air', () => {
       expect(summary(doc)).toEqual([[`Stray weights on ${bone}`, vertices]]);
       expect(faults(fixed(doc))).toEqual([]);
     };
-    fc.assert(fc.property(fc.double({ min: 0.04001, max: 0.95, noNaN: true }), check), { seed: 1, numRuns: 6 });
+    fc.assert(fc.property(fc.double({ min: 0.04001, max: 0.95, noNaN: true }), check), {
+      seed: 1,
+      numRuns: 6,
+    });
     check(1);
   });
 
@@ -105,7 +114,9 @@ describe('left-behind', () => {
     expect(faults(doc)[0]).toMatchObject({ check: 'left-behind', count: 24, meshes: ['Eye'] });
     expect(Math.min(...on(fixed(doc), 'head', eye))).toBeCloseTo(1);
     expect(faults(fixed(doc))).toEqual([]);
-    expect(checkShown(withRig(doc, { hiddenMeshes: [{ mesh: 'Eye' }] })).filter(({ meshes }) => meshes)).toEqual([]);
+    expect(
+      checkShown(withRig(doc, { hiddenMeshes: [{ mesh: 'Eye' }] })).filter(({ meshes }) => meshes),
+    ).toEqual([]);
   });
 
   test('a patch of an arm on the root is that, and not stray as well', () => {
@@ -135,7 +146,15 @@ describe('unskinned', () => {
     expect(summary(doc)).toEqual([['No skin on Sleeve', sleeve]]);
     const after = fixed(doc);
     expect(faults(after).filter(({ check }) => check !== 'stray')).toEqual([]);
-    expect(Math.min(...on(after, 'forearm', verticesIn(doc, 'Sleeve', (y) => y < 1.05 && y > 0.98)))).toBeGreaterThan(0.5);
+    expect(
+      Math.min(
+        ...on(
+          after,
+          'forearm',
+          verticesIn(doc, 'Sleeve', (y) => y < 1.05 && y > 0.98),
+        ),
+      ),
+    ).toBeGreaterThan(0.5);
   });
 
   test('scenery, the ground and props are not worn', () => {
@@ -155,7 +174,8 @@ test('a trouser leg with no weight takes the leg beneath it, and not the trouser
   const influences = left.influences.map((row, vertex) => (vertex < 24 ? row : []));
   const doc = person({ Left: { ...left, influences }, Right: trouser(-0.09, 'R') });
   const after = fixed(doc);
-  for (const bone of ['thigh.R', 'shin.R']) expect(Math.max(...on(after, bone, verticesIn(doc, 'Left')))).toBe(0);
+  for (const bone of ['thigh.R', 'shin.R'])
+    expect(Math.max(...on(after, bone, verticesIn(doc, 'Left')))).toBe(0);
   expect(faults(after)).toEqual([]);
 });
 
@@ -169,7 +189,10 @@ test.runIf(hasShared).each([
   expect(faults(fixed(doc))).toEqual([]);
 });
 
-test.runIf(hasShared)('scenery is not unskinned, and feet that hang from the root are not stray', async () => {
-  const findings = faults(await openPath(corpusPath('blender_293_barbarian_7400_binary.fbx')));
-  expect(findings.map(titleOf).filter((title) => /No skin|Left behind|\.001/.test(title))).toEqual([]);
-});
+test.runIf(hasShared)(
+  'scenery is not unskinned, and feet that hang from the root are not stray',
+  async () => {
+    const findings = faults(await openPath(corpusPath('blender_293_barbarian_7400_binary.fbx')));
+    expect(findings.map(titleOf).filter((title) => /No skin|Left behind|\.001/.test(title))).toEqual([]);
+  },
+);

@@ -15,7 +15,7 @@ export class BodyDistance {
   readonly #patches: Patches;
   readonly #bones: Bones;
   readonly #target: Bone;
-  readonly #routes = new Map<number, Route>();
+  readonly #routes = new Map<number, Route | null>();
   /** By bone, the middle of where its skin meets the target's. */
   readonly #contacts = new Map<number, Vec3>();
 
@@ -37,30 +37,33 @@ export class BodyDistance {
     }
   }
 
-  /** The way stops at the target's skin where it can, since a patch may lie just beyond that. */
+  /** The shorter of the way along the bones, and that to where the vertex's bone meets the target's skin. */
   overSkin(vertex: number): number {
     const contact = this.#contacts.get(this.#patches.leading[vertex]);
     const toContact = contact ? vec3d.distance(this.#patches.placeOf(vertex), contact) : Infinity;
     return Math.min(toContact, this.alongBones(vertex));
   }
 
-  /** 0 for a vertex that no bone leads, of which nothing can be said. */
+  /** 0 where nothing can be said: no bone leads the vertex, or one of another hierarchy does. */
   alongBones(vertex: number): number {
     const from = this.#bones.byNode.get(this.#patches.leading[vertex]);
     if (!from || from === this.#target) return 0;
-    const { start, length } = memoized(this.#routes, from.node, () => this.#routeFrom(from));
+    const route = memoized(this.#routes, from.node, () => this.#routeFrom(from));
+    if (!route) return 0;
+    const { start, length } = route;
     const radius = this.#patches.distance(vertex, from);
     const toStart = vec3d.distance(this.#patches.placeOf(vertex), start);
     return Math.sqrt(Math.max(toStart ** 2 - radius ** 2, 0)) + length;
   }
 
   /** It goes straight across the lowest bone that both hang from, as from one hip to the other. */
-  #routeFrom(from: Bone): Route {
+  #routeFrom(from: Bone): Route | null {
     const { byNode } = this.#bones;
     const up: Vec3[] = [];
     const down: Vec3[] = [];
     // A parent's number is below its child's, so the higher of the two cannot be the common ancestor.
     for (let a = from.node, b = this.#target.node; a !== b;) {
+      if (a < 0 || b < 0) return null;
       const lower = byNode.get(Math.max(a, b))!;
       (a > b ? up : down).push(lower.head);
       if (a > b) a = lower.parent;

@@ -70,7 +70,8 @@ export const leftBehindIn = derived((survey: Survey): ReadonlyMap<Bone, number[]
   const restJoints = restJointsOf(survey.doc.model.skeleton);
   const weighing = bones.all.filter((bone) => patches.weighedBy(bone).length > 0);
   // Without a limb, there is no body to leave anything behind.
-  if (weighing.length < 2 || !weighing.some((bone) => bone.parent >= 0 || isNeutralBone(bone))) return new Map();
+  if (weighing.length < 2 || !weighing.some((bone) => bone.parent >= 0 || isNeutralBone(bone)))
+    return new Map();
   const suspects = weighing
     .filter((bone) => rootJointsOf(bones).has(bone.node) || isNeutralBone(bone))
     .filter((bone) => !restJoints.has(bone.node) && !patches.sharesMap(bone));

@@ -99,7 +99,9 @@ export class Patches {
     const { leaders } = seamsOf(this.#survey.doc.model);
     const isMember = new Set(members);
     if (isMember.size === 0) return [];
-    return [...this.weighedBy(bone)].filter((vertex) => isMember.has(leaders[vertex]) && this.#survey.covers(vertex));
+    return [...this.weighedBy(bone)].filter(
+      (vertex) => isMember.has(leaders[vertex]) && this.#survey.covers(vertex),
+    );
   }
 
   /** Whether the bone that leads the vertex is this one or a corrective joint of it. */

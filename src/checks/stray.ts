@@ -1,7 +1,9 @@
 // Weight on a bone that is far from the vertex, through the air or through the body. "Far" is judged by each bone's
 // own flesh, since a head is wide and a finger thin, and by whether the weight is an island or the outskirts of the
 // bone's main patch.
+import { vec3d } from 'wgpu-matrix';
 import { PointTree } from '../math/point-tree.ts';
+import { clamp } from '../math/scalar.ts';
 import { bindPositions } from '../model/mesh/bind-space.ts';
 import { seamsOf } from '../model/mesh/seams.ts';
 import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
@@ -23,6 +25,8 @@ const GIRTH_SAMPLES = 2000;
 const FAR = { island: { girths: 1.5, share: 0.06 }, outskirts: { girths: 5, share: 0.25 } };
 /** What is far through the body, in girths. */
 const REMOTE = { island: 3.5, outskirts: 8 };
+/** Skin goes around a bone if the mean of the unit vectors to it is shorter than this. Half a ring has 0.64. */
+const AROUND = 0.6;
 /** Outskirts that have spread to another limb count from this weight. */
 const SMEAR = 0.15;
 /**
@@ -135,23 +139,27 @@ class StrayFinder {
     if (patch.shore.length === 0) return patch.leaders.some(isKin);
     const hosts = this.#hostsOf(patch);
     if (hosts.some((host) => isKin(host) || this.#patches.leading[host] < 0)) return true;
-    return this.#isOwnFlesh(patch, hosts);
+    return this.#isOwnFlesh(patch);
   }
 
-  /** Whether the bone leads skin there that is nearer to it than to the bones around, as a foot that hangs from the root does. */
-  #isOwnFlesh({ leaders }: Patch, hosts: readonly number[]): boolean {
-    const { byNode } = bonesOf(this.#survey.doc);
-    const rivals = [...new Set(hosts.map((host) => byNode.get(this.#patches.leading[host])!))];
-    return leaders.some(
-      (leader) =>
-        this.#patches.leads(this.#bone, leader) &&
-        rivals.every((rival) => this.#distance(leader) < this.#patches.distance(leader, rival)),
-    );
+  /** Whether the bone leads skin there that goes around it, as a boot does, whatever the boot's other bones hang from. */
+  #isOwnFlesh({ leaders }: Patch): boolean {
+    const { head, tail } = this.#bone;
+    const led = leaders.filter((leader) => this.#patches.leads(this.#bone, leader));
+    const along = vec3d.subtract(tail, head);
+    const [pull, way] = [vec3d.create(), vec3d.create()];
+    for (const leader of led) {
+      vec3d.subtract(this.#patches.placeOf(leader), head, way);
+      const share = clamp(vec3d.dot(way, along) / (vec3d.lengthSq(along) || 1), 0, 1);
+      vec3d.add(pull, vec3d.normalize(vec3d.addScaled(way, along, -share, way), way), pull);
+    }
+    return vec3d.length(pull) < AROUND * led.length;
   }
 
   #findHome(): Patch[] {
     const rooted = [...this.#rooted];
-    const isLed = ({ leaders }: Patch): boolean => leaders.some((one) => this.#patches.leads(this.#bone, one));
+    const isLed = ({ leaders }: Patch): boolean =>
+      leaders.some((one) => this.#patches.leads(this.#bone, one));
     if (rooted.some(isLed)) return rooted;
     const led = this.#all.filter(isLed);
     if (led.length > 0) return [...rooted, this.#nearest(led)];
@@ -218,7 +226,9 @@ class StrayFinder {
   /** The bone on whose flesh the heaviest of the islands lies. */
   #hostName(islands: readonly Patch[]): string {
     const weights = islands.map(({ leaders }) => largest(leaders, (leader) => this.#weight(leader)));
-    const [host] = this.#hostsOf(islands[weights.reduce((best, one, i) => (one > weights[best] ? i : best), 0)]);
+    const [host] = this.#hostsOf(
+      islands[weights.reduce((best, one, i) => (one > weights[best] ? i : best), 0)],
+    );
     return skeletonOf(this.#survey.doc).names[this.#patches.leading[host]];
   }
 }

@@ -100,7 +100,8 @@ class Body {
     this.#patches = patchesIn(survey);
     this.#tree = new PointTree(bindPositions(doc.model), skin);
     this.#limbs = bones.all.filter(
-      ({ node }) => skinJointsOf(doc.model)[node] === node && parents.has(node) && !rootJointsOf(bones).has(node),
+      ({ node }) =>
+        skinJointsOf(doc.model)[node] === node && parents.has(node) && !rootJointsOf(bones).has(node),
     );
     for (const vertex of skin) growBox(this.#box, this.#patches.placeOf(vertex));
     for (const { head, tail } of this.#limbs) for (const end of [head, tail]) growBox(this.#box, end);

@@ -35,11 +35,12 @@ export const unusedBone: Check = {
   },
 };
 
-/** Whether a leaf only marks where its parent ends: it is named so, or the parent's flesh stops there. */
+/** Whether a leaf only marks where its parent ends: it is named so, or it is an only child where the parent's flesh stops. */
 function isEndJoint(survey: Survey, leaf: Bone): boolean {
   const parent = bonesOf(survey.doc).byNode.get(leaf.parent);
   if (!parent) return false;
   if (END_WORDS.test(wordsOf(leaf.name))) return true;
+  if (bonesOf(survey.doc).all.some((bone) => bone !== leaf && bone.parent === leaf.parent)) return false;
   const patches = patchesIn(survey);
   const flesh = patches.weighedBy(parent);
   const way = vec3d.subtract(leaf.head, parent.head);

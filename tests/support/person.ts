@@ -45,7 +45,9 @@ export function limb([x, z], [from, to], radius, bones, rings = 13) {
   const weightsAt = ([, y]) => {
     const past = (bone) => Math.min(1, Math.max(0, (y - placeOf(bone)[1]) / (2 * step) + 0.5));
     const shares = [1, ...bones.slice(1).map(past), 0];
-    return bones.map((bone, i) => [NAMES.indexOf(bone), shares[i] - shares[i + 1]]).filter(([, w]) => w > 1e-6);
+    return bones
+      .map((bone, i) => [NAMES.indexOf(bone), shares[i] - shares[i + 1]])
+      .filter(([, w]) => w > 1e-6);
   };
   return { positions, indices, ...(bones && { influences: positions.map(weightsAt) }) };
 }
@@ -72,7 +74,10 @@ export function person(more = {}, scale = 1) {
     translation: sized(vec3d.subtract(place, placeOf(parent))),
   });
   return documentOf({
-    nodes: [...JOINTS.map((joint) => node(...joint)), ...meshes.map(([name, { parent }]) => node(name, parent, [0, 0, 0]))],
+    nodes: [
+      ...JOINTS.map((joint) => node(...joint)),
+      ...meshes.map(([name, { parent }]) => node(name, parent, [0, 0, 0])),
+    ],
     skins: [{ joints: [...NAMES.keys()] }],
     parts: meshes.map(([, { parent: _, positions, ...part }], i) => ({
       ...part,

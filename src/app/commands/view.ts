@@ -3,6 +3,7 @@ import { frameSelection } from '../actions.ts';
 import type { Mode } from '../display.ts';
 import { VIEW_NAMES } from '../../viewport/view-names.ts';
 import type { Workspace } from '../workspace.ts';
+import { downloadReport } from '../work/download-report.ts';
 import { inRow, toggles, type Command } from './command.ts';
 import { PANE_COMMANDS } from './panes.ts';
 import { SHAPE_COMMANDS } from './shapes.ts';
@@ -56,6 +57,11 @@ export const VIEW_COMMANDS: readonly Command[] = [
     keys: ['Q'],
     also: 'findings faults fix report',
     run: ({ display }) => display.showTab(display.tab.value === 'checks' ? 'details' : 'checks'),
+  },
+  {
+    label: 'Save a report',
+    also: 'checks findings html print',
+    run: (workspace) => void downloadReport(workspace),
   },
   {
     label: 'Find the worst poses',

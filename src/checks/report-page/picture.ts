@@ -88,7 +88,8 @@ export class Photographer {
     this.#prepare(vertices);
     const side = place.side ?? bestSide(this.#skin, vertices);
     const boneLine = (raster: Raster, lens: Lens, turn: Turn): void =>
-      bone && raster.line(lens(turn(bone.head, vec3d.create())), lens(turn(bone.tail, vec3d.create())), 1.5, BONE);
+      bone &&
+      raster.line(lens(turn(bone.head, vec3d.create())), lens(turn(bone.tail, vec3d.create())), 1.5, BONE);
 
     // A figure is easier to read from the level, even where the place is best seen from above or below.
     const level = turnToward(toTriple(vec3d.normalize([side[0], 0, side[2]])));
@@ -98,7 +99,8 @@ export class Photographer {
     const [low, high] = [wide(far.spot.min), wide(far.spot.max)];
     const radius = Math.hypot(high[0] - low[0], high[1] - low[1]) / 2 + RING_GAP;
     boneLine(whole, wide, level);
-    if (radius < PICTURE.wholeWidth / 2) whole.ring(toTriple(vec3d.midpoint(low, high)), radius, radius + 2.5, INK);
+    if (radius < PICTURE.wholeWidth / 2)
+      whole.ring(toTriple(vec3d.midpoint(low, high)), radius, radius + 2.5, INK);
 
     const turn = turnToward(side);
     const { spot, figure } = this.#shade(turn);

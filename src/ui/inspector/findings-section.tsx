@@ -1,12 +1,11 @@
 import { FileText } from 'lucide';
 import type { JSX } from 'preact';
 import type { Finding } from '../../checks/finding.ts';
-import { countOf, writeReport } from '../../checks/report.ts';
-import { stemOf } from '../../model/names.ts';
+import { countOf } from '../../checks/report.ts';
 import { counted, listed } from '../../model/words.ts';
 import { BUILT_IN } from '../../app/built-in.ts';
 import type { Checks } from '../../app/checks.ts';
-import { download } from '../../app/work/download.ts';
+import { downloadReport } from '../../app/work/download-report.ts';
 import { Button, Section } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 import { FindingList } from './finding-list.tsx';
@@ -27,7 +26,8 @@ function describePosed(posed: Checks['posed']['value']): string | undefined {
 }
 
 export function FindingsSection(): JSX.Element {
-  const { checks, editor } = useWorkspace();
+  const workspace = useWorkspace();
+  const { checks, editor } = workspace;
   const { name } = editor.committed.value.model;
   const findings = checks.findings.value;
   const shownOnly = checks.shownOnly.value;
@@ -43,17 +43,14 @@ export function FindingsSection(): JSX.Element {
       )}
       <FindingList findings={findings ?? []} current={checks.current.value} />
       {inPoses && <p class="note">{inPoses}</p>}
-      {findings && findings.length > 0 && (
+      {findings && (
         <div class="actions">
           <Button
             label="Save a report"
             icon={FileText}
             worded
-            hint="The findings as a text file, to send on"
-            disabled={!checks.current.value}
-            onClick={() =>
-              download(`${stemOf(name)}-findings.txt`, `${writeReport(name, findings, shownOnly)}\n`)
-            }
+            hint="Findings, worst poses and joints as one web page, to send on or print"
+            onClick={() => void downloadReport(workspace)}
           />
         </div>
       )}
