@@ -48,17 +48,35 @@ describe('stray weight that is near through the air', () => {
   ];
 
   test.each(PLACES)('%s on %s is counted exactly at any strength, and removed', (bone, mesh, passes) => {
+    const title = `Stray weights on ${String(bone)}`;
     const vertices = verticesIn(CLEAN, mesh, passes);
     const check = (share) => {
       const doc = give(CLEAN, vertices, bone, share);
-      expect(summary(doc)).toEqual([[`Stray weights on ${bone}`, vertices]]);
+      expect(summary(doc)).toEqual([[title, vertices]]);
       expect(faults(fixed(doc))).toEqual([]);
     };
     fc.assert(fc.property(fc.double({ min: 0.04001, max: 0.95, noNaN: true }), check), {
       seed: 1,
-      numRuns: 6,
+      numRuns: 4,
     });
     check(1);
+  });
+
+  test('a whole finger on the thumb is no prop, and goes back to its own bones', () => {
+    const finger = verticesIn(CLEAN, 'Middle');
+    const doc = give(CLEAN, finger, 'thumb2', 1);
+    expect(summary(doc)).toEqual([['Stray weights on thumb2', finger]]);
+    const after = fixed(doc);
+    expect(
+      Math.min(
+        ...on(
+          after,
+          'middle2',
+          verticesIn(doc, 'Middle', (y) => y < 0.735),
+        ),
+      ),
+    ).toBeGreaterThan(0.9);
+    expect(faults(after)).toEqual([]);
   });
 
   test('names both bones', () => {

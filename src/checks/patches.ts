@@ -14,12 +14,19 @@ import type { Survey } from './survey.ts';
 
 /** Less weight than this moves nothing that can be seen. */
 const VISIBLE = 0.008;
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 /** A connected piece of surface that one bone weighs. Both lists are of seam leaders. */
 export interface Patch {
   readonly leaders: readonly number[];
   /** The vertices just outside it, with repeats. A patch that is a whole shell has none. */
   readonly shore: readonly number[];
+}
+
+/** At most `count` of them. The golden ratio keeps the samples from falling in step with the rows of a grid. */
+export function sampleOf(vertices: readonly number[], count: number): readonly number[] {
+  const at = (i: number): number => vertices[Math.floor(((i * GOLDEN_RATIO) % 1) * vertices.length)];
+  return vertices.length <= count ? vertices : Array.from({ length: count }, (_, i) => at(i));
 }
 
 export const patchesIn = derived((survey: Survey): Patches => new Patches(survey));
@@ -117,14 +124,14 @@ export class Patches {
     return leading === node || this.#parents[leading] === node || this.#parents[node] === leading;
   }
 
-  /** How many joints lie between the bone and the one that leads the vertex. Infinite unless one hangs from the other. */
-  jointsAlong(bone: Bone, vertex: number): number {
-    if (this.leading[vertex] < 0) return Infinity;
+  /** How many joints lie between two bones. Infinite unless one hangs from the other. */
+  jointsBetween(bone: Bone, otherNode: number): number {
+    if (otherNode < 0) return Infinity;
     const own = this.#standIns[bone.node];
-    const leading = this.#standIns[this.leading[vertex]];
-    const upper = Math.min(own, leading);
+    const other = this.#standIns[otherNode];
+    const upper = Math.min(own, other);
     let joints = 0;
-    let node = Math.max(own, leading);
+    let node = Math.max(own, other);
     for (; node > upper; node = this.#parents[node]) joints++;
     return node === upper ? joints : Infinity;
   }

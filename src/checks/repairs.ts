@@ -3,13 +3,18 @@ import type { BulkEdit } from '../edits/edit.ts';
 import { editRows, type RowRule } from '../edits/rows.ts';
 import type { Values } from '../edits/values.ts';
 import { listOf } from '../math/lists.ts';
+import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
-import { ignoreProgress, progressBetween } from '../model/progress.ts';
+import { ignoreProgress, progressBetween, type OnProgress } from '../model/progress.ts';
 import { Row, RowReader } from '../model/rows.ts';
 import { seamsOf } from '../model/mesh/seams.ts';
 import { bonesOf } from '../model/skeleton/bones.ts';
 import { mapOfOnes } from '../model/weight-map.ts';
+import { bindWeights } from '../solvers/bind/bind-weights.ts';
+import type { SolverScope } from '../solvers/region.ts';
 import { transferWeights } from '../solvers/transfer/transfer.ts';
+import { bareBonesIn } from './bare-bones.ts';
+import { Survey } from './survey.ts';
 
 /** Changes each vertex's own row in place. Its seam twins get the result too. */
 export const repairRows =
@@ -47,10 +52,10 @@ export const averageTwins =
     return editRows(doc, vertices, ruleFor, onProgress);
   };
 
-/** Gives each vertex the values of a seam twin that is not among them, or else what Transfer finds for it. */
+/** Gives each vertex the values of a seam twin that is not among them, or else what a solver finds for it. */
 export const fillFromNearest =
   (vertices: Uint32Array, maxInfluences?: number): BulkEdit =>
-  (doc, onProgress) => {
+  (doc, onProgress = ignoreProgress) => {
     const { leaders, twins } = seamsOf(doc.model);
     const isEmpty = new Uint8Array(leaders.length);
     for (const vertex of vertices) isEmpty[vertex] = 1;
@@ -63,17 +68,38 @@ export const fillFromNearest =
     }
     const joined = repairRows(Uint32Array.from(weightedTwins), () => {})(doc);
 
-    const selection = mapOfOnes(Uint32Array.from(bare).sort());
-    if (selection.size === 0) return joined;
+    if (bare.length === 0) return joined;
     try {
-      const scope = { selection, maxInfluences };
-      return transferWeights(joined, { scope, allowsApart: true }, onProgress).doc;
+      return solve(joined, bare, maxInfluences, onProgress);
     } catch (error) {
       // Whoever runs a fix looks at the result, and says why the fault remains.
       if (error instanceof InputError) return joined;
       throw error;
     }
   };
+
+/** Skin that is all a bone has, such as a finger's, has no body beneath it, and Transfer would copy the next finger. */
+function solve(
+  doc: Document,
+  vertices: number[],
+  maxInfluences: number | undefined,
+  onProgress: OnProgress,
+): Document {
+  const scopeOf = (some: number[]): SolverScope => ({
+    selection: mapOfOnes(Uint32Array.from(some).sort()),
+    maxInfluences,
+  });
+  const own = [...bareBonesIn(new Survey(doc), vertices).values()].flat();
+  const scope = scopeOf(vertices);
+  if (2 * own.length > vertices.length) return bindWeights(doc, { scope }, onProgress).doc;
+  const transferred = transferWeights(
+    doc,
+    { scope, allowsApart: true },
+    progressBetween(onProgress, 0, 0.5),
+  ).doc;
+  if (own.length === 0) return transferred;
+  return bindWeights(transferred, { scope: scopeOf(own) }, progressBetween(onProgress, 0.5, 1)).doc;
+}
 
 /** Takes a bone's map off the vertices. The other maps take up its share only as far as that brings the total to 1. */
 export const removeBoneFrom =

@@ -1,32 +1,32 @@
 // Weight on a bone that is far from the vertex, through the air or through the body. "Far" is judged by each bone's
 // own flesh, since a head is wide and a finger thin, and by whether the weight is an island or the outskirts of the
 // bone's main patch.
-import { vec3d } from 'wgpu-matrix';
 import { PointTree } from '../math/point-tree.ts';
-import { clamp } from '../math/scalar.ts';
 import { bindPositions } from '../model/mesh/bind-space.ts';
 import { seamsOf } from '../model/mesh/seams.ts';
 import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
 import { restJointsOf } from '../model/skeleton/rest-joints.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { counted, formatLength, percent } from '../model/words.ts';
+import { bareBonesIn, goesAround } from './bare-bones.ts';
 import { BodyDistance } from './body-distance.ts';
 import type { Check, Found } from './finding.ts';
 import { leftBehindIn } from './left-behind.ts';
-import { patchesIn, type Patch, type Patches } from './patches.ts';
+import { patchesIn, sampleOf, type Patch, type Patches } from './patches.ts';
 import { removeBoneFrom } from './repairs.ts';
 import type { Survey } from './survey.ts';
 
 /** A bone's girth is the distance within which half of its weight lies, up to this share of the skin's size. */
 const MOST_GIRTH = 0.1;
-/** A larger patch gives its girth from about this many of its vertices. */
+/** How many vertices stand for a bone's weight when its girth is measured, and for a separate piece. */
 const GIRTH_SAMPLES = 2000;
+const PIECE_SAMPLES = 48;
 /** What is far through the air: beyond this many girths, and this share of the skin's size. */
 const FAR = { island: { girths: 1.5, share: 0.06 }, outskirts: { girths: 5, share: 0.25 } };
 /** What is far through the body, in girths. */
 const REMOTE = { island: 3.5, outskirts: 8 };
-/** Skin goes around a bone if the mean of the unit vectors to it is shorter than this. Half a ring has 0.64. */
-const AROUND = 0.6;
+/** A piece belongs to a bone that has no skin if this share of it is plainly nearest to that. */
+const CLAIMED = 0.25;
 /** Outskirts that have spread to another limb count from this weight. */
 const SMEAR = 0.15;
 /**
@@ -51,7 +51,10 @@ export const stray: Check = {
       .filter((bone) => !restJoints.has(bone.node) && !patches.sharesMap(bone))
       .flatMap((bone) => new StrayFinder(survey, bone).find() ?? []);
   },
-  fix: { label: 'Remove them', edit: ({ vertices, bones }) => removeBoneFrom(vertices, bones[0]) },
+  fix: {
+    label: 'Remove them',
+    edit: ({ vertices, bones }, { maxInfluences }) => removeBoneFrom(vertices, bones[0], maxInfluences),
+  },
 };
 
 const largest = (vertices: readonly number[], of: (vertex: number) => number): number =>
@@ -106,6 +109,7 @@ class StrayFinder {
     return {
       vertices,
       bones: [name],
+      repairs: [{ solver: 'bind' }],
       message: `${counted(vertices.length, 'vertex has', 'vertices have')} up to ${percent(weight)} on ${name}, ${where}, and will twitch when it moves.`,
     };
   }
@@ -136,7 +140,7 @@ class StrayFinder {
   /** A separate piece that the bone leads is a prop, and a patch among the bone's parent or children is a blend. */
   #isRooted(patch: Patch): boolean {
     const isKin = (vertex: number): boolean => this.#patches.isKin(this.#bone, vertex);
-    if (patch.shore.length === 0) return patch.leaders.some(isKin);
+    if (patch.shore.length === 0) return patch.leaders.some(isKin) && !this.#rightfulBone(patch);
     const hosts = this.#hostsOf(patch);
     if (hosts.some((host) => isKin(host) || this.#patches.leading[host] < 0)) return true;
     return this.#isOwnFlesh(patch);
@@ -144,16 +148,20 @@ class StrayFinder {
 
   /** Whether the bone leads skin there that goes around it, as a boot does, whatever the boot's other bones hang from. */
   #isOwnFlesh({ leaders }: Patch): boolean {
-    const { head, tail } = this.#bone;
     const led = leaders.filter((leader) => this.#patches.leads(this.#bone, leader));
-    const along = vec3d.subtract(tail, head);
-    const [pull, way] = [vec3d.create(), vec3d.create()];
-    for (const leader of led) {
-      vec3d.subtract(this.#patches.placeOf(leader), head, way);
-      const share = clamp(vec3d.dot(way, along) / (vec3d.lengthSq(along) || 1), 0, 1);
-      vec3d.add(pull, vec3d.normalize(vec3d.addScaled(way, along, -share, way), way), pull);
-    }
-    return vec3d.length(pull) < AROUND * led.length;
+    return goesAround(this.#patches, led, this.#bone);
+  }
+
+  /** For a separate piece that the bone leads: the bone of another limb that it goes around, which has no skin left. */
+  #rightfulBone(patch: Patch): Bone | undefined {
+    const { leaders, shore } = patch;
+    if (shore.length > 0 || !leaders.every((one) => this.#patches.leads(this.#bone, one))) return undefined;
+    const samples = sampleOf(leaders, PIECE_SAMPLES);
+    if (goesAround(this.#patches, samples, this.#bone)) return undefined;
+    const groups = [...bareBonesIn(this.#survey, samples)].filter(
+      ([bare]) => this.#patches.jointsBetween(this.#bone, bare.node) === Infinity,
+    );
+    return groups.flatMap(([, group]) => group).length > CLAIMED * samples.length ? groups[0][0] : undefined;
   }
 
   #findHome(): Patch[] {
@@ -174,9 +182,10 @@ class StrayFinder {
   }
 
   #girthOf(patches: readonly Patch[]): number {
-    const step = Math.ceil(patches.reduce((sum, { leaders }) => sum + leaders.length, 0) / GIRTH_SAMPLES);
-    const samples = patches
-      .flatMap(({ leaders }) => leaders.filter((_, i) => i % step === 0))
+    const samples = sampleOf(
+      patches.flatMap(({ leaders }) => leaders),
+      GIRTH_SAMPLES,
+    )
       .map((vertex) => ({
         distance: this.#distance(vertex),
         weight: this.#weight(vertex),
@@ -198,7 +207,9 @@ class StrayFinder {
     const mainland = this.#all.flatMap((patch) => (far.has(patch) ? [] : patch.leaders));
     const coast = new PointTree(bindPositions(this.#survey.doc.model), mainland);
     return [...far].filter((patch) => {
-      const isOnLimb = this.#hostsOf(patch).some((host) => this.#patches.jointsAlong(this.#bone, host) <= 2);
+      const isOnLimb = this.#hostsOf(patch).some(
+        (host) => this.#patches.jointsBetween(this.#bone, this.#patches.leading[host]) <= 2,
+      );
       const strait = (isOnLimb ? STRAIT.twoJointsAlong : STRAIT.anywhere) * this.#size;
       return patch.leaders.every((leader) => coast.nearest(this.#patches.placeOf(leader), strait) < 0);
     });
@@ -218,7 +229,7 @@ class StrayFinder {
     return (
       distance > FAR.outskirts.girths * this.#girth &&
       this.#weight(vertex) >= SMEAR &&
-      this.#patches.jointsAlong(this.#bone, vertex) === Infinity &&
+      this.#patches.jointsBetween(this.#bone, this.#patches.leading[vertex]) === Infinity &&
       this.#body.alongBones(vertex) > REMOTE.outskirts * this.#girth
     );
   }
@@ -226,9 +237,8 @@ class StrayFinder {
   /** The bone on whose flesh the heaviest of the islands lies. */
   #hostName(islands: readonly Patch[]): string {
     const weights = islands.map(({ leaders }) => largest(leaders, (leader) => this.#weight(leader)));
-    const [host] = this.#hostsOf(
-      islands[weights.reduce((best, one, i) => (one > weights[best] ? i : best), 0)],
-    );
-    return skeletonOf(this.#survey.doc).names[this.#patches.leading[host]];
+    const heaviest = islands[weights.reduce((best, one, i) => (one > weights[best] ? i : best), 0)];
+    const node = this.#rightfulBone(heaviest)?.node ?? this.#patches.leading[this.#hostsOf(heaviest)[0]];
+    return skeletonOf(this.#survey.doc).names[node];
   }
 }

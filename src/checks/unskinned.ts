@@ -10,7 +10,7 @@ import { nearestAbove } from '../model/skeleton/skeleton.ts';
 import { counted } from '../model/words.ts';
 import type { Check, Found } from './finding.ts';
 import { rootJointsOf } from './left-behind.ts';
-import { patchesIn, type Patches } from './patches.ts';
+import { patchesIn, sampleOf, type Patches } from './patches.ts';
 import { fillFromNearest } from './repairs.ts';
 import type { Survey } from './survey.ts';
 
@@ -73,16 +73,10 @@ function looseMeshes(survey: Survey): LooseMesh[] {
   }));
 }
 
-function sample(vertices: readonly number[], count: number): number[] {
-  // The golden ratio keeps the samples from falling in step with the rows of a grid.
-  const at = (i: number): number => vertices[Math.floor(((i * 0.6180339887) % 1) * vertices.length)];
-  return vertices.length <= count ? [...vertices] : Array.from({ length: count }, (_, i) => at(i));
-}
-
-function sampleSkin(survey: Survey): number[] {
+function sampleSkin(survey: Survey): readonly number[] {
   const vertices: number[] = [];
   patchesIn(survey).leading.forEach((bone, vertex) => bone >= 0 && vertices.push(vertex));
-  return sample(vertices, SKIN_SAMPLES);
+  return sampleOf(vertices, SKIN_SAMPLES);
 }
 
 class Body {
@@ -109,7 +103,7 @@ class Body {
   }
 
   wears({ vertices, joint }: LooseMesh): boolean {
-    const samples = sample(vertices, MESH_SAMPLES);
+    const samples = sampleOf(vertices, MESH_SAMPLES);
     const ground = this.#box.min[1] + GROUND * this.#size;
     if (samples.every((vertex) => this.#patches.placeOf(vertex)[1] < ground)) return false;
     return samples.filter((vertex) => this.#isParted(vertex, joint)).length > WORN * samples.length;

@@ -121,7 +121,7 @@ function placeOfFinding(doc: Document, { check, vertices, bones, pose }: Finding
   return { moment: pose.moment, vertices: worst, side: pose.side, edges: pose.edges };
 }
 
-const placeOfSpot = ({ moment, vertex, other = vertex, sight }: WorstSpot): Place => ({
+const placeOfSpot = ({ moment, vertex, other, sight }: WorstSpot): Place => ({
   moment,
   vertices: [...new Set([vertex, other])],
   ...sight,
