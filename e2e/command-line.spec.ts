@@ -172,3 +172,33 @@ test('the server opens its file, reloads it when it changes, and serves nothing 
     await server.stop();
   }
 });
+
+test('check looks in poses only when asked, and writes one report that needs no script', async ({
+  browser,
+}) => {
+  writeFileSync(path('limb.glb'), limbGlb());
+  writeFileSync(path('junk.glb'), 'junk');
+  const json = (flags) => JSON.parse(sinew(`check limb.glb --json${flags}`).stdout)[0];
+  expect(Object.keys(json(''))).toEqual(['file', 'findings']);
+  const [clips, tests, both] = ['clips', 'test', 'both'].map((scope) => json(` --poses ${scope}`));
+  expect(both.poses).toBe(clips.poses + tests.poses);
+  expect(clips.worst[0]).toMatchObject({
+    value: expect.any(Number),
+    when: expect.stringContaining('Bend at'),
+  });
+  expect(sinew('check limb.glb --out a.txt')).toMatchObject({ status: 2, stdout: '' });
+
+  expect(sinew('check limb.glb junk.glb --out a.html').status).toBe(2);
+  const page = await browser.newPage({ javaScriptEnabled: false });
+  await page.setContent(readFileSync(path('a.html'), 'utf8'));
+  await expect(page.getByRole('row', { name: 'junk.glb Could not be read' })).toBeVisible();
+  await expect(page.getByText(`${both.poses} poses, from 1 clip`)).toBeVisible();
+  await expect(page.getByRole('row', { name: /^lower/ })).toBeVisible();
+  expect(
+    await page
+      .getByRole('img')
+      .first()
+      .evaluate((image: HTMLImageElement) => image.naturalWidth),
+  ).toBe(200);
+  await page.close();
+});
