@@ -3,6 +3,7 @@
 import { vec3d } from 'wgpu-matrix';
 import { emptyBox, growBox } from '../math/geometry.ts';
 import { PointTree } from '../math/point-tree.ts';
+import { toTriple } from '../math/types.ts';
 import { derived } from '../model/derived.ts';
 import { partOf } from '../model/document.ts';
 import { bindPositions } from '../model/mesh/bind-space.ts';
@@ -110,7 +111,9 @@ function skinBeneath(survey: Survey, pieces: readonly Patch[]): number[][] {
   const box = emptyBox();
   for (const leader of members) growBox(box, patches.placeOf(leader));
   const isInReach = (vertex: number): boolean =>
-    patches.placeOf(vertex).every((at, axis) => at > box.min[axis] - reach && at < box.max[axis] + reach);
+    toTriple(patches.placeOf(vertex)).every(
+      (at, axis) => at > box.min[axis] - reach && at < box.max[axis] + reach,
+    );
   const others = seamsOf(model).leaders.filter(
     (leader, vertex) =>
       leader === vertex && patches.leading[vertex] >= 0 && isInReach(vertex) && !members.has(vertex),

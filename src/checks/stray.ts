@@ -109,7 +109,6 @@ class StrayFinder {
     return {
       vertices,
       bones: [name],
-      repairs: [{ solver: 'bind' }],
       message: `${counted(vertices.length, 'vertex has', 'vertices have')} up to ${percent(weight)} on ${name}, ${where}, and will twitch when it moves.`,
     };
   }

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { Command, Option } from 'commander';
 import type { Finding } from '../checks/finding.ts';
 import { inspect, type Inspection } from '../checks/inspect.ts';
@@ -72,7 +73,7 @@ async function checkFiles(files: string[], options: Options): Promise<void> {
     if (result.findings.some(({ severity }) => severity === 'error')) status = Math.max(status, 1);
   }
   if (options.json) console.log(JSON.stringify(records));
-  if (out !== undefined) await writeWhole(out, [reportPage(dossiers)]);
+  if (out !== undefined) await writeWhole(out, [reportPage(withShortNames(dossiers))]);
   process.exitCode = status;
 }
 
@@ -95,6 +96,12 @@ async function checkFile(file: string, options: Options): Promise<Checked | Unre
   } catch (error) {
     return { file, error: messageOf(error) };
   }
+}
+
+/** A report is sent on, so it gives a file's folder only to tell two files apart. */
+function withShortNames(dossiers: readonly (Dossier | Unread)[]): readonly (Dossier | Unread)[] {
+  const short = dossiers.map((dossier) => ({ ...dossier, file: basename(dossier.file) }));
+  return new Set(short.map(({ file }) => file)).size === short.length ? short : dossiers;
 }
 
 /** What the JSON says of one file. Fields that are undefined are left out. */

@@ -8,9 +8,10 @@ import { bonesOf } from '../../model/skeleton/bones.ts';
 import type { EngineSettings } from '../../weights/engine-weights.ts';
 import { engineSkinning, plainPane } from '../../weights/pane.ts';
 import { CHECKS, titleOf } from '../checks.ts';
-import type { CheckId, Finding, OfferedRepair, Severity } from '../finding.ts';
+import type { CheckId, Finding, Severity } from '../finding.ts';
 import type { Inspection, Searched } from '../inspect.ts';
 import { jointTable } from '../joint-table.ts';
+import { nameOfRepair, repairsFor } from '../offers.ts';
 import type { Ranking, WorstSpot } from '../search/search.ts';
 import { Photographer, type Pictures, type Place } from './picture.ts';
 
@@ -20,13 +21,6 @@ const PICTURED_SPOTS = 2;
 /** The share of the progress that the table of joints takes. Pictures take the rest. */
 const TABLE_SHARE = 0.6;
 const BIND: Moment = { source: 'bind', time: 0 };
-
-const REPAIRS: Record<OfferedRepair['solver'], string> = {
-  transfer: 'Transfer weights',
-  bind: 'Bind again',
-  relax: 'Relax the weights',
-  joints: 'Add a corrective joint',
-};
 
 export interface FindingEntry {
   readonly check: CheckId;
@@ -102,8 +96,7 @@ export function compileDossier(
       severity: finding.severity,
       title: titleOf(finding),
       message: finding.message,
-      repair:
-        CHECKS[finding.check].fix?.label ?? (finding.repairs?.[0] && REPAIRS[finding.repairs[0].solver]),
+      repair: CHECKS[finding.check].fix?.label ?? repairsFor(finding).map(nameOfRepair).at(0),
       pictures: pictures.get(finding),
     })),
     spots: spots.map((spot) => ({ ...spot, pictures: pictures.get(spot) })),

@@ -197,9 +197,9 @@ function lensOn({ min, max }: Box, width: number, margin: number, least: number)
   const tall = Math.max(margin * (max[1] - min[1]), (margin * (max[0] - min[0]) * height) / width, least);
   const zoom = height / (tall || 1);
   const centre = vec3d.midpoint(min, max);
-  return ([x, y, z]) => [
-    width / 2 + zoom * (x - centre[0]),
-    height / 2 + zoom * (y - centre[1]),
-    zoom * (z - centre[2]),
+  return (point) => [
+    width / 2 + zoom * (point[0] - centre[0]),
+    height / 2 + zoom * (point[1] - centre[1]),
+    zoom * (point[2] - centre[2]),
   ];
 }

@@ -25,17 +25,17 @@ footer { margin-top: 40px; }
 .extent { display: grid; grid-template-columns: 1fr 1fr; gap: 0 32px; }
 .extent h2 { margin-top: 24px; font-size: 15px; }
 .extent ul { padding-left: 18px; font-size: 14px; }
-.entries { padding: 0; list-style: none; }
+.entries { margin-top: 10px; padding: 0; list-style: none; }
 .entries li { display: flex; gap: 24px; justify-content: space-between; padding: 12px 0; border-top: 1px solid var(--line); break-inside: avoid; }
 .entries h3 { margin-bottom: 2px; }
 .entries p + p { margin-top: 4px; }
 .pictures { display: flex; flex: none; gap: 3px; align-self: start; }
 .pictures img { display: block; width: auto; height: 160px; border-radius: 4px; }
 .measure { margin-top: 20px; }
-.spots { display: grid; grid-template-columns: 1fr 1fr; gap: 10px 24px; margin-top: 8px; padding: 0; list-style: none; font-size: 14px; }
+.spots { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 10px 24px; margin-top: 8px; padding: 0; list-style: none; font-size: 14px; }
 .spots li { break-inside: avoid; }
-.spots .pictures { margin-bottom: 6px; }
-.spots .pictures img { min-width: 0; height: auto; }
+.spots .pictures { display: grid; grid-template-columns: 5fr 8fr; margin-bottom: 6px; }
+.spots .pictures img { width: 100%; height: auto; }
 table { width: 100%; margin-top: 10px; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }
 th, td { padding: 4px 12px 4px 0; border-bottom: 1px solid var(--line); text-align: left; }
 th { font-weight: 600; }
