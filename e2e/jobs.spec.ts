@@ -1,5 +1,6 @@
 // Three jobs that an artist comes with, each from start to finish.
 import { poseAt } from '../src/evaluate/evaluate.ts';
+import { JOINT_TIME } from '../src/evaluate/sweep.ts';
 import { openFile } from '../src/formats/open.ts';
 import { bonesOf } from '../src/model/skeleton/bones.ts';
 import { skinMesh } from '../src/weights/skin.ts';
@@ -36,8 +37,11 @@ test('right in the modeller, wrong in the game: find the worst pose, paint it, a
   await app.click('Z');
   await page.keyboard.press('Home');
   const before = await openFile('scarecrow.glb', file);
-  const time = Number(await page.locator('.clock b').innerText());
-  const { positions } = skinMesh(before, poseAt(before, { source: 'sweep', time }), 'b');
+  // The clock counts from the start of the joint that is named on the timeline.
+  const [joint] = (await page.locator('.sweep').innerText()).split(' ');
+  const start = JOINT_TIME * bonesOf(before).all.findIndex(({ name }) => name === joint);
+  const time = start + Number(await page.locator('.clock b').innerText());
+  const { positions } = skinMesh(before, poseAt(before, { source: 'joint', time }), 'b');
   const at = await app.projector();
   // Low on the trunk's front, a little to its right.
   const stroke = [1, 3].map((ring) => at(positions.subarray(3 * (17 * ring + 7))));

@@ -39,6 +39,7 @@ test('a test pose is chosen by pointer or keys, and outlasts a reload and sharin
   }
   await expect(page.locator('.clock b')).toHaveText('15.00');
 
+  await expect.poll(async () => JSON.stringify(await app.stored('works'))).toContain('"time":15,');
   await page.reload();
   await expect(chosen).toHaveText('Head turned');
   await page.goto(await app.share(test.info().outputPath('posed.html')));

@@ -1,6 +1,7 @@
 // Where the character is, from a sample of its vertices. The whole mesh is never skinned on the CPU for this.
 import { vec3d } from 'wgpu-matrix';
-import { canMove, Evaluator, spanOf, takesRig, type Moment } from '../evaluate/evaluate.ts';
+import { canMove, Evaluator, isSweep, spanOf, type Moment } from '../evaluate/evaluate.ts';
+import { testPosesOf, timeOfPose } from '../evaluate/test-clip.ts';
 import type { Floor } from '../gpu/frame.ts';
 import { boxDiagonal, emptyBox, growBox } from '../math/geometry.ts';
 import { lerp } from '../math/scalar.ts';
@@ -20,6 +21,14 @@ const ONE_SIDED = 0.25;
 /** Feet this near to y = 0, as a fraction of the character's size, are taken to stand on it. */
 const STANDING = 0.08;
 
+/** Times that show how much room the moment's clip takes. */
+function timesThrough(doc: Document, { source, time }: Moment): number[] {
+  if (!canMove(doc, source) || isSweep(source)) return [time];
+  if (source === 'test') return testPosesOf(doc).map((_, index) => timeOfPose(index));
+  const { start, end } = spanOf(doc, source);
+  return Array.from({ length: MOMENTS }, (_, i) => lerp(start, end, i / MOMENTS));
+}
+
 /** World positions of some of `vertices`, or of all that are shown. With `sweep`, all through the moment's clip. */
 export function samplePoints(
   doc: Document,
@@ -28,11 +37,7 @@ export function samplePoints(
   sweep: boolean,
   vertices: ArrayLike<number> | undefined = hidesAnything(doc) ? shownVertices(doc) : undefined,
 ): Triple[] {
-  const isClip = takesRig(moment.source) || moment.source === 'test';
-  const clip = sweep && isClip && canMove(doc, moment.source) && spanOf(doc, moment.source);
-  const times = clip
-    ? Array.from({ length: MOMENTS }, (_, i) => lerp(clip.start, clip.end, i / MOMENTS))
-    : [moment.time];
+  const times = sweep ? timesThrough(doc, moment) : [moment.time];
   const evaluator = new Evaluator(doc);
   const total = vertices?.length ?? doc.model.vertexCount;
   if (total === 0)
