@@ -14,8 +14,8 @@ import { clipPoses, genericPoses, testPoses, type Poses, type Sampling } from '.
 
 /** The generic poses together count for this much, where the clips together count for 1. */
 const GENERIC_WEIGHT = 0.15;
-/** The test poses together count for this much. */
-const TEST_WEIGHT = 0.05;
+/** The same for the test poses. They are few and their errors are large, so more would cost the milder poses. */
+const TEST_WEIGHT = 0.005;
 const MATRIX_SIZE = 16;
 
 /** One joint, as one binding sees it. */
