@@ -13,6 +13,7 @@ import { describeAdded } from '../src/merge/garment/describe.ts';
 import { borrowClips } from '../src/merge/borrow-clips.ts';
 import { bindPositions } from '../src/model/mesh/bind-space.ts';
 import { garmentsOf } from '../src/model/mesh/garments.ts';
+import { seamsOf } from '../src/model/mesh/seams.ts';
 import { mapOfOnes, valueAt } from '../src/model/weight-map.ts';
 import { skinMesh } from '../src/weights/skin.ts';
 import { poseAt } from '../src/evaluate/evaluate.ts';
@@ -61,6 +62,15 @@ describe('adding a garment', () => {
     expect(weightError(doc)).toBeLessThan(0.02);
     expect(paintedVertices(doc, doc.model.fileMaps)).toHaveLength(0);
     expect([...garmentsOf(doc.model)]).toEqual([['sleeve', 'sleeve.glb']]);
+  });
+
+  test('one that lies exactly on the body has its own seams, and leaves those of the body', async () => {
+    const { leaders } = seamsOf(limb.model);
+    const dressed = seamsOf((await addGarment(limb, limb, {})).doc.model).leaders;
+    const skin = leaders.slice(0, limb.model.parts.at(-1).firstVertex);
+    expect(new Set(skin).size).toBeLessThan(skin.length);
+    expect(dressed.slice(0, OWN)).toEqual(leaders);
+    expect(dressed.slice(OWN, OWN + skin.length)).toEqual(skin.map((leader) => OWN + leader));
   });
 
   test('leaves it where its file has it, facing outward, under any transform', async () => {

@@ -20,6 +20,12 @@ const MOSTLY_OTHER_BONES = 1;
 const ANY_DIFFERENCE = 0.01;
 /** Where more edges than this lie along each other, as in a collapsed mesh, each finds its mate among the first. */
 const MOST_MATES = 32;
+/** Normals whose dot product is above this are the same. */
+const SAME_NORMAL = 0.999;
+/** Of mates that are otherwise as good, one from the same mesh or file wins by this. */
+const TIE_BREAK = 1e-3;
+/** Below any dot product of normals. It is for a face that a mesh has twice, whose copies may share their points. */
+const LAST_RESORT = -2;
 
 export interface Seams {
   /** For each vertex, the lowest-numbered of it and its twins. */
@@ -32,6 +38,10 @@ interface OpenEdge {
   readonly ends: [number, number];
   /** Of its triangle. */
   readonly normal: Vec3;
+  /** The end that it starts from, going anticlockwise about the normal. */
+  readonly start: number;
+  /** The node of its mesh. */
+  readonly node: number;
 }
 
 /** Visits each side of each triangle, with the corner opposite. */
@@ -61,14 +71,13 @@ export const seamsOf = derived((model: Model): Seams => {
   for (const edges of coincidentEdges(model)) {
     const mates = edges.slice(0, MOST_MATES);
     for (const edge of edges) {
-      const agreement = (other: OpenEdge): number =>
-        other === edge ? -2 : vec3d.dot(edge.normal, other.normal);
-      const mate = mates.reduce((best, other) => (agreement(other) > agreement(best) ? other : best));
+      const mate = mateOf(model, edge, mates);
+      if (!mate) continue;
+      const folded = vec3d.dot(edge.normal, mate.normal) < 0;
       edge.ends.forEach((vertex, i) => {
         const a = find(vertex);
         const b = find(mate.ends[i]);
-        if (a !== b && mayJoin(vertex, mate.ends[i], agreement(mate) < 0))
-          leaders[Math.max(a, b)] = Math.min(a, b);
+        if (a !== b && mayJoin(vertex, mate.ends[i], folded)) leaders[Math.max(a, b)] = Math.min(a, b);
       });
     }
   }
@@ -87,6 +96,24 @@ export const neighboursOf = derived((model: Model): Lists => {
   );
 });
 
+/** The edge across which the surface goes on most smoothly. A surface that lies on this one does not continue it. */
+function mateOf({ garments }: Model, edge: OpenEdge, others: readonly OpenEdge[]): OpenEdge | undefined {
+  const runsForward = ({ start, ends }: OpenEdge): boolean => start === ends[0];
+  let mate: OpenEdge | undefined;
+  let best = -Infinity;
+  for (const other of others) {
+    const agreement = vec3d.dot(edge.normal, other.normal);
+    const liesOnIt = agreement > SAME_NORMAL && runsForward(other) === runsForward(edge);
+    const isSameMesh = other.node === edge.node;
+    if (other === edge || (liesOnIt && !isSameMesh)) continue;
+    const isSameFile = garments?.get(other.node) === garments?.get(edge.node);
+    const score =
+      (liesOnIt ? LAST_RESORT : agreement) + TIE_BREAK * (Number(isSameMesh) + Number(isSameFile));
+    if (score > best) [mate, best] = [other, score];
+  }
+  return mate;
+}
+
 /** Groups of open edges that lie along each other, each with its ends in the same order. */
 function coincidentEdges(model: Model): Iterable<OpenEdge[]> {
   const positions = bindPositions(model);
@@ -97,8 +124,9 @@ function coincidentEdges(model: Model): Iterable<OpenEdge[]> {
     if (hasEdge(to, from)) return;
     const [a, b, c] = [from, to, opposite].map((vertex) => toTriple(positions, 3 * vertex));
     const normal = vec3d.cross(vec3d.subtract(b, a, b), vec3d.subtract(c, a, c), a);
-    const length = vec3d.length(normal) * (mirrored[partOf(model, from).binding] ? -1 : 1);
-    edges.push({ ends: [from, to], normal: vec3d.divScalar(normal, length || 1, normal) });
+    const { binding, node } = partOf(model, from);
+    vec3d.divScalar(normal, vec3d.length(normal) * (mirrored[binding] ? -1 : 1) || 1, normal);
+    edges.push({ ends: [from, to], normal, start: mirrored[binding] ? to : from, node });
   });
 
   const welded = weld(
