@@ -207,7 +207,8 @@ describe.each([
 
   test('an export that is written over the watched file does not correct its joints twice', async () => {
     const doc = await corrected();
-    const { carried } = planReload(doc, await reopen(exportFbx(doc, B).bytes));
+    const { carried, stakes } = planReload(doc, await reopen(exportFbx(doc, B).bytes));
+    expect(stakes).toMatchObject({ dropped: [], adopted: ['lower half'] });
     expect(furthest(posed(carried), posed(doc))).toBeLessThan(1e-5);
     expect(leftOutOfFbx(carried, true)).toEqual([]);
   });

@@ -22,6 +22,8 @@ export interface Reloaded {
   readonly doc: Document;
   /** What no longer fits the model, by name. */
   readonly dropped: readonly string[];
+  /** The rig's helpers that the new model has as its own bones, as an export of the work does. */
+  readonly adopted: readonly string[];
 }
 
 /** What the artist must be told before a reload. */
@@ -31,6 +33,7 @@ export interface Stakes {
   readonly unmatched: number;
   readonly orphans: readonly string[];
   readonly dropped: readonly string[];
+  readonly adopted: readonly string[];
   /** Whether the work and the file each have a rig, and the two differ. */
   readonly hasTwoRigs: boolean;
 }
@@ -73,7 +76,7 @@ export const isAsInFile = (doc: Document, incoming: Document): boolean =>
 
 /** It goes by the two documents alone, so it gives the same answer in any tab, and after any restart. */
 export function planReload(current: Document, incoming: Document): ReloadPlan {
-  const { doc: plain, dropped } = reload(current, incoming);
+  const { doc: plain, dropped, adopted } = reload(current, incoming);
   const hasTwoRigs =
     hasRig(current) && hasRig(incoming) && !sameRig(apartFromMeshes(current), apartFromMeshes(incoming));
   const replaced = hasTwoRigs ? { ...plain, maps: incoming.maps, rig: incoming.rig } : plain;
@@ -81,11 +84,18 @@ export function planReload(current: Document, incoming: Document): ReloadPlan {
   const { doc, unmatched, orphans } =
     painted.length > 0 ? carryOver(current, painted, plain) : { doc: plain, unmatched: 0, orphans: [] };
   const fileLacksPaint = unmatched + orphans.length + paintedVertices(doc, plain.maps, ROUNDING).length > 0;
-  const stakes = { painted: fileLacksPaint ? painted.length : 0, unmatched, orphans, dropped, hasTwoRigs };
+  const stakes = {
+    painted: fileLacksPaint ? painted.length : 0,
+    unmatched,
+    orphans,
+    dropped,
+    adopted,
+    hasTwoRigs,
+  };
   return {
     carried: fileLacksPaint ? doc : plain,
     replaced,
-    stakes: fileLacksPaint || hasTwoRigs || dropped.length > 0 ? stakes : undefined,
+    stakes: fileLacksPaint || hasTwoRigs || dropped.length + adopted.length > 0 ? stakes : undefined,
   };
 }
 
@@ -94,7 +104,10 @@ export function reload(current: Document, incoming: Document): Reloaded {
   const dropped = garmentsMissingFrom(incoming.model, current.model).map((name) => `the garment ${name}`);
   const model = { ...incoming.model, identity: current.model.identity };
   const fresh = withAddedClips({ ...incoming, model }, current, dropped);
-  const fitted = hasRig(current) ? fitRig(current.rig, fresh, dropped) : incoming.rig;
+  const adopted = current.rig.helpers
+    .map(({ name }) => name)
+    .filter((name) => model.skeleton.names.includes(name));
+  const fitted = hasRig(current) ? fitRig(withoutHelpers(current, adopted), fresh, dropped) : incoming.rig;
   const rig = hasMeshSettings(current)
     ? { ...fitted, ...carryMeshSettings(current, model, dropped) }
     : fitted;
@@ -106,7 +119,11 @@ export function reload(current: Document, incoming: Document): Reloaded {
   const attachments = new Map([...kept, ...incoming.attachments]);
   const carried = carrySnapshots(current, model);
   const snapshots = mergeSnapshots(carried.snapshots, incoming.snapshots);
-  return { doc: { ...fresh, maps, rig, snapshots, attachments }, dropped: [...dropped, ...carried.dropped] };
+  return {
+    doc: { ...fresh, maps, rig, snapshots, attachments },
+    dropped: [...dropped, ...carried.dropped],
+    adopted,
+  };
 }
 
 function withAddedClips(doc: Document, old: Document, dropped: string[]): Document {
@@ -138,21 +155,24 @@ function fitRig(whole: Rig, doc: Document, dropped: string[]): Rig {
   for (const [name, offset] of whole.pose)
     add(`the pose of ${name}`, { pose: new Map(rig.pose).set(name, offset) });
   add('the humanoid mapping', { humanoid: whole.humanoid });
-  for (const one of whole.constraints) {
-    const constraints = [...rig.constraints, one];
-    if (fits({ ...rig, constraints }, doc) && isBakedInto(doc, one, whole)) dropped.push(one.name);
-    else add(one.name, { constraints });
-  }
+  for (const one of whole.constraints) add(one.name, { constraints: [...rig.constraints, one] });
   for (const track of whole.keys) add(`keys on ${track.name}`, { keys: [...rig.keys, track] });
   for (const limb of whole.limbs) add(`a compressed limb in ${limb.clip}`, { limbs: [...rig.limbs, limb] });
   return rig;
 }
 
-/** Whether the file has a corrective joint of `rig` as its own bone, as an export does. Its clips already move that. */
-const isBakedInto = (doc: Document, constraint: Rig['constraints'][number], rig: Rig): boolean =>
-  correctiveJointsOf({ ...doc, rig }, [constraint]).some(
-    ({ joint }) => rig.helpers.some(({ name }) => name === joint) && doc.model.skeleton.names.includes(joint),
-  );
+/** The constraints of corrective joints among them go too, since the file's clips already move those. */
+function withoutHelpers(doc: Document, names: readonly string[]): Rig {
+  const { rig } = doc;
+  if (names.length === 0) return rig;
+  return {
+    ...rig,
+    helpers: rig.helpers.filter(({ name }) => !names.includes(name)),
+    constraints: rig.constraints.filter(
+      (one) => !correctiveJointsOf(doc, [one]).some(({ joint }) => names.includes(joint)),
+    ),
+  };
+}
 
 function fits(rig: Rig, doc: Document): boolean {
   try {

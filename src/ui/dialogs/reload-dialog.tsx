@@ -5,7 +5,7 @@ import { Button, Dialog } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 
 export function ReloadDialog({
-  question: { painted, unmatched, orphans, dropped, hasTwoRigs, answer },
+  question: { painted, unmatched, orphans, dropped, adopted, hasTwoRigs, answer },
 }: {
   question: ReloadQuestion;
 }): JSX.Element {
@@ -30,6 +30,12 @@ export function ReloadDialog({
         </p>
       )}
       {dropped.length > 0 && <p class="warning">The new model has no place for {listed(dropped)}.</p>}
+      {adopted.length > 0 && (
+        <p>
+          The file now has its own bones for {listed(adopted)}. They take the place of your helpers and
+          corrective joints of those names, and move with the file's clips.
+        </p>
+      )}
       <footer>
         <Button label="Not now" onClick={() => answer('later')} />
         {(isPainted || hasTwoRigs) && (
