@@ -240,6 +240,19 @@ describe('choices', () => {
     expect(bonesIn(chosen.of('skin'))).toEqual(['elbow_pole', 'hand']);
   });
 
+  test("Rigify's controls are left out, though they lie inside the body", () => {
+    const controls = ['breast.L', 'ORG-heel.L', 'thigh_parent.L'].map((name, i) => [
+      name,
+      'DEF-spine',
+      [0, 0.4 + 0.5 * i, 0.05],
+    ]);
+    const joints = [['DEF-spine', null, [0, 0.1, 0]], ['DEF-breast.L', 'DEF-spine', [0, 1, 0]], ...controls];
+    expect(bonesIn(bind(unbound(joints, { skin: tube() })).of('skin'))).toEqual([
+      'DEF-breast.L',
+      'DEF-spine',
+    ]);
+  });
+
   test('a twist joint takes nothing past the wrist', () => {
     const joints = [ARM[0], ['twist', 'upper', [0, 0.5, 0]], ...ARM.slice(1)];
     const skin = bind(unbound(joints, { skin: tube() })).of('skin');

@@ -17,6 +17,8 @@ const END_WORDS = /\b(end|nub)$/;
 /** Some rigs do weigh their feet with bones of such names. */
 const DOUBTFUL_WORDS = /\b(ik|fk|org)\b/;
 const DEFORMING_WORD = /\bdef\b/;
+/** In a rig that marks its deforming bones, as Rigify does. */
+const MACHINERY_WORDS = /\b(org|parent)\b/;
 /** As fractions of the model's size: a bone this near another's head doubles it, and one this far from the mesh is off it. */
 const DOUBLED = 0.003;
 const OFF_THE_MESH = 0.05;
@@ -75,10 +77,15 @@ function controlsByName(skeleton: Skeleton, bones: readonly number[]): Set<numbe
   for (let node = names.length - 1; node >= 0; node--)
     if (parents[node] >= 0 && (carriesMarked[node] || DEFORMING_WORD.test(words[node])))
       carriesMarked[parents[node]] = 1;
+  const marked = new Set(words.filter((own) => DEFORMING_WORD.test(own)));
+  const isMachinery = (bone: number): boolean =>
+    carriesMarked[bone] === 1 ||
+    marked.has(`def ${words[bone]}`) ||
+    (marked.size > 0 && MACHINERY_WORDS.test(words[bone]));
   const isControl = (bone: number): boolean =>
     !DEFORMING_WORD.test(words[bone]) &&
     (CONTROL_WORDS.test(words[bone]) ||
-      carriesMarked[bone] === 1 ||
+      isMachinery(bone) ||
       (END_WORDS.test(words[bone]) && !hasChildren.has(bone)) ||
       restJointsOf(skeleton).has(bone));
   return new Set(bones.filter(isControl));
