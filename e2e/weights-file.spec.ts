@@ -43,6 +43,18 @@ test('a weights file goes onto the open model as one undo step, or onto the mode
   expect(gap(bent(await app.saved()), bent(expected))).toBeLessThan(0.01);
 });
 
+test('a drop of a weights file applies it', async ({ app, page, context }) => {
+  const path = test.info().outputPath('limb.weights.json');
+  writeFileSync(path, await weightsOf(SMOOTH));
+  await app.startWith('limb.glb', limbGlb());
+  const browser = await context.newCDPSession(page);
+  const drag = { x: 400, y: 300, data: { items: [], files: [path], dragOperationsMask: 1 } };
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await browser.send('Input.dispatchDragEvent', { type, ...drag });
+  await app.did('Apply weights file');
+  expect(gap(bent(await app.saved()), bent(SMOOTH))).toBeLessThan(1e-6);
+});
+
 test('the page gives the Blender add-on with no server', async ({ app, context }) => {
   await app.startWith('limb.glb', limbGlb());
   await context.setOffline(true);
@@ -70,6 +82,7 @@ test('pose and check take --weights, and the example in the docs applies', async
   );
   expect(gap(points, bent(SMOOTH))).toBeLessThan(1e-6);
   expect(sinew('pose bare.glb --weights w.json --out w.json').status).toBe(2);
+  expect(sinew('export bare.glb --out bare.rig.json').stderr).toContain('that names a rig file');
 
   writeFileSync(
     path('example.json'),

@@ -93,6 +93,10 @@ async function exportFile(file: string, options: ExportOptions): Promise<void> {
     throw new InputError(
       'glTF always blends linearly. Add --fit for the weights nearest to dual quaternions.',
     );
+  if (/\.rig\.json$/i.test(options.out))
+    throw new InputError(
+      `Cannot write ${options.out}: that names a rig file. For weights, write X.weights.json.`,
+    );
   if (kind === WEIGHTS_KIND && options.bakeClips)
     throw new InputError('A weights file holds no clips. Leave out --bake-clips, or write X.glb.');
   const { clipsFrom = [] } = options;
