@@ -34,7 +34,8 @@ def selected_armatures(context: bpy.types.Context) -> list[bpy.types.Object]:
     """Those that are selected, or that deform or carry something selected."""
     # A script may have added or moved objects since Blender last drew.
     context.view_layer.update()
-    found = [_owner_of(obj) for obj in context.view_layer.objects if obj.select_get() or obj.mode != "OBJECT"]
+    objects = context.view_layer.objects
+    found = [_owner_of(obj) for obj in objects if obj.select_get() or (obj == objects.active and obj.mode != "OBJECT")]
     return sorted({armature for armature in found if armature}, key=lambda armature: armature.name)
 
 

@@ -20,17 +20,14 @@ def reveal(obj: bpy.types.Object, scene: bpy.types.Scene) -> None:
     obj.select_set(True)
 
 
-def match_deformation(obj: bpy.types.Object) -> None:
-    """The exporter takes a skin only from a modifier, and counts bones that Blender does not deform with."""
-    armatures = [one.object for one in obj.modifiers if isinstance(one, bpy.types.ArmatureModifier) and one.object]
-    if not armatures and obj.parent and obj.parent_type == "ARMATURE":
-        armatures = [obj.parent]
+def match_deformation(obj: bpy.types.Object, armature: bpy.types.Object) -> None:
+    """The exporter takes a skin only from the last modifier, and counts bones that Blender does not deform with."""
+    if obj.parent_type == "ARMATURE":
         obj.parent_type = "OBJECT"
-        cast(bpy.types.ArmatureModifier, obj.modifiers.new("Armature", "ARMATURE")).object = obj.parent
-    for armature in armatures[:1]:
-        idle = {bone.name for bone in armature.data.bones if not bone.use_deform}
-        for name in idle.intersection(obj.vertex_groups.keys()):
-            obj.vertex_groups.remove(obj.vertex_groups[name])
+    cast(bpy.types.ArmatureModifier, obj.modifiers.new("Armature", "ARMATURE")).object = armature
+    idle = {bone.name for bone in armature.data.bones if not bone.use_deform}
+    for name in idle.intersection(obj.vertex_groups.keys()):
+        obj.vertex_groups.remove(obj.vertex_groups[name])
 
 
 def main() -> None:
@@ -39,16 +36,21 @@ def main() -> None:
     scene = bpy.data.scenes[request["scene"]]
     if bpy.context.window:
         bpy.context.window.scene = scene
-    if bpy.context.mode != "OBJECT":
+    active = bpy.context.view_layer.objects.active
+    if active and active.mode != "OBJECT":
+        # Leaving the mode fails while the object is hidden.
+        reveal(active, scene)
         bpy.ops.object.mode_set(mode="OBJECT")
     for obj in bpy.context.view_layer.objects:
         obj.select_set(False)
-    for obj in [obj for obj in bpy.data.objects if obj.name_full in request["objects"]]:
+    objects = {obj.name_full: obj for obj in bpy.data.objects}
+    for name, armature in request["objects"].items():
+        obj = objects[name]
         reveal(obj, scene)
         if obj.type == "ARMATURE":
             obj.data.pose_position = "POSE"
-        elif not obj.data.library:
-            match_deformation(obj)
+        elif armature and not obj.data.library:
+            match_deformation(obj, objects[armature])
     bpy.ops.export_scene.gltf(
         filepath=request["out"],
         export_format="GLB",

@@ -40,7 +40,7 @@ def serve(path: str, command: str, port: int, opens_browser: bool) -> str:
                 "Stop that, or choose another port in this add-on's preferences."
             )
         arguments = [path, "--port", str(port), *([] if opens_browser else ["--no-open"])]
-        _start([*_program(command, path, port), *arguments], f"{path}.log", port, wanted)
+        _start([*_program(command, path), *arguments], f"{path}.log", port, wanted)
     model = quote(f"model/{quote(os.path.basename(path))}", safe="")
     address = f"http://{HOST}:{port}/?model={model}&watch=changes"
     return address
@@ -78,17 +78,19 @@ def _served_id(port: int) -> str | None:
         connection.close()
 
 
-def _program(command: str, path: str, port: int) -> list[str]:
+def _program(command: str, path: str) -> list[str]:
     try:
         words = [command] if os.path.isfile(command) else shlex.split(command, posix=os.name != "nt")
     except ValueError:
         words = []
     words = [os.path.expanduser(word.strip('"')) for word in words]
-    program = shutil.which(words[0]) if words else None
+    # On Windows, npm puts a shell script that cannot be run beside the batch file that can.
+    endings = (".cmd", "") if os.name == "nt" else ("",)
+    program = next(filter(None, (shutil.which(word + ending) for word in words[:1] for ending in endings)), None)
     if program is None:
         raise Refusal(
-            f'The character is exported, but the command "{command}" was not found. Give its full path in this '
-            f'add-on\'s preferences, or run this in a terminal: sinew "{path}" --port {port}'
+            f'The command "{command}" was not found. Install Sinew with "npm link" in its folder, or give its full '
+            f"path in this add-on's preferences.\nThe character is exported, and a Sinew page can open it: {path}"
         )
     return [program, *words[1:]]
 

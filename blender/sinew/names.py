@@ -51,10 +51,16 @@ def namesakes_of(bones: dict[str, FileBone], pairs: dict[str, str], armature: bp
 
 def takers_of(bones: dict[str, FileBone], namesakes: dict[str, str], armature: bpy.types.Armature) -> dict[str, str]:
     """By a file's bone, the one that takes its weight: its namesake, or else the nearest above it that deforms."""
+    deforming = {bone.name for bone in armature.bones if bone.use_deform}
     takers: dict[str, str] = {}
     for name, bone in bones.items():
-        if name in namesakes and armature.bones[namesakes[name]].use_deform:
-            takers[name] = namesakes[name]
+        own = namesakes.get(name, name)
+        # Rigify keeps "DEF-hand" beside "hand" and "ORG-hand", with no deforming bone above those.
+        stand_in = "DEF-" + own.removeprefix("ORG-")
+        if name in namesakes and own in deforming:
+            takers[name] = own
+        elif stand_in in deforming:
+            takers[name] = stand_in
         elif bone.parent in takers:
             takers[name] = takers[bone.parent]
     return takers

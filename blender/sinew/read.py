@@ -173,7 +173,7 @@ def _in_our_bones(skin: Skin, match: Match, warnings: list[str]) -> dict[int, Ro
     lost = sorted(seen - skin.takers.keys() - {NEUTRAL_BONE})
     lacks = f'"{skin.armature.name}" has no deforming bone for'
     if moved:
-        warnings.append(f"{lacks} {quoted(moved)}, so that weight went to the bone above.")
+        warnings.append(f"{lacks} {quoted(moved)}, so that weight went to a DEF bone or the bone above.")
     if lost:
         warnings.append(f"{lacks} {quoted(lost)}, nor any above, so that weight was left out.")
     return rows

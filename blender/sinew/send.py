@@ -9,12 +9,13 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
 import subprocess
 import tempfile
 
 import bpy
 
-from .character import Character
+from .character import Character, armature_of
 from .refusal import Refusal
 from .words import quoted
 
@@ -29,15 +30,18 @@ def export_character(context: bpy.types.Context, character: Character) -> str:
     if not folder:
         raise Refusal("Blender cannot write to its own folder of user data, where the character goes.")
     stem = os.path.splitext(os.path.basename(bpy.data.filepath))[0] or bpy.path.clean_name(name)
-    path = os.path.join(os.path.abspath(folder), f"{stem}.glb")
+    # On Windows `sinew` is a batch file, whose shell would act on these.
+    path = os.path.join(os.path.abspath(folder), re.sub(r"[&^%!()]", "_", stem) + ".glb")
 
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         copy, request, exported = (os.path.join(scratch, one) for one in ("copy.blend", "request.json", "out.glb"))
-        objects = [*character.armatures, *character.skins, *character.props]
+        # Each with the armature that deforms it, if any.
+        objects = {
+            obj.name_full: (armature := armature_of(obj)) and armature.name_full
+            for obj in [*character.armatures, *character.skins, *character.props]
+        }
         with open(request, "w", encoding="utf-8") as file:
-            json.dump(
-                {"scene": context.scene.name, "objects": [obj.name_full for obj in objects], "out": exported}, file
-            )
+            json.dump({"scene": context.scene.name, "objects": objects, "out": exported}, file)
         try:
             bpy.ops.wm.save_as_mainfile(filepath=copy, copy=True, compress=False, check_existing=False)
         except RuntimeError as error:
@@ -48,7 +52,7 @@ def export_character(context: bpy.types.Context, character: Character) -> str:
         script = ["--python-exit-code", "1", "--python", EXPORT_SCRIPT, "--", request]
         done = subprocess.run([bpy.app.binary_path, *options, copy, *script], capture_output=True, check=False)
         if done.returncode != 0 or not os.path.exists(exported):
-            lines = [line for line in done.stderr.decode(errors="replace").splitlines() if line.strip()]
+            lines = done.stderr.decode(errors="replace").splitlines()
             cause = next((line for line in reversed(lines) if "Error" in line), "It gave no reason.")
             raise Refusal(f"Blender's glTF exporter failed. {cause}")
         # Sinew never sees half a file.

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import unittest
 import urllib.request
+from urllib.parse import unquote
 
 import bpy
 
@@ -172,7 +173,7 @@ class AddOn(unittest.TestCase):
         old = weights(body)
         report = read_and_report()
         self.assertIn('because of the lock on "spine"', report)
-        self.assertIn('no deforming bone for "tail", so that weight went to the bone above', report)
+        self.assertIn('no deforming bone for "tail", so that weight went to a DEF bone or the bone above', report)
         new = weights(body)
         self.assertEqual(new["spine"], old["spine"])
         for vertex in range(len(body.data.vertices)):
@@ -185,6 +186,12 @@ class AddOn(unittest.TestCase):
         WEIGHTS.write_text(json.dumps(data))
         self.assertRegex(read_and_report(), r"changed, by position\.$")
         self.assertEqual(weights(body), expected)
+
+    def test_rigify_weight_on_a_control_goes_to_its_def_bone(self):
+        body, rig, expected, _ = self.repaired_plainly()
+        rig.data.bones["tail"].name, rig.data.bones["control"].name = "DEF-tail", "tail"
+        read()
+        self.assertEqual(weights(body)["DEF-tail"], expected["tail"])
 
     def test_shared_mesh_data(self):
         body, _ = build()
@@ -215,10 +222,38 @@ class AddOn(unittest.TestCase):
         repair()
         self.assertRegex(read_and_report(), r"changed, by position\. Edit Mode was left")
 
+    def test_sending_with_an_empty_modifier_and_a_hidden_armature_in_pose_mode(self):
+        body, rig = build()
+        body.modifiers.new("Empty", "ARMATURE")
+        posed = deformed(body)
+        activate(rig)
+        bpy.ops.object.mode_set(mode="POSE")
+        rig.hide_viewport = True
+        self.addCleanup(setattr, rig, "hide_viewport", False)
+        self.assertLess(gap(posed, send_and_repair()[0]), TOLERANCE)
+
+    def test_sending_a_file_whose_name_a_shell_would_read(self):
+        build()
+        self.addCleanup(bpy.ops.wm.read_homefile, use_empty=True)
+        bpy.ops.wm.save_as_mainfile(filepath=os.path.join(GIVEN["folder"], "R&D é #1.blend"))
+        bpy.ops.sinew.send()
+        self.assertTrue(unquote(unquote(add_on.link.address)).endswith("model/R_D é #1.glb&watch=changes"))
+        self.assertIn("stamp", served("changes"))
+
+    def test_an_armature_left_in_pose_mode_is_not_selected(self):
+        body, rig = build()
+        other = bpy.data.objects.new("Other", rig.data.copy())
+        bpy.context.scene.collection.objects.link(other)
+        activate(other)
+        bpy.ops.object.mode_set(mode="POSE")
+        activate(body)
+        self.assertEqual(other.mode, "POSE")
+        self.assertEqual(add_on.selected_character(bpy.context).armatures, [rig])
+
     def test_sending_says_what_to_do(self):
         body, _ = build()
         add_on.link.stop()
-        for command, words in (("no-such-sinew", "run this in a terminal"), ("false", "Sinew did not start")):
+        for command, words in (("no-such-sinew", r"(?s)Install Sinew.*Rig\.glb"), ("false", "Sinew did not start")):
             settings.command = command
             self.assertRaisesRegex(RuntimeError, words, bpy.ops.sinew.send)
         with socket.create_server(("127.0.0.1", 0)) as other:
