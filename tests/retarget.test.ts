@@ -162,6 +162,20 @@ describe('between humanoids', () => {
     expect(fitOf(borrowClips(await person({ shin: 0.38 }), library).doc).angle).toBeLessThan(10);
   });
 
+  test('a skeleton that was saved in mid-stride gives the walk that its rest pose would', async () => {
+    const { doc } = borrowClips(await person({ axes: anyAxes(3) }), walk);
+    const { rotations } = playerOf(doc.model)(doc.clips[0], 0.75);
+    const change = (json) =>
+      json.nodes.forEach(
+        (node) => (node.rotation = [...rotations[doc.model.skeleton.names.indexOf(node.name)]]),
+      );
+    const library = { ...(await person({ axes: anyAxes(3), bare: true, change })), clips: doc.clips };
+    const character = await person({ shin: 0.36 });
+    const [result, wanted] = [library, walk].map((source) => borrowClips(character, source).doc);
+    for (const name of ['LeftToeBase', 'RightToeBase', 'LeftHand', 'Head'])
+      expect(vec3d.distance(at(result, name, 0.2), at(wanted, name, 0.2))).toBeLessThan(0.03);
+  });
+
   test('twist bones take their share, and extra bones of the back share its bend', async () => {
     const joints = [...jointsOf({ spines: 6 }), ['LeftForeArmTwist', 'LeftForeArm', [0.135, 0, 0]]];
     const { doc } = borrowClips(await person({}, joints), walk);

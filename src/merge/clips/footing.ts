@@ -61,13 +61,16 @@ export class FootWatch {
 
   /** Call it for each frame in turn, with the puppet in that frame's pose. */
   note(frame: number): void {
-    const { puppet, growth, legLength, sourceBody } = this.#person;
+    const { puppet, growth, legLength, sourceBody, isPosed } = this.#person;
     const { figure, source } = puppet;
     const lift = ({ places, rest }: Figure, node: number): number => places[node][1] - rest[node][1];
     const seconds = this.#times[frame] - this.#times[frame - 1];
     let [height, ownHeight, speed, total] = [Infinity, Infinity, Infinity, 0];
     this.#points.forEach(([node, from], i) => {
-      height = Math.min(height, growth * lift(source, from));
+      const raised = isPosed
+        ? growth * source.places[from][1] - figure.rest[node][1]
+        : growth * lift(source, from);
+      height = Math.min(height, raised);
       ownHeight = Math.min(ownHeight, lift(figure, node));
       const [own, other] = this.#last[i];
       if (frame > 0) {

@@ -4,11 +4,12 @@ import { fingersOf, type Hand } from '../../humanoid/fingers.ts';
 import { frameChange } from '../../math/rotation.ts';
 import type { Quat, Vec3 } from '../../math/types.ts';
 import type { Document } from '../../model/document.ts';
-import { FINGERS, ROLES, SIDES, type RoleNodes } from '../../model/roles.ts';
+import { FINGERS, ROLES, SIDES, type Role, type RoleNodes } from '../../model/roles.ts';
 import { nearestAbove } from '../../model/skeleton/skeleton.ts';
 import { bodyOf, withEvenScale, withTrueSides } from './body.ts';
 import { Figure } from './figure.ts';
 import type { Mapping } from './mapping.ts';
+import { alignsToPose, restsPosed } from './posed-rest.ts';
 import { aligned, Puppet, type Link } from './puppet.ts';
 import { leadersOf, sharesOf } from './spare-bones.ts';
 import { legLengthOf, stanceOf } from './stance.ts';
@@ -20,6 +21,8 @@ export interface Person {
   readonly legLength: number;
   /** The character's legs, as a multiple of the source's. */
   readonly growth: number;
+  /** Whether the source's rest pose is no stance. */
+  readonly isPosed: boolean;
   /** Added to the place of the hips. */
   readonly shift: Vec3;
 }
@@ -63,7 +66,9 @@ export function personOf(opened: Document, performer: Document, { pairs, roles }
     );
   }
 
-  const links = linksOf({ figure, source, pairs }, body, fingersOf(sided));
+  const isPosed = restsPosed(performer, sourceBody);
+  const posed = isPosed ? alignsToPose(figure, body, source, sourceBody) : new Map<Role, Quat>();
+  const links = linksOf({ figure, source, pairs }, body, fingersOf(sided), posed);
   const leaders = leadersOf(opened.model, figure, body, pairs);
   const puppet = new Puppet(figure, source, {
     links,
@@ -71,11 +76,16 @@ export function personOf(opened: Document, performer: Document, { pairs, roles }
     leaders,
     shares: sharesOf(figure, body, pairs),
   });
-  return { puppet, body, sourceBody, legLength, growth, shift };
+  return { puppet, body, sourceBody, legLength, growth, shift, isPosed };
 }
 
 /** The trunk, collar bones, head and feet need no lining up: each body keeps its own posture, and its soles stay flat. */
-function linksOf(couple: Couple, body: RoleNodes, hands: Readonly<Record<string, Hand>>): Link[] {
+function linksOf(
+  couple: Couple,
+  body: RoleNodes,
+  hands: Readonly<Record<string, Hand>>,
+  posed: ReadonlyMap<Role, Quat>,
+): Link[] {
   const { figure, source, pairs } = couple;
   const aligns = new Map<number, Quat>(Object.values(body).map((node) => [node, quatd.identity()]));
   const tips = new Map<number, Link['tip']>();
@@ -97,6 +107,8 @@ function linksOf(couple: Couple, body: RoleNodes, hands: Readonly<Record<string,
     ];
     alignLimb(arm, [side === 'left' ? 1 : -1, 0, 0]);
     alignLimb(leg, [0, -1, 0]);
+    for (const [role, align] of posed)
+      if (body[role] !== undefined && !role.endsWith('Hand')) aligns.set(body[role], align);
     const hand = alignHand(couple, arm[2], hands[side]) ?? aligns.get(arm[1])!;
     aligns.set(arm[2], hand);
     for (const finger of FINGERS) {

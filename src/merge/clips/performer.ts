@@ -2,10 +2,12 @@
 import { mat4d } from 'wgpu-matrix';
 import { sampleClip } from '../../animation/sample.ts';
 import { recognize } from '../../humanoid/recognize.ts';
+import { emptyBox, growBox } from '../../math/geometry.ts';
 import { derived } from '../../model/derived.ts';
 import type { Document, Model } from '../../model/document.ts';
 import type { Clip } from '../../model/scene.ts';
 import { createPose, updateWorld, type Pose } from '../../model/skeleton/pose.ts';
+import { headOf } from '../../model/skeleton/skeleton.ts';
 
 /** Gives a function that poses the file's nodes: as a clip has them, or with no clip as the file does. It reuses one pose. */
 export function playerOf({
@@ -31,12 +33,14 @@ export const performerOf = derived((library: Document): Document => {
   if (model.vertexCount > 0 || clips.length === 0) return library;
   const { names, bones } = model.skeleton;
   const skeleton = { ...model.skeleton, bones: bones.length > 0 ? bones : [...names.keys()] };
-  const atRest = { ...library, model: { ...model, skeleton } };
+  const bounds = emptyBox();
+  for (const bone of skeleton.bones) growBox(bounds, headOf(skeleton, bone));
+  const atRest = { ...library, model: { ...model, skeleton, bounds } };
   if (!recognize(atRest).fault) return atRest;
 
   const { locals, world } = playerOf(model)(clips[0]);
   const posed = { ...skeleton, bindPose: locals, bindWorld: world.map((matrix) => mat4d.clone(matrix)) };
-  const atStart = { ...library, model: { ...model, skeleton: posed } };
+  const atStart = { ...library, model: { ...model, skeleton: posed, bounds } };
   return recognize(atStart).fault ? atRest : atStart;
 });
 

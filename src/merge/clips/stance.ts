@@ -9,6 +9,7 @@ import type { Document } from '../../model/document.ts';
 import { SIDES, type RoleNodes } from '../../model/roles.ts';
 import type { Stance } from './figure.ts';
 import { playerOf } from './performer.ts';
+import { restsPosed } from './posed-rest.ts';
 
 const LEFT = [1, 0, 0];
 const UP = [0, 1, 0];
@@ -16,6 +17,8 @@ const UP = [0, 1, 0];
 const POSTURE = 20 * DEGREE;
 /** In leg lengths, how far below and above the ground plane the feet of a body may be that stands on it. */
 const ON_FLOOR = { below: 0.1, above: 0.5 };
+/** The nearest axis is always within this angle of a level direction. */
+const ANY_AXIS = 46 * DEGREE;
 const POSES_LOOKED_AT = 200;
 /** The share of those in which a foot may be below the floor. */
 const SUNK = 0.1;
@@ -64,11 +67,11 @@ function outlinesInMotion({ model, clips }: Document, body: RoleNodes): Outline[
 }
 
 /** The axis of the first matrix that has one near `direction`, or else `direction` itself. */
-function snapped(direction: Vec3, matrices: readonly Mat4[]): Vec3 {
+function snapped(direction: Vec3, matrices: readonly Mat4[], within = POSTURE): Vec3 {
   const axes = matrices.flatMap((matrix) =>
     [0, 4, 8].flatMap((at) => [toTriple(matrix, at), vec3d.negate(toTriple(matrix, at))]),
   );
-  return axes.find((axis) => vec3d.length(axis) > 0 && angleBetween(axis, direction) < POSTURE) ?? direction;
+  return axes.find((axis) => vec3d.length(axis) > 0 && angleBetween(axis, direction) < within) ?? direction;
 }
 
 const facing = (up: Vec3, left: Vec3): Quat => frameChange(UP, LEFT, up, left, quatd.create());
@@ -90,7 +93,8 @@ export function stanceOf(doc: Document, body: RoleNodes): Stance {
   const atRest = { turn: restTurn, origin: below(restTurn, rest.middle, ankles) };
 
   const leg = legLengthOf(doc, body);
-  const isUpright = angleBetween(restUp, UP) < DEGREE;
+  const isPosed = restsPosed(doc, body);
+  const isUpright = !isPosed && angleBetween(restUp, UP) < DEGREE;
   if (isUpright && ankles > -ON_FLOOR.below * leg && ankles < ON_FLOOR.above * leg)
     return { atRest, inMotion: atRest };
 
@@ -98,7 +102,10 @@ export function stanceOf(doc: Document, body: RoleNodes): Stance {
   const usualUp = moving.reduce<Vec3>((sum, { up }) => vec3d.add(sum, up), [0, 0, 0]);
   const isOnItsSide = angleBetween(restUp, UP) > 45 * DEGREE;
   const staysSo = isOnItsSide && angleBetween(usualUp, restUp) < angleBetween(usualUp, UP);
-  const turn = isUpright || staysSo ? restTurn : facing(UP, snapped(rest.left, [mat4d.identity()]));
+  const turn =
+    isUpright || staysSo
+      ? restTurn
+      : facing(UP, snapped(rest.left, [mat4d.identity()], isPosed ? ANY_AXIS : POSTURE));
   const heights = moving.map((outline) => lowest(turn, outline)).sort((a, b) => a - b);
   const floor = heights[Math.floor(SUNK * heights.length)];
   return { atRest, inMotion: { turn, origin: below(turn, rest.middle, floor) } };
