@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { checkShown, checkSkin, fixFor, titleOf } from '../src/checks/checks.ts';
 import { openPath } from '../src/cli/files.ts';
+import { runJob } from '../src/jobs/jobs.ts';
 import { bindPositions } from '../src/model/mesh/bind-space.ts';
 import { valueAt, withValues } from '../src/model/weight-map.ts';
 import { limb, person, verticesIn } from './support/person.ts';
@@ -184,6 +185,19 @@ describe('unskinned', () => {
     });
     expect(faults(doc)).toEqual([]);
   });
+});
+
+test.each([
+  ['left-behind', { Eye: limb([0.03, 0.11], [1.69, 1.71], 0.01, ['neutral_bone'], 3) }],
+  ['unskinned', { Sleeve: limb([0.22, 0], [1.45, 0.95], 0.05, null) }],
+])('each solver that %s offers clears it', async (_, more) => {
+  const doc = person(more);
+  const [finding] = faults(doc);
+  expect(finding.repairs.map(({ solver }) => solver)).toEqual(['transfer', 'bind']);
+  for (const repair of finding.repairs) {
+    const repaired = await runJob('repairFinding', doc, { finding, repair, maxInfluences: 4 });
+    expect(faults(repaired.doc).map(titleOf)).toEqual([]);
+  }
 });
 
 test('a trouser leg with no weight takes the leg beneath it, and not the trouser leg beside it', () => {

@@ -92,7 +92,10 @@ function strandedOn(survey: Survey, bone: Bone): Patch[] {
   const away = AWAY * patches.size;
   const isAway = (leader: number): boolean => vec3d.distance(patches.placeOf(leader), bone.head) > away;
   const suspects = all.filter(({ leaders }) => leaders.every(isLed) && leaders.every(isAway));
-  const isForeign = (vertex: number): boolean => patches.leading[vertex] >= 0 && !patches.isKin(bone, vertex);
+  const isForeign = (vertex: number): boolean => {
+    const leading = bonesOf(survey.doc).byNode.get(patches.leading[vertex]);
+    return leading !== undefined && !isNeutralBone(leading) && !patches.isKin(bone, vertex);
+  };
   const pieces = suspects.filter(({ shore }) => shore.length === 0);
   const beneath = skinBeneath(survey, pieces);
   return [

@@ -9,6 +9,7 @@ import { bindPositions } from '../model/mesh/bind-space.ts';
 import { neighboursOf, seamsOf } from '../model/mesh/seams.ts';
 import { isBlended } from '../model/rig.ts';
 import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
+import { restJointsOf } from '../model/skeleton/rest-joints.ts';
 import { boneParents, nodeNamed, skeletonOf } from '../model/skeleton/skeleton.ts';
 import type { Survey } from './survey.ts';
 
@@ -32,7 +33,7 @@ export function sampleOf(vertices: readonly number[], count: number): readonly n
 export const patchesIn = derived((survey: Survey): Patches => new Patches(survey));
 
 export class Patches {
-  /** For each vertex, the bone that leads it, which is the one with the most weight. -1 where there is none. */
+  /** For each vertex, the bone that leads it, which is the one with the most weight. -1 for none, or a rest joint. */
   readonly leading: Int32Array;
   /** The diagonal of what has weight. That of the model would take in any scenery. */
   readonly size: number;
@@ -66,6 +67,7 @@ export class Patches {
           if (values[i] >= VISIBLE) add(bones[i], vertex);
     });
     this.leading = new Int32Array(count).fill(-1);
+    const restJoints = restJointsOf(doc.model.skeleton);
     const box = emptyBox();
     for (let vertex = 0; vertex < count; vertex++) {
       let most = -Infinity;
@@ -74,6 +76,7 @@ export class Patches {
         most = values[i];
         this.leading[vertex] = bones[i];
       }
+      if (restJoints.has(this.leading[vertex])) this.leading[vertex] = -1;
       if (this.leading[vertex] >= 0) growBox(box, this.placeOf(vertex));
     }
     this.size = boxDiagonal(box);

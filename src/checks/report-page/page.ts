@@ -154,7 +154,7 @@ ${meter(`${Math.round(100 * lost)}%`, lost, lost >= NOTABLE_COLLAPSE)}
     rows.length > 0 &&
     markup`<h2>Joints</h2>
 <p class="quiet">The worst on any vertex as each joint goes through its range of motion, with the most stretched first.
-This takes in small joints that the worst poses pass over. Export is the furthest that the export is from the skin.</p>
+Each moves alone, so its figures may differ from those of the worst poses. Export is the furthest that the export is from the skin.</p>
 <table><thead><tr><th>Joint</th><th class="figure">Stretch</th><td class="meter"></td>
 <th class="figure">Volume lost</th><td class="meter"></td><th class="figure">Export</th></tr></thead>
 <tbody>${rows.map(row)}</tbody></table>`
