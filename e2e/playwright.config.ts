@@ -16,6 +16,7 @@ const LONG = [
   'meshes',
   'opening',
   'package',
+  'posed-findings',
   'release-command',
   'retargeting',
   'sending-home',
