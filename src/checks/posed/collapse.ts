@@ -2,8 +2,11 @@
 import { vec3d } from 'wgpu-matrix';
 import { correctiveJointsOf } from '../../constraints/kinds.ts';
 import type { Moment } from '../../evaluate/evaluate.ts';
+import { recognize } from '../../humanoid/recognize.ts';
+import { angleOf } from '../../math/rotation.ts';
 import { DEGREE } from '../../math/scalar.ts';
 import { bonePairsOf } from '../../model/mesh/mirror-pairs.ts';
+import { SIDES } from '../../model/roles.ts';
 import { bonesOf, type Bone } from '../../model/skeleton/bones.ts';
 import type { Pose } from '../../model/skeleton/pose.ts';
 import { isWithin, skeletonOf } from '../../model/skeleton/skeleton.ts';
@@ -16,6 +19,7 @@ import { gap } from '../search/measures.ts';
 import type { Cover } from './covers.ts';
 import {
   around,
+  isArbitrary,
   meshNameAt,
   type Described,
   type Fault,
@@ -26,19 +30,31 @@ import {
 import type { PosedSkin } from './posed-skin.ts';
 
 /** The share of its volume that a point must lose. An even blend of two bones does at 101°. */
-export const COLLAPSED = 0.6;
+const COLLAPSED = 0.6;
 /** As shares of the model's size: how far it must sink, which a knuckle never does, and how far a repair reaches. */
 const SMALLEST_DENT = 0.005;
 const MARGIN = 0.02;
 /** A bend or a twist of more than this has a share in a collapse. */
 const NOTABLE_TURN = 60 * DEGREE;
 
+/** The joint at the head of each bone of a limb. */
+const JOINTS = [
+  ['UpperArm', 'shoulder'],
+  ['LowerArm', 'elbow'],
+  ['Hand', 'wrist'],
+  ['UpperLeg', 'hip'],
+  ['LowerLeg', 'knee'],
+  ['Foot', 'ankle'],
+] as const;
+
 /** Where two bones have turned apart. Corrective joints stand for the bones that they correct. */
 interface Site {
-  /** The one farther from the root. */
+  /** The one that has turned at its head. */
   readonly bone: Bone;
-  /** Undefined if the other is not above it. */
+  /** What it has turned from. Undefined if no one joint has parted the two. */
   readonly above?: Bone;
+  /** On a humanoid, such as "elbow". */
+  readonly joint?: string;
   /** In radians. */
   readonly bend: number;
   readonly twist: number;
@@ -46,6 +62,9 @@ interface Site {
 }
 
 export class Collapse implements PosedCheck {
+  /** Fewer make a dimple in a crease. */
+  readonly fewest = 4;
+
   readonly #skin: PosedSkin;
   /** The seam leaders that can be seen, and that more than one bone moves. */
   readonly #blended: Uint32Array;
@@ -61,8 +80,9 @@ export class Collapse implements PosedCheck {
     this.#full = new Skinner({ ...plainPane(skin.doc, skin.state), blending: 'dq' });
   }
 
-  look(_: Moment, known: Float32Array, report: ReportFault): void {
+  look(moment: Moment, known: Float32Array, report: ReportFault): void {
     const skin = this.#skin;
+    if (isArbitrary(skin.doc, moment)) return;
     let isPosed = false;
     for (const vertex of this.#blended) {
       const loss = 1 - skin.volumes[vertex];
@@ -79,12 +99,12 @@ export class Collapse implements PosedCheck {
     const { doc } = this.#skin;
     const site = this.#siteOf(vertex, pose);
     if (!site) return `Collapse in ${meshNameAt(doc, vertex)}`;
+    if (site.joint) return `Collapse at the ${site.joint}`;
     const { node } = site.bone;
     const nodes = [...new Set([node, bonePairsOf(doc)[node]])]
       .filter((one) => one >= 0)
       .sort((a, b) => a - b);
-    const names = nodes.map((one) => skeletonOf(doc).names[one]);
-    return `Collapse at ${names.length > 1 ? withoutSide(names[0], names[1]) : names[0]}`;
+    return `Collapse at ${nodes.map((one) => skeletonOf(doc).names[one]).join(' and ')}`;
   }
 
   describe({ faults, extent, when }: Group): Described {
@@ -117,13 +137,22 @@ export class Collapse implements PosedCheck {
       .map((name) => byName.get(name)!)
       .sort((a, b) => b.node - a.node);
     if (bones.length === 0) return undefined;
-    const [bone, other] = bones;
+    const isBelow = bones.length > 1 && isWithin(skeletonOf(doc), bones[1].node, bones[0].node);
+    // A thigh and a spine are on two branches, and yet it is the hip that bends.
+    const hasTurned = ({ node, parent }: Bone): boolean =>
+      parent >= 0 && angleOf(turnBetween({ doc, pose }, parent, node)) > NOTABLE_TURN;
+    const turned = isBelow ? undefined : bones.find(hasTurned);
+    const bone = turned ?? bones[0];
+    const { nodes } = recognize(doc);
+    const isAt = ([limb]: (typeof JOINTS)[number]): boolean =>
+      SIDES.some((side) => nodes[`${side}${limb}`] === bone.node);
     const turn = turnBetween({ doc, pose }, joints[0], joints[1]);
     const along = vec3d.normalize(vec3d.subtract(bone.tail, bone.head));
     const [sine, cosine] = [Math.abs(vec3d.dot(along, turn)), Math.abs(turn[3])];
     return {
       bone,
-      above: other && isWithin(skeletonOf(doc), other.node, bone.node) ? byNode.get(bone.parent) : undefined,
+      above: isBelow ? bones[1] : turned && byNode.get(turned.parent),
+      joint: JOINTS.find(isAt)?.[1],
       bend: 2 * Math.acos(Math.min(Math.hypot(sine, cosine), 1)),
       twist: 2 * Math.atan2(sine, cosine),
       hasHalfAngle: standFor.some((names) => names.length > 1),
@@ -131,24 +160,12 @@ export class Collapse implements PosedCheck {
   }
 }
 
-/** A twist is spread along the longer of the two bones: the forearm for a wrist, and the upper arm for a shoulder. */
-function jointsFor({ bone, bend, twist, hasHalfAngle }: Site, above: Bone): OfferedRepair[] {
+/** A twist is spread along the limb: the forearm for a wrist, and the upper arm for a shoulder. */
+function jointsFor({ bone, joint, bend, twist, hasHalfAngle }: Site, above: Bone): OfferedRepair[] {
+  const isInSocket = joint === 'shoulder' || joint === 'hip' || bone.length > above.length;
   const request: JointsRequest = {
     ...(bend > NOTABLE_TURN && !hasHalfAngle && { halfAngle: [bone.name] }),
-    ...(twist > NOTABLE_TURN &&
-      (above.length > bone.length ? { twist: [above.name] } : { rootTwist: [bone.name] })),
+    ...(twist > NOTABLE_TURN && (isInSocket ? { rootTwist: [bone.name] } : { twist: [above.name] })),
   };
   return Object.keys(request).length > 0 ? [{ solver: 'joints', request }] : [];
-}
-
-/** What the names of two partners have in common, such as "forearm" for "forearm.L" and "forearm.R". */
-function withoutSide(a: string, b: string): string {
-  const wordsOf = (name: string): string[] => name.split(/(?<=[a-z])(?=[A-Z])|(?<=[\W_])|(?=[\W_])/u);
-  const others = wordsOf(b);
-  const shared = wordsOf(a)
-    .filter((word, i) => word === others[i])
-    .join('');
-  return (
-    shared.replaceAll(/^[\s._-]+|[\s._-]+$/gu, '').replaceAll(/([\s._-])[\s._-]+/gu, '$1') || `${a} and ${b}`
-  );
 }

@@ -23,7 +23,7 @@ import {
 import type { PosedSkin } from './posed-skin.ts';
 
 /** As shares of the model's size: the least depth that counts, and how far around a patch its repair reaches. */
-export const SHALLOWEST = 0.001;
+const SHALLOWEST = 0.001;
 const MARGIN = 0.02;
 /** A cover that a clip has shrunk to less than this share was put away on purpose. */
 const PUT_AWAY = 0.1;

@@ -1,5 +1,6 @@
 // What the checks that need poses have in common.
-import type { Moment } from '../../evaluate/evaluate.ts';
+import { isSweep, type Moment } from '../../evaluate/evaluate.ts';
+import { anatomyOf } from '../../humanoid/anatomy.ts';
 import { partOf, type Document } from '../../model/document.ts';
 import { listOf } from '../../math/lists.ts';
 import { seamsOf } from '../../model/mesh/seams.ts';
@@ -39,12 +40,17 @@ export interface Described {
 
 /** One check at work on one `PosedSkin`. */
 export interface PosedCheck {
+  /** The fewest faults that make a finding. The default is 1. */
+  readonly fewest?: number;
   /** Reports the faults of the skin's present pose. It may pass over those that are no worse than `known`. */
   look(moment: Moment, known: Float32Array, report: ReportFault): void;
   /** Patches are one finding if their worst faults have the same title. */
   titleOf(fault: Fault, pose: Pose): string;
   describe(group: Group): Described;
 }
+
+/** The sweep knows how a person moves. On any other creature it bends joints in ways that it may never go. */
+export const isArbitrary = (doc: Document, { source }: Moment): boolean => isSweep(source) && !anatomyOf(doc);
 
 export const meshNameAt = ({ model }: Document, vertex: number): string =>
   model.skeleton.names[partOf(model, vertex).node];

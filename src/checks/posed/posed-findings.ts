@@ -100,7 +100,9 @@ export class Gatherer {
         const title = tally.check.titleOf(patch[0], this.#poseAt(tally.moments[patch[0].vertex]));
         memoized(groups, title, () => []).push(patch);
       }
-      return [...groups].map(([title, patches]) => this.#findingOf(tally, title, patches));
+      return [...groups]
+        .filter(([, patches]) => patches.flat().length >= (tally.check.fewest ?? 1))
+        .map(([title, patches]) => this.#findingOf(tally, title, patches));
     });
   }
 

@@ -12,6 +12,7 @@ import { gap, SHORT_EDGE } from '../search/measures.ts';
 import type { Cover } from './covers.ts';
 import {
   around,
+  isArbitrary,
   meshNameAt,
   wholeShells,
   type Described,
@@ -23,8 +24,8 @@ import {
 import type { PosedSkin } from './posed-skin.ts';
 
 /** An edge is torn if this share of the weight changes bones along it, and it grows to this many times its length. */
-export const JUMP = 0.4;
-export const TORN = 4;
+const JUMP = 0.4;
+const TORN = 4;
 /** As shares of the model's size: how much it must grow, and how far around it a repair reaches. */
 const SMALLEST_OPENING = 0.02;
 const MARGIN = 0.03;
@@ -57,13 +58,14 @@ export class Tear implements PosedCheck {
     }
   }
 
-  look(_: Moment, __: Float32Array, report: ReportFault): void {
+  look(moment: Moment, _: Float32Array, report: ReportFault): void {
     const skin = this.#skin;
+    const least = isArbitrary(skin.doc, moment) ? 2 * TORN : TORN;
     for (const { from, to, length } of this.#edges) {
       const growth = Math.max(skin.growthAt(from), skin.growthAt(to));
       const opening = gap(skin.positions, from, skin.positions, to) / growth - length;
       const ratio = 1 + opening / Math.max(length, SHORT_EDGE * skin.size);
-      if (!(ratio >= TORN && opening >= SMALLEST_OPENING * skin.size)) continue;
+      if (!(ratio >= least && opening >= SMALLEST_OPENING * skin.size)) continue;
       report(from, ratio, to);
       report(to, ratio, from);
     }
