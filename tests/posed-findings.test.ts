@@ -145,7 +145,7 @@ describe('poke-through', () => {
 describe('tear', () => {
   /** Two vertices of the sleeve follow another bone. */
   const isShred = ([x, y]) => near(x, 0.23) && [0.45, 0.65].some((height) => near(y, height));
-  const SHREDDED = { sleeve: pulled(isShred, 1), pose: slide(0.8) };
+  const SHREDDED = { sleeve: pulled(isShred, 1), pose: slide(1.2) };
 
   test('counts both ends of each torn edge, and marks those edges', async () => {
     const doc = await sleeved(SHREDDED);
@@ -180,7 +180,7 @@ describe('collapse', () => {
   ])('%s at 140° is found, and its corrective joints cure it', async (_, pose, y, bone, name) => {
     const doc = await sleeved({ as: 'none', pose });
     const findings = find(doc);
-    // Weights of w and 1 − w lose 4w(1 − w) sin²(70°), which passes 60% on the joint's ring and the two beside it.
+    // Weights of w and 1 − w lose 4w(1 − w) sin²(70°), which passes 65% on the joint's ring and the two beside it.
     const rings = verticesWhere(doc, (point) => Math.abs(point[1] - y) < 0.15);
     const isOnHinge = (vertex) =>
       bone === 'lower' && verticesWhere(doc, ([x, at]) => near(x, 0) && near(at, 1)).includes(vertex);
@@ -191,6 +191,11 @@ describe('collapse', () => {
     expect(findings[0].repairs.map(nameOfRepair)).toEqual([name]);
     const result = await repair(doc, findings, findings[0]);
     expect([result.doc.rig.helpers.length > 0, result.posed]).toEqual([true, []]);
+  });
+
+  test('a bend is shown in profile', async () => {
+    const [{ pose }] = find(await sleeved({ as: 'none', pose: bend(140) }));
+    expect(Math.abs(pose.side[2])).toBeGreaterThan(0.85);
   });
 
   test('under a sleeve it is the sleeve that is seen to collapse', async () => {

@@ -11,6 +11,6 @@ export const sameWeights = (a: Document, b: Document): boolean =>
 
 export const samePoses = (a: Document, b: Document): boolean =>
   a.clips === b.clips &&
-  (['pose', 'constraints', 'keys', 'limbs', 'controls'] as const).every(
+  (['pose', 'constraints', 'keys', 'limbs', 'controls', 'humanoid'] as const).every(
     (part) => a.rig[part] === b.rig[part],
   );

@@ -5,6 +5,7 @@ import type { Moment } from '../../evaluate/evaluate.ts';
 import { recognize } from '../../humanoid/recognize.ts';
 import { angleOf } from '../../math/rotation.ts';
 import { DEGREE } from '../../math/scalar.ts';
+import { toTriple, type Vec3 } from '../../math/types.ts';
 import { bonePairsOf } from '../../model/mesh/mirror-pairs.ts';
 import { SIDES } from '../../model/roles.ts';
 import { bonesOf, type Bone } from '../../model/skeleton/bones.ts';
@@ -29,8 +30,8 @@ import {
 } from './posed-check.ts';
 import type { PosedSkin } from './posed-skin.ts';
 
-/** The share of its volume that a point must lose. An even blend of two bones does at 101°. */
-const COLLAPSED = 0.6;
+/** The share of its volume that a point must lose. An even blend of two bones does at 107°. */
+const COLLAPSED = 0.65;
 /** As shares of the model's size: how far it must sink, which a knuckle never does, and how far a repair reaches. */
 const SMALLEST_DENT = 0.005;
 const MARGIN = 0.02;
@@ -118,6 +119,7 @@ export class Collapse implements PosedCheck {
       message: `The surface caves in at ${extent}. The worst ${value > 1 ? 'is' : 'has'} ${figure}, where ${cause}: ${when}.`,
       figure,
       meshes: [...new Set(faults.map((fault) => meshNameAt(doc, fault.vertex)))],
+      profile: site?.above && site.bend > site.twist ? hingeOf(site.bone, site.above, pose) : undefined,
       bones: site ? [site.bone.name] : [],
       repairs: site?.above
         ? jointsFor(site, site.above)
@@ -158,6 +160,17 @@ export class Collapse implements PosedCheck {
       hasHalfAngle: standFor.some((names) => names.length > 1),
     };
   }
+}
+
+/** The axis that a bone has bent about, in the world. */
+function hingeOf(bone: Bone, above: Bone, { world }: Pose): Vec3 {
+  const [head, tail] = [
+    toTriple(world[bone.node], 12),
+    vec3d.transformMat4(bone.localTail, world[bone.node]),
+  ];
+  return vec3d.normalize(
+    vec3d.cross(vec3d.subtract(head, toTriple(world[above.node], 12)), vec3d.subtract(tail, head)),
+  );
 }
 
 /** A twist is spread along the limb: the forearm for a wrist, and the upper arm for a shoulder. */

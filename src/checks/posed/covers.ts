@@ -15,6 +15,8 @@ const THICKEST = 0.015;
 const SOCKET = 0.06;
 /** The least cosine between the normals of a surface and its cover. */
 const PARALLEL = 0.5;
+/** A shell covers another only if less than this share as many of its own vertices lie under that one. */
+const MUTUAL = 0.5;
 
 /** The place on the cover that is straight above a vertex, and how far above. */
 export interface Cover extends Pick<Hit, 'triangle' | 'u' | 'v' | 'distance'> {
@@ -71,9 +73,24 @@ export function findCovers(skin: PosedSkin): Cover[] {
     if (distance - first.distance <= THICKEST * skin.size)
       found.push({ vertex, over, triangle, u, v, distance });
   }
-  const mouths = found.filter((cover) => runsThrough(skin, cover)).map(({ vertex }) => vertex);
+  const covers = withoutMutual(model, found);
+  const mouths = covers.filter((cover) => runsThrough(skin, cover)).map(({ vertex }) => vertex);
   const sockets = surfaceDistances(model, mouths, SOCKET * skin.size);
-  return found.map((cover) => ({ ...cover, isInSocket: sockets.has(cover.vertex) }));
+  return covers.map((cover) => ({ ...cover, isInSocket: sockets.has(cover.vertex) }));
+}
+
+/** Two shells that each lie over about as much of the other are side by side, as legs are. */
+function withoutMutual<One extends Pick<Cover, 'vertex' | 'over'>>(model: Model, covers: One[]): One[] {
+  const { ofVertex: shells, count } = shellsOf(model);
+  const pairOf = (under: number, over: number): number => shells[under] * count + shells[over];
+  const counts = new Map<number, number>();
+  for (const { vertex, over } of covers)
+    counts.set(pairOf(vertex, over), (counts.get(pairOf(vertex, over)) ?? 0) + 1);
+  return covers.filter(
+    ({ vertex, over }) =>
+      shells[vertex] === shells[over] ||
+      (counts.get(pairOf(over, vertex)) ?? 0) < MUTUAL * counts.get(pairOf(vertex, over))!,
+  );
 }
 
 export const hasCorner = (corners: Uint32Array, triangle: number, vertex: number): boolean =>

@@ -2,6 +2,7 @@
 import { isSweep, type Moment } from '../../evaluate/evaluate.ts';
 import { anatomyOf } from '../../humanoid/anatomy.ts';
 import { partOf, type Document } from '../../model/document.ts';
+import type { Vec3 } from '../../math/types.ts';
 import { listOf } from '../../math/lists.ts';
 import { seamsOf } from '../../model/mesh/seams.ts';
 import { shellsOf } from '../../model/mesh/shells.ts';
@@ -33,6 +34,8 @@ export interface Group {
 export interface Described {
   readonly message: string;
   readonly figure: string;
+  /** The line along which it shows best, if that is not face on. */
+  readonly profile?: Vec3;
   readonly meshes: readonly string[];
   readonly bones: readonly string[];
   readonly repairs: readonly OfferedRepair[];

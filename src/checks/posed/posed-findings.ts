@@ -2,6 +2,7 @@
 import { describeMoment } from '../../evaluate/describe-moment.ts';
 import { Evaluator, type Moment } from '../../evaluate/evaluate.ts';
 import { listOf } from '../../math/lists.ts';
+import type { Vec3 } from '../../math/types.ts';
 import type { Document } from '../../model/document.ts';
 import { memoized } from '../../model/memoized.ts';
 import { neighboursOf } from '../../model/mesh/seams.ts';
@@ -50,6 +51,16 @@ export function findPosed(
     onProgress((i + 1) / moments.length);
   }
   return gatherer.findings();
+}
+
+/** A vertex that has no neighbour among them gives all of its edges. */
+function edgesAmong({ model }: Document, leaders: readonly number[]): number[][] {
+  const isAmong = new Set(leaders);
+  return leaders.flatMap((leader) => {
+    const all = [...new Set(listOf(neighboursOf(model), leader))];
+    const joined = all.filter((next) => isAmong.has(next));
+    return (joined.length > 0 ? joined.filter((next) => next > leader) : all).map((next) => [leader, next]);
+  });
 }
 
 export class Gatherer {
@@ -141,8 +152,8 @@ export class Gatherer {
     const places = patches.length > 1 ? ` in ${counted(patches.length, 'place')}` : '';
     const extent = counted(vertices.length, 'vertex', 'vertices') + places;
     this.#skin.setPose(this.#poseAt(tally.moments[vertex]));
-    const { figure, ...described } = tally.check.describe({ faults, extent, when });
-    const pose = { moment, when, value, figure, vertex, ...this.#sightOf(tally, moment, faults) };
+    const { figure, profile, ...described } = tally.check.describe({ faults, extent, when });
+    const pose = { moment, when, value, figure, vertex, ...this.#sightOf(tally, moment, faults, profile) };
     return {
       ...described,
       check: tally.id,
@@ -154,8 +165,8 @@ export class Gatherer {
     };
   }
 
-  /** Of the faults that the present pose has near the worst: their torn edges, or else all edges at them. */
-  #sightOf({ id, check, values }: Tally, moment: Moment, faults: readonly Fault[]): Sight {
+  /** Of the faults that the present pose has near the worst: their torn edges, or else the patch that they form. */
+  #sightOf({ id, check, values }: Tally, moment: Moment, faults: readonly Fault[], profile?: Vec3): Sight {
     const skin = this.#skin;
     const worst = faults[0].vertex;
     const distanceOf = (vertex: number): number => gap(skin.positions, vertex, skin.positions, worst);
@@ -166,12 +177,9 @@ export class Gatherer {
         seen.push([vertex, other]);
     });
     seen.sort(([a], [b]) => distanceOf(a) - distanceOf(b));
-    const neighbours = neighboursOf(skin.doc.model);
-    const edges =
-      id === 'tear'
-        ? seen
-        : seen.flatMap(([vertex]) => [...new Set(listOf(neighbours, vertex))].map((next) => [vertex, next]));
-    const side = bestSide(skin, id === 'tear' ? seen.flat() : seen.map(([vertex]) => vertex));
+    const vertices = seen.map(([vertex]) => vertex);
+    const edges = id === 'tear' ? seen : edgesAmong(skin.doc, vertices);
+    const side = bestSide(skin, vertices, profile);
     return { side, edges: Uint32Array.from(edges.slice(0, MOST_EDGES).flat()) };
   }
 }

@@ -1,7 +1,7 @@
 // From which side some vertices can be seen.
 import { vec3d } from 'wgpu-matrix';
 import { DEGREE } from '../../math/scalar.ts';
-import { toTriple, type Triple } from '../../math/types.ts';
+import { toTriple, type Triple, type Vec3 } from '../../math/types.ts';
 import { seamsOf } from '../../model/mesh/seams.ts';
 import { Hit } from '../../solvers/geometry/triangle-hit.ts';
 import type { PosedSkin } from './posed-skin.ts';
@@ -13,6 +13,8 @@ const OWN_SURFACE = 1e-3;
 const IN_SIGHT = 1;
 const FACING = 1;
 const FACING_UNSEEN = 0.01;
+/** What is left of that from across a profile. */
+const OUT_OF_PROFILE = 0.1;
 
 /** All round the character, no steeper than the camera is turned by itself. Level ones come first, and win a tie. */
 const SIDES: Triple[] = [0, 22, -22, 44, -44].flatMap((pitch) =>
@@ -22,8 +24,11 @@ const SIDES: Triple[] = [0, 22, -22, 44, -44].flatMap((pitch) =>
   }),
 );
 
-/** The direction toward the eye that has most of them in sight, as squarely as may be, in the skin's present pose. */
-export function bestSide(skin: PosedSkin, vertices: ArrayLike<number>): Triple {
+/**
+ * The direction toward the eye that has most of them in sight, in the skin's present pose. It looks at them as
+ * squarely as may be, or else along `profile`.
+ */
+export function bestSide(skin: PosedSkin, vertices: ArrayLike<number>, profile?: Vec3): Triple {
   const { leaders } = seamsOf(skin.doc.model);
   const count = Math.min(vertices.length, MOST_POINTS);
   const scores = new Float64Array(SIDES.length);
@@ -39,5 +44,6 @@ export function bestSide(skin: PosedSkin, vertices: ArrayLike<number>): Triple {
       scores[j] += isHidden ? FACING_UNSEEN * facing : IN_SIGHT + FACING * Math.max(facing, 0);
     });
   }
+  if (profile) SIDES.forEach((side, j) => (scores[j] *= OUT_OF_PROFILE + vec3d.dot(profile, side) ** 2));
   return toTriple(SIDES[scores.indexOf(Math.max(...scores))]);
 }

@@ -25,7 +25,9 @@ import type { PosedSkin } from './posed-skin.ts';
 
 /** An edge is torn if this share of the weight changes bones along it, and it grows to this many times its length. */
 const JUMP = 0.4;
-const TORN = 4;
+const TORN = 6;
+/** The same in a pose that the creature may never take. */
+const TORN_ANYHOW = 9;
 /** As shares of the model's size: how much it must grow, and how far around it a repair reaches. */
 const SMALLEST_OPENING = 0.02;
 const MARGIN = 0.03;
@@ -60,7 +62,7 @@ export class Tear implements PosedCheck {
 
   look(moment: Moment, _: Float32Array, report: ReportFault): void {
     const skin = this.#skin;
-    const least = isArbitrary(skin.doc, moment) ? 2 * TORN : TORN;
+    const least = isArbitrary(skin.doc, moment) ? TORN_ANYHOW : TORN;
     for (const { from, to, length } of this.#edges) {
       const growth = Math.max(skin.growthAt(from), skin.growthAt(to));
       const opening = gap(skin.positions, from, skin.positions, to) / growth - length;
