@@ -73,10 +73,9 @@ export function findCovers(skin: PosedSkin): Cover[] {
     if (distance - first.distance <= THICKEST * skin.size)
       found.push({ vertex, over, triangle, u, v, distance });
   }
-  const covers = withoutMutual(model, found);
-  const mouths = covers.filter((cover) => runsThrough(skin, cover)).map(({ vertex }) => vertex);
+  const mouths = found.filter((cover) => runsThrough(skin, cover)).map(({ vertex }) => vertex);
   const sockets = surfaceDistances(model, mouths, SOCKET * skin.size);
-  return covers.map((cover) => ({ ...cover, isInSocket: sockets.has(cover.vertex) }));
+  return withoutMutual(model, found).map((cover) => ({ ...cover, isInSocket: sockets.has(cover.vertex) }));
 }
 
 /** Two shells that each lie over about as much of the other are side by side, as legs are. */
