@@ -131,7 +131,7 @@ test.runIf(hasShared)(
   'among five real characters, limbs keep within 10° and planted feet within 1% of the height',
   async () => {
     const chosen =
-      /^(Walking_A|Block|PickUp|fight_kick.*|air_land.*|Walk_Loop|Dance_Loop|Sword_Attack_RM|New Custom)$/;
+      /^(Walking_A|Block|1H_Melee_Attack_Slice_Horizontal|PickUp|fight_kick.*|air_land.*|Walk_Loop|Dance_Loop|Sword_Attack_RM|New Custom)$/;
     const rows = await amongFive((clips) => clips.filter(({ name }) => chosen.test(name)));
     expect(new Set(rows.filter(({ plants }) => plants > 0).map(({ from, to }) => from + to)).size).toBe(20);
     expect(rows.filter(({ angle, slide }) => !(angle < 10 && slide < 0.01))).toEqual([]);

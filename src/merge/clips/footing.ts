@@ -15,6 +15,10 @@ const HEIGHTS = [0.04, 0.25];
 const EASE = 0.2;
 /** The seconds over which a foot returns to where its leg alone would put it: when it is free, and when it is planted. */
 const RETURN = { free: 0.05, planted: 60 };
+/** In seconds. Where only one foot can stay, it is the one that is stiller over this long. */
+const STAY = 0.3;
+/** In leg lengths a second: below this, one foot is as still as another. */
+const STILL = 0.02;
 /** A clip is a loop if its feet end this near to where they began, from the hips, in leg lengths. */
 const LOOP = 0.01;
 
@@ -28,6 +32,8 @@ export interface Footing {
   /** From 0 to 1, how firmly it holds to that over the ground, and in height. */
   readonly holds: Float64Array;
   readonly rests: Float64Array;
+  /** Where only one foot can stay, it is the one with more of this. It grows with stillness, and has no unit. */
+  readonly claims: Float64Array;
   /** Whether it stands still, and did in the step before. */
   readonly isPlanted: readonly boolean[];
 }
@@ -109,6 +115,7 @@ export class FootWatch {
       Float64Array.from({ length: count }, (_, i) => (i === 0 ? 0 : value(((i - 1) % steps) + 1)));
     const middle = (values: Float64Array): Float64Array => values.subarray(first, first + steps + 1);
     const seconds = rounds((frame) => this.#times[frame] - this.#times[frame - 1]);
+    const speeds = rounds((frame) => this.#speeds[frame]);
     const planted = rounds((frame) => fade(this.#speeds[frame], SPEEDS));
     const ties = planted.map((still, i) =>
       i === 0
@@ -130,7 +137,11 @@ export class FootWatch {
       this.#speeds,
       (speed, frame) => Math.max(speed, this.#speeds[frame - 1]) < SPEEDS[0],
     );
-    return { moves, holds, isPlanted, rests: holds.map((hold, frame) => Math.max(hold, grounded[frame])) };
+    const rests = holds.map((hold, frame) => Math.max(hold, grounded[frame]));
+    const claims = middle(stillest(speeds, seconds)).map(
+      (speed, frame) => (holds[frame] / (speed + STILL)) ** 4,
+    );
+    return { moves, holds, rests, claims, isPlanted };
   }
 }
 
@@ -159,4 +170,20 @@ function eased(planted: Float64Array, seconds: Float64Array): Float64Array {
   for (let i = holds.length - 2; i >= 0; i--)
     holds[i] = Math.max(holds[i], holds[i + 1] - seconds[i + 1] / EASE);
   return holds.map(smoothstep);
+}
+
+/** For each frame, the foot's mean speed in the stillest stay that the frame is part of. */
+function stillest(speeds: Float64Array, seconds: Float64Array): Float64Array {
+  const least = new Float64Array(speeds.length).fill(Infinity);
+  for (let start = 0; start < speeds.length - 1; start++) {
+    let [end, time, distance] = [start, 0, 0];
+    while (time < STAY && end < speeds.length - 1) {
+      end++;
+      time += seconds[end];
+      distance += speeds[end] * seconds[end];
+    }
+    for (let i = start; i <= end; i++) least[i] = Math.min(least[i], distance / time);
+    if (end === speeds.length - 1) break;
+  }
+  return least;
 }

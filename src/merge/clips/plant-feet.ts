@@ -2,7 +2,7 @@
 import { quatd, vec3d } from 'wgpu-matrix';
 import { angleBetween, toUnit } from '../../math/direction.ts';
 import { shortestArc } from '../../math/rotation.ts';
-import { clamp, DEGREE } from '../../math/scalar.ts';
+import { clamp, DEGREE, lerp } from '../../math/scalar.ts';
 import { SIDES, type Side } from '../../model/roles.ts';
 import type { Footing } from './footing.ts';
 import type { Person } from './humanoid.ts';
@@ -20,6 +20,7 @@ const goal = vec3d.create();
 const scratch = vec3d.create();
 const knee = quatd.create();
 const LEFT = [1, 0, 0];
+const OVER_THE_GROUND = [0, 2];
 
 class Leg {
   /** How far the foot is to move, and how far it does. */
@@ -113,12 +114,18 @@ export function planterOf(person: Person, footings: readonly Footing[]): (frame:
       }
       for (const leg of legs) leg.solve();
     }
+    // What the legs could not do is left to the foot that is about to move anyway, so that the body pivots on the other.
+    const claims = footings.map((footing) => footing.claims[frame]);
+    const share = claims[0] / (claims[0] + claims[1]) || 0;
+    const misses = legs.map(({ wanted, reached }) => vec3d.subtract(wanted, reached));
+    for (const axis of OVER_THE_GROUND) {
+      const pivot = lerp(misses[1][axis], misses[0][axis], share);
+      shift[axis] += pivot;
+      for (const miss of misses) miss[axis] -= pivot;
+    }
     for (const leg of legs) leg.apply();
     puppet.settle();
     vec3d.zero(shift);
-    const misses = legs.map(({ wanted, reached }, i) =>
-      footings[i].isPlanted[frame] ? Math.hypot(wanted[0] - reached[0], wanted[2] - reached[2]) : 0,
-    );
-    return Math.max(...misses);
+    return Math.max(...misses.map(([x, , z], i) => (footings[i].isPlanted[frame] ? Math.hypot(x, z) : 0)));
   };
 }
