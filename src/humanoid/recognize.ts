@@ -115,12 +115,17 @@ function withTrunk(model: Model, limbs: Required<RoleNodes>): RoleNodes {
 
   const collars = SIDES.map((side) => bonesFrom(yoke, limbs[`${side}UpperArm`]));
   const limbTops = [...collars.map(([top]) => top), limbs.leftUpperLeg, limbs.rightUpperLeg];
+  // Motion capture often has Z up, so height is along the axis that is nearest to the body's own.
+  const along = vec3d.subtract(headOf(skeleton, limbs.leftUpperArm), headOf(skeleton, limbs.leftFoot));
+  const axis = along.map(Math.abs).indexOf(Math.max(...along.map(Math.abs)));
+  const heightOf = (bone: number): number =>
+    model.vertexCount > 0 ? headOf(skeleton, bone)[1] : Math.sign(along[axis]) * headOf(skeleton, bone)[axis];
   const above = skeleton.bones.filter(
     (bone) =>
       bone !== yoke &&
       isWithin(skeleton, fork, bone) &&
       !limbTops.some((top) => isWithin(skeleton, top, bone)) &&
-      headOf(skeleton, bone)[1] > headOf(skeleton, yoke)[1],
+      heightOf(bone) > heightOf(yoke),
   );
   const [heaviest] = above.toSorted((a, b) => own[b] - own[a]);
   // One that sits straight on the chest and carries another in the middle is the neck.

@@ -7,7 +7,7 @@ import type { Vec3 } from '../../math/types.ts';
 import type { Track } from '../../model/scene.ts';
 import { writeClips } from '../gltf/write-clips.ts';
 import { GlbWriter } from '../gltf/writer.ts';
-import { parseBvh, type Bvh, type Joint } from './parse.ts';
+import { parseBvh, type Bvh, type Channel, type Joint } from './parse.ts';
 
 /** BVH states no unit. A skeleton larger than this is taken to be in centimetres, and any other in metres. */
 const LARGEST_IN_METRES = 10;
@@ -56,14 +56,21 @@ export function convertBvh(
   return { source: writer.finish(), notices };
 }
 
-/** A position takes the place of the offset along its axis, as in Blender. */
+/**
+ * A position takes the place of the offset along its axis, as in Blender. Some tools write positions that add to it, and
+ * so only zeros for a joint that stays on its parent.
+ */
 function translationsOf(
   { values, columns, frameCount }: Bvh,
   joint: Joint,
   unit: number,
 ): Float32Array | undefined {
   const channels = joint.channels.filter(({ kind }) => kind === 'position');
-  if (channels.length === 0) return undefined;
+  const isUsed = ({ column }: Channel): boolean => {
+    for (let frame = 0; frame < frameCount; frame++) if (values[frame * columns + column] !== 0) return true;
+    return false;
+  };
+  if (!channels.some(isUsed) && (joint.parent >= 0 || channels.length === 0)) return undefined;
   const result = new Float32Array(3 * frameCount).map((_, i) => unit * joint.offset[i % 3]);
   for (let frame = 0; frame < frameCount; frame++)
     for (const { axis, column } of channels)

@@ -2,6 +2,7 @@
 import { quatd, vec3d } from 'wgpu-matrix';
 import { fingersOf, type Hand } from '../../humanoid/fingers.ts';
 import { frameChange } from '../../math/rotation.ts';
+import { DEGREE } from '../../math/scalar.ts';
 import type { Quat, Vec3 } from '../../math/types.ts';
 import type { Document } from '../../model/document.ts';
 import { FINGERS, ROLES, SIDES, type Role, type RoleNodes } from '../../model/roles.ts';
@@ -13,6 +14,9 @@ import { alignsToPose, restsPosed } from './posed-rest.ts';
 import { aligned, Puppet, type Link } from './puppet.ts';
 import { leadersOf, sharesOf } from './spare-bones.ts';
 import { legLengthOf, stanceOf } from './stance.ts';
+
+/** The furthest that a leg leans outward in a rest pose whose soles are flat. */
+const WIDEST_STANCE = 15 * DEGREE;
 
 export interface Person {
   readonly puppet: Puppet;
@@ -68,7 +72,13 @@ export function personOf(opened: Document, performer: Document, { pairs, roles }
 
   const isPosed = restsPosed(performer, sourceBody);
   const posed = isPosed ? alignsToPose(figure, body, source, sourceBody) : new Map<Role, Quat>();
-  const links = linksOf({ figure, source, pairs }, body, fingersOf(sided), posed);
+  const links = linksOf(
+    { figure, source, pairs },
+    body,
+    fingersOf(sided),
+    posed,
+    performer.model.vertexCount === 0,
+  );
   const leaders = leadersOf(opened.model, figure, body, pairs);
   const puppet = new Puppet(figure, source, {
     links,
@@ -85,6 +95,7 @@ function linksOf(
   body: RoleNodes,
   hands: Readonly<Record<string, Hand>>,
   posed: ReadonlyMap<Role, Quat>,
+  isBare: boolean,
 ): Link[] {
   const { figure, source, pairs } = couple;
   const aligns = new Map<number, Quat>(Object.values(body).map((node) => [node, quatd.identity()]));
@@ -107,6 +118,8 @@ function linksOf(
     ];
     alignLimb(arm, [side === 'left' ? 1 : -1, 0, 0]);
     alignLimb(leg, [0, -1, 0]);
+    for (const node of [leg[2], body[`${side}Toes`]])
+      if (node !== undefined && isBare) aligns.set(node, splayOf(couple, leg));
     for (const [role, align] of posed)
       if (body[role] !== undefined && !role.endsWith('Hand')) aligns.set(body[role], align);
     const hand = alignHand(couple, arm[2], hands[side]) ?? aligns.get(arm[1])!;
@@ -130,6 +143,13 @@ function linksOf(
     align: aligns.get(node) ?? aligns.get(above[node]) ?? quatd.identity(),
     tip: tips.get(node),
   }));
+}
+
+/** A skeleton alone that rests with its legs far apart, as those of CMU's takes do, has its soles tilted with them. */
+function splayOf({ source, pairs }: Couple, [hip, , ankle]: readonly number[]): Quat {
+  const [x, y] = source.span(pairs.get(hip)!, pairs.get(ankle)!);
+  const angle = Math.atan2(x, -y);
+  return quatd.fromAxisAngle([0, 0, 1], Math.abs(angle) > WIDEST_STANCE ? angle : 0);
 }
 
 /** By the row of knuckles, where both hands have one. */
