@@ -5,7 +5,7 @@ import { DEGREE } from '../src/math/scalar.ts';
 import { borrowClips } from '../src/merge/borrow-clips.ts';
 import { asBvh } from './support/bvh-dialects.ts';
 import { turnAbout } from './support/gltf.ts';
-import { anyAxes } from './support/people.ts';
+import { anyAxes, clipOf } from './support/people.ts';
 import { at, bvh, person, walk, worldOf, X, Y, Z } from './support/walking.ts';
 
 const actor = borrowClips(await person(), walk).doc;
@@ -22,7 +22,7 @@ const renaming =
   };
 const digits = (table) =>
   Object.fromEntries(
-    Object.entries(table).flatMap(([from, to]) => [1, 2, 3].map((i) => [`Hand${from}${i}`, `${to}${i}`])),
+    Object.entries(table).flatMap(([from, to]) => [1, 2, 3].map((i) => [`Hand${from}${i}`, to + String(i)])),
   );
 /** Turns the bones that match about Z: those on the left by `degrees`, and those on the right the other way. */
 const spread = (pattern, degrees) => (name) =>
@@ -50,8 +50,17 @@ const DIALECTS = {
   Daz: {
     rename: renaming(
       {
-        ...{ Hips: 'hip', Spine: 'abdomen', Spine1: 'abdomen2', Spine2: 'chest', Neck: 'neck', Head: 'head' },
-        ...{ Shoulder: '*Collar', Arm: '*Shldr', UpLeg: '*Buttock>*Thigh', Leg: '*Shin', ToeBase: '*Toe' },
+        Hips: 'hip',
+        Spine: 'abdomen',
+        Spine1: 'abdomen2',
+        Spine2: 'chest',
+        Neck: 'neck',
+        Head: 'head',
+        Shoulder: '*Collar',
+        Arm: '*Shldr',
+        UpLeg: '*Buttock>*Thigh',
+        Leg: '*Shin',
+        ToeBase: '*Toe',
         ...digits({ Thumb: '*Thumb', Index: '*Index', Middle: '*Mid' }),
       },
       ['l', 'r'],
@@ -102,4 +111,10 @@ test.each(Object.keys(DIALECTS))('the same walk comes of a BVH file in the manne
       expect(vec3d.distance(at(doc, joint, time), at(wanted, joint, time)), joint).toBeLessThan(0.01);
     }
   }
+});
+
+test('a take with Z up that lies on its back for most of its length starts on its feet', async () => {
+  const falling = await person({ change: clipOf('Fall', { Hips: [X, -130] }) });
+  const { doc } = borrowClips(character, await bvh(asBvh(falling, { world: turnAbout(X, 90) })));
+  expect(at(doc, 'Head', 0)[1] - at(doc, 'LeftFoot', 0)[1]).toBeGreaterThan(1.3);
 });

@@ -147,6 +147,27 @@ describe('between humanoids', () => {
       expect(vec3d.distance(at(result, name, 0.2), at(wanted, name, 0.2))).toBeLessThan(0.03);
   });
 
+  test('one that was saved turned away, with ankles far higher than the character has, keeps its soles on the floor', async () => {
+    const boots = jointsOf().map(([name, parent, offset]) => [
+      name,
+      parent,
+      name.endsWith('ToeBase') ? [0, -0.2, 0.12] : offset,
+    ]);
+    const { doc } = borrowClips(await person({}, boots), walk);
+    const { rotations } = playerOf(doc.model)(doc.clips[0], 0.75);
+    const change = (json) => {
+      json.nodes.forEach(
+        (node) => (node.rotation = [...rotations[doc.model.skeleton.names.indexOf(node.name)]]),
+      );
+      Object.assign(json.nodes[0], { rotation: turnAbout(Y, 80), translation: [1, 0.9, 0] });
+    };
+    const library = { ...(await person({ bare: true, change }, boots)), clips: doc.clips };
+    const character = await person({ shin: 0.36 });
+    const [result, wanted] = [library, walk].map((source) => borrowClips(character, source).doc);
+    for (const name of ['LeftFoot', 'LeftToeBase', 'RightToeBase', 'Hips'])
+      expect(vec3d.distance(at(result, name, 1.2), at(wanted, name, 1.2))).toBeLessThan(0.01);
+  });
+
   test('twist bones take their share, and extra bones of the back share its bend', async () => {
     const joints = [...jointsOf({ spines: 6 }), ['LeftForeArmTwist', 'LeftForeArm', [0.135, 0, 0]]];
     const { doc } = borrowClips(await person({}, joints), walk);

@@ -43,7 +43,7 @@ export function asBvh(doc, dialect = {}) {
       .reduce((total, turn) => quatd.multiply(total, turn), world);
 
   const columns = [];
-  const joint = (name, offset, turn, inner, place = undefined) => {
+  const joint = (name, offset, turn, inner, place?) => {
     const given = place ?? { offsets: () => offset, zeros: () => [0, 0, 0] }[positions];
     const channels = [
       ...(given ? ['Xposition', 'Yposition', 'Zposition'] : []),

@@ -17,21 +17,14 @@ for (const minutes of [1, 10, 100]) {
 
 const rows = await amongFive();
 const worst = (some, key) => Math.max(...some.map((row) => row[key]));
-const within = rows.filter(({ slide }) => slide < 0.01);
 console.table(
   [...new Set(rows.map(({ from }) => from))].map((from) => {
     const own = rows.filter((row) => row.from === from);
-    const slide =
-      100 *
-      worst(
-        within.filter((row) => row.from === from),
-        'slide',
-      );
     return {
       from,
       results: own.length,
       degrees: worst(own, 'angle').toFixed(1),
-      'slide under 1%': slide.toFixed(2),
+      'slide, %': (100 * worst(own, 'slide')).toFixed(2),
     };
   }),
 );

@@ -4,7 +4,6 @@ import { vec3d } from 'wgpu-matrix';
 import { clamp, lerp, smoothstep } from '../../math/scalar.ts';
 import { toTriple, type Triple } from '../../math/types.ts';
 import type { Side } from '../../model/roles.ts';
-import type { Figure } from './figure.ts';
 import type { Person } from './humanoid.ts';
 
 /** In leg lengths a second: a foot is planted below the first speed, and free above the second. */
@@ -67,17 +66,14 @@ export class FootWatch {
 
   /** Call it for each frame in turn, with the puppet in that frame's pose. */
   note(frame: number): void {
-    const { puppet, growth, legLength, sourceBody, isPosed } = this.#person;
+    const { puppet, growth, legLength, sourceBody, standing } = this.#person;
     const { figure, source } = puppet;
-    const lift = ({ places, rest }: Figure, node: number): number => places[node][1] - rest[node][1];
     const seconds = this.#times[frame] - this.#times[frame - 1];
     let [height, ownHeight, speed, total] = [Infinity, Infinity, Infinity, 0];
     this.#points.forEach(([node, from], i) => {
-      const raised = isPosed
-        ? growth * source.places[from][1] - figure.rest[node][1]
-        : growth * lift(source, from);
+      const raised = growth * (source.places[from][1] - (standing?.get(from) ?? source.rest[from][1]));
       height = Math.min(height, raised);
-      ownHeight = Math.min(ownHeight, lift(figure, node));
+      ownHeight = Math.min(ownHeight, figure.places[node][1] - figure.rest[node][1]);
       const [own, other] = this.#last[i];
       if (frame > 0) {
         const pace = (growth * vec3d.distance(source.places[from], other)) / legLength / seconds;

@@ -12,6 +12,7 @@ import { Figure } from './figure.ts';
 import type { Mapping } from './mapping.ts';
 import { alignsToPose, restsPosed } from './posed-rest.ts';
 import { aligned, Puppet, type Link } from './puppet.ts';
+import { solesOf } from './soles.ts';
 import { leadersOf, sharesOf } from './spare-bones.ts';
 import { legLengthOf, stanceOf } from './stance.ts';
 
@@ -25,8 +26,8 @@ export interface Person {
   readonly legLength: number;
   /** The character's legs, as a multiple of the source's. */
   readonly growth: number;
-  /** Whether the source's rest pose is no stance. */
-  readonly isPosed: boolean;
+  /** Where the source's rest pose is no stance: the height that each node of its feet has when it stands. */
+  readonly standing?: ReadonlyMap<number, number>;
   /** Added to the place of the hips. */
   readonly shift: Vec3;
 }
@@ -70,8 +71,10 @@ export function personOf(opened: Document, performer: Document, { pairs, roles }
     );
   }
 
-  const isPosed = restsPosed(performer, sourceBody);
-  const posed = isPosed ? alignsToPose(figure, body, source, sourceBody) : new Map<Role, Quat>();
+  const soles = restsPosed(performer, sourceBody)
+    ? solesOf(performer, figure, body, source, sourceBody)
+    : undefined;
+  const posed = new Map(soles && [...alignsToPose(figure, body, source, sourceBody), ...soles.aligns]);
   const links = linksOf(
     { figure, source, pairs },
     body,
@@ -86,7 +89,7 @@ export function personOf(opened: Document, performer: Document, { pairs, roles }
     leaders,
     shares: sharesOf(figure, body, pairs),
   });
-  return { puppet, body, sourceBody, legLength, growth, shift, isPosed };
+  return { puppet, body, sourceBody, legLength, growth, shift, standing: soles?.heights };
 }
 
 /** The trunk, collar bones, head and feet need no lining up: each body keeps its own posture, and its soles stay flat. */
@@ -147,8 +150,8 @@ function linksOf(
 
 /** A skeleton alone that rests with its legs far apart, as those of CMU's takes do, has its soles tilted with them. */
 function splayOf({ source, pairs }: Couple, [hip, , ankle]: readonly number[]): Quat {
-  const [x, y] = source.span(pairs.get(hip)!, pairs.get(ankle)!);
-  const angle = Math.atan2(x, -y);
+  const leg = source.span(pairs.get(hip)!, pairs.get(ankle)!);
+  const angle = Math.atan2(leg[0], -leg[1]);
   return quatd.fromAxisAngle([0, 0, 1], Math.abs(angle) > WIDEST_STANCE ? angle : 0);
 }
 

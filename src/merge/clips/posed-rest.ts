@@ -70,9 +70,7 @@ export function alignsToPose(
       const below = aligned(above, ...second);
       aligns.set(upper, above).set(lower, below).set(end, below);
     }
-    const [foot, toes] = [`${side}Foot`, `${side}Toes`] as const;
-    if (sourceBody[toes] !== undefined) aligns.set(foot, aligned(aligns.get(foot)!, ...spans(foot, toes)));
-    aligns.set(toes, aligns.get(foot)!);
+    aligns.set(`${side}Toes`, aligns.get(`${side}Foot`)!);
   }
   return aligns;
 }

@@ -7,6 +7,7 @@ import { sumOf } from '../../math/sum.ts';
 import { toTriple, type Mat4, type Quat, type Vec3 } from '../../math/types.ts';
 import type { Document } from '../../model/document.ts';
 import { SIDES, type RoleNodes } from '../../model/roles.ts';
+import type { Clip } from '../../model/scene.ts';
 import type { Stance } from './figure.ts';
 import { playerOf } from './performer.ts';
 import { restsPosed } from './posed-rest.ts';
@@ -21,7 +22,7 @@ const ON_FLOOR = { below: 0.1, above: 0.5 };
 const ANY_AXIS = 46 * DEGREE;
 const POSES_LOOKED_AT = 200;
 /** The share of those in which a foot may be below the floor. */
-const SUNK = 0.1;
+export const SUNK = 0.1;
 
 /** Thigh and shin together, in the bind pose. */
 export function legLengthOf({ model }: Document, body: RoleNodes): number {
@@ -55,15 +56,19 @@ function outlineOf(world: readonly Mat4[], body: RoleNodes): Outline {
   };
 }
 
+/** Clips and times, spread evenly over the clips. The first is the start of the first clip. */
+export const momentsOf = (clips: readonly Clip[]): [Clip, number][] =>
+  Array.from({ length: POSES_LOOKED_AT }, (_, i) => {
+    const along = (i / POSES_LOOKED_AT) * clips.length;
+    const clip = clips[Math.floor(along)];
+    return [clip, clip.start + (along % 1) * (clip.end - clip.start)];
+  });
+
 /** Of the file's own pose, or of poses spread over its clips. */
 function outlinesInMotion({ model, clips }: Document, body: RoleNodes): Outline[] {
   const play = playerOf(model);
   if (clips.length === 0) return [outlineOf(play().world, body)];
-  return Array.from({ length: POSES_LOOKED_AT }, (_, i) => {
-    const along = (i / POSES_LOOKED_AT) * clips.length;
-    const clip = clips[Math.floor(along)];
-    return outlineOf(play(clip, clip.start + (along % 1) * (clip.end - clip.start)).world, body);
-  });
+  return momentsOf(clips).map((moment) => outlineOf(play(...moment).world, body));
 }
 
 /** The axis of the first matrix that has one near `direction`, or else `direction` itself. */
@@ -99,14 +104,19 @@ export function stanceOf(doc: Document, body: RoleNodes): Stance {
     return { atRest, inMotion: atRest };
 
   const moving = outlinesInMotion(doc, body);
-  const usualUp = moving.reduce<Vec3>((sum, { up }) => vec3d.add(sum, up), [0, 0, 0]);
+  const usual = (part: 'up' | 'left'): Vec3 =>
+    moving.reduce<Vec3>((sum, outline) => vec3d.add(sum, outline[part]), [0, 0, 0]);
   const isOnItsSide = angleBetween(restUp, UP) > 45 * DEGREE;
-  const staysSo = isOnItsSide && angleBetween(usualUp, restUp) < angleBetween(usualUp, UP);
+  // A take that falls down may lie for longer than it stands, but it starts on its feet.
+  const staysSo =
+    isOnItsSide && [usual('up'), moving[0].up].some((up) => angleBetween(up, restUp) < angleBetween(up, UP));
+  // The pose that a file was saved in may face anywhere, and stand anywhere.
+  const [left, middle] = isPosed ? [usual('left'), moving[0].middle] : [rest.left, rest.middle];
   const turn =
     isUpright || staysSo
       ? restTurn
-      : facing(UP, snapped(rest.left, [mat4d.identity()], isPosed ? ANY_AXIS : POSTURE));
+      : facing(UP, snapped(left, [mat4d.identity()], isPosed ? ANY_AXIS : POSTURE));
   const heights = moving.map((outline) => lowest(turn, outline)).sort((a, b) => a - b);
   const floor = heights[Math.floor(SUNK * heights.length)];
-  return { atRest, inMotion: { turn, origin: below(turn, rest.middle, floor) } };
+  return { atRest, inMotion: { turn, origin: below(turn, middle, floor) } };
 }
