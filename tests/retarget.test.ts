@@ -113,6 +113,13 @@ describe('between humanoids', () => {
     const stilts = await person({ thigh: 0.15, shin: 0.15, width: 0.4 });
     const swivel = clipOf('Swivel', { Hips: [Y, 50] });
     expect(borrowClips(stilts, await person({ width: 0.02, change: swivel })).sliding).toEqual(['Swivel']);
+    const taken = await person({
+      thigh: 0.15,
+      shin: 0.15,
+      width: 0.4,
+      change: clipOf('Swivel', { Head: [Y, 5] }),
+    });
+    expect(borrowClips(taken, await person({ width: 0.02, change: swivel })).sliding).toEqual(['Swivel#2']);
     expect(borrowClips(await person({ thigh: 0.3 }), walk).sliding).toEqual([]);
   });
 

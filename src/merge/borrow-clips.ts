@@ -54,10 +54,10 @@ export function borrowClips(
   if (fault) throw new InputError(`No clip was added. ${fault}`);
   const fit = fitterOf(character, library, mapping);
 
-  const sliding: string[] = [];
+  const sliding = new Set<Clip['tracks']>();
   const carried = library.clips.map((clip, i): Clip => {
     const { tracks, slides } = fit(clip, (fraction) => onProgress?.((i + fraction) / library.clips.length));
-    if (slides) sliding.push(clip.name);
+    if (slides) sliding.add(tracks);
     const end = tracks.reduce((last, { times }) => Math.max(last, times[times.length - 1]), clip.start);
     return { name: clip.name, start: clip.start, end, tracks, borrowed: true };
   });
@@ -76,7 +76,7 @@ export function borrowClips(
     method,
     added: clips.map(({ name }) => name),
     repeated: copies.flatMap((copy) => copy?.name ?? []),
-    sliding,
+    sliding: clips.filter(({ tracks }) => sliding.has(tracks)).map(({ name }) => name),
     notices: library.model.notices.filter((notice) => /\b(clip|track)s?\b/i.test(notice)),
     ...leftOutBy(mapping, character, library),
   };
