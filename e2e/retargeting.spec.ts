@@ -14,7 +14,7 @@ const turnsHead = ({ model, clips }) => {
   return rotationAt(0.25).some((part, i) => Math.abs(part - rotationAt(0.75)[i]) > 0.01);
 };
 
-test('a BVH walk is retargeted, its mapping is corrected in one step, and it survives a reload', async ({
+test('a BVH walk is retargeted, its mapping is corrected in one step, and it survives a reload and sharing', async ({
   app,
   page,
 }) => {
@@ -39,6 +39,9 @@ test('a BVH walk is retargeted, its mapping is corrected in one step, and it sur
   const [doc, walk] = [await app.saved(), await open(WALK.bytes)];
   const { angle, slide } = misfit(motionOf(walk, walk.clips[0]), motionOf(doc, doc.clips[0]), 1.2);
   expect([turnsHead(doc), angle < 10, slide < 0.01]).toEqual([true, true, true]);
+
+  await page.goto(await app.share(test.info().outputPath('shared.html')));
+  await expect(page.getByLabel('Clip', { exact: true })).toContainText('walk');
 });
 
 test('a match that fails adds nothing until it is mended', async ({ app, page }) => {
