@@ -45,11 +45,15 @@ test('an export for an engine is what that engine reads, and compare says what i
   const { status, stdout } = compare('');
   const figures = JSON.parse(stdout);
   const whole = posed(await open(smearedGlb()));
-  expect([status, Object.keys(figures)]).toEqual([0, ['max', 'mean', 'unmatched', 'clip', 'time', 'bones']]);
+  expect([status, Object.keys(figures)]).toEqual([
+    0,
+    ['max', 'mean', 'unmatched', 'clip', 'time', 'when', 'bones'],
+  ]);
   expect(figures).toMatchObject({
     max: expect.closeTo(furthest(exported, whole), 5),
     unmatched: 0,
     clip: 'Bend',
+    when: expect.stringMatching(/^Bend at /),
     time: 1,
   });
   expect([0.99, 1.01].map((share) => compare(` --tolerance ${share * figures.max}`).status)).toEqual([1, 0]);

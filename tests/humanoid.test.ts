@@ -182,6 +182,7 @@ test('the mapping can be corrected, but not into a broken body that is in use', 
 
 describe.runIf(hasShared)('real characters', () => {
   test.each([
+    ['blender_293_barbarian_7400_binary.fbx', 'its shape', 'bassin bras gauche arme gauche pied droit tête'],
     ['Knight.glb', 'bone names', 'hips upperarm.l hand.l lowerleg.r head'],
     [
       'Mannequin-mixamo-names-cm.glb',

@@ -19,7 +19,7 @@ import { SHORT_TRAINING } from '../src/solvers/fit/poses.ts';
 import { drawThumbnail } from '../src/ui/timeline/thumbnail.ts';
 import { mannequin } from './support/mannequin.ts';
 import { gap } from './support/measure.ts';
-import { chainDocument, heads, turnFrom } from './support/posing.ts';
+import { chainDocument, heads, rigged, turnFrom } from './support/posing.ts';
 import { forSeeds, random } from './support/rigs.ts';
 import { scarecrow } from './support/scarecrow.ts';
 import { values, withMaps } from './support/scenes.ts';
@@ -63,21 +63,29 @@ const wholeSweep = (doc) =>
   Array.from({ length: 2 * spanOf(doc, 'sweep').end }, (_, i) => ({ source: 'sweep', time: 0.25 + i / 2 }));
 
 describe('the test poses', () => {
-  test('put the joints in the same places, whatever the bone axes, facing, units and rest pose', () => {
-    const plain = mannequin();
-    forSeeds(8, (next) => {
-      const size = 10 ** (4 * next() - 2);
-      const rotation = quatd.fromAxisAngle([0, 1, 0], 2 * Math.PI * next());
-      const scale = [next() < 0.5 ? size : -size, size, size];
-      const doc = mannequin({ droop: next(), turnOf: () => turnFrom(next), stage: { rotation, scale } });
-      const unstaged = (at) => [...vec3d.divide(vec3d.transformQuat(at, quatd.conjugate(rotation)), scale)];
-      const names = plain.model.skeleton.names.slice(1);
-      for (const { name } of testPosesOf(plain)) {
-        const places = heads(doc, names, held(doc, name)).flatMap(unstaged);
-        expect(gap(places, heads(plain, names, held(plain, name)).flat()), name).toBeLessThan(1e-4);
-      }
-    });
-  });
+  test.each([{}, { loose: true }, { toes: false }])(
+    'put the joints in the same places, whatever the bone axes, facing, units and rest pose: %o',
+    (build) => {
+      const plain = mannequin({ toes: build.toes });
+      forSeeds(8, (next) => {
+        const size = 10 ** (4 * next() - 2);
+        const rotation = quatd.fromAxisAngle([0, 1, 0], 2 * Math.PI * next());
+        const scale = [next() < 0.5 ? size : -size, size, size];
+        const doc = mannequin({
+          ...build,
+          droop: next(),
+          turnOf: () => turnFrom(next),
+          stage: { rotation, scale },
+        });
+        const unstaged = (at) => [...vec3d.divide(vec3d.transformQuat(at, quatd.conjugate(rotation)), scale)];
+        const names = plain.model.skeleton.names.slice(1);
+        for (const { name } of testPosesOf(plain)) {
+          const places = heads(doc, names, held(doc, name)).flatMap(unstaged);
+          expect(gap(places, heads(plain, names, held(plain, name)).flat()), name).toBeLessThan(1e-4);
+        }
+      });
+    },
+  );
 
   test.each([BUILT_IN_PATH, ...(hasShared ? PEOPLE.map(corpusPath) : [])])(
     'are what they say: %s',
@@ -108,6 +116,22 @@ describe('the test poses', () => {
       }
     },
   );
+
+  test('carry a loose bone with the part of the body that it lies in, on the way to a pose too', () => {
+    const doc = mannequin({ loose: true });
+    for (let time = 0; time < spanOf(doc, 'test').end; time += 0.23) {
+      const names = ['Belly', 'Spine', 'Chest', 'LeftLeg', 'LeftFoot'];
+      const [belly, spine, chest, knee, ankle] = heads(doc, names, { source: 'test', time });
+      expect(vec3d.distance(belly, vec3d.lerp(spine, chest, 0.25))).toBeLessThan(0.002);
+      expect(Math.abs(vec3d.distance(knee, ankle) - 0.41)).toBeLessThan(0.01);
+    }
+  });
+
+  test('are absent where two roles share a bone', () => {
+    const doc = mannequin({ loose: true });
+    expect(testPosesOf(rigged(doc, { humanoid: { leftToes: 'LeftToeBase' } }))).toHaveLength(9);
+    expect(testPosesOf(rigged(doc, { humanoid: { leftHand: 'RightHand' } }))).toEqual([]);
+  });
 
   test('curl the fingers to the side of the palm, and raise the collar bones with the arms', () => {
     const doc = mannequin();

@@ -68,11 +68,12 @@ async function compare(firstPath: string, secondPath: string, options: CompareOp
   const [max, moment, bones] = [largest[worst], moments[poses[worst]], bonesOn(doc, worst)];
   const unmatched = { own: countUnmatched(vertices.toOther), other: countUnmatched(vertices.toOwn) };
   for (const sentence of describeUnmatched(doc, named, unmatched)) printError(`Warning: ${sentence}`);
+  const when = describeMoment(doc, moment);
   if (options.json) {
-    const where = { clip: clipName(doc, moment.source), time: moment.time, bones };
+    const where = { clip: clipName(doc, moment.source), time: moment.time, when, bones };
     console.log(JSON.stringify({ max, mean, unmatched: unmatched.own + unmatched.other, ...where }));
   } else {
-    const where = `${describeMoment(doc, moment)}, on ${bones.join(', ') || 'no bone'}`;
+    const where = `${when}, on ${bones.join(', ') || 'no bone'}`;
     console.log(printable(`Up to ${formatLength(max)} apart: ${where}. The mean is ${formatLength(mean)}.`));
   }
   if (max > (options.tolerance ?? Infinity)) process.exitCode = PAST_TOLERANCE;

@@ -1,14 +1,14 @@
 // The test poses as one clip. Each is taken from the bind pose, held, and left again.
 import { quatd, vec3d } from 'wgpu-matrix';
-import { anatomyOf, type Anatomy } from '../humanoid/anatomy.ts';
+import { looseAnatomyOf, type Anatomy } from '../humanoid/anatomy.ts';
 import { buildOf } from '../humanoid/build.ts';
-import { Poser } from '../humanoid/poser.ts';
+import { looseNodesOf, Poser } from '../humanoid/poser.ts';
 import { testPosesFor, type TestPose } from '../humanoid/test-poses.ts';
 import { clamp, smoothstep } from '../math/scalar.ts';
 import { derived } from '../model/derived.ts';
 import type { Document, Model } from '../model/document.ts';
 import type { Clip, Track } from '../model/scene.ts';
-import { localOf, updateWorld, type Pose } from '../model/skeleton/pose.ts';
+import { LOCAL_PATHS, localOf, type Pose } from '../model/skeleton/pose.ts';
 
 /** In seconds, for each pose. */
 export const POSE_TIME = 2;
@@ -19,7 +19,7 @@ const STEPS = 12;
 
 /** None, unless the character is a humanoid. */
 export function testPosesOf(doc: Document): readonly TestPose[] {
-  const body = anatomyOf(doc);
+  const body = looseAnatomyOf(doc);
   return body ? testPosesFor(body) : [];
 }
 
@@ -31,7 +31,7 @@ export const poseIndexAt = (doc: Document, time: number): number =>
 
 /** It is played over the bind pose. */
 export function testClipOf(doc: Document): Clip | undefined {
-  const body = anatomyOf(doc);
+  const body = looseAnatomyOf(doc);
   return body && clipFor(doc.model, body);
 }
 
@@ -46,8 +46,9 @@ const clipFor = derived((model: Model, body: Anatomy): Clip => {
     const onTheWay = steps.map((step) => {
       const poser = new Poser(body);
       blendToward(taken.pose, smoothstep(step), poser.pose);
+      poser.update();
       for (const side of planted) poser.plant(side);
-      return poser.pose.locals;
+      return poser.toLocals();
     });
     const start = index * POSE_TIME;
     times.push(start, ...steps.map((step) => start + step * EASE_TIME));
@@ -57,13 +58,19 @@ const clipFor = derived((model: Model, body: Anatomy): Clip => {
   const end = testPosesFor(body).length * POSE_TIME;
   const keyTimes = Float32Array.from([...times, end]);
   frames.push(body.skeleton.bindPose);
-  const trackOf = (node: number, path: 'translation' | 'rotation'): Track => {
-    const values = frames.flatMap((locals) => [...localOf(locals, node)[path === 'translation' ? 0 : 1]]);
+  const trackOf = (node: number, path: (typeof LOCAL_PATHS)[number]): Track => {
+    const values = frames.flatMap((locals) => [...localOf(locals, node)[LOCAL_PATHS.indexOf(path)]]);
     return { node, path, interpolation: 'linear', times: keyTimes, values: Float32Array.from(values) };
   };
   const hips = body.nodes.hips!;
-  const turns = [hips, ...body.joints.keys()].map((node) => trackOf(node, 'rotation'));
-  return { name: 'Test poses', start: 0, end, tracks: [trackOf(hips, 'translation'), ...turns] };
+  const loose = looseNodesOf(body);
+  const turning = [hips, ...body.joints.keys()].filter((node) => !loose.includes(node));
+  const tracks = [
+    trackOf(hips, 'translation'),
+    ...turning.map((node) => trackOf(node, 'rotation')),
+    ...loose.flatMap((node) => LOCAL_PATHS.map((path) => trackOf(node, path))),
+  ];
+  return { name: 'Test poses', start: 0, end, tracks };
 });
 
 function blendToward(target: Pose, amount: number, pose: Pose): void {
@@ -71,5 +78,4 @@ function blendToward(target: Pose, amount: number, pose: Pose): void {
     quatd.normalize(quatd.slerp(rotation, target.rotations[node], amount, rotation), rotation);
     vec3d.lerp(pose.translations[node], target.translations[node], amount, pose.translations[node]);
   });
-  updateWorld(pose);
 }

@@ -1,15 +1,18 @@
 // Which way each joint of a humanoid bends, found from where its joints lie. The bones' own axes have no say.
 import { vec3d } from 'wgpu-matrix';
+import { determinant } from '../math/affine.ts';
 import { across, angleAbout, angleBetween, carryAlong, toUnit } from '../math/direction.ts';
 import { clamp, DEGREE } from '../math/scalar.ts';
 import type { Vec3 } from '../math/types.ts';
 import { derived } from '../model/derived.ts';
-import type { Document, Skeleton } from '../model/document.ts';
+import type { Document, Model, Skeleton } from '../model/document.ts';
 import { FINGERS, SIDES, type RoleNodes, type Side } from '../model/roles.ts';
 import { headOf } from '../model/skeleton/skeleton.ts';
+import { SIDE_WORDS, wordsOf } from './by-name.ts';
 import { fingersOf, type Hand } from './fingers.ts';
+import { leadersOf } from './leaders.ts';
 import type { JointKind, Ranges } from './ranges.ts';
-import { recognize } from './recognize.ts';
+import { isLoose, recognize } from './recognize.ts';
 
 /** A body that leans less than this in the bind pose stands along Y. */
 const UPRIGHT = 30 * DEGREE;
@@ -42,6 +45,8 @@ export interface Axes {
 export interface Anatomy extends Axes {
   readonly skeleton: Skeleton;
   readonly nodes: RoleNodes;
+  /** By node, what carries it in a test pose: its parent, unless the rig leaves it loose. */
+  readonly leaders: Int32Array;
   readonly hands: Readonly<Record<Side, Hand>>;
   /** By node. The hips are no joint. */
   readonly joints: ReadonlyMap<number, Joint>;
@@ -49,12 +54,18 @@ export interface Anatomy extends Axes {
 
 /** Undefined unless the character is a humanoid. */
 export function anatomyOf(doc: Document): Anatomy | undefined {
-  const { nodes, fault } = recognize(doc);
-  return fault ? undefined : describeBody(doc.model.skeleton, nodes, fingersOf(doc));
+  return recognize(doc).fault ? undefined : looseAnatomyOf(doc);
 }
 
-const describeBody = derived((skeleton: Skeleton, nodes: RoleNodes, hands: Anatomy['hands']): Anatomy => {
-  const body = { ...axesOf(skeleton, nodes), skeleton, nodes, hands };
+/** Also of a humanoid whose bones are not all connected. Whoever poses it must carry those along. */
+export function looseAnatomyOf(doc: Document): Anatomy | undefined {
+  const found = recognize(doc);
+  return found.fault && !isLoose(found) ? undefined : describeBody(doc.model, found.nodes, fingersOf(doc));
+}
+
+const describeBody = derived((model: Model, nodes: RoleNodes, hands: Anatomy['hands']): Anatomy => {
+  const { skeleton } = model;
+  const body = { ...axesOf(skeleton, nodes), skeleton, nodes, hands, leaders: leadersOf(model, nodes) };
   const trunk = (['spine', 'chest', 'upperChest', 'neck', 'head'] as const).map((kind) =>
     jointAt(nodes[kind], kind, mirrorOf(body, 'left'), body.up, body.forward),
   );
@@ -111,8 +122,12 @@ function axesOf(skeleton: Skeleton, nodes: RoleNodes): Axes {
   const up = angleBetween(standing, [0, 1, 0]) < UPRIGHT ? [0, 1, 0] : standing;
   const left = unitAcross(between(skeleton, nodes.rightUpperArm!, nodes.leftUpperArm!), up);
   const forward = vec3d.cross(left, up);
-  // In a mirrored character, the bones that are named left lie on the right.
-  const isMirrored = vec3d.dot(unit(bothSides('Foot', 'Toes')), forward) < -0.3;
+  // In a mirrored character, the bones that are named left lie on the right. Its toes show it, or else its transform.
+  const arm = nodes.leftUpperArm!;
+  const isMirrored =
+    nodes.leftToes === undefined
+      ? determinant(skeleton.bindWorld[nodes.hips!]) < 0 && SIDE_WORDS.left.test(wordsOf(skeleton.names[arm]))
+      : vec3d.dot(unit(bothSides('Foot', 'Toes')), forward) < -0.3;
   return isMirrored
     ? { left: vec3d.negate(left), up, forward: vec3d.negate(forward) }
     : { left, up, forward };

@@ -5,8 +5,9 @@ import { toTriple } from '../math/types.ts';
 import type { Model, Part } from '../model/document.ts';
 import { bindPositions } from '../model/mesh/bind-space.ts';
 import { SIDES } from '../model/roles.ts';
-import { headOf, isWithin } from '../model/skeleton/skeleton.ts';
+import { headOf } from '../model/skeleton/skeleton.ts';
 import type { Anatomy } from './anatomy.ts';
+import { isCarried } from './leaders.ts';
 
 /** A mesh with more vertices is sampled. */
 const MOST_VERTICES = 50_000;
@@ -19,12 +20,12 @@ export interface Build {
 }
 
 /** Without scenery, and without props in the hands. */
-export function bodyPartsOf({ parts, bindings }: Model, { skeleton, nodes, joints }: Anatomy): Part[] {
+export function bodyPartsOf({ parts, bindings }: Model, { leaders, nodes, joints }: Anatomy): Part[] {
   return parts.filter(({ binding }) => {
     const { carrier, inverseBinds } = bindings[binding];
     if (carrier < 0) return inverseBinds.size > 0;
-    const isHeld = SIDES.some((side) => isWithin(skeleton, nodes[`${side}Hand`]!, carrier));
-    return isWithin(skeleton, nodes.hips!, carrier) && (!isHeld || joints.has(carrier));
+    const isHeld = SIDES.some((side) => isCarried(leaders, nodes[`${side}Hand`]!, carrier));
+    return isCarried(leaders, nodes.hips!, carrier) && (!isHeld || joints.has(carrier));
   });
 }
 

@@ -4,7 +4,10 @@ import { SIDES, type RoleNodes, type Side } from '../model/roles.ts';
 import { boneParents, isWithin } from '../model/skeleton/skeleton.ts';
 import { fleshOf } from './flesh.ts';
 
-const SIDE_WORDS: Record<Side, RegExp> = { left: /\b(left|l|lf|lft)\b/, right: /\b(right|r|rt|rgt)\b/ };
+export const SIDE_WORDS: Record<Side, RegExp> = {
+  left: /\b(left|l|lf|lft)\b/,
+  right: /\b(right|r|rt|rgt)\b/,
+};
 /** Bones that help a limb along, or steer it, and are not one of its joints. */
 const AUXILIARY = /twist|roll|\b(ik|pole|target|ctrl|control|share|helper|slot|end|nub)\b/;
 

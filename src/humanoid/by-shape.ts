@@ -1,6 +1,8 @@
 // Finds arms and legs where names say nothing: as mirrored pairs of branches, in the bind pose.
 import { vec3d } from 'wgpu-matrix';
 import { angleBetween } from '../math/direction.ts';
+import { DEGREE } from '../math/scalar.ts';
+import { sumOf } from '../math/sum.ts';
 import type { Vec3 } from '../math/types.ts';
 import { type Model } from '../model/document.ts';
 import type { RoleNodes } from '../model/roles.ts';
@@ -10,6 +12,8 @@ import { fleshOf } from './flesh.ts';
 
 /** The two long bones of a limb make up at least this share of it, from the trunk to the tip. */
 const MAIN_SHARE = 0.5;
+/** No elbow is bent this far in a bind pose. */
+const HELD = 95 * DEGREE;
 
 interface Branch {
   /** The longest line of bones from the trunk outward. */
@@ -47,7 +51,8 @@ export function limbsByShape(model: Model): RoleNodes {
   const [arm] = others.toSorted((a, b) => below[b.bones[0]] * b.length - below[a.bones[0]] * a.length);
   if (!arm) return {};
 
-  const [legJoints, armJoints] = [leg, arm].map((branch) => mainJoints(branch, head));
+  const legJoints = mainJoints(leg, head);
+  const armJoints = mainJoints(withoutHeldEnd(arm, head, below), head);
   const [hip, knee, ankle] = legJoints.map(head);
   // Toes and knees point forward.
   const forward = vec3d.add(
@@ -66,6 +71,17 @@ export function limbsByShape(model: Model): RoleNodes {
     ...sided(legJoints, ['UpperLeg', 'LowerLeg', 'Foot']),
     ...sided(armJoints, ['UpperArm', 'LowerArm', 'Hand']),
   ]);
+}
+
+/** An end bone that moves nothing, far off the line of the arm, marks the tip of something held, and is no hand. */
+function withoutHeldEnd(arm: Branch, head: (bone: number) => Vec3, below: Float64Array): Branch {
+  const { bones } = arm;
+  if (bones.length <= 3 || below[bones.at(-1)!] > 0) return arm;
+  const [elbow, wrist, tip] = bones.slice(-3).map(head);
+  if (angleBetween(vec3d.subtract(wrist, elbow), vec3d.subtract(tip, wrist)) < HELD) return arm;
+  const kept = bones.slice(0, -1);
+  const spans = kept.slice(1).map((bone, i) => vec3d.distance(head(kept[i]), head(bone)));
+  return { bones: kept, length: sumOf(spans, (span) => span) };
 }
 
 /** The ends of the two longest bones in a row. If those are too short to be the limb, each must be in pieces. */

@@ -1,29 +1,59 @@
-// Poses a humanoid in a person's terms. It changes only rotations, and the place of the hips.
+// Poses a humanoid in a person's terms. It changes only rotations, and the place of the hips and of loose bones.
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
-import { vectorInto } from '../math/affine.ts';
+import { decompose, IDENTITY, tryInverse, vectorInto } from '../math/affine.ts';
 import { across, toUnit } from '../math/direction.ts';
 import { frameChange, shortestArc, turnInto } from '../math/rotation.ts';
 import { clamp, DEGREE } from '../math/scalar.ts';
-import { toTriple, type Quat, type Triple, type Vec3 } from '../math/types.ts';
+import { toTriple, type Mat4, type Quat, type Triple, type Vec3 } from '../math/types.ts';
 import type { Side } from '../model/roles.ts';
-import { createPose, parentWorld, updateWorld, type Pose } from '../model/skeleton/pose.ts';
+import { createPose, localOf, parentWorld, updateNode, type Pose } from '../model/skeleton/pose.ts';
 import { headOf } from '../model/skeleton/skeleton.ts';
 import { motionAxesOf, type Anatomy, type Joint } from './anatomy.ts';
+import { leadersFirst } from './leaders.ts';
 import type { Ranges } from './ranges.ts';
 
 /** In degrees, as `Ranges` counts them. */
 export type Angles = { readonly [Motion in keyof Ranges]?: number };
 
+/** The nodes that are carried by another than their parent. */
+export const looseNodesOf = ({ leaders, skeleton }: Anatomy): number[] =>
+  [...leaders.keys()].filter((node) => leaders[node] !== skeleton.parents[node]);
+
+/** Writes the local transform that keeps a node where `world` has it, under another parent. */
+function rehang(world: readonly Mat4[], node: number, parent: number, locals: Float64Array): void {
+  const inverse = tryInverse(world[parent] ?? IDENTITY);
+  const [translation, rotation, scale] = localOf(locals, node);
+  if (inverse) decompose(mat4d.multiply(inverse, world[node]), translation, rotation, scale);
+}
+
 export class Poser {
   readonly body: Anatomy;
-  /** It starts as the bind pose. */
+  /** It starts as the bind pose. Each node hangs from its leader. */
   readonly pose: Pose;
+
+  readonly #order: readonly number[];
 
   constructor(body: Anatomy) {
     this.body = body;
-    this.pose = createPose(body.skeleton.parents);
+    this.pose = createPose(body.leaders);
+    this.#order = leadersFirst(body.leaders);
     this.pose.locals.set(body.skeleton.bindPose);
-    updateWorld(this.pose);
+    for (const node of looseNodesOf(body))
+      rehang(body.skeleton.bindWorld, node, body.leaders[node], this.pose.locals);
+    this.update();
+  }
+
+  /** Brings the world matrices up to date, after a change to `first` or to a node that it carries. */
+  update(first = this.#order[0]): void {
+    for (const node of this.#order.slice(this.#order.indexOf(first))) updateNode(this.pose, node);
+  }
+
+  /** The pose for the skeleton as it is, with each node under its own parent. */
+  toLocals(): Float64Array {
+    const locals = this.pose.locals.slice();
+    for (const node of looseNodesOf(this.body))
+      rehang(this.pose.world, node, this.body.skeleton.parents[node], locals);
+    return locals;
   }
 
   jointAt(node: number | undefined): Joint {
@@ -82,7 +112,7 @@ export class Poser {
     const hips = this.body.nodes.hips!;
     const translation = this.pose.translations[hips];
     vec3d.add(translation, vectorInto(parentWorld(this.pose, hips), offset), translation);
-    updateWorld(this.pose, hips);
+    this.update(hips);
   }
 
   /** Puts a foot where it stands in the bind pose. The knee's hinge keeps its direction, as far as it can. */
@@ -119,6 +149,6 @@ export class Poser {
     const rotation = this.pose.rotations[node];
     quatd.multiply(turnInto(parentWorld(this.pose, node), turn, quatd.create()), rotation, rotation);
     quatd.normalize(rotation, rotation);
-    updateWorld(this.pose, node);
+    this.update(node);
   }
 }

@@ -29,6 +29,7 @@ import { fleshOf } from './flesh.ts';
 const UPRIGHT = 50 * DEGREE;
 /** The largest share of the mesh that a bone not under the hips may move. Posing would leave that part behind. */
 const LEFT_BEHIND = 0.01;
+const NOT_CONNECTED = 'Its limbs are not connected';
 const LIMB_ROLES = ROLES.filter((role) => isRequired(role) && /^(left|right)/.test(role));
 
 /** Each role hangs from the one before it. */
@@ -45,6 +46,13 @@ export interface Recognition {
 }
 
 export const recognize = (doc: Document): Recognition => withChoices(doc.model, doc.rig.humanoid);
+
+/** Whether it has a bone of its own for each role, and its only fault is that some hang apart from the rest. */
+export function isLoose({ nodes, fault }: Recognition): boolean {
+  const present = ROLES.flatMap((role) => nodes[role] ?? []);
+  const isComplete = ROLES.every((role) => !isRequired(role) || nodes[role] !== undefined);
+  return Boolean(fault?.startsWith(NOT_CONNECTED)) && isComplete && new Set(present).size === present.length;
+}
 
 export const namesOf = ({ skeleton }: Model, nodes: RoleNodes): Humanoid =>
   Object.fromEntries(
@@ -95,7 +103,7 @@ const detect = derived((model: Model): Recognition => {
 /** Adds the trunk's roles, which follow from where the limbs meet. */
 function withTrunk(model: Model, limbs: Required<RoleNodes>): RoleNodes {
   const { skeleton } = model;
-  const { own } = fleshOf(model);
+  const { own, below } = fleshOf(model);
   const parents = boneParents(skeleton);
   const isNamed = (pattern: RegExp) => (bone: number) => pattern.test(wordsOf(skeleton.names[bone]));
   const bonesFrom = (top: number, bottom: number): number[] =>
@@ -129,7 +137,8 @@ function withTrunk(model: Model, limbs: Required<RoleNodes>): RoleNodes {
   );
   const [heaviest] = above.toSorted((a, b) => own[b] - own[a]);
   // One that sits straight on the chest and carries another in the middle is the neck.
-  const onNeck = parents[heaviest] === yoke ? above.filter((bone) => parents[bone] === heaviest) : [];
+  const onNeck =
+    parents[heaviest] === yoke ? above.filter((bone) => parents[bone] === heaviest && below[bone] > 0) : [];
   const head = above.find(isNamed(/\bhead\b/)) ?? (onNeck.length === 1 ? onNeck[0] : heaviest);
   const top = head === undefined ? yoke : commonAncestor(skeleton, yoke, head);
   const trunk = bonesFrom(hips, top);
@@ -189,7 +198,7 @@ function faultIn({ skeleton }: Model, nodes: RoleNodes): string | undefined {
       const upper = nodes[present[i]]!;
       const lower = nodes[role]!;
       if (upper === lower || !isWithin(skeleton, upper, lower))
-        return `Its limbs are not connected: ${describe(role)}, does not hang from ${describe(present[i])}.`;
+        return `${NOT_CONNECTED}: ${describe(role)}, does not hang from ${describe(present[i])}.`;
     }
   }
   const missing = ROLES.filter((role) => isRequired(role) && nodes[role] === undefined);
@@ -219,5 +228,5 @@ function strayFlesh(model: Model, hips: number): string | undefined {
   );
   return stray === undefined
     ? undefined
-    : `Its limbs are not connected to its body: "${skeleton.names[stray]}" moves the skin, but does not hang from "${skeleton.names[hips]}", as they do.`;
+    : `${NOT_CONNECTED} to its body: "${skeleton.names[stray]}" moves the skin, but does not hang from "${skeleton.names[hips]}", as they do.`;
 }

@@ -4,9 +4,10 @@ import { clamp, DEGREE } from '../math/scalar.ts';
 import type { Triple, Vec3 } from '../math/types.ts';
 import { derived } from '../model/derived.ts';
 import { SIDES, type Role, type Side } from '../model/roles.ts';
-import { commonAncestor, headOf, isWithin } from '../model/skeleton/skeleton.ts';
+import { headOf } from '../model/skeleton/skeleton.ts';
 import { motionAxesOf, type Anatomy } from './anatomy.ts';
 import type { Build } from './build.ts';
+import { isCarried } from './leaders.ts';
 import type { Angles, Poser } from './poser.ts';
 import { RANGES, type JointKind } from './ranges.ts';
 
@@ -56,9 +57,9 @@ export const testPosesFor = derived((body: Anatomy): readonly TestPose[] =>
 
 /** Shares the angles among those of the joints that the body has. In some rigs the lowest carries the legs too, and takes none. */
 function share(poser: Poser, roles: readonly Role[], { bend = 0, sideways = 0, twist = 0 }: Angles): void {
-  const { skeleton, nodes } = poser.body;
+  const { leaders, nodes } = poser.body;
   const present = roles.flatMap((role) => nodes[role] ?? []);
-  const sharing = present.filter((node) => !isWithin(skeleton, node, nodes.leftUpperLeg!));
+  const sharing = present.filter((node) => !isCarried(leaders, node, nodes.leftUpperLeg!));
   const count = sharing.length;
   for (const node of sharing)
     poser.set(node, { bend: bend / count, sideways: sideways / count, twist: twist / count });
@@ -70,8 +71,9 @@ const bendNeck = (poser: Poser, angles: Angles): void => share(poser, ['neck', '
 
 /** Points an upper arm, and bends its elbow toward `front`. Both directions move with the chest. */
 function holdArm(poser: Poser, side: Side, along: Triple, front: Triple, elbow: number): void {
-  const { skeleton, nodes } = poser.body;
-  const chest = commonAncestor(skeleton, nodes.leftUpperArm!, nodes.rightUpperArm!);
+  const { leaders, nodes } = poser.body;
+  let chest = nodes.leftUpperArm!;
+  while (!isCarried(leaders, chest, nodes.rightUpperArm!)) chest = leaders[chest];
   const onChest = (direction: Triple): Vec3 => poser.carried(chest, poser.direction(side, direction));
   poser.aim(nodes[`${side}UpperArm`]!, onChest(along), onChest(front));
   poser.set(nodes[`${side}LowerArm`], { bend: elbow });

@@ -7,8 +7,17 @@ const NO_TURN = [0, 0, 0, 1];
 /**
  * It faces +Z within the node `stage`, and each bone weighs one small triangle. `droop` lowers the arms, in radians.
  * `hair` adds that many bones to the head, in strands of five, and `idle` adds bones that weigh nothing.
+ * If `loose`, its feet hang from the stage, as does `Belly`, a bone beside its spine.
  */
-export function mannequin({ droop = 0, turnOf = () => NO_TURN, stage = {}, hair = 0, idle = 0 } = {}) {
+export function mannequin({
+  droop = 0,
+  turnOf = () => NO_TURN,
+  stage = {},
+  hair = 0,
+  idle = 0,
+  loose = false,
+  toes = true,
+} = {}) {
   const nodes = [{ name: 'stage', ...stage }];
   const [places, turns] = [[[0, 0, 0]], [NO_TURN]];
   const add = (parent, [name, at]) => {
@@ -19,6 +28,12 @@ export function mannequin({ droop = 0, turnOf = () => NO_TURN, stage = {}, hair 
     return nodes.push({ name, parent, translation, rotation: quatd.multiply(back, turn) }) - 1;
   };
   const chain = (parent, joints) => Object.entries(joints).reduce(add, parent);
+  const footOf = (side, x) => ({
+    [`${side}Foot`]: [0.1 * x, 0.09, 0],
+    ...(toes && { [`${side}ToeBase`]: [0.1 * x, 0.02, 0.13] }),
+  });
+  if (loose)
+    for (const joints of [footOf('Left', 1), footOf('Right', -1), { Belly: [0, 1.15, 0] }]) chain(0, joints);
   const hips = chain(0, { Hips: [0, 0.95, 0] });
   const chest = chain(hips, { Spine: [0, 1.1, 0], Chest: [0, 1.3, 0] });
   const head = chain(chest, { Neck: [0, 1.5, 0], Head: [0, 1.6, 0] });
@@ -43,8 +58,7 @@ export function mannequin({ droop = 0, turnOf = () => NO_TURN, stage = {}, hair 
     chain(hips, {
       [`${side}UpLeg`]: [0.1 * x, 0.92, 0],
       [`${side}Leg`]: [0.1 * x, 0.5, 0],
-      [`${side}Foot`]: [0.1 * x, 0.09, 0],
-      [`${side}ToeBase`]: [0.1 * x, 0.02, 0.13],
+      ...(!loose && footOf(side, x)),
     });
   }
   const { scale = [1, 1, 1], rotation = NO_TURN } = stage;

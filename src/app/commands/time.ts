@@ -1,5 +1,6 @@
 import { FRAMES_PER_SECOND } from '../../editor/playhead.ts';
 import { deleteKeys } from '../../edits/keys.ts';
+import { testPosesOf } from '../../evaluate/test-clip.ts';
 import { recognize } from '../../humanoid/recognize.ts';
 import { InputError } from '../../model/input-error.ts';
 import { sameTime } from '../../model/keys.ts';
@@ -22,8 +23,9 @@ function stepKey(workspace: Workspace, direction: 'previous' | 'next'): void {
 }
 
 function showTestPoses({ editor }: Workspace): void {
-  const { fault } = recognize(editor.doc.value);
-  if (fault) throw new InputError(`The test poses need a humanoid. ${fault}`);
+  const doc = editor.doc.value;
+  if (testPosesOf(doc).length === 0)
+    throw new InputError(`The test poses need a humanoid. ${recognize(doc).fault}`);
   editor.playhead.choose('test');
 }
 

@@ -2,7 +2,7 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
 import { poseAt } from '../../evaluate/evaluate.ts';
 import { testPosesOf, timeOfPose } from '../../evaluate/test-clip.ts';
-import { anatomyOf } from '../../humanoid/anatomy.ts';
+import { looseAnatomyOf } from '../../humanoid/anatomy.ts';
 import { bodyPartsOf } from '../../humanoid/build.ts';
 import { Poser } from '../../humanoid/poser.ts';
 import type { TestPose } from '../../humanoid/test-poses.ts';
@@ -33,7 +33,7 @@ export function* drawThumbnail(
   index: number,
   size: number,
 ): Generator<void, Uint8ClampedArray<ArrayBuffer>> {
-  const body = anatomyOf(doc)!;
+  const body = looseAnatomyOf(doc)!;
   const pose = poseAt(doc, { source: 'test', time: timeOfPose(index) });
   const testPose = testPosesOf(doc)[index];
   const toward = new Poser(body).direction('left', testPose.from);
@@ -78,7 +78,9 @@ function squareFor({ closeUp }: TestPose, whole: Box, placeOf: (role: Role) => V
     return { centre: vec3d.midpoint(min, max), width: Math.max(max[0] - min[0], max[1] - min[1]) };
   if (closeUp === 'hand') {
     const [elbow, wrist] = [placeOf('leftLowerArm'), placeOf('leftHand')];
-    return { centre: vec3d.lerp(elbow, wrist, 1.1), width: 1.8 * vec3d.distance(elbow, wrist) };
+    // A short forearm may carry a large hand.
+    const width = Math.max(1.8 * vec3d.distance(elbow, wrist), 0.25 * (max[1] - min[1]));
+    return { centre: vec3d.lerp(elbow, wrist, 1.1), width };
   }
   const [hips, head] = [placeOf('hips'), placeOf('head')];
   const bottom = lerp(hips[1], head[1], closeUp === 'head' ? 0.6 : 0.1);
