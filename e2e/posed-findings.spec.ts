@@ -42,9 +42,10 @@ test('an arm through its sleeve is shown in its pose, repaired through a preview
   expect(await markedPixels(app)).toBe(0);
 
   await app.click('Undo');
-  await expect(list).not.toContainText('Nothing pokes through');
-  await app.click('Scan again');
   await expect(list).toContainText('Arm pokes through Sleeve');
+  await expect(page.locator('.verdict')).toHaveText('1 warning');
+  await app.click('Redo');
+  await expect(list).toContainText('Nothing pokes through, tears or collapses.');
 });
 
 test('a collapsing elbow gets a half-angle joint, but not from a scan that is out of date', async ({

@@ -128,3 +128,8 @@ test
     [],
   );
 });
+
+test('lone weights that are all nearly whole are only totals other than 1', () => {
+  const doc = plant(BELLY, { hips: 0.96 });
+  expect([found(doc, 'weight-sum').length, found(doc, 'lone-partial')]).toEqual([1, []]);
+});

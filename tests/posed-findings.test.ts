@@ -10,6 +10,8 @@ import { hidePiece, lockPiece } from '../src/edits/meshes.ts';
 import { narrowTo } from '../src/jobs/reads.ts';
 import { runJob } from '../src/jobs/jobs.ts';
 import { bindPositions } from '../src/model/mesh/bind-space.ts';
+import { openPath } from '../src/cli/files.ts';
+import { corpusPath, hasShared } from './support/shared.ts';
 import { open, tube, turnAbout } from './support/gltf.ts';
 import { withRig } from './support/scenes.ts';
 import { bend, HAND, LOOSE, LOWER, sleevedGlb, smoothWeights, twist, UPPER } from './support/sleeved.ts';
@@ -168,6 +170,14 @@ describe('tear', () => {
       expect((await repair(doc, [finding], finding, offered)).summary).toMatch(/before, and none after\.$/);
   });
 
+  test('at a vertex with no weight it offers only what gives that some', async () => {
+    const arm = (point) => (onArmAt([2.2])(point) ? [] : smoothWeights(point));
+    const doc = await sleeved({ as: 'none', arm, pose: bend(90) });
+    const findings = find(doc, 'tear');
+    expect(findings[0].repairs.map(nameOfRepair)).toEqual(['Rebind']);
+    expect((await repair(doc, findings, findings[0])).summary).toMatch(/before, and none after\.$/);
+  });
+
   test('smooth weights may stretch as far as they like', async () => {
     expect(find(await sleeved({ pose: [[LOWER, 'translation', [0, 4, 0]]] }), 'tear')).toEqual([]);
   });
@@ -215,6 +225,21 @@ test.each([3, 0.2, -1])('a clip that scales the character by %s changes no findi
   expect(await scaled({ pose: bend(90) })).toEqual([]);
   expect(await scaled(BULGE)).toEqual([['poke-through', 3, 0.03]]);
   expect(await scaled({ as: 'none', pose: twist(140) })).toEqual([['collapse', 51, 0.883]]);
+});
+
+test('scenery of any size changes no finding', async () => {
+  const ground = { name: 'Ground', shape: tube({ from: -2, to: -1, radius: 100 }) };
+  for (const options of [BULGE, { as: 'none', pose: bend(140) }]) {
+    const messages = async (more) => find(await sleeved({ ...options, more })).map(({ message }) => message);
+    expect(await messages(null)).toHaveLength(1);
+    expect(await messages(ground)).toEqual(await messages(null));
+  }
+});
+
+test.runIf(hasShared)('an elbow and a wrist whose patches touch are two findings', async () => {
+  const doc = await openPath(corpusPath('Lumberjack.glb'));
+  const findings = find(doc, 'collapse');
+  expect(findings.map(({ title }) => title)).toEqual(['Collapse at the elbow', 'Collapse at the wrist']);
 });
 
 test('a sleeve that a clip shrinks to nothing was put away', async () => {

@@ -22,6 +22,8 @@ import { asOpened } from './work/as-opened.ts';
 
 /** Checking waits for edits to rest for this many milliseconds. */
 const REST = 250;
+/** How many repairs can be undone without the findings in poses going out of date. */
+const REPAIRS_KEPT = 8;
 
 /** What an answer was worked out from. */
 interface Basis {
@@ -75,7 +77,8 @@ export class Checks {
   readonly #messages: Messages;
   readonly #checked = signal<(Basis & Checked) | undefined>(undefined);
   readonly #searched = signal<Searched | undefined>(undefined);
-  readonly #posed = signal<Posed | undefined>(undefined);
+  /** Of the repairs since the last search, the latest first, and then of that search. */
+  readonly #posed = signal<readonly Posed[]>([]);
   /** Checks follow every edit, so their worker is kept however large the model is. */
   readonly #checker = new JobRunner({ keepBelow: Infinity });
   readonly #searcher = new JobRunner({ keepBelow: 0 });
@@ -106,7 +109,7 @@ export class Checks {
       samePoses(doc, committed.value) &&
       sameShown(doc.rig, committed.value.rig);
     this.posed = computed(() => {
-      const basis = this.#posed.value;
+      const basis = this.#posed.value.find(holds) ?? this.#posed.value.at(0);
       return basis && fits(basis) && basis.scope === this.scope.value
         ? { findings: basis.findings, current: holds(basis) }
         : undefined;
@@ -183,7 +186,7 @@ export class Checks {
         list.push(...(await this.#searcher.run('difference', basis.doc, pair, inTurn(turns - 1))));
       }
       this.#searched.value = { ...basis, scope, list, before, between: between?.name };
-      this.#posed.value = { ...basis, scope, findings };
+      this.#posed.value = [{ ...basis, scope, findings }];
       if (between) this.measure.value = 'panes';
       else if (this.measure.value === 'panes') this.measure.value = list[0]?.measure ?? 'engine';
       else if (list.length > 0 && !list.some(({ measure }) => measure === this.measure.value))
@@ -197,7 +200,8 @@ export class Checks {
 
   /** Takes the findings of the present document from a repair that has searched the same poses. */
   notePosed(findings: readonly Finding[]): void {
-    this.#posed.value = { ...this.#basis(), scope: this.scope.peek(), findings };
+    const earlier = this.#posed.peek().slice(0, REPAIRS_KEPT);
+    this.#posed.value = [{ ...this.#basis(), scope: this.scope.peek(), findings }, ...earlier];
     this.mark.value = undefined;
   }
 

@@ -5,6 +5,7 @@ import { toTriple } from '../math/types.ts';
 import { bindPositions } from '../model/mesh/bind-space.ts';
 import { bonePairsOf, vertexPairsOf } from '../model/mesh/mirror-pairs.ts';
 import { mirrorPlaneOf, reflect } from '../model/mesh/mirror-plane.ts';
+import { characterSizeOf } from '../model/mesh/scenery.ts';
 import { seamsOf } from '../model/mesh/seams.ts';
 import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
 import { counted, percent } from '../model/words.ts';
@@ -26,7 +27,7 @@ export const seam: Check = {
   severity: 'warning',
   find(survey) {
     const { leaders } = seamsOf(survey.doc.model);
-    const unseen = VISIBLE_CRACK * boxDiagonal(survey.doc.model.bounds);
+    const unseen = VISIBLE_CRACK * characterSizeOf(survey.doc.model);
     const isOpen = new Uint8Array(leaders.length);
     let worst = 0;
     leaders.forEach((leader, vertex) => {

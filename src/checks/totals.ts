@@ -5,6 +5,9 @@ import { counted, figure, percent } from '../model/words.ts';
 import { SUM_TOLERANCE, type Check } from './finding.ts';
 import { fillFromNearest, repairRows } from './repairs.ts';
 
+/** While no lone weight is below this, they are only totals that miss 1, which `weight-sum` has said. */
+const NEARLY_WHOLE = 0.9;
+
 const least = (vertices: readonly number[], of: (vertex: number) => number): number =>
   vertices.reduce((low, vertex) => Math.min(low, of(vertex)), Infinity);
 
@@ -105,10 +108,10 @@ export const lonePartial: Check = {
     const vertices = survey.where(
       (vertex) => survey.countAt(vertex) === 1 && sums[vertex] > 0 && sums[vertex] < 1 - SUM_TOLERANCE,
     );
-    const lowest = percent(least(vertices, (vertex) => sums[vertex]));
+    const lowest = least(vertices, (vertex) => sums[vertex]);
     return {
-      vertices,
-      message: `${have(vertices)} a single partial weight, as low as ${lowest}, which normalizing turns into 100%.`,
+      vertices: lowest < NEARLY_WHOLE ? vertices : [],
+      message: `${have(vertices)} a single partial weight, as low as ${percent(lowest)}, which normalizing turns into 100%.`,
     };
   },
 };

@@ -1,12 +1,11 @@
 // A mesh that the character wears, but that has no skin. Scenery is not worn, and a prop rides on a bone of its own.
 import { boxDiagonal, emptyBox, growBox, type Box } from '../math/geometry.ts';
 import { PointTree } from '../math/point-tree.ts';
-import { derived } from '../model/derived.ts';
-import type { Model, Part } from '../model/document.ts';
+import type { Part } from '../model/document.ts';
 import { memoized } from '../model/memoized.ts';
 import { bindPositions } from '../model/mesh/bind-space.ts';
+import { skinJointsOf } from '../model/mesh/scenery.ts';
 import { bonesOf, type Bone } from '../model/skeleton/bones.ts';
-import { nearestAbove } from '../model/skeleton/skeleton.ts';
 import { counted } from '../model/words.ts';
 import type { Check, Found } from './finding.ts';
 import { rootJointsOf } from './left-behind.ts';
@@ -47,12 +46,6 @@ interface LooseMesh {
   readonly vertices: readonly number[];
   readonly joint: Bone | undefined;
 }
-
-/** For each node, the joint of a skin that it is or that it hangs from, or -1. */
-export const skinJointsOf = derived(({ fileMaps, skeleton }: Model): Int32Array => {
-  const joints = new Set(skeleton.bones.filter((node) => fileMaps.has(skeleton.names[node])));
-  return nearestAbove(skeleton.parents, joints).map((above, node) => (joints.has(node) ? node : above));
-});
 
 function looseMeshes(survey: Survey): LooseMesh[] {
   const { model } = survey.doc;

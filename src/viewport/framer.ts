@@ -1,8 +1,8 @@
 import { firstMoment, poseAt, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
 import type { Picture } from '../gpu/frame.ts';
-import { boxDiagonal } from '../math/geometry.ts';
 import type { Vec3 } from '../math/types.ts';
 import { asImported, sameCharacter, type Document, type Model } from '../model/document.ts';
+import { characterSizeOf } from '../model/mesh/scenery.ts';
 import type { State } from '../model/rig.ts';
 import type { Camera, Orbit } from './camera.ts';
 import { FollowingFloor, meanNormal, samplePoints } from './framing.ts';
@@ -113,7 +113,7 @@ export class Framer {
 
   framePoints(points: readonly Vec3[], share = LEAST_FRAMED): void {
     this.#framedShare = share;
-    const size = Math.min(boxDiagonal(this.#scene.picture().doc.model.bounds), 2 * this.floor.radius);
+    const size = Math.min(characterSizeOf(this.#scene.picture().doc.model), 2 * this.floor.radius);
     this.moveCamera((camera) => camera.frame(points, share * size));
     this.#framed = points;
   }

@@ -65,15 +65,15 @@ export function sleevedGlb({
       ...(as === 'mesh' || as === 'rigid' ? [{ name: 'Sleeve', primitives: [cloth] }] : []),
       ...(more ? [{ name: more.name, primitives: [primitiveOf(store, more.shape, more.weights)] }] : []),
     ];
-    const meshNodes = meshes.map(({ name }, mesh) => ({
+    const meshNodes = meshes.map(({ name, primitives }, mesh) => ({
       name,
       mesh,
-      ...(!(as === 'rigid' && mesh === 1) && { skin: 0 }),
+      ...(primitives[0].attributes.JOINTS_0 !== undefined && { skin: 0 }),
     }));
     const input = store([0, 0.1], 'SCALAR');
     return {
       scene: 0,
-      scenes: [{ nodes: [0, ...meshNodes.flatMap((node, i) => ('skin' in node ? [4 + i] : []))] }],
+      scenes: [{ nodes: [0, ...meshNodes.flatMap((_, i) => (as === 'rigid' && i === 1 ? [] : [4 + i]))] }],
       nodes: [
         { name: 'upper', children: as === 'rigid' ? [1, 3, 5] : [1, 3] },
         { name: 'lower', translation: [0, 1, 0], children: [2] },

@@ -95,6 +95,10 @@ export class Collapse implements PosedCheck {
     }
   }
 
+  jointOf({ vertex }: Fault, pose: Pose): string | undefined {
+    return this.#siteOf(vertex, pose)?.joint;
+  }
+
   /** Both sides share a title. */
   titleOf({ vertex }: Fault, pose: Pose): string {
     const { doc } = this.#skin;

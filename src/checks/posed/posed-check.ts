@@ -47,6 +47,8 @@ export interface PosedCheck {
   readonly fewest?: number;
   /** Reports the faults of the skin's present pose. It may pass over those that are no worse than `known`. */
   look(moment: Moment, known: Float32Array, report: ReportFault): void;
+  /** The joint that a fault is at, if it has a plain name. A patch that spans several is parted among them. */
+  jointOf?(fault: Fault, pose: Pose): string | undefined;
   /** Patches are one finding if their worst faults have the same title. */
   titleOf(fault: Fault, pose: Pose): string;
   describe(group: Group): Described;

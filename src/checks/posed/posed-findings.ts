@@ -107,13 +107,14 @@ export class Gatherer {
   findings(): Finding[] {
     return this.#tallies.flatMap((tally) => {
       const groups = new Map<string, Fault[][]>();
-      for (const patch of this.#patchesOf(tally)) {
+      for (const patch of this.#patchesOf(tally).flatMap((whole) => this.#partAtJoints(tally, whole))) {
         const title = tally.check.titleOf(patch[0], this.#poseAt(tally.moments[patch[0].vertex]));
         memoized(groups, title, () => []).push(patch);
       }
       return [...groups]
         .filter(([, patches]) => patches.flat().length >= (tally.check.fewest ?? 1))
-        .map(([title, patches]) => this.#findingOf(tally, title, patches));
+        .map(([title, patches]) => this.#findingOf(tally, title, patches))
+        .sort((a, b) => b.pose!.value - a.pose!.value);
     });
   }
 
@@ -137,6 +138,16 @@ export class Gatherer {
         for (const next of listOf(neighbours, vertex)) if (left.delete(next)) patch.push(next);
       return [patch.map(faultAt)];
     });
+  }
+
+  /** On a coarse forearm the elbow's patch runs into the wrist's. A fault at no named joint stays with the worst. */
+  #partAtJoints({ check, moments }: Tally, patch: Fault[]): Fault[][] {
+    if (!check.jointOf) return [patch];
+    const worstFirst = patch.toSorted((a, b) => b.value - a.value);
+    const joints = worstFirst.map((fault) => check.jointOf!(fault, this.#poseAt(moments[fault.vertex])));
+    const parts = new Map<string | undefined, Fault[]>();
+    worstFirst.forEach((fault, i) => memoized(parts, joints[i] ?? joints[0], () => []).push(fault));
+    return [...parts.values()];
   }
 
   #findingOf(tally: Tally, title: string, patches: readonly Fault[][]): Finding {

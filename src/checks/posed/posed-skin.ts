@@ -2,10 +2,10 @@
 import { vec3d } from 'wgpu-matrix';
 import { determinant, meanScale } from '../../math/affine.ts';
 import { toUnit } from '../../math/direction.ts';
-import { boxDiagonal } from '../../math/geometry.ts';
 import type { Vec3 } from '../../math/types.ts';
 import { partOf, type Document } from '../../model/document.ts';
 import { bindPositions } from '../../model/mesh/bind-space.ts';
+import { characterSizeOf } from '../../model/mesh/scenery.ts';
 import { seamsOf } from '../../model/mesh/seams.ts';
 import { HIDDEN, visibilityOf } from '../../model/mesh/visibility.ts';
 import type { State } from '../../model/rig.ts';
@@ -32,7 +32,7 @@ export function sourceWeights(reader: WeightReader, vertex: number, state: State
 export class PosedSkin {
   readonly doc: Document;
   readonly state: State;
-  /** The diagonal of the model. */
+  /** The diagonal of the model, without any scenery. */
   readonly size: number;
   /** The triangles that are shown, facing out. Their corners are seam leaders. */
   readonly triangles: Linked;
@@ -59,7 +59,7 @@ export class PosedSkin {
     const { model } = doc;
     this.doc = doc;
     this.state = state;
-    this.size = boxDiagonal(model.bounds);
+    this.size = characterSizeOf(model);
     this.triangles = linkTriangles(shownCorners(doc), model.vertexCount);
     this.positions = Float64Array.from(bindPositions(model));
     this.volumes = new Float32Array(model.vertexCount).fill(1);

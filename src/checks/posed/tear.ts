@@ -91,16 +91,15 @@ export class Tear implements PosedCheck {
     const rest = bindPositions(doc.model);
     const edges = (MARGIN * skin.size) / gap(rest, vertex, rest, other);
     const repeats = clamp(Math.round(2 * edges ** 2), FEWEST_REPEATS, MAX_REPEATS);
+    // Relax smooths the weights that a vertex has, so it leaves one that has none where it is.
+    const hasBareEnd = [own, others].some((weights) => weights.every(({ joint }) => joint === REST_JOINT));
+    const relax: OfferedRepair[] = hasBareEnd ? [] : [{ solver: 'relax', vertices, repeats }];
     return {
       message: `${meshNameAt(doc, vertex)} is pulled apart at ${extent}. The worst edge becomes ${figure}, as ${cause} along it: ${when}.`,
       figure,
       meshes: [meshNameAt(doc, vertex)],
       bones: [...joints].map((joint) => skeletonOf(doc).names[joint]),
-      repairs: [
-        ...this.#fromBeneath(faults),
-        { solver: 'relax', vertices, repeats },
-        { solver: 'bind', vertices },
-      ],
+      repairs: [...this.#fromBeneath(faults), ...relax, { solver: 'bind', vertices }],
     };
   }
 

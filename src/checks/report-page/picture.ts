@@ -3,13 +3,13 @@ import { vec3d } from 'wgpu-matrix';
 import { Evaluator, type Moment } from '../../evaluate/evaluate.ts';
 import { boxDiagonal, emptyBox, growBox, type Box } from '../../math/geometry.ts';
 import { toTriple, type Triple, type Vec3 } from '../../math/types.ts';
-import type { Document, Model } from '../../model/document.ts';
+import type { Document } from '../../model/document.ts';
+import { sceneryOf } from '../../model/mesh/scenery.ts';
 import { seamsOf } from '../../model/mesh/seams.ts';
 import type { State } from '../../model/rig.ts';
 import type { Bone } from '../../model/skeleton/bones.ts';
 import { PosedSkin } from '../posed/posed-skin.ts';
 import { bestSide } from '../posed/side.ts';
-import { skinJointsOf } from '../unskinned.ts';
 import { Raster } from './raster.ts';
 
 /** In pixels, which are twice those that a page gives them. */
@@ -170,17 +170,6 @@ export class Photographer {
     const dots = Array.from(vertices, pixelOf).sort((a, b) => a[2] - b[2]);
     for (const dot of dots) raster.ring(dot, 0, vertices.length > 2 ? 2.5 : 4, inkAt(dot));
   }
-}
-
-/** 1 on the parts of a skinned model that have no skin and hang from no bone. */
-function sceneryOf(model: Model): Uint8Array {
-  const flags = new Uint8Array(model.vertexCount);
-  if (model.bindings.every(({ carrier }) => carrier >= 0)) return flags;
-  for (const { binding, node, firstVertex, vertexCount } of model.parts) {
-    if (model.bindings[binding].carrier >= 0 && skinJointsOf(model)[node] < 0)
-      flags.fill(1, firstVertex, firstVertex + vertexCount);
-  }
-  return flags;
 }
 
 /** For an upright eye on that side. */

@@ -1,8 +1,8 @@
 // Looks through poses for the spots where a skin is at its worst.
 import { describeMoment } from '../../evaluate/describe-moment.ts';
 import { Evaluator, takesRig, type Moment } from '../../evaluate/evaluate.ts';
-import { boxDiagonal } from '../../math/geometry.ts';
 import { bindPositions } from '../../model/mesh/bind-space.ts';
+import { characterSizeOf } from '../../model/mesh/scenery.ts';
 import { HIDDEN, visibilityOf } from '../../model/mesh/visibility.ts';
 import type { Document } from '../../model/document.ts';
 import type { EngineSettings } from '../../weights/engine-weights.ts';
@@ -136,7 +136,7 @@ function shortlist(spots: readonly Spot[], inClips: Spot | undefined): Spot[] {
 /** The vertices with the highest values, no two of them near each other. */
 export function peaks({ model }: Document, values: Float32Array, count: number): number[] {
   const [positions, left] = [bindPositions(model), values.slice()];
-  const squared = (SPOT_RADIUS * boxDiagonal(model.bounds)) ** 2;
+  const squared = (SPOT_RADIUS * characterSizeOf(model)) ** 2;
   const found: number[] = [];
   while (found.length < count) {
     const top = left.reduce((best, value, vertex) => (value > left[best] ? vertex : best), 0);
