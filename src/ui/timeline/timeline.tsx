@@ -6,10 +6,11 @@ import { Status } from './status.tsx';
 import type { Playhead } from '../../editor/playhead.ts';
 import { setRig } from '../../edits/settings.ts';
 import { describeMoment } from '../../evaluate/describe-moment.ts';
-import { isSweep, NAMED_SOURCES, type Span } from '../../evaluate/evaluate.ts';
+import { isSweep, type Span } from '../../evaluate/evaluate.ts';
 import { testPosesOf } from '../../evaluate/test-clip.ts';
 import { clamp, lerp } from '../../math/scalar.ts';
 import { MAX_DURATION } from '../../model/rig.ts';
+import { ClipChooser } from './clip-chooser.tsx';
 import { KeyControls, KeyMarks } from './key-marks.tsx';
 import { PoseRow } from './pose-row.tsx';
 import { NumberInput } from '../widgets/inputs.tsx';
@@ -25,8 +26,6 @@ export function Timeline(): JSX.Element {
   const source = playhead.source.value;
   const isHumanoid = testPosesOf(editor.committed.value).length > 0;
   const clock = useComputed(() => (playhead.time.value - originOf(playhead)).toFixed(2));
-  const choose = ({ currentTarget: select }: { currentTarget: HTMLSelectElement }): void =>
-    playhead.choose(NAMED_SOURCES.find((name) => name === select.value) ?? Number(select.value));
   const setLength = (seconds: number): void => {
     edit('Length', setRig({ duration: clamp(seconds, 0.1, MAX_DURATION) }));
     playhead.seek(playhead.time.value);
@@ -34,19 +33,7 @@ export function Timeline(): JSX.Element {
   return (
     <footer class="timeline">
       {source === 'test' && isHumanoid && <PoseRow />}
-      <select aria-label="Clip" value={source === 'joint' ? 'sweep' : String(source)} onChange={choose}>
-        <option value="bind">Bind pose</option>
-        <option value="default">Default pose</option>
-        <option value="test" disabled={!isHumanoid} title="Poses that a skin finds hard, for a humanoid">
-          Test poses
-        </option>
-        <option value="sweep" title="Each joint in turn. With a bone selected, it repeats that one.">
-          Range of motion
-        </option>
-        {editor.committed.value.clips.map(({ name }, i) => (
-          <option value={String(i)}>{name}</option>
-        ))}
-      </select>
+      <ClipChooser />
       <Button
         label={playing ? 'Pause' : 'Play'}
         icon={playing ? Pause : Play}
