@@ -1,4 +1,5 @@
-import { deleteKeys, setKeys, trackAt } from '../edits/keys.ts';
+import { deleteKeys } from '../edits/key-edits.ts';
+import { setKeys, trackAt } from '../edits/keys.ts';
 import { takesRig } from '../evaluate/evaluate.ts';
 import { sameTarget, sameTime, type KeyTrack, type Target, type Value } from '../model/keys.ts';
 import type { ToolContext } from '../tools/context.ts';

@@ -1,11 +1,11 @@
-// Setting fields that may have keys, and editing the keys themselves.
+// Setting fields that may have keys.
 import { sampleKeys } from '../animation/keys.ts';
 import { clipName, takesRig, type Moment } from '../evaluate/evaluate.ts';
 import type { Document } from '../model/document.ts';
 import { readPath, withPath } from '../model/field-path.ts';
 import { InputError } from '../model/input-error.ts';
 import { findTrack, sameTime } from '../model/keys.ts';
-import type { Ease, Key, KeyTrack, Owner, Target, Value } from '../model/keys.ts';
+import type { Key, KeyTrack, Owner, Target, Value } from '../model/keys.ts';
 import { NO_OFFSET } from '../model/rig.ts';
 import type { Edit } from './edit.ts';
 import { same, setRig } from './settings.ts';
@@ -50,7 +50,7 @@ function withField(doc: Document, { owner, name, field }: Target, value: unknown
   return { ...doc, rig: { ...doc.rig, pose } };
 }
 
-const withKey = (keys: readonly Key[], key: Key): Key[] =>
+export const withKey = (keys: readonly Key[], key: Key): Key[] =>
   [...keys.filter(({ time }) => !sameTime(time, key.time)), key].sort((a, b) => a.time - b.time);
 
 /** Keys values by field. A new key takes the interpolation of the key before it. */
@@ -76,31 +76,3 @@ export const setKeys =
       return setRig({ keys: old ? keys.with(keys.indexOf(old), track) : [...keys, track] })(doc);
     }, start);
   };
-
-/** The keys at one time, on the tracks that pass a test. */
-export interface KeyColumn {
-  readonly time: number;
-  readonly includes: (track: KeyTrack) => boolean;
-}
-
-const replaceKeys =
-  ({ time, includes }: KeyColumn, replace: (key: Key) => Key | undefined): Edit =>
-  (doc) => {
-    const tracks = doc.rig.keys.map((track) => {
-      const old = includes(track) ? track.keys.find((key) => sameTime(key.time, time)) : undefined;
-      if (!old) return track;
-      const others = track.keys.filter((other) => other !== old);
-      const key = replace(old);
-      return { ...track, keys: key ? withKey(others, key) : others };
-    });
-    return setRig({ keys: tracks.filter(({ keys }) => keys.length > 0) })(doc);
-  };
-
-export const deleteKeys = (column: KeyColumn): Edit => replaceKeys(column, () => undefined);
-
-/** They replace any keys that they land on. */
-export const moveKeys = (column: KeyColumn, time: number): Edit =>
-  replaceKeys(column, (key) => ({ ...key, time }));
-
-export const easeKeys = (column: KeyColumn, ease: Ease): Edit =>
-  replaceKeys(column, (key) => ({ ...key, ease }));

@@ -1,10 +1,11 @@
 import { FRAMES_PER_SECOND } from '../../editor/playhead.ts';
-import { deleteKeys } from '../../edits/keys.ts';
+import { deleteKeys } from '../../edits/key-edits.ts';
 import { testPosesOf } from '../../evaluate/test-clip.ts';
 import { recognize } from '../../humanoid/recognize.ts';
 import { InputError } from '../../model/input-error.ts';
 import { sameTime } from '../../model/keys.ts';
-import { columnAtPlayhead, keySelection, keyTimes } from '../keying.ts';
+import { keySelection } from '../keying.ts';
+import { columnAtPlayhead, keyTimes } from '../shown-keys.ts';
 import type { Workspace } from '../workspace.ts';
 import { inRow, type Command } from './command.ts';
 

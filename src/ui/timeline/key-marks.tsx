@@ -2,13 +2,14 @@
 import { useComputed } from '@preact/signals';
 import { DiamondMinus, DiamondPlus } from 'lucide';
 import type { JSX } from 'preact';
-import { deleteKeys, easeKeys, moveKeys } from '../../edits/keys.ts';
+import { deleteKeys, easeKeys, moveKeys } from '../../edits/key-edits.ts';
 import { FRAMES_PER_SECOND } from '../../editor/playhead.ts';
 import type { Gesture } from '../../editor/editor.ts';
 import { takesRig } from '../../evaluate/evaluate.ts';
 import { EASES, sameTime, type Ease } from '../../model/keys.ts';
 import { CLICK_SLOP } from '../../viewport/pointer.ts';
-import { columnAtPlayhead, keySelection, keyTimes, shownTracks } from '../../app/keying.ts';
+import { keySelection } from '../../app/keying.ts';
+import { columnAtPlayhead, keyTimes, shownTracks } from '../../app/shown-keys.ts';
 import { Button } from '../widgets/widgets.tsx';
 import type { Workspace } from '../../app/workspace.ts';
 import { useWorkspace } from '../workspace-context.ts';
