@@ -79,6 +79,7 @@ export class Editor {
       this.#saved.value = unsaved ? undefined : doc;
       this.#show(doc);
       this.selection.clear();
+      this.playhead.clearLoops();
       this.playhead.choose(firstMoment(doc).source);
     });
   }

@@ -2,6 +2,7 @@ import { batch, computed, signal, type ReadonlySignal } from '@preact/signals-co
 import { trackAt } from '../edits/keys.ts';
 import {
   canMove,
+  clipName,
   isSweep,
   loopOf,
   spanOf,
@@ -14,10 +15,9 @@ import { JOINT_TIME, jointIndexAt, sweepTimeOf } from '../evaluate/sweep.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Bone } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
-import type { Owner } from '../model/keys.ts';
+import { frameRateOf, nearestFrame } from '../model/frames.ts';
+import { sameTime, type Owner } from '../model/keys.ts';
 import { ShapeSliders } from './shape-sliders.ts';
-
-export const FRAMES_PER_SECOND = 30;
 
 /** Which pose is shown, and whether time is running. */
 export class Playhead {
@@ -25,6 +25,10 @@ export class Playhead {
   /** Seconds, in the source's own time. */
   readonly time = signal(0);
   readonly playing = signal(false);
+  /** Seconds of the clip for each second of playback. */
+  readonly speed = signal(1);
+  /** Frames a second. */
+  readonly rate = computed(() => frameRateOf(this.#doc.value.rig));
   readonly shapes: ShapeSliders;
 
   readonly #doc: ReadonlySignal<Document>;
@@ -33,6 +37,14 @@ export class Playhead {
   readonly #loopStart = computed(
     () => loopOf(this.#doc.value, { source: this.source.value, time: this.time.value }).start,
   );
+
+  /** The loop range of each source that has one, by `#loopName`. */
+  readonly #loops = signal<ReadonlyMap<string, Span>>(new Map());
+  /** A clip goes by its name, since its place in the list may change. */
+  readonly #loopName = computed(() => {
+    const source = this.source.value;
+    return typeof source === 'number' ? `clip ${clipName(this.#doc.value, source)}` : source;
+  });
 
   /** While there is a `bone`, the sweep repeats that joint alone. */
   constructor(doc: ReadonlySignal<Document>, bone: ReadonlySignal<Bone | undefined>) {
@@ -45,9 +57,35 @@ export class Playhead {
     return { source: this.source.value, time: this.time.value, shapes: this.shapes.values.value };
   }
 
-  /** What the timeline shows, and playback goes round in. */
+  /** What the timeline shows. Without a loop range, playback goes round in this. */
   get span(): Span {
     return loopOf(this.#doc.value, { source: this.source.value, time: this.#loopStart.value });
+  }
+
+  /** The artist's loop range on the source on show, as far as it lies within the span. */
+  get loop(): Span | undefined {
+    const wanted = this.#loops.value.get(this.#loopName.value);
+    if (!wanted) return undefined;
+    const start = Math.max(wanted.start, this.span.start);
+    const end = Math.min(wanted.end, this.span.end);
+    return end > start ? { start, end } : undefined;
+  }
+
+  /** The range of motion goes round by joints, and takes no loop range. */
+  get canLoop(): boolean {
+    return !isSweep(this.source.value) && this.span.end > this.span.start;
+  }
+
+  /** Undefined plays the whole span again. */
+  setLoop(range: Span | undefined): void {
+    const loops = new Map(this.#loops.value);
+    if (range && this.canLoop) loops.set(this.#loopName.value, range);
+    else loops.delete(this.#loopName.value);
+    this.#loops.value = loops;
+  }
+
+  clearLoops(): void {
+    this.#loops.value = new Map();
   }
 
   get canPlay(): boolean {
@@ -84,7 +122,16 @@ export class Playhead {
 
   /** The time of the nearest frame within the span. */
   frameNear(time: number): number {
-    return clamp(Math.round(time * FRAMES_PER_SECOND) / FRAMES_PER_SECOND, this.span.start, this.span.end);
+    return clamp(nearestFrame(time, this.rate.value), this.span.start, this.span.end);
+  }
+
+  /** Stops on the frame after the present time, or on the one before it. */
+  step(direction: 1 | -1): void {
+    const time = this.time.value;
+    const nearest = nearestFrame(time, this.rate.value);
+    const isAhead = !sameTime(nearest, time) && Math.sign(nearest - time) === direction;
+    this.play(false);
+    this.seek(this.frameNear(isAhead ? nearest : nearest + direction / this.rate.value));
   }
 
   /** Stops on a frame, where a key can be set. */
@@ -110,11 +157,12 @@ export class Playhead {
   advance(seconds: number): void {
     if (!this.playing.value) return;
     if (isSweep(this.source.value) && this.#followSelection()) return;
-    const { start, end } = this.span;
+    const { start, end } = this.loop ?? this.span;
     const length = end - start;
     const elapsed = this.time.value - start;
+    const isOutside = elapsed < 0 || elapsed > length;
     if (length > 0)
-      this.time.value = start + ((elapsed < 0 || elapsed > length ? 0 : elapsed + seconds) % length);
+      this.time.value = start + (isOutside ? 0 : (elapsed + seconds * this.speed.value) % length);
   }
 
   /** Goes to the selected joint alone, or back to its turn in the sweep once there is none. Says whether it has moved. */

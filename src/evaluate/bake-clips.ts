@@ -4,6 +4,7 @@ import { correctiveJointsOf } from '../constraints/kinds.ts';
 import { meanScale } from '../math/affine.ts';
 import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
+import { frameRateOf } from '../model/frames.ts';
 import { InputError } from '../model/input-error.ts';
 import { freeName } from '../model/names.ts';
 import type { OnProgress } from '../model/progress.ts';
@@ -21,7 +22,8 @@ import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { Evaluator, unposed } from './evaluate.ts';
 import { sampleTimes } from './sample-times.ts';
 
-const FRAMES_PER_SECOND = 60;
+/** A clip is sampled at the lowest multiple of the rig's frame rate that reaches this, so each frame is a sample. */
+const LEAST_SAMPLES_PER_SECOND = 60;
 /** A translation, rotation or scale that the rig changes by less than this keeps the file's own keys. */
 const UNCHANGED = 1e-7;
 /** The most that the baked keys of all clips may take. */
@@ -104,7 +106,8 @@ class Baker {
   }
 
   tracksOf(source: number | 'default'): Track[] {
-    const moments = sampleTimes(this.#doc, source, FRAMES_PER_SECOND);
+    const rate = frameRateOf(this.#doc.rig);
+    const moments = sampleTimes(this.#doc, source, rate * Math.ceil(LEAST_SAMPLES_PER_SECOND / rate));
     const changed = new Map<Channel, { firstFrame: number; values: Float32Array }>();
     let lastToChange = 0;
     moments.forEach((time, frame) => {

@@ -4,6 +4,7 @@ import { KINDS } from '../constraints/kinds.ts';
 import { FRAME_SIZE, KNOTS } from '../limb-compression/codec.ts';
 import { number, orElse, orNull, triple } from '../constraints/schema.ts';
 import { OTHER_ROLES, ROLES } from '../model/roles.ts';
+import { FRAME_RATE } from '../model/frames.ts';
 import { EASES } from '../model/keys.ts';
 import {
   AXES,
@@ -126,6 +127,7 @@ const RIG_FIELDS = {
   constraints: z.array(z.discriminatedUnion('kind', kindSchemas) as unknown as z.ZodMiniType<Constraint>),
   keys: z.array(trackSchema),
   duration: z.number().check(z.gt(0), z.lte(MAX_DURATION)),
+  frameRate: z.number().check(z.gte(FRAME_RATE.min), z.lte(FRAME_RATE.max)),
   limbs: z.array(limbSchema),
   hiddenMeshes: meshPieces,
   isolatedMeshes: meshPieces,

@@ -146,6 +146,8 @@ export interface Rig extends MeshSettings {
   readonly keys: readonly KeyTrack[];
   /** The length of the default pose's timeline, in seconds. */
   readonly duration: number;
+  /** How many frames the timeline counts to a second. Read it with `frameRateOf`. */
+  readonly frameRate?: number;
   readonly limbs: readonly Limb[];
 }
 

@@ -1,4 +1,3 @@
-import { FRAMES_PER_SECOND } from '../../editor/playhead.ts';
 import { deleteKeys } from '../../edits/key-edits.ts';
 import { testPosesOf } from '../../evaluate/test-clip.ts';
 import { recognize } from '../../humanoid/recognize.ts';
@@ -8,11 +7,6 @@ import { keySelection } from '../keying.ts';
 import { columnAtPlayhead, keyTimes } from '../shown-keys.ts';
 import type { Workspace } from '../workspace.ts';
 import { inRow, type Command } from './command.ts';
-
-function stepFrame({ editor: { playhead } }: Workspace, by: number): void {
-  playhead.play(false);
-  playhead.seek(playhead.frameNear(playhead.time.value + by / FRAMES_PER_SECOND));
-}
 
 function stepKey(workspace: Workspace, direction: 'previous' | 'next'): void {
   const { playhead } = workspace.editor;
@@ -37,8 +31,8 @@ export const TIME_COMMANDS: readonly Command[] = [
     run: ({ editor: { playhead } }) => playhead.play(!playhead.playing.value),
   },
   ...inRow('Step one frame', [
-    { label: 'Previous frame', keys: ['←'], run: (workspace) => stepFrame(workspace, -1) },
-    { label: 'Next frame', keys: ['→'], run: (workspace) => stepFrame(workspace, 1) },
+    { label: 'Previous frame', keys: ['←'], run: ({ editor }) => editor.playhead.step(-1) },
+    { label: 'Next frame', keys: ['→'], run: ({ editor }) => editor.playhead.step(1) },
   ]),
   ...inRow('Previous and next key', [
     { label: 'Previous key', keys: ['↓'], run: (workspace) => stepKey(workspace, 'previous') },

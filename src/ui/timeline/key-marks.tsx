@@ -3,7 +3,6 @@ import { useComputed } from '@preact/signals';
 import { DiamondMinus, DiamondPlus } from 'lucide';
 import type { JSX } from 'preact';
 import { deleteKeys, easeKeys, moveKeys } from '../../edits/key-edits.ts';
-import { FRAMES_PER_SECOND } from '../../editor/playhead.ts';
 import type { Gesture } from '../../editor/editor.ts';
 import { takesRig } from '../../evaluate/evaluate.ts';
 import { EASES, sameTime, type Ease } from '../../model/keys.ts';
@@ -66,7 +65,7 @@ export function KeyMarks({ left, timeAt }: Scale): JSX.Element {
     const frames = event.altKey ? { ArrowLeft: -1, ArrowRight: 1 }[event.key] : undefined;
     if (!frames) return;
     event.preventDefault();
-    const to = playhead.frameNear(time + frames / FRAMES_PER_SECOND);
+    const to = playhead.frameNear(time + frames / playhead.rate.value);
     edit('Move key', moveKeys({ time, includes: shownTracks(workspace) }, to));
     goTo(to);
   };
