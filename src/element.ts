@@ -2,6 +2,7 @@
 import dracoWasmUrl from 'draco3dgltf/draco_decoder_gltf.wasm?url&no-inline';
 import { findClip, type PoseSource, firstMoment } from './evaluate/evaluate.ts';
 import { openFile } from './formats/open.ts';
+import { clipsOf } from './model/clips.ts';
 import type { Document } from './model/document.ts';
 import { InputError, messageOf } from './model/input-error.ts';
 import { STATES, type State } from './model/rig.ts';
@@ -46,7 +47,7 @@ export class SinewViewer extends HTMLElement {
 
   /** The names of the character's clips. Empty until `load`. */
   get clips(): string[] {
-    return this.#viewer.doc.clips.map(({ name }) => name);
+    return clipsOf(this.#viewer.doc).map(({ name }) => name);
   }
 
   /** Seconds, in the clip's own time. */

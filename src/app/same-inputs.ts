@@ -1,4 +1,5 @@
 // Whether an answer that was worked out for one document still holds for another.
+import { clipsOf } from '../model/clips.ts';
 import type { Document } from '../model/document.ts';
 import { settingsChanged } from '../weights/changes.ts';
 
@@ -10,7 +11,7 @@ export const sameWeights = (a: Document, b: Document): boolean =>
   !settingsChanged(a, b);
 
 export const samePoses = (a: Document, b: Document): boolean =>
-  a.clips === b.clips &&
+  clipsOf(a) === clipsOf(b) &&
   (['pose', 'constraints', 'keys', 'limbs', 'controls', 'humanoid'] as const).every(
     (part) => a.rig[part] === b.rig[part],
   );

@@ -4,6 +4,7 @@ import type { Finding, Sight } from '../checks/finding.ts';
 import type { WorstSpot } from '../checks/search/search.ts';
 import type { Moment } from '../evaluate/evaluate.ts';
 import { MAX_PANES } from '../gpu/frame.ts';
+import { clipsOf } from '../model/clips.ts';
 import { mapOfOnes } from '../model/weight-map.ts';
 import { ENGINE_PANE, statePane } from './panes/choice.ts';
 import type { Workspace } from './workspace.ts';
@@ -47,7 +48,7 @@ export function showSpot(workspace: Workspace, spot: WorstSpot, bone: string | u
 function goTo({ editor }: Workspace, { source, time }: Moment): void {
   const { playhead, committed } = editor;
   playhead.play(false);
-  playhead.choose(typeof source !== 'number' || committed.value.clips[source] ? source : 'default');
+  playhead.choose(typeof source !== 'number' || clipsOf(committed.value)[source] ? source : 'default');
   playhead.seek(time);
 }
 

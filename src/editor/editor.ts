@@ -3,6 +3,7 @@ import type { Edit } from '../edits/edit.ts';
 import type { SnapshotChange } from '../edits/snapshots.ts';
 import { firstMoment } from '../evaluate/evaluate.ts';
 import { withSnapshotsOf } from '../merge/carry-snapshots.ts';
+import { clipsOf } from '../model/clips.ts';
 import type { Document } from '../model/document.ts';
 import { History } from './history.ts';
 import { Playhead } from './playhead.ts';
@@ -168,7 +169,7 @@ export class Editor {
       this.#committed.value = doc;
       this.#doc.value = doc;
       if (before.model !== doc.model) this.selection.clearVertices();
-      if (before.clips !== doc.clips) this.playhead.followClip(before.clips);
+      if (clipsOf(before) !== clipsOf(doc)) this.playhead.followClip(before);
       this.#steps.value = { undo: this.#history.undoable?.label, redo: this.#history.redoable?.label };
     });
   }

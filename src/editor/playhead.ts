@@ -13,6 +13,7 @@ import {
 } from '../evaluate/evaluate.ts';
 import { JOINT_TIME, jointIndexAt, sweepTimeOf } from '../evaluate/sweep.ts';
 import { clamp } from '../math/scalar.ts';
+import { clipNameAfter, clipsOf } from '../model/clips.ts';
 import type { Bone } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
 import { frameRateOf, nearestFrame } from '../model/frames.ts';
@@ -101,11 +102,13 @@ export class Playhead {
   }
 
   /** After the clips have changed, stays with the clip of the same name, or else in the same place in the list. */
-  followClip(before: Document['clips']): void {
+  followClip(before: Document): void {
     const { source, time } = this.moment;
     if (typeof source !== 'number') return;
-    const { clips } = this.#doc.value;
-    const named = clips.findIndex(({ name }) => name === before[source]?.name);
+    const clips = clipsOf(this.#doc.value);
+    const shown = clipsOf(before)[source];
+    const wanted = shown && clipNameAfter(before, this.#doc.value, shown.name);
+    const named = clips.findIndex(({ name }) => name === wanted);
     const fallback = clips[source] ? source : 'default';
     this.choose(named >= 0 ? named : fallback);
     this.seek(time);

@@ -4,6 +4,7 @@ import { compressedBytes } from '../limb-compression/codec.ts';
 import { compressLimb } from '../limb-compression/fit.ts';
 import { Evaluator, unposed } from '../evaluate/evaluate.ts';
 import { angleOf } from '../math/rotation.ts';
+import { clipsOf } from '../model/clips.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import type { Limb } from '../model/rig.ts';
@@ -31,7 +32,7 @@ export function fitLimb(doc: Document, clip: number, root: string, end: string):
   const skeleton = skeletonOf(doc);
   const joints = lineage(skeleton, nodeNamed(skeleton, root), nodeNamed(skeleton, end));
   const nodes = joints.slice(0, -1);
-  const { name, tracks } = doc.clips[clip];
+  const { name, tracks } = clipsOf(doc)[clip];
   const replaced = tracks.filter(({ node, path }) => path === 'rotation' && nodes.includes(node));
   const times = [...new Set(replaced.flatMap((track) => Array.from(track.times)))].sort((a, b) => a - b);
   if (times.length === 0)

@@ -1,9 +1,11 @@
 import { sampleClip } from '../animation/sample.ts';
 import { isCorrective } from '../constraints/kinds.ts';
+import { clipsOf } from '../model/clips.ts';
 import { applyShapes, type ShapeValues } from '../model/mesh/blend-shapes.ts';
 import type { Document, Skeleton } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { speller } from '../model/names.ts';
+import type { Clip } from '../model/scene.ts';
 import { createPose, updateWorld, type Pose } from '../model/skeleton/pose.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { RigLayer, type Running } from './rig-layer.ts';
@@ -14,7 +16,7 @@ import { POSE_TIME, testClipOf, testPosesOf } from './test-clip.ts';
 export const NAMED_SOURCES = ['default', 'bind', 'test', 'sweep', 'joint'] as const;
 export type NamedSource = (typeof NAMED_SOURCES)[number];
 
-/** Where a pose comes from. A number is a clip. */
+/** Where a pose comes from. A number is a place in `clipsOf`. */
 export type PoseSource = number | NamedSource;
 
 /** Whether posing, keys and constraints apply. Corrective joints act on the test poses and the range of motion too. */
@@ -37,11 +39,12 @@ export interface Span {
 }
 
 /** The name that keys know a source by. */
-export const clipName = ({ clips }: Document, source: PoseSource): string | null =>
-  typeof source === 'number' ? (clips[source]?.name ?? null) : null;
+export const clipName = (doc: Document, source: PoseSource): string | null =>
+  typeof source === 'number' ? (clipsOf(doc)[source]?.name ?? null) : null;
 
 export function spanOf(doc: Document, source: PoseSource): Span {
-  const { model, clips, rig } = doc;
+  const { model, rig } = doc;
+  const clips = clipsOf(doc);
   if (typeof source === 'number' && clips[source]) return clips[source];
   if (source === 'default') return { start: 0, end: rig.duration };
   if (source === 'test') return { start: 0, end: POSE_TIME * testPosesOf(doc).length };
@@ -59,25 +62,27 @@ export function loopOf(doc: Document, { source, time }: Moment): Span {
 }
 
 /** Finds a clip by name or by index. If the text could be either, the name wins. */
-export function findClip({ clips, model: { name: file } }: Document, clip: string | number): number {
+export function findClip(doc: Document, clip: string | number): number {
+  const clips = clipsOf(doc);
   const names = clips.map(({ name }) => name);
   const named = typeof clip === 'string' ? names.indexOf(speller(names)(clip)) : -1;
   const index = named < 0 && /^\d+$/.test(String(clip)) ? Number(clip) : named;
   if (clips[index]) return index;
   const choices = names.map((name, i) => `${i} "${name}"`).join(', ');
   throw new InputError(
-    `${file} has no clip "${clip}". ${choices ? `Its clips are ${choices}.` : 'It has no clips.'}`,
+    `${doc.model.name} has no clip "${clip}". ${choices ? `Its clips are ${choices}.` : 'It has no clips.'}`,
   );
 }
 
 /** Without a clip, the default pose. Without a time, the start. */
 export function momentOf(doc: Document, { clip, time }: { clip?: string | number; time?: number }): Moment {
   const source = clip === undefined ? 'default' : findClip(doc, clip);
-  return { source, time: time ?? (source === 'default' ? 0 : doc.clips[source].start) };
+  return { source, time: time ?? spanOf(doc, source).start };
 }
 
 /** Where a model opens: at the start of its first clip, or else in the default pose. */
-export const firstMoment = (doc: Document): Moment => momentOf(doc, doc.clips.length > 0 ? { clip: 0 } : {});
+export const firstMoment = (doc: Document): Moment =>
+  momentOf(doc, clipsOf(doc).length > 0 ? { clip: 0 } : {});
 
 /**
  * Computes poses for one skeleton, its clips and a rig. All look-ups and allocations are done once, not in each
@@ -90,19 +95,28 @@ export class Evaluator {
   constraints: readonly Running[] = [];
 
   readonly #skeleton: Skeleton;
+  readonly #clips: readonly Clip[];
   readonly #layers = new Map<PoseSource, RigLayer>();
 
   constructor(doc: Document) {
     this.doc = doc;
     this.#skeleton = skeletonOf(doc);
+    this.#clips = clipsOf(doc);
     this.pose = createPose(this.#skeleton.parents, doc.model.morphWeights.length);
   }
 
   /** Fills and returns `pose`. The result depends on nothing but the arguments. `locals` stand in for the default pose. */
   at(source: PoseSource, time: number, locals?: Float64Array): Pose {
+    const pose = this.beforeConstraints(source, time, locals);
+    for (let i = 0; i < this.constraints.length; i++) this.constraints[i].solver.solve(pose);
+    return pose;
+  }
+
+  /** As `at`, but it stops at the pose that the constraints start from. */
+  beforeConstraints(source: PoseSource, time: number, locals?: Float64Array): Pose {
     const { pose } = this;
-    const { model, clips } = this.doc;
-    const clip = typeof source === 'number' ? clips[source] : source === 'test' && testClipOf(this.doc);
+    const { model } = this.doc;
+    const clip = typeof source === 'number' ? this.#clips[source] : source === 'test' && testClipOf(this.doc);
     pose.locals.set(takesRig(source) ? this.#skeleton.defaultPose : this.#skeleton.bindPose);
     if (locals) pose.locals.set(locals);
     pose.morphWeights.set(model.morphWeights);
@@ -113,7 +127,6 @@ export class Evaluator {
     layer.poseBones(pose, time);
     updateWorld(pose);
     this.constraints = layer.constraints;
-    for (let i = 0; i < this.constraints.length; i++) this.constraints[i].solver.solve(pose);
     return pose;
   }
 

@@ -1,3 +1,4 @@
+import { clipsOf } from '../model/clips.ts';
 import { derived } from '../model/derived.ts';
 import type { Document, Skeleton } from '../model/document.ts';
 import type { OtherFile } from '../model/other-file.ts';
@@ -19,8 +20,8 @@ const poseAlike = (a: Document, b: Document): boolean =>
 /** A moment of one document as another has it: in the clip of the same name, or else in the default pose. */
 function momentIn(other: Document, doc: Document, moment: Moment): Moment {
   const { source } = moment;
-  if (typeof source !== 'number' || other.clips === doc.clips) return moment;
-  const clip = other.clips.findIndex(({ name }) => name === doc.clips[source].name);
+  if (typeof source !== 'number' || clipsOf(other) === clipsOf(doc)) return moment;
+  const clip = clipsOf(other).findIndex(({ name }) => name === clipsOf(doc)[source].name);
   return { ...moment, source: clip < 0 ? 'default' : clip };
 }
 

@@ -1,4 +1,5 @@
 import { sumOf } from '../math/sum.ts';
+import { clipsOf } from '../model/clips.ts';
 import { derived } from '../model/derived.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
@@ -51,7 +52,7 @@ const tooManyKeys = (clip: string): InputError =>
 
 /** Every key's own time, so that no corner is cut, and an even grid between them. */
 export function sampleTimes(doc: Document, source: number | 'default', framesPerSecond: number): number[] {
-  if (source !== 'default') checkLength(doc.clips);
+  if (source !== 'default') checkLength(clipsOf(doc));
   const { start, end } = spanOf(doc, source);
   const tracks = doc.rig.keys.filter(({ clip }) => clip === clipName(doc, source));
   if (source === 'default' && tracks.length === 0) return [start];
@@ -60,7 +61,7 @@ export function sampleTimes(doc: Document, source: number | 'default', framesPer
       withStep(time, keys[i - 1]?.ease === 'step' || !(typeof value === 'number' || Array.isArray(value))),
     ),
   );
-  const ofClip = source === 'default' ? [] : keyTimes(doc.clips[source]);
+  const ofClip = source === 'default' ? [] : keyTimes(clipsOf(doc)[source]);
   const grid = Array.from(
     { length: Math.ceil((end - start) * framesPerSecond) },
     (_, i) => start + i / framesPerSecond,

@@ -8,19 +8,24 @@ const DEEPEST = 8;
 
 /** The JSON of a rig, with each name of a bone, map or clip in the Unicode form that the document has it in. */
 export function respellRig(json: unknown, { model, maps, clips }: Document): unknown {
-  const added = ['helpers', 'controls']
-    .flatMap((list) => readPath(json, list))
-    .map((node) => readPath(node, 'name'))
-    .filter((name) => typeof name === 'string');
-  const spellClip = speller(clips.map(({ name }) => name));
-  const spellOther = speller([...model.skeleton.names, ...added, ...maps.keys()]);
+  const namesIn = (...lists: string[]): string[] =>
+    lists
+      .flatMap((list) => readPath(json, list))
+      .map((item) => readPath(item, 'name'))
+      .filter((name) => typeof name === 'string');
+  const spellClip = speller([...clips.map(({ name }) => name), ...namesIn('clips')]);
+  const spellOther = speller([...model.skeleton.names, ...namesIn('helpers', 'controls'), ...maps.keys()]);
 
   const respell = (value: unknown, field: string, depth: number): unknown => {
-    if (typeof value === 'string') return field === 'clip' ? spellClip(value) : spellOther(value);
+    if (typeof value === 'string')
+      return field === 'clip' || field === 'base' ? spellClip(value) : spellOther(value);
     if (typeof value !== 'object' || value === null || depth > DEEPEST) return value;
     if (Array.isArray(value)) return value.map((item) => respell(item, field, depth + 1));
     return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [spellOther(key), respell(item, key, depth + 1)]),
+      Object.entries(value).map(([key, item]) => [
+        spellOther(key),
+        respell(item, field === 'clips' && key === 'name' ? 'clip' : key, depth + 1),
+      ]),
     );
   };
   return respell(json, '', 0);

@@ -2,6 +2,7 @@
 import type * as z from 'zod/mini';
 import { checkConstraints } from '../constraints/dependencies.ts';
 import { isKeyable, kindOf } from '../constraints/kinds.ts';
+import { clipsOf } from '../model/clips.ts';
 import type { Document } from '../model/document.ts';
 import { readPath, withPath } from '../model/field-path.ts';
 import { InputError } from '../model/input-error.ts';
@@ -22,6 +23,7 @@ export const rigToJson = (rig: Rig): object => ({
 export function rigFromJson(json: unknown, target: Document): Rig {
   const rig = parseRig(json);
   const doc = { ...target, maps: new Map(), rig };
+  checkOwnClips(doc);
   checkNames(doc);
   checkConstraints(doc);
   checkTracks(rig);
@@ -61,6 +63,17 @@ function named(constraints: readonly Constraint[]): Constraint[] {
   return constraints.map((constraint) => ({ ...constraint, name: constraint.name || made.pop()! }));
 }
 
+function checkOwnClips({ clips, rig }: Document): void {
+  const inFile = new Set(clips.map(({ name }) => name));
+  const taken = new Set(inFile);
+  for (const { name, base } of rig.clips) {
+    if (taken.has(name)) throw new InputError(`the rig adds the clip "${name}", but that name is taken.`);
+    taken.add(name);
+    if (base !== null && !inFile.has(base))
+      throw new InputError(`the rig's clip "${name}" is based on "${base}", which this model does not have.`);
+  }
+}
+
 function checkNames(doc: Document): void {
   const { bones, pose, keys, limbs, humanoid } = doc.rig;
   const skeleton = skeletonOf(doc);
@@ -77,7 +90,7 @@ function checkNames(doc: Document): void {
     throw new InputError(`the rig names the bone "${bone}", which this model does not have.`);
 
   const stray = [...keys, ...limbs].find(
-    ({ clip }) => clip !== null && !doc.clips.some(({ name }) => name === clip),
+    ({ clip }) => clip !== null && !clipsOf(doc).some(({ name }) => name === clip),
   );
   if (stray) throw new InputError(`the rig names the clip "${stray.clip}", which this model does not have.`);
 }

@@ -89,6 +89,21 @@ const limbSchema = z
     ),
   );
 
+const ownClipSchema = z
+  .strictObject({
+    name: z.string().check(z.minLength(1)),
+    base: orNull(z.string()),
+    start: orElse(number, 0),
+    end: number,
+  })
+  .check(
+    z.refine(({ start, end }) => end >= start, 'It ends before it starts'),
+    z.refine(
+      ({ base, start, end }) => base !== null || end - start <= MAX_DURATION,
+      `It lasts more than the limit of ${MAX_DURATION} seconds`,
+    ),
+  );
+
 const positiveInteger = z.int().check(z.gte(1));
 const meshPieces = z.array(
   z
@@ -129,6 +144,7 @@ const RIG_FIELDS = {
   duration: z.number().check(z.gt(0), z.lte(MAX_DURATION)),
   frameRate: z.number().check(z.gte(FRAME_RATE.min), z.lte(FRAME_RATE.max)),
   limbs: z.array(limbSchema),
+  clips: z.array(ownClipSchema),
   hiddenMeshes: meshPieces,
   isolatedMeshes: meshPieces,
   lockedMeshes: meshPieces,

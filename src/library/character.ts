@@ -5,6 +5,7 @@ import { exportGlb } from '../formats/export.ts';
 import type { OpenOptions } from '../formats/importer.ts';
 import { openFile } from '../formats/open.ts';
 import { rigFromFile } from '../formats/rig-file.ts';
+import { clipsOf } from '../model/clips.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { meshEntriesOf } from '../model/mesh/pieces.ts';
@@ -83,7 +84,7 @@ export function characterOf(doc: Document): Character {
   const character: Character = {
     bones: bones.map((bone) => names[bone]),
     meshes: [...meshEntriesOf(model).keys()],
-    clips: doc.clips.map(({ name: clip, start, end }) => ({ name: clip, start, end })),
+    clips: clipsOf(doc).map(({ name: clip, start, end }) => ({ name: clip, start, end })),
     vertexCount: model.vertexCount,
     notices: model.notices,
     pose(when = {}) {

@@ -3,6 +3,7 @@ import { finishWithoutReplaced } from '../formats/gltf/drop-replaced.ts';
 import { splitGlb } from '../formats/gltf/glb.ts';
 import { writeClips } from '../formats/gltf/write-clips.ts';
 import { GlbWriter } from '../formats/gltf/writer.ts';
+import { clipsOf } from '../model/clips.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { freeName } from '../model/names.ts';
@@ -62,7 +63,7 @@ export function borrowClips(
     return { name: clip.name, start: clip.start, end, tracks, borrowed: true };
   });
   const copies = carried.map((clip) => character.clips.find((own) => isCopyOf(own, clip)));
-  const names = new Set(character.clips.map(({ name }) => name));
+  const names = new Set(clipsOf(character).map(({ name }) => name));
   const clips = carried
     .filter((_, i) => !copies[i])
     .map((clip): Clip => {

@@ -142,7 +142,7 @@ function withAddedClips(doc: Document, old: Document, dropped: string[]): Docume
 /** Takes the rig's entries one at a time, each after those that it may need. */
 function fitRig(whole: Rig, doc: Document, dropped: string[]): Rig {
   if (fits(whole, doc)) return whole;
-  const lists = { helpers: [], controls: [], constraints: [], keys: [], limbs: [] };
+  const lists = { helpers: [], controls: [], constraints: [], clips: [], keys: [], limbs: [] };
   let rig: Rig = { ...whole, ...lists, bones: new Map(), pose: new Map(), humanoid: null };
   const add = (name: string, change: Partial<Rig>): void => {
     if (fits({ ...rig, ...change }, doc)) rig = { ...rig, ...change };
@@ -156,6 +156,7 @@ function fitRig(whole: Rig, doc: Document, dropped: string[]): Rig {
     add(`the pose of ${name}`, { pose: new Map(rig.pose).set(name, offset) });
   add('the humanoid mapping', { humanoid: whole.humanoid });
   for (const one of whole.constraints) add(one.name, { constraints: [...rig.constraints, one] });
+  for (const clip of whole.clips) add(`the clip ${clip.name}`, { clips: [...rig.clips, clip] });
   for (const track of whole.keys) add(`keys on ${track.name}`, { keys: [...rig.keys, track] });
   for (const limb of whole.limbs) add(`a compressed limb in ${limb.clip}`, { limbs: [...rig.limbs, limb] });
   return rig;

@@ -8,7 +8,7 @@ import type { WeightMap } from './weight-map.ts';
 /** Everything that is saved. Never mutated: an edit returns a new document that shares what it did not touch. */
 export interface Document {
   readonly model: Model;
-  /** The file's own, and then those that were added from other files. */
+  /** The file's own, and then those that were added from other files. `clipsOf` adds the artist's own. */
   readonly clips: readonly Clip[];
   /** The file as one self-contained GLB, with those clips. Saving and exporting change only what they must in it. */
   readonly source: Uint8Array;

@@ -94,6 +94,17 @@ export interface Limb {
   readonly data: CompressedLimb;
 }
 
+/** A clip that the artist made. Its motion is that of the keys which name it, on top of its base. */
+export interface OwnClip {
+  /** No other clip has it, of any sort. */
+  readonly name: string;
+  /** The file's or added clip that plays beneath, in the same time. Null is the default pose. */
+  readonly base: string | null;
+  /** In seconds. */
+  readonly start: number;
+  readonly end: number;
+}
+
 /** The plane on which the coordinate along `axis` equals `offset`, in the bind pose. */
 export interface MirrorPlane {
   readonly axis: (typeof AXES)[number];
@@ -149,6 +160,7 @@ export interface Rig extends MeshSettings {
   /** How many frames the timeline counts to a second. Read it with `frameRateOf`. */
   readonly frameRate?: number;
   readonly limbs: readonly Limb[];
+  readonly clips: readonly OwnClip[];
 }
 
 export const DEFAULT_RIG: Rig = {
@@ -167,6 +179,7 @@ export const DEFAULT_RIG: Rig = {
   keys: [],
   duration: 2,
   limbs: [],
+  clips: [],
   ...NO_MESH_SETTINGS,
 };
 

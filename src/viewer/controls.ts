@@ -9,6 +9,7 @@ import {
   type PoseSource,
 } from '../evaluate/evaluate.ts';
 import type { ViewerPane } from '../formats/share/review.ts';
+import { clipsOf } from '../model/clips.ts';
 import type { Document } from '../model/document.ts';
 import { paneName, paneTitle } from '../viewport/pane-title.ts';
 
@@ -82,7 +83,7 @@ export class Controls {
     const viewer = this.#viewer;
     const hasOwnMove = canMove(viewer.doc, 'default');
     this.#clips.replaceChildren(
-      ...viewer.doc.clips.map(({ name }, i) => create('option', { value: String(i) }, name)),
+      ...clipsOf(viewer.doc).map(({ name }, i) => create('option', { value: String(i) }, name)),
       create('option', { value: 'default' }, hasOwnMove ? 'Keyed pose' : 'Default pose'),
     );
     const needsNames = new Set(panes.map((pane) => paneTitle(pane).letter)).size < panes.length;

@@ -1,3 +1,4 @@
+import { clipsOf } from '../../model/clips.ts';
 import { meshEntriesOf } from '../../model/mesh/pieces.ts';
 import { bonesOf } from '../../model/skeleton/bones.ts';
 import { MESH_SWITCHES, toggleLabel, togglePiece } from '../mesh-actions.ts';
@@ -16,7 +17,7 @@ export const LISTED: readonly Offered[] = Object.entries(COMMANDS).flatMap(([gro
 
 export function clipsAndBones({ editor }: Workspace): Offered[] {
   const doc = editor.doc.peek();
-  const clips = doc.clips.map(({ name }, i) => ({
+  const clips = clipsOf(doc).map(({ name }, i) => ({
     label: name,
     group: 'Clip',
     run: () => editor.playhead.choose(i),

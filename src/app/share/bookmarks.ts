@@ -6,6 +6,7 @@ import { describeMoment } from '../../evaluate/describe-moment.ts';
 import type { Moment } from '../../evaluate/evaluate.ts';
 import { parseRig, rigFromJson, rigToJson } from '../../formats/rig-json.ts';
 import type { Bookmark, Viewpoint } from '../../formats/share/review.ts';
+import { clipsOf } from '../../model/clips.ts';
 import type { Document } from '../../model/document.ts';
 import { InputError } from '../../model/input-error.ts';
 import type { Rig } from '../../model/rig.ts';
@@ -47,7 +48,7 @@ export class Bookmarks {
     const { source, time, shapes } = moment;
     const mark: Mark = {
       caption: describeMoment(doc, moment),
-      source: typeof source === 'number' ? { clip: doc.clips[source].name } : savedNameOf(source),
+      source: typeof source === 'number' ? { clip: clipsOf(doc)[source].name } : savedNameOf(source),
       time,
       shapes: [...(shapes ?? [])],
       camera: { ...camera, target: [...camera.target] },
@@ -91,11 +92,11 @@ export function bookmarkIn(doc: Document, mark: Mark): Bookmark {
   }
 }
 
-function momentOf({ clips }: Document, mark: Mark): Moment {
+function momentOf(doc: Document, mark: Mark): Moment {
   const { source, time } = mark;
   const shapes = mark.shapes.length > 0 ? new Map(mark.shapes) : undefined;
   if (typeof source === 'string') return { source: sourceSavedAs(source), time, shapes };
-  const clip = clips.findIndex(({ name }) => name === source.clip);
+  const clip = clipsOf(doc).findIndex(({ name }) => name === source.clip);
   if (clip < 0) throw new InputError(`the clip "${source.clip}" has gone.`);
   return { source: clip, time, shapes };
 }

@@ -4,6 +4,7 @@ import type { Editor } from '../../editor/editor.ts';
 import type { AddedClips, ClipFile } from '../../jobs/add-clips.ts';
 import { mapClips, type Corrections } from '../../merge/clips/mapping.ts';
 import { describeOutcomes } from '../../merge/clips/outcome.ts';
+import { clipsOf } from '../../model/clips.ts';
 import { sameCharacter, type Document, type Model } from '../../model/document.ts';
 import { counted } from '../../model/words.ts';
 import type { JobQueue } from '../job-queue.ts';
@@ -61,7 +62,7 @@ export class ClipFiles {
   #add(label: string, files: readonly ClipFile[]): Promise<void> {
     const { jobs, editor } = this.#services;
     const before = editor.playhead.source.value;
-    const watched = typeof before === 'number' ? editor.doc.value.clips[before].name : undefined;
+    const watched = typeof before === 'number' ? clipsOf(editor.doc.value)[before].name : undefined;
     return jobs.edit({
       label,
       name: 'addClips',

@@ -1,6 +1,7 @@
 // Where the artist is, apart from the document: what a reload should come back to.
 import { batch } from '@preact/signals';
 import * as z from 'zod/mini';
+import { clipsOf } from '../../model/clips.ts';
 import type { Editor } from '../../editor/editor.ts';
 import { same } from '../../edits/settings.ts';
 import { savedNameOf, savedNameSchema, sourceSavedAs } from '../saved-source.ts';
@@ -71,7 +72,7 @@ export function restoreViewState({ editor, viewport, display }: Surroundings, st
   const { playhead, selection, doc } = editor;
   batch(() => {
     if (typeof view.source === 'string') playhead.choose(sourceSavedAs(view.source));
-    else if (doc.value.clips[view.source]) playhead.choose(view.source);
+    else if (clipsOf(doc.value)[view.source]) playhead.choose(view.source);
     playhead.seek(view.time);
     playhead.play(view.playing);
     playhead.shapes.setAll(new Map(view.shapes));

@@ -1,6 +1,7 @@
 // What a report holds about one file. It is plain data, so the file itself need not be kept.
 import type { Moment } from '../../evaluate/evaluate.ts';
 import type { JointRow } from '../../formats/share/review.ts';
+import { clipsOf } from '../../model/clips.ts';
 import type { Document } from '../../model/document.ts';
 import { hidesAnything } from '../../model/mesh/visibility.ts';
 import { ignoreProgress, progressBetween, type OnProgress } from '../../model/progress.ts';
@@ -86,7 +87,7 @@ export function compileDossier(
       vertices: model.vertexCount,
       meshes: new Set(model.parts.map(({ node }) => node)).size,
       bones: bonesOf(doc).all.length,
-      clips: doc.clips.length,
+      clips: clipsOf(doc).length,
     },
     engine: { ...engine, fitted: undefined },
     hidesMeshes: hidesAnything(doc),

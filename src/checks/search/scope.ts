@@ -3,6 +3,7 @@ import type { Moment } from '../../evaluate/evaluate.ts';
 import { sampleTimes } from '../../evaluate/sample-times.ts';
 import { sweepExtremes, sweepLength } from '../../evaluate/sweep.ts';
 import { testPosesOf, timeOfPose } from '../../evaluate/test-clip.ts';
+import { clipsOf } from '../../model/clips.ts';
 import type { Document } from '../../model/document.ts';
 
 /** Beside every key of every track. */
@@ -20,7 +21,7 @@ export interface Sources {
 export const searchedIn = (scope: Scope): Sources => ({ clips: scope !== 'test', test: scope !== 'clips' });
 
 export function momentsOf(doc: Document, { clips, test }: Sources): Moment[] {
-  const sources = clips ? [...doc.clips.keys(), 'default' as const] : [];
+  const sources = clips ? [...clipsOf(doc).keys(), 'default' as const] : [];
   return [
     ...sources.flatMap((source) =>
       sampleTimes(doc, source, FRAMES_PER_SECOND).map((time) => ({ source, time })),
@@ -36,7 +37,7 @@ const testMoments = (doc: Document): Moment[] => [
 
 /** Whether anything there moves the skin. If not, finding no fault says nothing. */
 export function hasPoses(doc: Document, sources: Sources): boolean {
-  const { clips, rig } = doc;
+  const { rig } = doc;
   const isPosed = rig.pose.size + rig.keys.length > 0 || !rig.constraints.every(isCorrective);
-  return (sources.clips && (clips.length > 0 || isPosed)) || (sources.test && sweepLength(doc) > 0);
+  return (sources.clips && (clipsOf(doc).length > 0 || isPosed)) || (sources.test && sweepLength(doc) > 0);
 }

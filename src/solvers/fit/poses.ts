@@ -4,6 +4,7 @@ import { correctiveJointsOf } from '../../constraints/kinds.ts';
 import { canMove, Evaluator, onlyCorrected, spanOf, type PoseSource } from '../../evaluate/evaluate.ts';
 import { POSE_TIME, testPosesOf } from '../../evaluate/test-clip.ts';
 import { DEGREE } from '../../math/scalar.ts';
+import { clipsOf } from '../../model/clips.ts';
 import type { Document } from '../../model/document.ts';
 import { localOf, type Pose } from '../../model/skeleton/pose.ts';
 import { skeletonOf } from '../../model/skeleton/skeleton.ts';
@@ -48,7 +49,7 @@ export interface Poses extends Iterable<Pose> {
 
 /** Frames of the clips, and of the rig's own keys, with the constraints solved. There may be none. */
 export function clipPoses(doc: Document, { framesPerClip, mostFrames, phase }: Sampling): Poses {
-  const sources: PoseSource[] = [...doc.clips.keys()];
+  const sources: PoseSource[] = [...clipsOf(doc).keys()];
   if (canMove(doc, 'default')) sources.push('default');
   const frames = Math.max(Math.min(framesPerClip, Math.floor(mostFrames / sources.length)), 1);
   return {

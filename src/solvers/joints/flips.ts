@@ -3,6 +3,7 @@ import { MAX_CENTRE, segmentOf, TwistReader, type Twist } from '../../constraint
 import { Evaluator } from '../../evaluate/evaluate.ts';
 import { clamp, DEGREE } from '../../math/scalar.ts';
 import { sumOf } from '../../math/sum.ts';
+import { clipsOf } from '../../model/clips.ts';
 import type { Document } from '../../model/document.ts';
 
 const FRAMES_PER_SECOND = 30;
@@ -22,8 +23,11 @@ export function centresFor(doc: Document, twists: readonly Twist[]): (number | u
   });
   const reached = twists.map(() => new Uint8Array(FULL_TURN));
   const evaluator = new Evaluator(doc);
-  const rate = Math.min(FRAMES_PER_SECOND, MOST_FRAMES / sumOf(doc.clips, ({ start, end }) => end - start));
-  doc.clips.forEach(({ start, end }, clip) => {
+  const rate = Math.min(
+    FRAMES_PER_SECOND,
+    MOST_FRAMES / sumOf(clipsOf(doc), ({ start, end }) => end - start),
+  );
+  clipsOf(doc).forEach(({ start, end }, clip) => {
     const frames = Math.max(Math.ceil((end - start) * rate), 1);
     const last = twists.map(() => 0);
     for (let frame = 0; frame <= frames; frame++) {

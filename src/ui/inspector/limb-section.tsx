@@ -5,6 +5,7 @@ import { useLayoutEffect } from 'preact/hooks';
 import { suggestRoot } from '../../constraints/chain/suggest.ts';
 import { applyLimb, fitLimb, restoreLimb, type LimbError, type LimbFit } from '../../edits/limbs.ts';
 import { DEGREE } from '../../math/scalar.ts';
+import { clipsOf } from '../../model/clips.ts';
 import type { Bone } from '../../model/skeleton/bones.ts';
 import { nodeNamed, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { formatLength } from '../../model/words.ts';
@@ -23,7 +24,7 @@ export function LimbSection({ end, clip }: { end: Bone; clip: number }): JSX.Ele
   const skeleton = skeletonOf(doc);
   const { names, parents } = skeleton;
   const applied = doc.rig.limbs.find(
-    (limb) => limb.clip === doc.clips[clip].name && limb.names.at(-1) === names[parents[end.node]],
+    (limb) => limb.clip === clipsOf(doc)[clip].name && limb.names.at(-1) === names[parents[end.node]],
   );
   const root = useSignal(applied?.names[0] ?? suggestRoot(doc, end.name));
   const tolerance = useSignal(2);

@@ -6,6 +6,7 @@ import { MEASURES } from '../../checks/search/measures.ts';
 import { hasPoses, searchedIn } from '../../checks/search/scope.ts';
 import type { Ranking, WorstSpot } from '../../checks/search/search.ts';
 import { strongestBone } from '../../weights/explain.ts';
+import { clipsOf } from '../../model/clips.ts';
 import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { bound, choice } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
@@ -47,7 +48,7 @@ export function SearchSection(): JSX.Element {
   const shown = places?.list.filter((place) => place.measure === measure.value);
   const before = places?.before?.find((place) => place.measure === measure.value);
   const doc = editor.committed.value;
-  const lacksClips = scope.value !== 'test' && doc.clips.length === 0;
+  const lacksClips = scope.value !== 'test' && clipsOf(doc).length === 0;
   const isVoid = places?.list.length === 0 && !hasPoses(doc, searchedIn(scope.value));
   const list = useRef<HTMLUListElement>(null);
   useEffect(() => {

@@ -5,6 +5,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { shapeSearchWanted } from '../../app/commands/shapes.ts';
 import { Evaluator, unposed, type Moment } from '../../evaluate/evaluate.ts';
+import { clipsOf } from '../../model/clips.ts';
 import { blendShapesOf, type BlendShape } from '../../model/mesh/blend-shapes.ts';
 import { memoized } from '../../model/memoized.ts';
 import { ShapeRow } from './shape-row.tsx';
@@ -92,7 +93,7 @@ function useMorphWeights(): ReadonlySignal<Float64Array> {
   const evaluator = useComputed(() => new Evaluator(unposed(committed.value)));
   const clip = useComputed(() => {
     const source = playhead.source.value;
-    const tracks = typeof source === 'number' ? committed.value.clips[source]?.tracks : undefined;
+    const tracks = typeof source === 'number' ? clipsOf(committed.value)[source]?.tracks : undefined;
     return tracks?.some(({ path }) => path === 'weights') ? source : undefined;
   });
   return useComputed(() => {

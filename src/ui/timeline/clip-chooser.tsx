@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { clipsOf } from '../../model/clips.ts';
 import { NAMED_SOURCES } from '../../evaluate/evaluate.ts';
 import { testPosesOf } from '../../evaluate/test-clip.ts';
 import { useWorkspace } from '../workspace-context.ts';
@@ -22,7 +23,7 @@ export function ClipChooser(): JSX.Element {
       <option value="sweep" title="Each joint in turn. With a bone selected, it repeats that one.">
         Range of motion
       </option>
-      {doc.clips.map(({ name }, i) => (
+      {clipsOf(doc).map(({ name }, i) => (
         <option value={String(i)}>{name}</option>
       ))}
     </select>
