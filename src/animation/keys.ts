@@ -26,9 +26,18 @@ function between(keys: readonly Key[], i: number, k: number, time: number): numb
   const from = part(keys[i], k);
   const to = part(keys[i + 1], k);
   if (keys[i].ease === 'linear') return lerp(from, to, t);
-  const bulge = (1 - t) * slopeAt(keys, i, k) - t * slopeAt(keys, i + 1, k);
-  return lerp(from, to, t * t * (3 - 2 * t)) + span * t * (1 - t) * bulge;
+  const { slopes } = keys[i];
+  const leaving = slopes ? slopes[2 * k] * chord(keys, i, k) : slopeAt(keys, i, k);
+  const arriving = slopes ? slopes[2 * k + 1] * chord(keys, i, k) : slopeAt(keys, i + 1, k);
+  return lerp(from, to, t * t * (3 - 2 * t)) + span * t * (1 - t) * ((1 - t) * leaving - t * arriving);
 }
+
+/** The natural slopes from key `i` to the next, in the form of a key's `slopes`, for a value of `size` numbers. */
+export const endSlopes = (keys: readonly Key[], i: number, size: number): number[] =>
+  Array.from(
+    { length: 2 * size },
+    (_, n) => slopeAt(keys, i + (n % 2), n >> 1) / chord(keys, i, n >> 1) || 0,
+  );
 
 const chord = (keys: readonly Key[], i: number, k: number): number =>
   (part(keys[i + 1], k) - part(keys[i], k)) / (keys[i + 1].time - keys[i].time);

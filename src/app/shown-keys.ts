@@ -8,7 +8,7 @@ export function shownTracks({ editor }: Workspace): KeyColumn['includes'] {
   const clip = clipName(editor.doc.value, editor.playhead.source.value);
   const owner = editor.selection.owner.value;
   const keyable = takesRig(editor.playhead.source.value);
-  return (track) => keyable && track.clip === clip && (!owner || sameOwner(track, owner));
+  return (track) => keyable && !track.constant && track.clip === clip && (!owner || sameOwner(track, owner));
 }
 
 /** Ascending. */

@@ -1,5 +1,5 @@
 import { batch, computed, signal, type ReadonlySignal } from '@preact/signals-core';
-import { trackAt } from '../edits/keys.ts';
+import { destinationOf } from '../edits/keys.ts';
 import {
   canMove,
   clipName,
@@ -31,6 +31,9 @@ export class Playhead {
   /** Frames a second. */
   readonly rate = computed(() => frameRateOf(this.#doc.value.rig));
   readonly shapes: ShapeSliders;
+  /** Where a change goes. */
+  readonly autoKey = signal(true);
+  readonly allClips = signal(false);
 
   readonly #doc: ReadonlySignal<Document>;
   readonly #bone: ReadonlySignal<Bone | undefined>;
@@ -38,6 +41,12 @@ export class Playhead {
   readonly #loopStart = computed(
     () => loopOf(this.#doc.value, { source: this.source.value, time: this.time.value }).start,
   );
+
+  readonly #keying = computed(() => ({
+    autoKey: this.autoKey.value,
+    allClips: this.allClips.value,
+    playing: this.playing.value,
+  }));
 
   /** The loop range of each source that has one, by `#loopName`. */
   readonly #loops = signal<ReadonlyMap<string, Span>>(new Map());
@@ -55,7 +64,12 @@ export class Playhead {
   }
 
   get moment(): Moment {
-    return { source: this.source.value, time: this.time.value, shapes: this.shapes.values.value };
+    return {
+      source: this.source.value,
+      time: this.time.value,
+      shapes: this.shapes.values.value,
+      keying: this.#keying.value,
+    };
   }
 
   /** What the timeline shows. Without a loop range, playback goes round in this. */
@@ -152,7 +166,9 @@ export class Playhead {
 
   /** The moment at which to change these fields. Playing goes on, unless that will set a key. */
   momentFor(owner: Owner, fields: readonly string[]): Moment {
-    const keyed = fields.some((field) => trackAt(this.#doc.value, this.moment, { ...owner, field }));
+    const keyed = fields.some((field) =>
+      ['key', 'unkeyed'].includes(destinationOf(this.#doc.value, this.moment, { ...owner, field })),
+    );
     return keyed ? this.settle() : this.moment;
   }
 

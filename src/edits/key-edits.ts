@@ -1,7 +1,7 @@
 // Moving, deleting and easing keys that are already set.
 import { sameTime, type Ease, type Key, type KeyTrack } from '../model/keys.ts';
 import type { Edit } from './edit.ts';
-import { withKey } from './keys.ts';
+import { withKey } from './keyed-poses.ts';
 import { setRig } from './settings.ts';
 
 /** The keys at one time, on the tracks that pass a test. */

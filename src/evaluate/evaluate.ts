@@ -4,6 +4,7 @@ import { clipsOf } from '../model/clips.ts';
 import { applyShapes, type ShapeValues } from '../model/mesh/blend-shapes.ts';
 import type { Document, Skeleton } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
+import type { Keying } from '../model/keys.ts';
 import { speller } from '../model/names.ts';
 import type { Clip } from '../model/scene.ts';
 import { createPose, updateWorld, type Pose } from '../model/skeleton/pose.ts';
@@ -31,6 +32,8 @@ export interface Moment {
   readonly time: number;
   /** The blend shapes that the artist has set. They move no bone. */
   readonly shapes?: ShapeValues;
+  /** Given for the moment that the artist is working on, which also shows the changes that wait for a key. */
+  readonly keying?: Keying;
 }
 
 export interface Span {
@@ -106,14 +109,14 @@ export class Evaluator {
   }
 
   /** Fills and returns `pose`. The result depends on nothing but the arguments. `locals` stand in for the default pose. */
-  at(source: PoseSource, time: number, locals?: Float64Array): Pose {
-    const pose = this.beforeConstraints(source, time, locals);
+  at(source: PoseSource, time: number, locals?: Float64Array, withUnkeyed = false): Pose {
+    const pose = this.beforeConstraints(source, time, locals, withUnkeyed);
     for (let i = 0; i < this.constraints.length; i++) this.constraints[i].solver.solve(pose);
     return pose;
   }
 
   /** As `at`, but it stops at the pose that the constraints start from. */
-  beforeConstraints(source: PoseSource, time: number, locals?: Float64Array): Pose {
+  beforeConstraints(source: PoseSource, time: number, locals?: Float64Array, withUnkeyed = false): Pose {
     const { pose } = this;
     const { model } = this.doc;
     const clip = typeof source === 'number' ? this.#clips[source] : source === 'test' && testClipOf(this.doc);
@@ -124,15 +127,15 @@ export class Evaluator {
     if (clip) sampleClip(clip, time, model.morphStarts, pose);
     else if (isSweep(source)) applySweep(this.doc, source, time, pose);
     const layer = this.#layerFor(source);
-    layer.poseBones(pose, time);
+    layer.poseBones(pose, time, withUnkeyed);
     updateWorld(pose);
     this.constraints = layer.constraints;
     return pose;
   }
 
-  /** As `at`, with the moment's blend shapes. */
-  atMoment({ source, time, shapes }: Moment): Pose {
-    const pose = this.at(source, time);
+  /** As `at`, with the moment's blend shapes and unkeyed changes. */
+  atMoment({ source, time, shapes, keying }: Moment): Pose {
+    const pose = this.at(source, time, undefined, keying !== undefined);
     if (shapes) applyShapes(this.doc.model, shapes, pose.morphWeights);
     return pose;
   }
@@ -163,5 +166,8 @@ export const poseAt = (doc: Document, moment: Moment): Pose => new Evaluator(doc
 /** Whether anything could move as time passes. */
 export function canMove(doc: Document, source: PoseSource): boolean {
   const { start, end } = spanOf(doc, source);
-  return end > start && (source !== 'default' || doc.rig.keys.some(({ clip }) => clip === null));
+  return (
+    end > start &&
+    (source !== 'default' || doc.rig.keys.some(({ clip, constant }) => clip === null && !constant))
+  );
 }

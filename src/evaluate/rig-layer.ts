@@ -6,7 +6,7 @@ import { LimbPlayer } from '../limb-compression/codec.ts';
 import { fromDegrees } from '../math/rotation.ts';
 import type { Document } from '../model/document.ts';
 import { pathWriter } from '../model/field-path.ts';
-import { findTrack, type Key } from '../model/keys.ts';
+import { findTrack, type KeyTrack } from '../model/keys.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
 import { NO_OFFSET, type Constraint, type Offset } from '../model/rig.ts';
 import { nodeNamed, parentUnit, skeletonOf } from '../model/skeleton/skeleton.ts';
@@ -26,7 +26,7 @@ export class RigLayer {
 
   readonly #limbs: { player: LimbPlayer; nodes: number[]; rotations: Float64Array[] }[];
   readonly #offsets: { node: number; live: Offset; unit: number }[];
-  readonly #tracks: { keys: readonly Key[]; write: (value: unknown) => void; scratch: number[] }[];
+  readonly #tracks: { track: KeyTrack; write: (value: unknown) => void; scratch: number[] }[];
 
   constructor(doc: Document, clip: string | null) {
     const { rig } = doc;
@@ -40,7 +40,8 @@ export class RigLayer {
       inSolvingOrder(rig.constraints).map((constraint) => [constraint.name, structuredClone(constraint)]),
     );
     const steeredBy = (name: string): string | undefined => {
-      if (findTrack(tracks, clip, { owner: 'bone', name, field: 'rotation' })) return 'its rotation keys';
+      const turns = findTrack(tracks, clip, { owner: 'bone', name, field: 'rotation' });
+      if (turns && !turns.constant && turns.steers !== false) return 'its rotation keys';
       const other = rig.constraints.find((one) => one.enabled && kindOf(one).steers?.(one) === name);
       return other && `the constraint "${other.name}"`;
     };
@@ -60,16 +61,19 @@ export class RigLayer {
       const node = nodeNamed(skeleton, name);
       return { node, live, unit: parentUnit(skeleton, node) };
     });
-    this.#tracks = tracks.map(({ owner, name, field, keys }) => ({
-      keys,
-      write: pathWriter((owner === 'bone' ? offsets : lives).get(name)!, field),
+    this.#tracks = tracks.map((track) => ({
+      track,
+      write: pathWriter((track.owner === 'bone' ? offsets : lives).get(track.name)!, track.field),
       scratch: [],
     }));
   }
 
   /** Brings keyed fields up to `time`, and changes the pose's local transforms. */
-  poseBones(pose: Pose, time: number): void {
-    for (const { keys, write, scratch } of this.#tracks) write(sampleKeys(keys, time, scratch));
+  poseBones(pose: Pose, time: number, withUnkeyed = false): void {
+    for (const { track, write, scratch } of this.#tracks) {
+      const { unkeyed, keys } = track;
+      write(withUnkeyed && unkeyed?.time === time ? unkeyed.value : sampleKeys(keys, time, scratch));
+    }
     for (const { player, nodes, rotations } of this.#limbs) {
       player.sample(time, rotations);
       for (let i = 0; i < nodes.length; i++) pose.rotations[nodes[i]].set(rotations[i]);

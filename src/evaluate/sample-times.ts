@@ -54,7 +54,7 @@ const tooManyKeys = (clip: string): InputError =>
 export function sampleTimes(doc: Document, source: number | 'default', framesPerSecond: number): number[] {
   if (source !== 'default') checkLength(clipsOf(doc));
   const { start, end } = spanOf(doc, source);
-  const tracks = doc.rig.keys.filter(({ clip }) => clip === clipName(doc, source));
+  const tracks = doc.rig.keys.filter(({ clip, constant }) => clip === clipName(doc, source) && !constant);
   if (source === 'default' && tracks.length === 0) return [start];
   const own = tracks.flatMap(({ keys }) =>
     keys.flatMap(({ time, value }, i) =>

@@ -17,6 +17,7 @@ export const rigToJson = (rig: Rig): object => ({
   ...rig,
   bones: Object.fromEntries(rig.bones),
   pose: Object.fromEntries(rig.pose),
+  keys: rig.keys.map(({ unkeyed: _, ...track }) => track),
 });
 
 /** `target` is the document that the rig is meant for. */
@@ -120,7 +121,11 @@ function checkTrack(track: KeyTrack, constraint: Constraint | undefined): void {
     throw new InputError(
       `the rig has keys for ${what}, but ${constraint ? 'that field takes none' : 'no such constraint'}.`,
     );
-  for (const { value } of keys) {
+  if (track.constant && keys.length > 1)
+    throw new InputError(`the rig has a constant track for ${what} with more than one key.`);
+  for (const { value, slopes } of keys) {
+    if (slopes && slopes.length !== 2 * [value].flat().length)
+      throw new InputError(`a key for ${what} needs two slopes for each number of its value.`);
     if (owner === 'bone') parseWith(offsetSchema, { [field]: value }, `a key for ${what}`);
     else parseWith(kindOf(constraint!).schema, withPath(constraint, field, value), `a key for ${what}`);
   }

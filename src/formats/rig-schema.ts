@@ -49,6 +49,8 @@ const keySchema = z.strictObject({
   time: number,
   value: z.union([number, triple, z.boolean(), z.string(), z.null()]),
   ease: orElse(z.enum(EASES), 'smooth'),
+  pose: z.optional(z.boolean()),
+  slopes: z.optional(z.array(z.number().check(z.gte(0), z.lte(3)))),
 });
 
 const trackSchema = z.strictObject({
@@ -60,6 +62,8 @@ const trackSchema = z.strictObject({
     z.minLength(1),
     z.refine((keys) => ascending(keys.map(({ time }) => time)), 'The times must ascend'),
   ),
+  constant: z.optional(z.boolean()),
+  steers: z.optional(z.boolean()),
 });
 
 const curve = z

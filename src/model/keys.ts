@@ -11,6 +11,13 @@ export interface Key {
   readonly value: Value;
   /** How the value leaves this key. */
   readonly ease: Ease;
+  /** The artist keyed a pose here, so later changes to any field leave the whole pose at this time as it is. */
+  readonly pose?: boolean;
+  /**
+   * In place of a smooth key's natural slopes: for each number of the value, the slope on leaving this key and on
+   * reaching the next, as multiples from 0 to 3 of the straight line's. They keep a curve's shape as keys are added to it.
+   */
+  readonly slopes?: readonly number[];
 }
 
 /** What has fields. A control counts as a bone here. */
@@ -29,6 +36,20 @@ export interface KeyTrack extends Target {
   readonly clip: string | null;
   /** In order of time, and at least one. */
   readonly keys: readonly Key[];
+  /** The track is the field's value for the whole clip. Its one key is not shown as a key, and its time means nothing. */
+  readonly constant?: boolean;
+  /** False lets an up vector act on a bone that has these rotation keys. */
+  readonly steers?: boolean;
+  /** A change that waits for a key. Only the artist sees it, and it is never saved. */
+  readonly unkeyed?: { readonly time: number; readonly value: Value };
+}
+
+/** The artist's switches that say where a change goes. */
+export interface Keying {
+  readonly autoKey: boolean;
+  readonly allClips: boolean;
+  /** A playing clip can be changed as a whole, without a pause. */
+  readonly playing?: boolean;
 }
 
 /** Keys nearer than this, in seconds, are at one time. */

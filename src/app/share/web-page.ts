@@ -68,7 +68,7 @@ function openingOf(workspace: Workspace): Opening {
     ...look
   } = picture.value;
   return {
-    moment: editor.playhead.moment,
+    moment: { ...editor.playhead.moment, keying: undefined },
     playing: editor.playhead.playing.value,
     panes: panes.map((pane) => forViewer(workspace, pane)),
     reference: forViewer(workspace, reference),
