@@ -2,7 +2,7 @@
 import { quatd, vec3d } from 'wgpu-matrix';
 import { PosedChain } from '../constraints/chain/posed-chain.ts';
 import { chainParts, chainSchema, type Chain } from '../constraints/chain/settings.ts';
-import { suggestLocks, suggestRoot } from '../constraints/chain/suggest.ts';
+import { suggestKnee, suggestLocks, suggestRoot } from '../constraints/chain/suggest.ts';
 import { offsetBetween, orientationSchema } from '../constraints/orientation.ts';
 import { fitPath } from '../constraints/path/fit.ts';
 import { spaceOf } from '../constraints/space.ts';
@@ -45,7 +45,8 @@ export const addChain =
       follow: 'clip',
       plane: { space: 'root' },
     });
-    return addConstraint({ ...chain, hinge: hingeFromClips(doc, chain) } as Chain)(doc);
+    const kneed = { ...chain, knee: suggestKnee(doc, chain) };
+    return addConstraint({ ...kneed, hinge: hingeFromClips(doc, kneed) } as Chain)(doc);
   };
 
 /** The axis about which the clips bend a chain that rests straight. Null if it rests bent, or no clip bends it. */

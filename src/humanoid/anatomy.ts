@@ -238,3 +238,9 @@ export const motionAxesOf = ({ along, front, mirror }: JointFrame): Record<keyof
   sideways: vec3d.scale(front, mirror),
   twist: vec3d.scale(along, mirror),
 });
+
+/** The axis that a humanoid's knee or elbow bends about, in the bind pose. Undefined for any other node. */
+export function kneeOrElbowAxis(doc: Document, node: number): Vec3 | undefined {
+  const joint = looseAnatomyOf(doc)?.joints.get(node);
+  return joint?.kind === 'knee' || joint?.kind === 'elbow' ? motionAxesOf(joint).bend : undefined;
+}

@@ -8,6 +8,10 @@ export const lerp = (from: number, to: number, t: number): number => from + (to 
 /** 3t² − 2t³, for t from 0 to 1. */
 export const smoothstep = (t: number): number => t * t * (3 - 2 * t);
 
+/** Rises smoothly from 0 at `from` to 1 at `to`. */
+export const ramp = (value: number, from: number, to: number): number =>
+  smoothstep(clamp((value - from) / (to - from), 0, 1));
+
 /** The upper median. Undefined for no values. */
 export function median(values: readonly number[]): number | undefined {
   return values.toSorted((a, b) => a - b)[values.length >> 1];

@@ -19,3 +19,5 @@ export const casesOf = (kind) =>
   hasShared ? JSON.parse(readFileSync(`${SHARED}cases/${kind}.json`, 'utf8')).cases : [];
 
 export const BUILT_IN_PATH = fileURLToPath(new URL('../../assets/Rusty.glb', import.meta.url));
+
+export const faultPath = (name) => `${SHARED}faults/${name}`;

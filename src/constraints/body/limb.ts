@@ -3,26 +3,21 @@ import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import { determinant, normalInto } from '../../math/affine.ts';
 import { across, angleAbout, angleBetween, carryAlong, toUnit, turnAbout } from '../../math/direction.ts';
 import { partTurn, shortestArc } from '../../math/rotation.ts';
-import { clamp, DEGREE, lerp, smoothstep } from '../../math/scalar.ts';
+import { clamp, lerp, ramp } from '../../math/scalar.ts';
 import { vectors, type Vec3 } from '../../math/types.ts';
 import { parentWorld, updateWorld, type Pose } from '../../model/skeleton/pose.ts';
 import { headOf, lineage } from '../../model/skeleton/skeleton.ts';
 import type { Skeleton } from '../../model/document.ts';
+import { comeRound, DOUBTFUL_BEND, SURE_BEND } from '../chain/knee.ts';
 import { PosedChain } from '../chain/posed-chain.ts';
 import { turnNode } from '../space.ts';
 import type { Effector } from './effector.ts';
 
-/** Below `DOUBTFUL_BEND`, a limb's plane is an accident of the rig. From `SURE_BEND` on, it is intended. */
-const DOUBTFUL_BEND = 12 * DEGREE;
-const SURE_BEND = 30 * DEGREE;
 /** The most that an elbow drops toward where it hangs comfortably, in radians. */
 const SAG = 1;
 
 const [root, middle, end, upper, lower, hinge, axis, bent, line, bow] = vectors(10);
 const turn = quatd.create();
-
-const ramp = (value: number, from: number, to: number): number =>
-  smoothstep(clamp((value - from) / (to - from), 0, 1));
 
 export class Limb {
   readonly root: number;
@@ -128,7 +123,7 @@ export class Limb {
     vec3d.transformMat4Upper3x3(this.#hinge, world, hinge);
     across(determinant(world) < 0 ? vec3d.negate(hinge, hinge) : hinge, upper, hinge);
     const astray = angleAbout(upper, hinge, vec3d.cross(upper, lower, axis));
-    const corrected = ramp(wanted, now, 4 * now + 1e-6) * (1 - ramp(now, DOUBTFUL_BEND, SURE_BEND));
+    const corrected = comeRound(wanted, now) * (1 - ramp(now, DOUBTFUL_BEND, SURE_BEND));
     turnAbout(hinge, upper, astray * (1 - corrected), axis);
 
     // Straightened first, so that the lower bone gains no twist.

@@ -9,6 +9,7 @@ import type { Change, CurveSpec, FieldGroup, FieldSpec } from '../kind.ts';
 import { lengthStep, nodeOptions } from '../field-options.ts';
 import { spaceOf } from '../space.ts';
 import { axisFor, figureOf, goalHandle, rotationFor, type Figure } from './handles.ts';
+import { kneeFields } from './knee-fields.ts';
 import { ChainRun } from './run.ts';
 import { planeSchema, type Chain, type PlaneSettings } from './settings.ts';
 import { suggestLocks } from './suggest.ts';
@@ -221,6 +222,7 @@ function bonesGroup(run: ChainRun, pose: Pose): FieldGroup {
         step: 0.05,
         hint: "The axis that a straight chain bends about, in the bind pose. It starts as that pose's own bend.",
       },
+      ...kneeFields(run),
       ...parts.names.slice(1).map(lock),
     ],
   };

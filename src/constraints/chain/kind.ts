@@ -26,6 +26,7 @@ export const chainKind: ConstraintKind<Chain> = {
       end: rename(chain.end),
       goalNode: optional(chain.goalNode),
       locked: chain.locked.map(rename),
+      knee: chain.knee && { ...chain.knee, bone: rename(chain.knee.bone) },
       subchains: renamed.subchains.map((plane) => ({ ...plane, bone: rename(plane.bone) })),
       curves: chain.curves.map((curve) => ({ ...curve, bone: rename(curve.bone) })),
     };
@@ -51,6 +52,7 @@ export const chainKind: ConstraintKind<Chain> = {
       goal: chain.goal && (inWorld ? reflect : reflectVector)(mirror, chain.goal),
       rotation: chain.rotation && reflectAngles(mirror, chain.rotation),
       hinge: chain.hinge && reflectAxis(mirror, chain.hinge),
+      knee: chain.knee && { ...chain.knee, axis: reflectAxis(mirror, chain.knee.axis) },
     };
   },
 

@@ -7,6 +7,7 @@ import { turnInto } from '../../math/rotation.ts';
 import { vectors, type Mat4, type Quat, type Vec3 } from '../../math/types.ts';
 import { type Locals, parentWorld, placeUnder, type Pose, updateWorld } from '../../model/skeleton/pose.ts';
 import type { Skeleton } from '../../model/document.ts';
+import { Knee } from './knee.ts';
 import { ChainSolver, type BendCurves, type Plane } from './solver.ts';
 
 export interface ChainLayout {
@@ -16,6 +17,17 @@ export interface ChainLayout {
   readonly pivots: readonly number[];
   /** In the last node's own coordinates. */
   readonly tip: Vec3;
+  readonly knee?: KneeLayout;
+}
+
+/** A joint that bends one way. */
+export interface KneeLayout {
+  /** Its index in `pivots`. */
+  readonly pivot: number;
+  /** What the lower bone turns about, in the world in the bind pose. */
+  readonly axis: Vec3;
+  /** The index in `nodes` of the node that the axis turns with, or -1 for the chain's root. */
+  readonly carrier: number;
 }
 
 /** Scales that differ by less than this share are a file's rounding. */
@@ -31,13 +43,15 @@ export class PosedChain {
   readonly toWorld = mat4d.identity();
   /** The axis that the chain bends about when it is straight, in the solver's space. */
   readonly hinge = vec3d.create(0, 0, 1);
-  /** Whether the bind pose is straight, and so has no hinge to give. */
+  /** Whether the bind pose is straight and has no knee, and so has no hinge to give. */
   readonly restsStraight: boolean;
 
   readonly #layout: ChainLayout;
   readonly #frames: readonly Mat4[];
   readonly #fkRotations: readonly Quat[];
   readonly #corrector: ChainSolver;
+  /** `axis` is in the coordinates of `frame`, which is its carrier's. */
+  readonly #knee: { readonly joint: Knee; readonly frame: Mat4; readonly axis: Vec3 } | undefined;
   readonly #goal = vec3d.create();
   readonly #fromWorld = mat4d.identity();
   readonly #plane: Plane = { mode: 'free', toward: vec3d.create(), roll: 0 };
@@ -51,9 +65,17 @@ export class PosedChain {
     this.#fkRotations = vectors(layout.pivots.length, 4);
     const { shape } = this.solver;
     this.#readJoints({ locals: skeleton.bindPose, sheared: new Uint8Array(), shears: [] }, this.solver);
-    this.solver.read(this.hinge);
-    this.restsStraight = shape.straight;
     const parent = skeleton.bindWorld[skeleton.parents[layout.nodes[0]]] ?? IDENTITY;
+    if (layout.knee) {
+      const { pivot, axis, carrier } = layout.knee;
+      const frame = this.#frames[carrier] ?? IDENTITY;
+      const own = normalInto(skeleton.bindWorld[layout.nodes[carrier]] ?? parent, axis, vec3d.create());
+      this.#knee = { joint: new Knee(this.solver, pivot), frame, axis: own };
+      this.#placeKnee();
+      vec3d.negate(this.#knee.joint.axis, this.hinge);
+    }
+    this.#readShape(false);
+    this.restsStraight = shape.straight && !layout.knee;
     toUnit(hinge ? normalInto(parent, hinge, this.hinge) : shape.normals[0], this.hinge);
   }
 
@@ -61,7 +83,7 @@ export class PosedChain {
   read(pose: Pose, flat = false): boolean {
     const { nodes } = this.#layout;
     this.#readJoints(pose, this.solver);
-    this.solver.read(this.hinge, flat);
+    this.#readShape(flat);
     mat4d.inverse(mat4d.copy(parentWorld(pose, nodes[0]), this.toWorld), this.#fromWorld);
     return Number.isFinite(determinant(this.#fromWorld));
   }
@@ -74,7 +96,10 @@ export class PosedChain {
     if (mode === 'upVector') vec3d.transformMat4(toward, this.#fromWorld, plane.toward);
     else if (mode === 'preferredAxis') normalInto(this.toWorld, toward, plane.toward);
     else vec3d.copy(this.hinge, plane.toward);
-    this.solver.solve(vec3d.transformMat4(to, this.#fromWorld, this.#goal), plane, curves);
+    vec3d.transformMat4(to, this.#fromWorld, this.#goal);
+    this.#knee?.joint.prepare(this.#goal);
+    this.solver.solve(this.#goal, plane, curves);
+    this.#knee?.joint.finish();
   }
 
   /** Slerps the local rotations from FK (0) to the solution (1). Call it once for each `read`. */
@@ -100,6 +125,19 @@ export class PosedChain {
   axisInWorld(axis: Vec3, out: Vec3 = vec3d.create()): Vec3 {
     toUnit(normalInto(this.#fromWorld, axis, out));
     return out;
+  }
+
+  #readShape(flat: boolean): void {
+    this.solver.read(this.hinge, flat);
+    this.#placeKnee();
+    this.#knee?.joint.read(this.hinge, flat);
+  }
+
+  #placeKnee(): void {
+    if (!this.#knee) return;
+    const { joint, frame, axis } = this.#knee;
+    toUnit(vec3d.transformMat4Upper3x3(axis, frame, joint.axis));
+    if (determinant(frame) < 0) vec3d.negate(joint.axis, joint.axis);
   }
 
   #turnBones(pose: Pose, { turns }: ChainSolver): void {

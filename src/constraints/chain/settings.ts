@@ -5,6 +5,7 @@ import type { Document } from '../../model/document.ts';
 import { InputError } from '../../model/input-error.ts';
 import { lineage, nodeNamed, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { COMMON, fraction, number, orElse, orNull, triple } from '../schema.ts';
+import { kneeOf } from './find-knee.ts';
 import type { ChainLayout } from './posed-chain.ts';
 
 /** A bend curve's values stay within this, either side of 0. */
@@ -44,6 +45,7 @@ export const chainSchema = z.strictObject({
   subchains: orElse(z.array(z.strictObject({ bone: z.string(), ...PLANE })), []),
   flat: orElse(z.boolean(), false),
   hinge: orNull(triple),
+  knee: orNull(z.strictObject({ bone: z.string(), axis: triple })),
   curves: orElse(z.array(z.strictObject({ bone: z.string(), points: curvePoints })), []),
 });
 
@@ -74,11 +76,15 @@ export function chainParts(chain: Chain, doc: Document): ChainParts {
   const starts = chain.subchains.map(({ bone }) => names.indexOf(bone));
   const first = Math.max(0, ...starts);
   const subchain = starts.indexOf(first);
-  return {
-    names,
+  const layout = {
     nodes: all.slice(first),
     pivots: names.slice(first).flatMap((name, i) => (i > 0 && chain.locked.includes(name) ? [] : [i])),
     tip: (chain.tip === 'tail' && bonesOf(doc).byName.get(chain.end)?.localTail) || [0, 0, 0],
+  };
+  return {
+    ...layout,
+    names,
+    knee: kneeOf(chain, doc, layout),
     plane: chain.subchains[subchain] ?? chain.plane,
     planePath: subchain < 0 ? 'plane' : `subchains.${subchain}`,
   };
