@@ -13,7 +13,7 @@ import { bindPositions } from '../src/model/mesh/bind-space.ts';
 import { openPath } from '../src/cli/files.ts';
 import { corpusPath, hasShared } from './support/shared.ts';
 import { open, tube, turnAbout } from './support/gltf.ts';
-import { withRig } from './support/scenes.ts';
+import { values, withRig } from './support/scenes.ts';
 import { bend, HAND, LOOSE, LOWER, sleevedGlb, smoothWeights, twist, UPPER } from './support/sleeved.ts';
 
 const CLIPS = { state: 'b', clips: true, test: false };
@@ -236,11 +236,16 @@ test('scenery of any size changes no finding', async () => {
   }
 });
 
-test.runIf(hasShared)('an elbow and a wrist whose patches touch are two findings', async () => {
-  const doc = await openPath(corpusPath('Lumberjack.glb'));
-  const findings = find(doc, 'collapse');
-  expect(findings.map(({ title }) => title)).toEqual(['Collapse at the elbow', 'Collapse at the wrist']);
-});
+test.runIf(hasShared)(
+  'a collapse at the elbow leaves out the wrist, though their patches touch',
+  async () => {
+    const doc = await openPath(corpusPath('Lumberjack.glb'));
+    const [{ title, vertices }] = find(doc, 'collapse');
+    const onHand = values(doc, 'DEF-hand.L_049');
+    expect(title).toBe('Collapse at the elbow');
+    expect([...vertices].filter((vertex) => onHand[vertex] > 0.3)).toEqual([]);
+  },
+);
 
 test('a sleeve that a clip shrinks to nothing was put away', async () => {
   const doc = await sleeved({ sleeve: () => [[LOOSE, 1]], pose: [[LOOSE, 'scale', [0, 0, 0]]] });
