@@ -15,6 +15,7 @@ const LONG = [
   'live-link',
   'meshes',
   'opening',
+  'own-clips',
   'package',
   'posed-findings',
   'release-command',

@@ -14,5 +14,7 @@ const device = await requestDevice().catch((error: unknown) => {
 if (device) {
   const workspace = createWorkspace(device);
   render(h(App, { workspace }), document.body);
-  await workspace.files.start(new URL(location.href), (id) => openLinkedExample(workspace, id));
+  await workspace.files.start(new URL(location.href), (id, isRecovered) =>
+    openLinkedExample(workspace, id, isRecovered),
+  );
 }

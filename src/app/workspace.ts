@@ -71,7 +71,7 @@ export interface Workspace extends ToolContext {
   readonly gaps: ReadonlySignal<Gaps>;
   readonly cameraAxes: ReadonlySignal<Pick<Camera, 'right' | 'up' | 'back'>>;
   readonly tools: { readonly pose: PoseTool; readonly select: SelectTool };
-  readonly dialog: Signal<'export' | 'share' | 'keys' | 'commands' | 'move' | undefined>;
+  readonly dialog: Signal<'export' | 'share' | 'keys' | 'commands' | 'move' | 'clip' | undefined>;
   /** The example that was last opened, and the model that it is for. */
   readonly example: Signal<(Example & { model: Model }) | undefined>;
   readonly ghost: Signal<Ghost | undefined>;
@@ -81,6 +81,11 @@ export function createWorkspace(device: GPUDevice): Workspace {
   const editor = new Editor(emptyDocument());
   const { selection, playhead } = editor;
   const display = new Display();
+  let lastCommitted = editor.committed.value;
+  editor.committed.subscribe((doc) => {
+    display.bookmarks.followClips(lastCommitted, doc);
+    lastCommitted = doc;
+  });
   const weightViews = new WeightViews();
   const messages = new Messages();
   const brush = new PaintSettings(editor.committed);

@@ -4,6 +4,7 @@ import { clipsOf, ownClipAt } from '../model/clips.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { MAX_DURATION, type OwnClip, type Rig } from '../model/rig.ts';
+import { cutTrack } from './cut-track.ts';
 import type { Edit } from './edit.ts';
 import { setRig } from './settings.ts';
 
@@ -91,8 +92,8 @@ export const deleteClip =
     })(doc);
   };
 
-/** Shortens or lengthens a clip. No key moves or goes, so the pose at every time stays as it was. */
-export const setClipSpan =
+/** Shortens or lengthens a clip. The pose at every time that remains stays as it was, and keys that are cut off go. */
+export const trimClip =
   (name: string, span: Partial<Span>): Edit =>
   (doc) => {
     const old = ownClipNamed(doc, name);
@@ -100,5 +101,12 @@ export const setClipSpan =
     // A copy of a very long clip can be trimmed in steps.
     const isWithinOld = changed.start >= old.start && changed.end <= old.end && changed.end > changed.start;
     if (!isWithinOld) checkSpan(changed);
-    return setRig({ clips: doc.rig.clips.map((clip) => (clip === old ? changed : clip)) })(doc);
+    const kept = {
+      start: changed.start > old.start ? changed.start : -Infinity,
+      end: changed.end < old.end ? changed.end : Infinity,
+    };
+    return setRig({
+      clips: doc.rig.clips.map((clip) => (clip === old ? changed : clip)),
+      keys: doc.rig.keys.map((track) => (track.clip === name ? cutTrack(track, kept) : track)),
+    })(doc);
   };

@@ -2,6 +2,9 @@
 import { quatd, vec3d } from 'wgpu-matrix';
 import { correctiveJointsOf } from '../constraints/kinds.ts';
 import { meanScale } from '../math/affine.ts';
+import { clipsOf, ownClipAt } from '../model/clips.ts';
+import { boxDiagonal } from '../math/geometry.ts';
+import type { Vec3 } from '../math/types.ts';
 import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
 import { frameRateOf } from '../model/frames.ts';
@@ -30,32 +33,47 @@ const UNCHANGED = 1e-7;
 const MOST_MEGABYTES = 512;
 /** A bone's shape may differ from the pane's by this share before it counts as a loss. */
 const UNNOTICED = 0.02;
+/** Bones settle onto a path that was fitted to them by less than this share of the model's size. */
+const SETTLING = 0.02;
 
 export interface BakedClip {
-  /** The clip whose tracks these replace or join. Null is the default pose, which becomes a new clip. */
+  /** The clip whose tracks these replace or join. Null makes a new one, of an own clip or of the default pose. */
   readonly clip: number | null;
   readonly name: string;
   /** Linear, and all on one list of times. */
   readonly tracks: readonly Track[];
 }
 
-/** Clips that the rig does not change are left out. A loss is a sentence for the artist. */
-export function bakeClips(doc: Document, onProgress?: OnProgress): { clips: BakedClip[]; losses: string[] } {
-  const { clips } = doc;
+/**
+ * A file's clip that the rig does not change is left out. A loss is a sentence for the artist. `forFileClips` is the
+ * document with only that part of the rig which is to be baked into the file's clips and the default pose.
+ */
+export function bakeClips(
+  doc: Document,
+  onProgress?: OnProgress,
+  forFileClips = doc,
+): { clips: BakedClip[]; losses: string[] } {
+  const all = clipsOf(doc);
   const baker = new Baker(doc);
-  const { unsheared } = baker;
-  const baked = [...clips.keys(), null].map((clip): BakedClip => {
-    onProgress?.((clip ?? clips.length) / (clips.length + 1));
-    const tracks = baker.tracksOf(clip ?? 'default');
-    const name =
-      clip === null ? freeName('Pose', (taken) => clips.some((one) => one.name === taken)) : clips[clip].name;
-    return { clip, name, tracks };
+  const fileBaker = forFileClips === doc ? baker : new Baker(forFileClips);
+  const clips = all.flatMap(({ name }, clip): BakedClip[] => {
+    onProgress?.(clip / (all.length + 1));
+    if (ownClipAt(doc, clip)) return [{ clip: null, name, tracks: baker.wholeClip(clip) }];
+    const tracks = fileBaker.tracksOf(clip);
+    return tracks.length > 0 ? [{ clip, name, tracks }] : [];
   });
-  const percent = Math.round(100 * unsheared.worst);
+  onProgress?.(all.length / (all.length + 1));
+  const posed = fileBaker.tracksOf('default');
+  if (isPosed(forFileClips, posed)) {
+    const name = freeName('Pose', (taken) => all.some((one) => one.name === taken));
+    clips.push({ clip: null, name, tracks: posed });
+  }
+  const worst = Math.max(baker.unsheared.worst, fileBaker.unsheared.worst);
+  const percent = Math.round(100 * worst);
   return {
-    clips: baked.filter(({ clip, tracks }) => (clip === null ? isPosed(doc, tracks) : tracks.length > 0)),
+    clips,
     losses:
-      unsheared.worst > UNNOTICED
+      worst > UNNOTICED
         ? [
             `A path's stretch shears bones, and keys hold no shear: joints stay in place, but thickness changes by up to ${percent}%.`,
           ]
@@ -67,8 +85,25 @@ export function bakeClips(doc: Document, onProgress?: OnProgress): { clips: Bake
 function isPosed(doc: Document, tracks: readonly Track[]): boolean {
   const { names } = skeletonOf(doc);
   const following = new Set(correctiveJointsOf(doc).map(({ joint }) => joint));
-  return tracks.some(
+  const moves = tracks.some(
     ({ node, times }) => times.length > 1 || !following.has(names[node]) || doc.rig.pose.has(names[node]),
+  );
+  return moves && !onlySettles(doc);
+}
+
+/** Whether the default pose has no posing of its own, and the constraints that serve the clips hardly move it. */
+function onlySettles(doc: Document): boolean {
+  const { pose, keys } = doc.rig;
+  if (clipsOf(doc).length === 0 || pose.size > 0 || keys.some(({ clip }) => clip === null)) return false;
+  const [rigged, plain] = [doc, unposed(doc)].map((one) => new Evaluator(one).at('default', 0));
+  const most = SETTLING * boxDiagonal(doc.model.bounds);
+  const gapAt = (node: number, point: Vec3): number =>
+    vec3d.distance(
+      vec3d.transformMat4(point, rigged.world[node]),
+      vec3d.transformMat4(point, plain.world[node]),
+    );
+  return bonesOf(doc).all.every(
+    ({ node, localTail }) => Math.max(gapAt(node, [0, 0, 0]), gapAt(node, localTail)) < most,
   );
 }
 
@@ -105,9 +140,27 @@ class Baker {
     ).flat();
   }
 
-  tracksOf(source: number | 'default'): Track[] {
-    const rate = frameRateOf(this.#doc.rig);
-    const moments = sampleTimes(this.#doc, source, rate * Math.ceil(LEAST_SAMPLES_PER_SECOND / rate));
+  /** For a clip that the file lacks: all that its base moves too, and with times that start at 0. */
+  wholeClip(source: number): Track[] {
+    const { start, tracks: beneath } = clipsOf(this.#doc)[source];
+    const moved = new Set(beneath.map(({ node, path }) => `${node} ${path}`));
+    const isMoved = ({ node, path }: Pick<Track, 'node' | 'path'>): boolean => moved.has(`${node} ${path}`);
+    const morphed = new Set(beneath.filter(({ path }) => path === 'weights').map(({ node }) => node));
+    const moments = this.#momentsOf(source);
+    const times = Float32Array.from(moments, (time) => time - start);
+    const tracks = [
+      ...this.tracksOf(source, isMoved),
+      ...[...morphed].map((node) => this.#morphTrack(source, node, moments, times)),
+    ];
+    // glTF has no clip without a track, so one that moves nothing holds a joint still.
+    const [joint = 0] = skeletonOf(this.#doc).bones;
+    const isHeld = ({ node, path }: Channel): boolean => node === joint && path === 'rotation';
+    return (tracks.length > 0 ? tracks : this.tracksOf(source, isHeld)).map((track) => ({ ...track, times }));
+  }
+
+  /** Channels that pass `isWanted` get keys even where the rig leaves them alone. */
+  tracksOf(source: number | 'default', isWanted?: (channel: Channel) => boolean): Track[] {
+    const moments = this.#momentsOf(source);
     const changed = new Map<Channel, { firstFrame: number; values: Float32Array }>();
     let lastToChange = 0;
     moments.forEach((time, frame) => {
@@ -116,7 +169,8 @@ class Baker {
       original.rotations.forEach((rotation, node) => alignWith(locals, node, rotation));
       for (const channel of this.#channels) {
         if (!changed.has(channel)) {
-          if (!differs(channel, locals, original.locals)) continue;
+          const isForced = frame === 0 && isWanted?.(channel);
+          if (!isForced && !differs(channel, locals, original.locals)) continue;
           changed.set(channel, { firstFrame: frame, values: this.#allocate(channel.size * moments.length) });
           lastToChange = frame;
         }
@@ -139,6 +193,20 @@ class Baker {
         times,
         values: changed.get(channel)!.values,
       }));
+  }
+
+  #momentsOf(source: number | 'default'): number[] {
+    const rate = frameRateOf(this.#doc.rig);
+    return sampleTimes(this.#doc, source, rate * Math.ceil(LEAST_SAMPLES_PER_SECOND / rate));
+  }
+
+  #morphTrack(source: number, node: number, moments: readonly number[], times: Float32Array): Track {
+    const [from, to] = this.#doc.model.morphStarts.subarray(node);
+    const values = this.#allocate((to - from) * moments.length);
+    moments.forEach((time, frame) =>
+      values.set(this.#plain.at(source, time).morphWeights.subarray(from, to), (to - from) * frame),
+    );
+    return { node, path: 'weights', interpolation: 'linear', times, values };
   }
 
   #allocate(count: number): Float32Array {

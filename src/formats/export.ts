@@ -22,7 +22,7 @@ import { GlbWriter } from './gltf/writer.ts';
 const VRM_EXTENSIONS = ['VRM', 'VRMC_vrm'];
 
 export interface ExportSettings extends SkinSettings {
-  /** Writes the rig's constraints, offsets and keys into the clips. Corrective joints are written in any case. */
+  /** Writes the rig's constraints, offsets and keys into the clips. Corrective joints and own clips are written in any case. */
   readonly bakeClips?: boolean;
 }
 
@@ -49,7 +49,7 @@ export function exportGlb(
   const source = splitGlb(doc.source);
   const writer = new GlbWriter(source);
   const joints = new JointWriter(writer, doc);
-  const bakes = settings.bakeClips || doc.rig.constraints.some(isCorrective);
+  const bakes = settings.bakeClips || doc.rig.clips.length > 0 || doc.rig.constraints.some(isCorrective);
   const skinShare = bakes ? 0.5 : 1;
   const skins = writeSkins(
     writer,
@@ -63,10 +63,8 @@ export function exportGlb(
   const warnings = skins.unweighted > 0 ? [describeUnweighted(skins.unweighted, settings)] : [];
   if (skins.stuck.size > 0) warnings.push(describeStuck(doc, skins.stuck));
   if (bakes) {
-    const baked = bakeClips(
-      settings.bakeClips ? doc : onlyCorrected(doc),
-      progressBetween(onProgress, skinShare, 1),
-    );
+    const forFileClips = settings.bakeClips ? doc : onlyCorrected(doc);
+    const baked = bakeClips(doc, progressBetween(onProgress, skinShare, 1), forFileClips);
     writeClips(writer, baked.clips, joints.fileNodes);
     losses.push(...baked.losses);
     warnings.push(...idleJointWarnings(doc, baked.clips));

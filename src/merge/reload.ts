@@ -11,6 +11,7 @@ import { DEFAULT_RIG, MESH_SETTINGS, NO_MESH_SETTINGS, type Rig } from '../model
 import { EMPTY_MAP } from '../model/weight-map.ts';
 import { borrowClips } from './borrow-clips.ts';
 import { carryMeshSettings } from './mesh-settings.ts';
+import { makeWayFor, type RenamedClip } from './own-clips.ts';
 import { FBX_ATTACHMENT } from '../formats/fbx/attachment.ts';
 import { rigFromJson, rigToJson } from '../formats/rig-json.ts';
 
@@ -24,6 +25,8 @@ export interface Reloaded {
   readonly dropped: readonly string[];
   /** The rig's helpers that the new model has as its own bones, as an export of the work does. */
   readonly adopted: readonly string[];
+  /** The artist's own clips that gave up their names to clips of the new model. */
+  readonly renamed: readonly RenamedClip[];
 }
 
 /** What the artist must be told before a reload. */
@@ -34,6 +37,7 @@ export interface Stakes {
   readonly orphans: readonly string[];
   readonly dropped: readonly string[];
   readonly adopted: readonly string[];
+  readonly renamed: readonly RenamedClip[];
   /** Whether the work and the file each have a rig, and the two differ. */
   readonly hasTwoRigs: boolean;
 }
@@ -76,7 +80,7 @@ export const isAsInFile = (doc: Document, incoming: Document): boolean =>
 
 /** It goes by the two documents alone, so it gives the same answer in any tab, and after any restart. */
 export function planReload(current: Document, incoming: Document): ReloadPlan {
-  const { doc: plain, dropped, adopted } = reload(current, incoming);
+  const { doc: plain, dropped, adopted, renamed } = reload(current, incoming);
   const hasTwoRigs =
     hasRig(current) && hasRig(incoming) && !sameRig(apartFromMeshes(current), apartFromMeshes(incoming));
   const replaced = hasTwoRigs ? { ...plain, maps: incoming.maps, rig: incoming.rig } : plain;
@@ -90,12 +94,14 @@ export function planReload(current: Document, incoming: Document): ReloadPlan {
     orphans,
     dropped,
     adopted,
+    renamed,
     hasTwoRigs,
   };
+  const changesRig = dropped.length + adopted.length + renamed.length > 0;
   return {
     carried: fileLacksPaint ? doc : plain,
     replaced,
-    stakes: fileLacksPaint || hasTwoRigs || dropped.length + adopted.length > 0 ? stakes : undefined,
+    stakes: fileLacksPaint || hasTwoRigs || changesRig ? stakes : undefined,
   };
 }
 
@@ -107,7 +113,8 @@ export function reload(current: Document, incoming: Document): Reloaded {
   const adopted = current.rig.helpers
     .map(({ name }) => name)
     .filter((name) => model.skeleton.names.includes(name));
-  const fitted = hasRig(current) ? fitRig(withoutHelpers(current, adopted), fresh, dropped) : incoming.rig;
+  const { doc: named, renamed } = makeWayFor(current, fresh.clips);
+  const fitted = hasRig(current) ? fitRig(withoutHelpers(named, adopted), fresh, dropped) : incoming.rig;
   const rig = hasMeshSettings(current)
     ? { ...fitted, ...carryMeshSettings(current, model, dropped) }
     : fitted;
@@ -123,6 +130,7 @@ export function reload(current: Document, incoming: Document): Reloaded {
     doc: { ...fresh, maps, rig, snapshots, attachments },
     dropped: [...dropped, ...carried.dropped],
     adopted,
+    renamed,
   };
 }
 

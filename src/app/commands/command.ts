@@ -5,6 +5,8 @@ export interface Command {
   readonly label: string;
   /** Such as "Ctrl+Shift+Z". Ctrl stands for Command too. */
   readonly keys?: readonly string[];
+  /** Given where its keys act only at times, as with the focus in one panel. It then comes before others with those keys. */
+  readonly claims?: (focus: Element, workspace: Workspace) => boolean;
   /** Other words that find it, such as its name in Maya or Blender. */
   readonly also?: string;
   /** Commands with the same row share one line in the list of keys. */

@@ -1,5 +1,6 @@
 // Every command. The keyboard, the list of keys and the command search are all drawn from here.
 import type { Workspace } from '../workspace.ts';
+import { CLIP_COMMANDS } from './clips.ts';
 import type { Command } from './command.ts';
 import { FILE_COMMANDS } from './file.ts';
 import { MESH_COMMANDS } from './meshes.ts';
@@ -21,6 +22,7 @@ export const COMMANDS: Record<string, readonly Command[]> = {
   Select: SELECT_COMMANDS,
   Weights: WEIGHT_COMMANDS,
   Repair: REPAIR_COMMANDS,
+  Clips: CLIP_COMMANDS,
 };
 
 export function runCommand(workspace: Workspace, command: Pick<Command, 'run'>): void {

@@ -6,8 +6,8 @@ import { describeMoment } from '../../evaluate/describe-moment.ts';
 import type { Moment } from '../../evaluate/evaluate.ts';
 import { parseRig, rigFromJson, rigToJson } from '../../formats/rig-json.ts';
 import type { Bookmark, Viewpoint } from '../../formats/share/review.ts';
-import { clipsOf } from '../../model/clips.ts';
-import type { Document } from '../../model/document.ts';
+import { clipNameAfter, clipsOf } from '../../model/clips.ts';
+import { sameCharacter, type Document } from '../../model/document.ts';
 import { InputError } from '../../model/input-error.ts';
 import type { Rig } from '../../model/rig.ts';
 import { findNode, skeletonOf } from '../../model/skeleton/skeleton.ts';
@@ -68,6 +68,15 @@ export class Bookmarks {
     if (caption.length > LONGEST_CAPTION)
       throw new InputError(`A caption may have up to ${LONGEST_CAPTION} letters.`);
     this.marks.value = this.marks.value.with(index, { ...this.marks.value[index], caption });
+  }
+
+  /** Keeps each bookmark on its clip as that is renamed, or as a renaming is undone. */
+  followClips(before: Document, after: Document): void {
+    if (before.rig.clips === after.rig.clips || !sameCharacter(before.model, after.model)) return;
+    this.marks.value = this.marks.peek().map((mark) => {
+      if (typeof mark.source === 'string') return mark;
+      return { ...mark, source: { clip: clipNameAfter(before, after, mark.source.clip) } };
+    });
   }
 
   remove(index: number): void {

@@ -80,7 +80,10 @@ export class Files {
   }
 
   /** Opens what the address asks for, or else the work that was left, or else the built-in character. */
-  async start({ searchParams }: URL, openExample: (id: string) => Promise<boolean>): Promise<void> {
+  async start(
+    { searchParams }: URL,
+    openExample: (id: string, isRecovered: boolean) => Promise<boolean>,
+  ): Promise<void> {
     const [model, example, watch] = ['model', 'example', 'watch'].map((name) => searchParams.get(name));
     const { editor, saving } = this.#services;
     const { own, latest } = await saving.autosave
@@ -99,7 +102,7 @@ export class Files {
         doc: await load(urlOrigin(model, location.href)),
         place,
       }));
-    } else if (example !== null) opened ||= await openExample(example);
+    } else if (example !== null) opened = await openExample(example, opened);
     if (!opened && !editor.doc.value.model.name && !this.progress.value)
       await this.#replace(bundled(BUILT_IN), true);
   }

@@ -12,6 +12,7 @@ const hasPosing = ({ rig: { constraints, pose, keys, limbs } }: Document): boole
 export function leftOutOfFbx(doc: Document, bakeClips: boolean): string[] {
   const garments = [...garmentsOf(doc.model).keys()];
   const clips = doc.clips.filter(({ borrowed }) => borrowed).map(({ name }) => name);
+  const own = doc.rig.clips.map(({ name }) => name);
   const drivenBones = correctiveJointsOf(doc)
     .map(({ joint }) => joint)
     .filter((name) => doc.model.skeleton.names.includes(name));
@@ -19,6 +20,7 @@ export function leftOutOfFbx(doc: Document, bakeClips: boolean): string[] {
     garments.length > 0 &&
       `the added ${garments.length > 1 ? 'garments' : 'garment'} ${quotedList(garments)}`,
     clips.length > 0 && `the added ${clips.length > 1 ? 'clips' : 'clip'} ${quotedList(clips)}`,
+    own.length > 0 && `your own ${own.length > 1 ? 'clips' : 'clip'} ${quotedList(own)}`,
     bakeClips && hasPosing(doc) && 'posing, constraints and keys, which would be baked into the clips',
     drivenBones.length > 0 && `new corrective motion for the file's own ${quotedList(drivenBones)}`,
   ].filter((phrase) => typeof phrase === 'string');

@@ -6,6 +6,7 @@ import { channelTarget } from './channels.ts';
 import type { GlbWriter } from './writer.ts';
 
 const INTERPOLATIONS = { step: 'STEP', linear: 'LINEAR', cubic: 'CUBICSPLINE' } as const;
+const VALUE_TYPES = { translation: 'VEC3', rotation: 'VEC4', scale: 'VEC3', weights: 'SCALAR' } as const;
 
 /** Transform tracks take the place of the channels with the same target. `fileNodes` gives each node's index in the file. */
 export function writeClips(
@@ -22,7 +23,7 @@ export function writeClips(
     for (const { node, path, times, values, interpolation } of tracks) {
       if (!inputs.has(times)) inputs.set(times, writer.addTimes(times));
       const target = { node: fileNodes[node], path };
-      const output = writer.addAccessor(values, path === 'rotation' ? 'VEC4' : 'VEC3');
+      const output = writer.addAccessor(values, VALUE_TYPES[path]);
       const samplers = (animation.samplers ??= []);
       const channels = animation.channels ?? [];
       const isReplaced = (channel: GLTF.IAnimationChannel): boolean => {

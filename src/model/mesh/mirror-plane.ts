@@ -17,7 +17,7 @@ export interface Plane extends MirrorPlane {
 
 export const mirrorPlaneOf = (doc: Document): Plane => doc.rig.mirror ?? detectPlane(doc.model);
 
-const normalOf = ({ axis, normal }: Plane): Triple => normal ?? AXIS_NORMALS[AXES.indexOf(axis)];
+export const normalOf = ({ axis, normal }: Plane): Triple => normal ?? AXIS_NORMALS[AXES.indexOf(axis)];
 
 /** The angle between the plane's normal and its axis, in radians. */
 export const turnOfPlane = (plane: Plane): number => Math.acos(normalOf(plane)[AXES.indexOf(plane.axis)]);

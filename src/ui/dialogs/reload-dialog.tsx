@@ -5,7 +5,7 @@ import { Button, Dialog } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
 
 export function ReloadDialog({
-  question: { painted, unmatched, orphans, dropped, adopted, hasTwoRigs, answer },
+  question: { painted, unmatched, orphans, dropped, adopted, renamed, hasTwoRigs, answer },
 }: {
   question: ReloadQuestion;
 }): JSX.Element {
@@ -34,6 +34,12 @@ export function ReloadDialog({
         <p>
           The file now has its own bones for {listed(adopted)}. They take the place of your helpers and
           corrective joints of those names, and move with the file's clips.
+        </p>
+      )}
+      {renamed.length > 0 && (
+        <p>
+          The file now has its own {listed(renamed.map(({ from }) => `"${from}"`))}. Yours will be kept as{' '}
+          {listed(renamed.map(({ to }) => `"${to}"`))}.
         </p>
       )}
       <footer>

@@ -8,6 +8,7 @@ import { Inspector } from '../inspector/inspector.tsx';
 import { KeysDialog } from '../dialogs/keys-dialog.tsx';
 import { LeaveDialog } from '../dialogs/leave-dialog.tsx';
 import { MappingDialog } from '../dialogs/mapping-dialog.tsx';
+import { ClipDialog } from '../dialogs/clip-dialog.tsx';
 import { MoveDialog } from '../dialogs/move-dialog.tsx';
 import { Outliner } from '../outliner/outliner.tsx';
 import { QuestionDialog } from '../dialogs/question-dialog.tsx';
@@ -75,6 +76,7 @@ export function App({ workspace }: { workspace: Workspace }): JSX.Element {
         {dialog.value === 'share' && <ShareDialog />}
         {dialog.value === 'commands' && <CommandSearch />}
         {dialog.value === 'move' && <MoveDialog />}
+        {dialog.value === 'clip' && <ClipDialog />}
         {dialog.value === 'keys' && <KeysDialog />}
         {files.clips.reviewed.value && <MappingDialog entry={files.clips.reviewed.value} />}
         {saving.question.value && <LeaveDialog question={saving.question.value} />}

@@ -14,9 +14,17 @@ const GROUPS = { Weights: WEIGHT_EXAMPLES, Posing: POSING_EXAMPLES };
 
 const linkTo = ({ id }: Example): string => new URL(`?example=${id}`, location.href).href;
 
-/** Returns whether it opened. */
-export async function openLinkedExample(workspace: Workspace, id: string): Promise<boolean> {
+/** Returns whether it is open. If the artist's work on it has been recovered, only its card is put back. */
+export async function openLinkedExample(
+  workspace: Workspace,
+  id: string,
+  isRecovered: boolean,
+): Promise<boolean> {
   const example = [...WEIGHT_EXAMPLES, ...POSING_EXAMPLES].find((one) => one.id === id);
+  if (isRecovered) {
+    workspace.example.value = example && { ...example, model: workspace.editor.doc.value.model };
+    return true;
+  }
   if (!example) workspace.messages.fail(`There is no example "${id}". The Examples menu lists them.`);
   return example !== undefined && openExample(workspace, example);
 }

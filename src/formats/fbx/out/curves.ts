@@ -42,8 +42,11 @@ export function writeJointCurves(
   onProgress: OnProgress,
 ): BakedClip[] {
   const takes = takesByClipName(file);
-  const ownClips = doc.clips.filter(({ borrowed }) => !borrowed);
-  const { clips } = bakeClips(onlyCorrected({ ...doc, clips: ownClips }), onProgress);
+  const fileClips = doc.clips.filter(({ borrowed }) => !borrowed);
+  const { clips } = bakeClips(
+    onlyCorrected({ ...doc, clips: fileClips, rig: { ...doc.rig, clips: [] } }),
+    onProgress,
+  );
   return clips.flatMap((clip) => {
     const take = clip.clip === null ? undefined : takes.get(clip.name);
     if (!take) return [];
