@@ -23,6 +23,7 @@ const LONG = [
   'sending-home',
   'sharing',
   'test-poses',
+  'timeline',
   'typing',
   'versions',
   'viewing',

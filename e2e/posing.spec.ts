@@ -103,7 +103,7 @@ test('keys are set, moved, eased and deleted, and a baked export plays them', as
   await app.click('Key Blend');
   await page.getByLabel('Interpolation').selectOption('Linear');
   const { x, y, width } = await page.locator('.ruler').boundingBox();
-  await app.drag([x + width, y + 26], [x + width / 2, y + 26]);
+  await app.drag([x + width, y + 21], [x + width / 2, y + 21]);
   await app.did('Move key');
   const doc = await app.saved();
   expect(
@@ -119,7 +119,7 @@ test('keys are set, moved, eased and deleted, and a baked export plays them', as
   );
   expect(gap((await playInThree(bytes))(0, 0.25), posed(doc, 'b', 0, 0.25))).toBeLessThan(1e-5);
   await app.click('Delete key');
-  await expect(page.locator('.key')).toHaveCount(1);
+  expect((await app.saved()).rig.keys.flatMap(({ keys }) => keys.map(({ time }) => time))).toEqual([0, 0]);
 });
 
 test('controls, the list and rig files: a cycle is refused, and a rig goes out and comes back', async ({

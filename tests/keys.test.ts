@@ -5,7 +5,7 @@ import { keyHandle } from '../src/edits/handles.ts';
 import { withBody } from '../src/edits/humanoid.ts';
 import { expect, test } from 'vitest';
 import { sampleKeys } from '../src/animation/keys.ts';
-import { deleteKeys, easeKeys, moveKeys } from '../src/edits/key-edits.ts';
+import { deleteKeys, easeKeys, retimeKeys } from '../src/edits/key-edits.ts';
 import { fieldValue, setFields, setKeys } from '../src/edits/keys.ts';
 import { Evaluator } from '../src/evaluate/evaluate.ts';
 import { heads, rigged, inspect, matrices } from './support/posing.ts';
@@ -50,10 +50,10 @@ test('a field with keys takes a key when it is set, and only on its own clip', (
 });
 
 test('keys move, replace what they land on, and take their track with the last of them', () => {
-  expect(height(moveKeys(column(1), 0.5)(keyed()), 0.5)).toBe(1);
-  const merged = moveKeys(column(1), 0)(keyed());
+  expect(height(retimeKeys(column(1), () => 0.5)(keyed()), 0.5)).toBe(1);
+  const merged = retimeKeys(column(1), () => 0)(keyed());
   expect(merged.rig.keys[0].keys).toEqual([{ time: 0, value: [0, 1, 0], ease: 'smooth' }]);
-  expect(deleteKeys(column(0))(merged).rig.keys).toEqual([]);
+  expect(deleteKeys(() => true)(keyed()).rig.keys).toEqual([]);
 });
 
 test('seeking gives the pose that playing does', () => {

@@ -59,14 +59,17 @@ export function listenForKeys(workspace: Workspace, signal: AbortSignal): void {
     if (event.key === 'Tab') byPointer = false;
     if (belongsToFocus(target, chord, byPointer)) return;
 
-    const found = Object.values(COMMANDS)
+    const bound = Object.values(COMMANDS)
       .flat()
-      .find(({ keys }) => keys?.includes(chord));
+      .filter(({ keys }) => keys?.includes(chord));
+    const found =
+      bound.find(({ claims }) => claims?.(target, workspace)) ?? bound.find(({ claims }) => !claims);
     // A closed drop-down list would take any letter for the start of a choice, and choose that.
     const wouldChoose = target.matches('select') && /^(Shift\+)?.$/.test(chord);
     if (found || wouldChoose) event.preventDefault();
     if (!found) return;
-    if (target instanceof HTMLElement && (target.matches(TEXT_BOX) || chord === 'Space')) target.blur();
+    const wouldPress = chord === 'Space' && !target.matches('.key-area');
+    if (target instanceof HTMLElement && (target.matches(TEXT_BOX) || wouldPress)) target.blur();
     if (!found.hold) return runCommand(workspace, found);
     held = { code: event.code, hold: found.hold };
     if (!event.repeat) found.hold(workspace, true);

@@ -43,6 +43,7 @@ import { followRestoreSource } from './panes/restore-source.ts';
 import { heldByPreview, inWorkingPanes } from './panes/working-panes.ts';
 import { RepairChoices } from './repair/choices.ts';
 import { Preview } from './repair/preview.ts';
+import { KeySheet } from './timeline/key-sheet.ts';
 import { WeightTable } from './weight-table/weight-table.ts';
 import { explainUnseenStrokes } from './unseen-strokes.ts';
 import { WeightViews } from './weight-views.ts';
@@ -61,6 +62,7 @@ export interface Workspace extends ToolContext {
   readonly link: LiveLink;
   readonly checks: Checks;
   readonly table: WeightTable;
+  readonly sheet: KeySheet;
   readonly repairs: RepairChoices;
   readonly preview: Preview;
   readonly engine: ReadonlySignal<EngineSettings>;
@@ -240,6 +242,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     link,
     checks,
     table: new WeightTable(editor),
+    sheet: new KeySheet(editor, display),
     repairs: new RepairChoices(editor, brush),
     preview,
     engine,

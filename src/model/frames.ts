@@ -11,3 +11,13 @@ export const nearestFrame = (time: number, rate: number): number => Math.round(t
 
 /** The frame's number as it is shown. A time between two frames gets decimals. */
 export const frameText = (time: number, rate: number): string => String(Number((time * rate).toFixed(2)));
+
+/** In seconds. A sum that misses a frame by less than this does so by rounding. */
+const ROUNDING = 1e-7;
+
+/** `time + by`. However often a key is moved by whole frames, it stays exactly on one. */
+export function shiftedTime(time: number, by: number, rate: number): number {
+  if (by === 0) return time;
+  const frame = nearestFrame(time + by, rate);
+  return Math.abs(frame - (time + by)) < ROUNDING ? frame : time + by;
+}

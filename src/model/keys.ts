@@ -61,6 +61,10 @@ export const sameOwner = (a: Owner, b: Owner): boolean => a.owner === b.owner &&
 
 export const sameTarget = (a: Target, b: Target): boolean => sameOwner(a, b) && a.field === b.field;
 
+/** The same text for every version of one track. */
+export const trackId = ({ clip, owner, name, field }: KeyTrack): string =>
+  JSON.stringify([clip, owner, name, field]);
+
 export const findTrack = (
   tracks: readonly KeyTrack[],
   clip: string | null,

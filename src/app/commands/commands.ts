@@ -3,6 +3,7 @@ import type { Workspace } from '../workspace.ts';
 import { CLIP_COMMANDS } from './clips.ts';
 import type { Command } from './command.ts';
 import { FILE_COMMANDS } from './file.ts';
+import { KEY_COMMANDS } from './keys.ts';
 import { MESH_COMMANDS } from './meshes.ts';
 import { PAINT_COMMANDS } from './paint.ts';
 import { POSE_COMMANDS } from './pose.ts';
@@ -17,6 +18,7 @@ export const COMMANDS: Record<string, readonly Command[]> = {
   View: VIEW_COMMANDS,
   Meshes: MESH_COMMANDS,
   Time: TIME_COMMANDS,
+  'In the timeline': KEY_COMMANDS,
   Pose: POSE_COMMANDS,
   Paint: PAINT_COMMANDS,
   Select: SELECT_COMMANDS,

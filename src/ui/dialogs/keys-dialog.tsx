@@ -15,6 +15,7 @@ const POINTER = [
   ['Select an edge loop', 'Double click, in Select'],
   ['Hide, isolate, lock or X-ray', 'Right click'],
   ['Snap a handle', 'Ctrl drag'],
+  ['Zoom and pan the timeline', 'Ctrl wheel, Shift wheel'],
   ['Reach a knot under the position handle', 'Ctrl press'],
 ];
 
