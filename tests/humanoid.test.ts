@@ -29,6 +29,10 @@ const STYLES = {
     'Shoulder UpperArm LowerArm Hand UpperLeg LowerLeg Foot ToeBase',
     (name, side) => `J_Bip_${side[0]}_${name}`,
   ],
+  MikuMikuDance: [
+    '肩 腕 ひじ 手首 足 ひざ 足首 つま先',
+    (name, side) => (side === 'Left' ? '左' : '右') + name,
+  ],
   unnamed: ['', () => ''],
 };
 
@@ -54,7 +58,11 @@ function person({
       const name = style[1](style[0].split(' ')[i], side);
       const isSecond = split && [2, 3, 5, 6].includes(i);
       const above = isSecond
-        ? add(parent, vec3d.midpoint(places[parent], at), name && `${nodes[parent].name}_twist`)
+        ? add(
+            parent,
+            vec3d.midpoint(places[parent], at),
+            name && nodes[parent].name + (/^[左右]/.test(name) ? '捩' : '_twist'),
+          )
         : parent;
       return (roles[side.toLowerCase() + PARTS[i]] = add(above, at, name));
     };

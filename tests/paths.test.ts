@@ -244,5 +244,5 @@ test('a new path is fitted through the bones, so the pose barely moves', () => {
 
 test.runIf(hasShared)('the same holds for a snake, straight or coiled', async () => {
   const snake = await openPath(corpusPath('Snake.glb'));
-  for (const source of ['default', 1, 2, 5]) expectFit(snake, 'neck', 22, { source, time: 0.5 }, 3.8);
+  for (const source of ['default', 1, 2, 5]) expectFit(snake, 'neck', 23, { source, time: 0.5 }, 3.8);
 });

@@ -7,6 +7,7 @@ import { setRig } from '../edits/settings.ts';
 import { describeMoment } from '../evaluate/describe-moment.ts';
 import { clipName } from '../evaluate/evaluate.ts';
 import type { Document } from '../model/document.ts';
+import { checkFinite } from '../model/finite.ts';
 import { InputError } from '../model/input-error.ts';
 import { NO_MESH_SETTINGS } from '../model/rig.ts';
 import { formatLength } from '../model/words.ts';
@@ -64,6 +65,7 @@ async function compare(firstPath: string, secondPath: string, options: CompareOp
   const moments = momentsOf(doc, sources);
   const { largest, poses, mean } = measureDifference(doc, { panes, other: named, match: vertices }, moments);
 
+  checkFinite([mean], 'The difference');
   const worst = largest.reduce((best, value, vertex) => (value > largest[best] ? vertex : best), 0);
   const [max, moment, bones] = [largest[worst], moments[poses[worst]], bonesOn(doc, worst)];
   const unmatched = { own: countUnmatched(vertices.toOther), other: countUnmatched(vertices.toOwn) };

@@ -2,6 +2,7 @@ import { Command, Option } from 'commander';
 import { momentOf, poseAt } from '../evaluate/evaluate.ts';
 import { objLines } from '../formats/obj.ts';
 import { toTriple } from '../math/types.ts';
+import { checkFinite } from '../model/finite.ts';
 import type { State } from '../model/rig.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
 import { BLENDINGS, type Blending } from '../weights/blending.ts';
@@ -63,9 +64,11 @@ async function pose(file: string, options: PoseOptions): Promise<void> {
     const { state = doc.rig.state, blend: blending = 'linear', engine } = options;
     if (engine && ENGINES[engine].assumed) printError(`Note: ${ENGINES[engine].assumed}`);
     const mesh = skinPane({ doc, state, blending, engine: engine ? fileRulesFor(engine) : null }, posed);
+    for (const values of [mesh.positions, mesh.normals]) checkFinite(values, 'The posed mesh');
     return writeWhole(options.out, objLines(doc.model, mesh));
   }
   const { bones, names } = skeletonOf(doc);
+  for (const bone of bones) checkFinite(posed.world[bone], `The pose of "${names[bone]}"`);
   const heads = Object.fromEntries(bones.map((bone) => [names[bone], toTriple(posed.world[bone], 12)]));
   return writeWhole(options.out, [`${JSON.stringify({ bones: heads })}\n`]);
 }

@@ -5,13 +5,13 @@ import { chainParts, chainSchema, type Chain } from '../constraints/chain/settin
 import { suggestKnee, suggestLocks, suggestRoot } from '../constraints/chain/suggest.ts';
 import { offsetBetween, orientationSchema } from '../constraints/orientation.ts';
 import { fitPath } from '../constraints/path/fit.ts';
+import { lineFrom } from '../constraints/path/line.ts';
 import { spaceOf } from '../constraints/space.ts';
 import { Evaluator, poseAt, unposed, type Moment } from '../evaluate/evaluate.ts';
 import { pointInto } from '../math/affine.ts';
 import { toUnit } from '../math/direction.ts';
 import { lerp } from '../math/scalar.ts';
 import { toTriple, type Triple, type Vec3 } from '../math/types.ts';
-import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { boneParents, headOf, nodeNamed, skeletonOf } from '../model/skeleton/skeleton.ts';
@@ -74,18 +74,11 @@ function hingeFromClips(doc: Document, chain: Chain): Triple | null {
   return toUnit(sum) > 0 ? toTriple(posed.axisInWorld(sum)) : null;
 }
 
-/** Given one bone, the path also takes the single line of bones below it. */
+/** Given one bone, the path also takes the line of bones that goes on from it. */
 export const addPath =
   (name: string, chosen: readonly string[], moment: Moment): Edit =>
   (doc) => {
-    const { all, byName } = bonesOf(doc);
-    const parents = boneParents(skeletonOf(doc));
-    const bones = [...chosen];
-    for (let below = chosen.length === 1; below;) {
-      const children = all.filter(({ node }) => parents[node] === byName.get(bones.at(-1)!)!.node);
-      below = children.length === 1;
-      if (below) bones.push(children[0].name);
-    }
+    const bones = chosen.length === 1 ? lineFrom(doc, chosen[0]) : chosen;
     return addConstraint({ ...fitPath(doc, poseAt(doc, moment), bones), name })(doc);
   };
 

@@ -8,6 +8,7 @@ import type { Vec3 } from '../math/types.ts';
 import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
 import { frameRateOf } from '../model/frames.ts';
+import { checkFinite } from '../model/finite.ts';
 import { InputError } from '../model/input-error.ts';
 import { freeName } from '../model/names.ts';
 import type { OnProgress } from '../model/progress.ts';
@@ -164,7 +165,7 @@ class Baker {
     const changed = new Map<Channel, { firstFrame: number; values: Float32Array }>();
     let lastToChange = 0;
     moments.forEach((time, frame) => {
-      const locals = this.unsheared.localsOf(this.#rigged.at(source, time));
+      const locals = checkFinite(this.unsheared.localsOf(this.#rigged.at(source, time)), 'A baked pose');
       const original = this.#plain.at(source, time);
       original.rotations.forEach((rotation, node) => alignWith(locals, node, rotation));
       for (const channel of this.#channels) {

@@ -69,6 +69,7 @@ export function exportGlb(
     losses.push(...baked.losses);
     warnings.push(...idleJointWarnings(doc, baked.clips));
   }
+  writer.checkNumbers();
   dropGarmentMarks(writer.json, doc.model);
   return {
     bytes: finishWithoutReplaced(writer, source.json),

@@ -5,25 +5,29 @@ import { boneParents, isWithin } from '../model/skeleton/skeleton.ts';
 import { fleshOf } from './flesh.ts';
 
 export const SIDE_WORDS: Record<Side, RegExp> = {
-  left: /\b(left|l|lf|lft)\b/,
-  right: /\b(right|r|rt|rgt)\b/,
+  left: /\b(left|l|lf|lft)\b|^左/,
+  right: /\b(right|r|rt|rgt)\b|^右/,
 };
 /** Bones that help a limb along, or steer it, and are not one of its joints. */
-const AUXILIARY = /twist|roll|\b(ik|pole|target|ctrl|control|share|helper|slot|end|nub)\b/;
+const AUXILIARY = /twist|roll|\b(ik|pole|target|ctrl|control|share|helper|slot|end|nub)\b|捩|ｉｋ|先/;
 
-/** For each joint, the words that name it, best first. */
+/** For each joint, the words that name it, best first. The Japanese are MikuMikuDance's, where a D marks a deforming copy. */
 const LIMBS = [
   {
     roles: ['UpperArm', 'LowerArm', 'Hand'],
-    upper: [/\bup(per)? ?arm|arm ?up(per)?\b|humerus/, /\barm\b/],
-    lower: [/fore ?arm|low(er)? ?arm|arm ?low(er)?\b|elbow/],
-    end: [/hand\b/, /wrist/, /palm/],
+    upper: [/\bup(per)? ?arm|arm ?up(per)?\b|humerus/, /\barm\b/, /^[左右]腕$/],
+    lower: [/fore ?arm|low(er)? ?arm|arm ?low(er)?\b|elbow/, /^[左右](ひじ|肘)$/],
+    end: [/hand\b/, /wrist/, /palm/, /^[左右]手首$/],
   },
   {
     roles: ['UpperLeg', 'LowerLeg', 'Foot'],
-    upper: [/thigh|\bup(per)? ?leg|leg ?up(per)?\b|femur/, /\bleg\b/],
-    lower: [/calf|shin|low(er)? ?leg|leg ?low(er)?\b|knee/, /^(?!.*\bup(per)?\b).*\bleg\b/],
-    end: [/ankle|foot\b/],
+    upper: [/thigh|\bup(per)? ?leg|leg ?up(per)?\b|femur/, /\bleg\b/, /^[左右]足[dｄ]?$/],
+    lower: [
+      /calf|shin|low(er)? ?leg|leg ?low(er)?\b|knee/,
+      /^(?!.*\bup(per)?\b).*\bleg\b/,
+      /^[左右](ひざ|膝)[dｄ]?$/,
+    ],
+    end: [/ankle|foot\b/, /^[左右]足首[dｄ]?$/],
   },
 ] as const;
 

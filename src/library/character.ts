@@ -7,6 +7,7 @@ import { openFile } from '../formats/open.ts';
 import { rigFromFile } from '../formats/rig-file.ts';
 import { clipsOf } from '../model/clips.ts';
 import type { Document } from '../model/document.ts';
+import { checkFinite } from '../model/finite.ts';
 import { InputError } from '../model/input-error.ts';
 import { meshEntriesOf } from '../model/mesh/pieces.ts';
 import type { State } from '../model/rig.ts';
@@ -138,5 +139,8 @@ export function blendingOf(name: Blending): Blending {
 
 function poseFor(doc: Document, options: PoseOptions): Pose {
   const { source, time } = momentOf(doc, checkObject(options, 'The options'));
-  return poseAt(doc, { source, time: checkTime(time) });
+  const pose = poseAt(doc, { source, time: checkTime(time) });
+  const { bones, names } = skeletonOf(doc);
+  for (const bone of bones) checkFinite(pose.world[bone], `The pose of "${names[bone]}"`);
+  return pose;
 }

@@ -7,6 +7,7 @@ import { InputError } from '../../model/input-error.ts';
 import { commonAncestor, headOf, isWithin, lineage, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { recognize } from '../../humanoid/recognize.ts';
 import { Effector } from './effector.ts';
+import { Hand } from './hand.ts';
 import { Limb } from './limb.ts';
 import { EFFECTORS, type Body, type EffectorName } from './settings.ts';
 import { Tether } from './tether.ts';
@@ -37,6 +38,7 @@ export interface Member {
 }
 
 export interface Arm extends Member {
+  readonly hand: Hand;
   readonly collar: Group;
   readonly shoulder: Effector;
 }
@@ -133,6 +135,7 @@ export function createFigure(doc: Document, body: Body): Figure {
     );
     return {
       ...member(side, limb, legs[i].clearance / 2),
+      hand: new Hand(doc, limb),
       collar: collars[i],
       shoulder: effectors[`${side}Shoulder`],
     };

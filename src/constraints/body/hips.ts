@@ -11,27 +11,33 @@ import { SWEEPS } from './upper-body.ts';
 /** In leg lengths. Seen from above, how far the hips may be from between the ankles: under full gravity, and on planted feet. */
 const BALANCED = 0.03;
 const PLANTED = 0.5;
+/** The body's weight is taken to be this far from the hips toward the head. */
+const WEIGHT_AT = 0.45;
+/** As a share of the body's height from ankles to head, how far that weight may be from between planted feet. */
+const TIPPING = 0.21;
 /** In leg lengths, the deepest squat that a wrist draws the body into. */
 const DEEPEST = 0.4;
 /** The hips shift for a wrist as readily as a lever of this share of the torso turns. */
 const SHIFT_ARM = 0.5;
 
-const [sum, option, along, offset] = vectors(4);
+const [sum, option, along, offset, weight] = vectors(5);
 
 export class Hips {
   readonly #figure: Figure;
   readonly #body: Body;
   readonly #joint: Joint;
+  readonly #head: Joint;
   /** For each wrist, a copy of its tether that is slack by as much as that hand may not move the hips. */
   readonly #leashes: readonly Tether[];
   readonly #slack: Tether;
-  /** Before the wrists had their turn: how far the hips were from between the feet, how high, and how far they could sink. */
-  readonly #stood = { off: 0, height: 0, drop: 0 };
+  /** Before the wrists had their turn: how far the hips and the weight were from between the feet, the hips' height, and how far they could sink. */
+  readonly #stood = { off: 0, weightOff: 0, height: 0, drop: 0 };
 
   constructor(figure: Figure, body: Body) {
     this.#figure = figure;
     this.#body = body;
     this.#joint = figure.torso.joint(figure.effectors.hips.node);
+    this.#head = figure.torso.joint(figure.effectors.head.node);
     this.#leashes = figure.arms.map(({ tether }) => new Tether(tether.anchor, tether.target));
     this.#slack = new Tether(this.#joint, this.#joint.fk);
   }
@@ -48,11 +54,19 @@ export class Hips {
     return this.#figure.legs[0].limb.length;
   }
 
+  get #weight(): Vec3 {
+    return vec3d.lerp(this.#joint.at, this.#head.at, WEIGHT_AT, weight);
+  }
+
   /** Moves the hips for balance, and then for the ankles, which outrank balance. */
   stand(): void {
     const { torso, legs } = this.#figure;
     const balanced = BALANCED * this.#legLength;
-    this.#keepOverFeet(lerp(Math.max(this.#offFeet(offset), balanced), balanced, this.#body.gravity));
+    const hips = this.#joint.at;
+    this.#keepOverFeet(
+      hips,
+      lerp(Math.max(this.#offFeet(hips, offset), balanced), balanced, this.#body.gravity),
+    );
 
     // A blend of the answers with each ankle pulling fully or not at all. So a Pull of p closes that share of the gap.
     vec3d.zero(sum);
@@ -83,7 +97,8 @@ export class Hips {
       tether.set(Math.min(limb.nearest, tether.distance), Math.max(limb.farthest, tether.distance), 1);
       tether.loosen(slackFor(limb.tip.pull, length / 4));
     }
-    this.#stood.off = this.#offFeet(offset);
+    this.#stood.off = this.#offFeet(this.#joint.at, offset);
+    this.#stood.weightOff = this.#offFeet(this.#weight, offset);
     this.#stood.height = this.#joint.at[1];
 
     for (let sweep = 0; sweep < SWEEPS; sweep++) {
@@ -116,15 +131,20 @@ export class Hips {
   }
 
   #restrain(): void {
-    const { torso, legs } = this.#figure;
-    const { off, height, drop } = this.#stood;
+    const { torso, arms, legs } = this.#figure;
+    const { off, weightOff, height, drop } = this.#stood;
     torso.shift[1] += Math.max(0, height - drop - this.#joint.at[1]);
     torso.update();
     const length = this.#legLength;
     // The deeper the crouch, the nearer the hips stay to the feet, or the knees would sink to the floor.
     const upright = clamp(1 - (height - this.#joint.at[1]) / length, 0, 1) ** 4;
     const planted = Math.max(legs[0].limb.tip.pull, legs[1].limb.tip.pull);
+    // As the trunk leans out, the hips go back to balance it, if the hand that pulls may move them.
+    const movable = Math.max(this.#say(0) * arms[0].limb.tip.pull, this.#say(1) * arms[1].limb.tip.pull);
+    const tipping = Math.max(weightOff, TIPPING * (length + torso.size));
+    this.#keepOverFeet(this.#weight, tipping + slackFor(planted * movable, length));
     this.#keepOverFeet(
+      this.#joint.at,
       Math.min(
         Math.max(off, upright * PLANTED * length) + slackFor(planted, length),
         Math.max(off, BALANCED * length) + slackFor(this.#body.gravity, length / 4),
@@ -134,20 +154,21 @@ export class Hips {
     torso.update();
   }
 
-  #keepOverFeet(radius: number): void {
+  /** Shifts the body until a point of it is within `radius` of the line between the ankles. */
+  #keepOverFeet(point: Vec3, radius: number): void {
     const { torso } = this.#figure;
-    const distance = this.#offFeet(offset);
+    const distance = this.#offFeet(point, offset);
     if (!(distance > radius)) return;
     vec3d.addScaled(torso.shift, offset, radius / distance - 1, torso.shift);
     torso.update();
   }
 
-  /** Writes the horizontal vector from the nearest point between the ankles to the hips, and returns its length. */
-  #offFeet(out: Vec3): number {
+  /** Writes the horizontal vector from the nearest point between the ankles to `point`, and returns its length. */
+  #offFeet(point: Vec3, out: Vec3): number {
     const { legs } = this.#figure;
     const first = legs[0].limb.tip.target;
     vec3d.subtract(legs[1].limb.tip.target, first, along);
-    vec3d.subtract(this.#joint.at, first, out);
+    vec3d.subtract(point, first, out);
     along[1] = 0;
     out[1] = 0;
     const share = clamp(vec3d.dot(out, along) / (vec3d.lengthSq(along) || 1), 0, 1);

@@ -122,7 +122,8 @@ export class Limb {
     const world = pose.world[this.root];
     vec3d.transformMat4Upper3x3(this.#hinge, world, hinge);
     across(determinant(world) < 0 ? vec3d.negate(hinge, hinge) : hinge, upper, hinge);
-    const astray = angleAbout(upper, hinge, vec3d.cross(upper, lower, axis));
+    // The plane of a dead straight limb is rounding noise, which would roll the hand or foot.
+    const astray = angleAbout(upper, hinge, vec3d.cross(upper, lower, axis)) * ramp(now, 1e-5, 1e-3);
     const corrected = comeRound(wanted, now) * (1 - ramp(now, DOUBTFUL_BEND, SURE_BEND));
     turnAbout(hinge, upper, astray * (1 - corrected), axis);
 

@@ -162,7 +162,7 @@ export class BodyRun {
     updateWorld(pose, node);
   }
 
-  #solveArm(pose: Pose, { limb, shoulder, side, clearance }: Arm): void {
+  #solveArm(pose: Pose, { limb, hand, shoulder, side, clearance }: Arm): void {
     const { up, forward, left } = this.figure.torso;
     vec3d.scale(left, side === 'left' ? COMFORT.out : -COMFORT.out, limb.comfort);
     vec3d.addScaled(
@@ -177,6 +177,7 @@ export class BodyRun {
     this.#lift(limb.goal, clearance);
     limb.reach(pose);
     limb.tip.orient(pose);
+    if (this.body.floorContact) hand.restOn(pose, this.body.floor);
   }
 
   #solveLeg(pose: Pose, { limb, clearance }: Member): void {

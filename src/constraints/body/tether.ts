@@ -88,6 +88,9 @@ export function nearestShift(torso: Torso, a: Tether, b: Tether, out: Vec3): Vec
     if (vec3d.distance(keepWithin(shift, centreB, 0, b.outer, trial), centreA) > a.outer) {
       // Both are taut, so it lies on the circle where the two spheres meet.
       const apart = toUnit(vec3d.subtract(centreB, centreA, between));
+      // Spheres with one centre meet in no circle, and only rounding has led here.
+      if (apart === 0)
+        return keepWithin(shift, centreA, Math.max(a.inner, b.inner), Math.min(a.outer, b.outer), out);
       const meet = a.outer + b.outer > apart;
       const along = meet
         ? (apart + (a.outer ** 2 - b.outer ** 2) / apart) / 2

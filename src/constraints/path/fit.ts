@@ -11,6 +11,7 @@ import type { Pose } from '../../model/skeleton/pose.ts';
 import { boneParents, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { spaceOf } from '../space.ts';
 import { Curve } from './curve.ts';
+import { countPassengers } from './line.ts';
 import { PathRun } from './run.ts';
 import { pathSchema, type Knot, type PathConstraint } from './settings.ts';
 
@@ -22,7 +23,11 @@ const SAMPLES = 64;
 export function fitPath(doc: Document, pose: Pose, names: readonly string[]): PathConstraint {
   const skeleton = skeletonOf(doc);
   const above = boneParents(skeleton)[Math.min(...names.map((name) => bonesOf(doc).byName.get(name)!.node))];
-  const joints = jointsIn(doc, pose, names, above);
+  const first = countPassengers(
+    doc,
+    names.map((name) => bonesOf(doc).byName.get(name)!),
+  );
+  const joints = jointsIn(doc, pose, names.slice(first), above);
   const chosen = new Set([0, joints.length >> 1, joints.length - 1]);
   for (let worst = farthestJoint(joints, chosen); worst >= 0; worst = farthestJoint(joints, chosen))
     chosen.add(worst);
@@ -37,7 +42,7 @@ export function fitPath(doc: Document, pose: Pose, names: readonly string[]): Pa
   const trial = new PathRun({ ...fitted, blend: 0 }, doc);
   trial.solve(pose);
   const rolls = trial.riders.map(({ ownRoll }) => Math.round((100 * ownRoll) / DEGREE) / 100 + 0);
-  return { ...fitted, bones: names.map((bone, i) => ({ bone, roll: rolls[i] })) };
+  return { ...fitted, bones: names.map((bone, i) => ({ bone, roll: rolls[i - first] ?? 0 })) };
 }
 
 /** Each bone's head, then the last one's tail, in the space of `parent`. */

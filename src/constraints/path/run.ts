@@ -1,5 +1,5 @@
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
-import { vectorInto } from '../../math/affine.ts';
+import { determinant, multiplyAffine, vectorInto } from '../../math/affine.ts';
 import { across, angleAbout, toUnit, turnAbout } from '../../math/direction.ts';
 import { frameChange, partTurn } from '../../math/rotation.ts';
 import { DEGREE, lerp } from '../../math/scalar.ts';
@@ -12,12 +12,13 @@ import { nodeNamed, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { strengthOf } from '../kind.ts';
 import { spaceOf } from '../space.ts';
 import { createStation, Curve } from './curve.ts';
+import { countPassengers } from './line.ts';
 import type { PathConstraint } from './settings.ts';
 
 /** A bone is squashed to no less than this share, so that its children still have a space to be placed in. */
 const LEAST_STRETCH = 1e-6;
 
-/** A constrained bone. */
+/** A bone on the path. */
 interface Rider {
   readonly bone: Bone;
   /** In its own space: its direction, and the side of it that faces the path's up. */
@@ -37,12 +38,15 @@ const here = createStation();
 const next = createStation();
 const middle = createStation();
 const turn = quatd.create();
+const carried = mat4d.create();
 
 /** One path constraint at work. */
 export class PathRun {
   readonly settings: PathConstraint;
   readonly doc: Document;
   readonly skeleton: Skeleton;
+  /** The first of the constraint's bones may be passengers, which keep their place against the first rider. */
+  readonly passengers: readonly Rider[];
   readonly riders: readonly Rider[];
   /** As of the last solve: the slot's space, and which path is visible, or -1. */
   readonly space = mat4d.identity();
@@ -60,17 +64,20 @@ export class PathRun {
     this.#parent = settings.parent === null ? -1 : nodeNamed(this.skeleton, settings.parent);
     this.#curves = settings.paths.map(({ knots, closed }) => new Curve(knots.length, closed));
     const bindUp = vec3d.clone(settings.up);
-    this.riders = settings.bones.map(({ bone: name }): Rider => {
-      const bone = bonesOf(doc).byName.get(name)!;
+    const bones = settings.bones.map(({ bone }) => bonesOf(doc).byName.get(bone)!);
+    const first = countPassengers(doc, bones);
+    const all = bones.map((bone, i): Rider => {
       const bindWorld = this.skeleton.bindWorld[bone.node];
       const axis = bone.length > 0 && vec3d.length(bone.localTail) > 0 ? bone.localTail : [1, 0, 0];
       const direction = vec3d.transformMat4Upper3x3(axis, bindWorld);
       toUnit(direction);
-      across(bindUp, direction, bindUp);
+      if (i >= first) across(bindUp, direction, bindUp);
       const resting = { length: 0, scale: 1, ownRoll: 0, wanted: mat4d.identity() };
       return { bone, axis, side: vectorInto(bindWorld, bindUp), direction, ...resting };
     });
-    this.#byNode = new Map(this.riders.map((rider) => [rider.bone.node, rider]));
+    this.passengers = all.slice(0, first);
+    this.riders = all.slice(first);
+    this.#byNode = new Map(all.map((rider) => [rider.bone.node, rider]));
     this.#firstNode = Math.min(...this.#byNode.keys());
   }
 
@@ -95,12 +102,22 @@ export class PathRun {
     const translateMix = strength * settings.translateMix;
     this.#arrange(pose, curve, rotateMix, translateMix);
     if (rotateMix === 0 && translateMix === 0) return;
+    this.#carryPassengers(pose);
     // Every wanted matrix is known by now, so placing one bone drags no other along.
     for (let node = this.#firstNode; node < pose.parents.length; node++) {
       const rider = this.#byNode.get(node);
       if (rider) placeNode(pose, node, rider.wanted, rider.axis);
       else updateNode(pose, node);
     }
+  }
+
+  #carryPassengers(pose: Pose): void {
+    if (this.passengers.length === 0) return;
+    const { bone, wanted } = this.riders[0];
+    multiplyAffine(wanted, mat4d.inverse(pose.world[bone.node], carried), carried);
+    if (!Number.isFinite(determinant(carried))) mat4d.identity(carried);
+    for (const passenger of this.passengers)
+      multiplyAffine(carried, pose.world[passenger.bone.node], passenger.wanted);
   }
 
   #placeCurve(pose: Pose): void {
@@ -158,7 +175,7 @@ export class PathRun {
 
       vec3d.transformMat4Upper3x3(rider.side, world, side);
       rider.ownRoll = angleAbout(aim, up, side);
-      turnAbout(up, aim, (settings.bones[i].roll + settings.twist) * DEGREE, up);
+      turnAbout(up, aim, (settings.bones[this.passengers.length + i].roll + settings.twist) * DEGREE, up);
       partTurn(frameChange(rider.direction, side, aim, up, turn), rotateMix, turn);
       const stretches = rotateMode === 'chainScale' && rider.length > 0;
       const stretch = stretches ? Math.max(lerp(1, chord / rider.length, rotateMix), LEAST_STRETCH) : 1;

@@ -1,6 +1,7 @@
 import type { GLTF } from '@gltf-transform/core';
 import { lastAtMost } from '../../math/scalar.ts';
 import type { Mat4 } from '../../math/types.ts';
+import { checkFinite } from '../../model/finite.ts';
 import { joinGlb, padded, type Glb, type Gltf } from './glb.ts';
 import { withoutFallbackMark } from './meshopt.ts';
 
@@ -33,6 +34,7 @@ export class GlbWriter {
   readonly #pieces: Uint8Array[];
   /** Where each piece starts in buffer 0. */
   readonly #offsets = [0];
+  readonly #floats: Float32Array[] = [];
   #length: number;
 
   constructor({ json, bin }: Glb) {
@@ -43,6 +45,7 @@ export class GlbWriter {
 
   /** Returns the offset in buffer 0. */
   addBytes(data: ArrayBufferView): number {
+    if (data instanceof Float32Array) this.#floats.push(data);
     const offset = this.#length;
     this.#pieces.push(new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
     this.#offsets.push(offset);
@@ -85,6 +88,11 @@ export class GlbWriter {
       for (let column = 0; column < 4; column++) packed[16 * i + 4 * column + 3] = Number(column === 3);
     });
     return this.addAccessor(packed, 'MAT4');
+  }
+
+  /** Throws an `InputError` if a number that was added is NaN, or too large for a float. */
+  checkNumbers(): void {
+    for (const floats of this.#floats) checkFinite(floats, 'The export');
   }
 
   /** Makes the JSON state the length of all that has been added. */

@@ -1,6 +1,6 @@
 // Files do not store a bind pose. It is recovered here from inverse binds, some of which are placeholders.
-import { mat4d } from 'wgpu-matrix';
-import { compose, decompose, meanScale, tryInverse } from '../../math/affine.ts';
+import { mat4d, vec3d } from 'wgpu-matrix';
+import { compose, decompose, IDENTITY, meanScale, tryInverse } from '../../math/affine.ts';
 import { median } from '../../math/scalar.ts';
 import type { Mat4 } from '../../math/types.ts';
 import type { Binding } from '../document.ts';
@@ -9,6 +9,8 @@ import type { Skin } from '../scene.ts';
 
 /** A joint whose default-pose scale is further than this factor from the median has a placeholder bind. */
 const SCALE_SPREAD = 2;
+/** A joint is at the origin if it is within this share of its distance from the joint above. */
+const AT_ORIGIN = 0.01;
 
 export interface BindPose {
   readonly locals: Float64Array;
@@ -86,10 +88,25 @@ function validJoints(defaults: Pose, skin: Skin, weighted: ReadonlySet<number>):
   }
   const ofWeighted = [...scales].filter(([node]) => weighted.has(node)).map(([, scale]) => scale);
   const typical = median(ofWeighted) ?? median([...scales.values()]) ?? 1;
-  return inverseBindsWhere(skin, (node) => {
+  const valid = inverseBindsWhere(skin, (node) => {
     const ratio = (scales.get(node) ?? 0) / typical;
     return ratio >= 1 / SCALE_SPREAD && ratio <= SCALE_SPREAD;
   });
+  for (const node of [...valid.keys()].sort((a, b) => a - b))
+    if (!weighted.has(node) && isUnbound(defaults, valid, node)) valid.delete(node);
+  return valid;
+}
+
+/** Exporters give an identity to joints that weigh nothing. It is a true bind only for one that hangs at the mesh's origin. */
+function isUnbound(defaults: Pose, inverseBinds: ReadonlyMap<number, Mat4>, node: number): boolean {
+  if (!mat4d.equalsApproximately(inverseBinds.get(node)!, IDENTITY)) return false;
+  let above = defaults.parents[node];
+  while (above >= 0 && !inverseBinds.has(above)) above = defaults.parents[above];
+  if (above < 0) return false;
+  const bound = mat4d.inverse(inverseBinds.get(above)!);
+  const toMesh = mat4d.multiply(bound, mat4d.inverse(defaults.world[above]));
+  const hangsAt = vec3d.transformMat4(mat4d.getTranslation(defaults.world[node]), toMesh);
+  return vec3d.length(hangsAt) > AT_ORIGIN * vec3d.distance(hangsAt, mat4d.getTranslation(bound));
 }
 
 /** A joint that the skin lists twice takes its first inverse bind. */

@@ -1,4 +1,5 @@
 // Changes to an FBX's tree of records. Whatever is not named here is written as the bytes that it was.
+import { checkFinite } from '../../../model/finite.ts';
 import type { FBXNode } from '../babylon.ts';
 
 /** The name of an object, which binary and ASCII files put together with its kind in different ways. */
@@ -29,11 +30,14 @@ export const isNew = (one: AnyRecord): one is NewRecord => 'values' in one;
 
 export const int32 = (value: number): Integer => ({ int32: value });
 
-export const record = (name: string, values: readonly Value[], ...children: AnyRecord[]): NewRecord => ({
-  name,
-  values,
-  children,
-});
+export function record(name: string, values: readonly Value[], ...children: AnyRecord[]): NewRecord {
+  for (const value of values) {
+    const numbers = typeof value === 'number' ? Float64Array.of(value) : value;
+    if (numbers instanceof Float32Array || numbers instanceof Float64Array)
+      checkFinite(numbers, `The FBX record ${name}`);
+  }
+  return { name, values, children };
+}
 
 export const version = (number: number): NewRecord => record('Version', [int32(number)]);
 
