@@ -125,11 +125,12 @@ test("an up point in the root's coordinates turns with it, and one in the world 
   expect(['root', 'world'].map(elbow)).toEqual([near([1, 0, 0.4]), near([1, 0.4, 0])]);
 });
 
-test('removing an up vector is one change, and returns to the default plane', () => {
+test('removing an up vector keeps its plane as a roll, and without that the chain has its own plane again', () => {
   const doc = withChain(ARM, { goal: [0, 2, 0], plane: up([0, 0, 5]) });
   const removed = change(doc, inspect(doc, 'ik').actions['Remove up vector'].change);
-  expect([constraintNamed(removed, 'ik').plane.mode, heads(removed, ['j1'])[0]]).toEqual([
-    'default',
+  const unrolled = change(removed, { set: { 'plane.roll': 0 } });
+  expect([removed, unrolled].map((one) => heads(one, ['j1'])[0])).toEqual([
+    near([0, 1, 0.4]),
     near([-0.4, 1, 0]),
   ]);
 });
@@ -185,7 +186,8 @@ test('rotation keys or an orientation constraint on the first bone win over the 
     'aim',
     0,
   )(addOrientation('aim', 'j0', 'c', REST)(addControlAt('c', null, [0, 0, 0], REST)(doc)));
-  expect(inspect(turned, 'ik').warnings).toContain('"aim"');
+  expect(inspect(turned, 'ik').warnings).toBe('');
+  expect(inspect(change(turned, { set: { additive: false } }, 'aim'), 'ik').warnings).toContain('"aim"');
 });
 
 test('a goal follows the clip with an offset or stays in the world, and can hold the end bone', () => {
@@ -196,8 +198,12 @@ test('a goal follows the clip with an offset or stays in the world, and can hold
   expect(heads(following, ['hand.L'], later)).toEqual([
     near(Array.from(vec3d.add(heads(plain, ['hand.L'], later)[0], [0, 0.1, 0]))),
   ]);
-  const fixed = choose(following, 'Follows', 0, 'Left arm', WALKING);
-  expect(heads(fixed, ['hand.L'], later)).toEqual([near(goal)]);
+  const inWorld = choose(following, 'Follows', 0, 'Left arm', WALKING);
+  const hold = inspect(inWorld, 'Left arm', { source: 0, time: 0 }).actions['Hold still here'];
+  const fixed = change(inWorld, hold.change, 'Left arm', WALKING);
+  expect(heads(fixed, ['hand.L'], later)).toEqual([
+    near(heads(following, ['hand.L'], { source: 0, time: 0 })[0]),
+  ]);
   expect(turnedBy(plain, following, 'hand.L', later)).toBeGreaterThan(0.1);
   expect(
     turnedBy(plain, change(following, { set: { hold: true } }, 'Left arm'), 'hand.L', later),

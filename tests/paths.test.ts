@@ -205,7 +205,8 @@ test('inserting a knot keeps the shape, and keys stay with their knots', () => {
   for (const segment of [0, 1, 2]) {
     const more = change(doc, inspect(doc, 'path').handles[`insert ${segment}`].spec.press);
     expect(gap(heads(more).flat(), heads(doc).flat())).toBeLessThan(1e-6);
-    expect(more.rig.keys.map(({ field }) => field)).toEqual([`paths.0.knots.${segment < 2 ? 3 : 2}.at`]);
+    const keyed = more.rig.keys.filter(({ constant }) => !constant);
+    expect(keyed.map(({ field }) => field)).toEqual([`paths.0.knots.${segment < 2 ? 3 : 2}.at`]);
   }
   expect(change(doc, inspect(doc, 'path').handles['knot 2'].spec.remove).rig.keys).toEqual([]);
 });

@@ -2,7 +2,8 @@
 import { vec3d } from 'wgpu-matrix';
 import type { Editor } from '../editor/editor.ts';
 import type { Picked } from '../editor/selection.ts';
-import { deleteConstraint } from '../edits/constraints.ts';
+import { dissolveConstraint } from '../edits/dissolve-constraint.ts';
+import { nodeHandle } from '../edits/handles.ts';
 import { lockMap } from '../edits/maps.ts';
 import { addedNode, addHelperOn, deleteAdded, freeNodeName } from '../edits/nodes.ts';
 import { verticesIn } from '../edits/operations.ts';
@@ -47,24 +48,32 @@ function ownerPoints(editor: Editor, evaluated: Evaluator): Vec3[] {
   });
 }
 
-/** The selected knot, or else the selected constraint, control or helper. */
-export function deleteSelection({ editor, tools, edit, display }: Workspace): void {
+/** The selected knot, or else the selected constraint, control or helper. An effector cannot go, and is reset. */
+export function deleteSelection(workspace: Workspace): void {
+  const { editor, tools, edit, display } = workspace;
   const owner = editor.selection.owner.value;
   if (!owner || display.mode.value !== 'pose') return;
   const handle = tools.pose.active;
   if (handle?.spec?.remove)
     tools.pose.change(`Delete ${handle.label.toLowerCase()}`, owner.name, handle.spec.remove);
+  else if (handle?.look === 'effector') resetSelection(workspace);
   else if (owner.owner === 'constraint' && (!handle || handle.primary))
-    edit('Delete constraint', deleteConstraint(owner.name));
+    edit('Delete constraint', dissolveConstraint(owner.name));
   else if (owner.owner === 'bone' && addedNode(editor.doc.value.rig, owner.name))
     edit(`Delete ${owner.name}`, deleteAdded(owner.name));
 }
 
-export function resetSelection({ editor, tools, edit }: Workspace): void {
+/** The handle that has the gizmo. If that is a bone's, all the selected bones. */
+export function resetSelection({ editor, tools, edit, viewport }: Workspace): void {
   const handle = tools.pose.active;
-  if (handle) editor.playhead.momentFor(handle, Object.keys(handle.keyed));
-  const reset = tools.pose.active?.reset;
-  if (reset) edit(`Reset ${handle!.label}`, reset);
+  if (!handle?.reset) return;
+  const moment = editor.playhead.momentFor(handle, Object.keys(handle.keyed));
+  const others = handle.look === 'bone' ? editor.selection.bones.value : [];
+  const resets = [
+    tools.pose.active,
+    ...others.map(({ name }) => nodeHandle(viewport.evaluated, name, moment)),
+  ];
+  edit(`Reset ${handle.label}`, (start) => resets.reduce((doc, one) => one?.reset?.(doc) ?? doc, start));
 }
 
 /** On the selected bone, or else on the bone that moves the probed vertex most. */

@@ -1,9 +1,8 @@
 import type { FieldSpec } from '../constraints/kind.ts';
 import { isKeyable } from '../constraints/kinds.ts';
-import { keysConstraint } from '../edits/constraints.ts';
 import type { Edit } from '../edits/edit.ts';
 import { readPath } from '../model/field-path.ts';
-import type { Value } from '../model/keys.ts';
+import type { Keying, Value } from '../model/keys.ts';
 import type { Constraint } from '../model/rig.ts';
 import type { ToolContext } from '../tools/context.ts';
 import type { PoseTool } from '../tools/pose.ts';
@@ -16,21 +15,15 @@ export interface FieldContext extends ToolContext {
 }
 
 /** The inspector's field for one setting of a constraint. `live` is the constraint with its keys applied. */
-export function fieldFor(context: FieldContext, live: Constraint, spec: FieldSpec): Field {
+export function fieldFor(context: FieldContext, live: Constraint, spec: FieldSpec, keying?: Keying): Field {
   const { name } = live;
-  const { label, path = '', redefines } = spec;
+  const { label, path = '' } = spec;
   const value = structuredClone(spec.value === undefined ? readPath(live, path) : spec.value) as Value;
   const set = (to: Value): Edit =>
-    context.tools.pose.editFor(name, spec.change?.(to as never) ?? { set: { [path]: to } });
-  const disabled = context.editor.doc.value.rig.keys.some(
-    (track) => keysConstraint(track, name) && redefines?.test(track.field),
-  );
+    context.tools.pose.editFor(name, spec.change?.(to as never) ?? { set: { [path]: to } }, keying);
   const more = {
-    disabled,
-    hint: disabled ? 'Changing this would change what its keys mean. Delete them first.' : spec.hint,
-    key: isKeyable(live, path)
-      ? keyButton(context, { owner: 'constraint', name, field: path }, value)
-      : undefined,
+    hint: spec.hint,
+    key: isKeyable(live, path) ? keyButton(context, { owner: 'constraint', name, field: path }) : undefined,
   };
   switch (spec.type) {
     case 'number': {

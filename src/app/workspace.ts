@@ -44,7 +44,9 @@ import { heldByPreview, inWorkingPanes } from './panes/working-panes.ts';
 import { RepairChoices } from './repair/choices.ts';
 import { Preview } from './repair/preview.ts';
 import { KeySheet } from './timeline/key-sheet.ts';
+import { watchSetUp } from './set-up-notes.ts';
 import { WeightTable } from './weight-table/weight-table.ts';
+import { watchUnkeyed } from './unkeyed-watch.ts';
 import { explainUnseenStrokes } from './unseen-strokes.ts';
 import { WeightViews } from './weight-views.ts';
 
@@ -185,6 +187,8 @@ export function createWorkspace(device: GPUDevice): Workspace {
   };
   const context = { editor, viewport, picture, messages, edit, skeletonShown: display.skeleton };
   explainUnseenStrokes({ ...context, display, brush }, skinnings);
+  watchUnkeyed(context);
+  watchSetUp(context);
   const posing = computed(() => display.mode.value === 'pose');
   const pose = new PoseTool(context, posing, () => display.enter('pose'));
   const tools = {

@@ -21,7 +21,7 @@ export interface ConstraintKind<C extends Constraint = Constraint> {
    */
   links(constraint: C, doc: Document): { moves: readonly number[]; follows: readonly number[] };
   /** The bone whose rotation it sets outright, which then wins over an up vector. */
-  steers?(constraint: C): string;
+  steers?(constraint: C): string | undefined;
   /**
    * The corrective joints that it drives. A kind that has these is part of the skin and not of a pose: it is solved
    * after all other kinds, acts on the range of motion too, and is baked into every export.
@@ -47,6 +47,8 @@ export interface Setting {
 
 /** A constraint at work on one skeleton. The methods after `solve` describe the last solve, given the final pose. */
 export interface Solver {
+  /** The kind's own state, for its conversions. */
+  readonly run?: unknown;
   /** Changes the pose, and leaves its world matrices valid. It allocates nothing. */
   solve(pose: Pose): void;
   /** The looks of its main handles and knots, for playback. The objects are reused, so it allocates nothing. */
@@ -58,12 +60,27 @@ export interface Solver {
   groups(pose: Pose, picked?: string): FieldGroup[];
 }
 
+/** By field path. */
+export type Values = Readonly<Record<string, Value>>;
+
+/**
+ * The values that give one solve's result once a change has been made. `run` is the solver's, from before the change.
+ * `near` holds the values of a moment earlier, which angles keep close to.
+ */
+export type Conversion = (run: never, pose: Pose, near: Values) => Values;
+
 /** An edit to one constraint. */
 export interface Change {
   /** An edit to a list, made before `set`. Keys stay with the items that it shifts. */
   readonly splice?: { list: string; at: number; remove?: number; insert?: readonly unknown[] };
-  /** New values by field path. A field with keys on the current clip gets a key. */
+  /** New values by field path. Those that can be keyed go where the artist's switches say. */
   readonly set?: Readonly<Record<string, unknown>>;
+  /** Makes it a change of set-up, which moves nothing: `set` is for all clips, and each clip is given what this returns. */
+  readonly convert?: Conversion;
+  /** The fields that the conversion leaves without use. Their keys go. */
+  readonly retires?: readonly string[];
+  /** `set` takes the place of those fields' keys, for the whole of the clip on show. */
+  readonly wholeClip?: boolean;
   /** The handle to select afterwards. */
   readonly pick?: string;
 }
@@ -94,10 +111,8 @@ export interface Motions<Result> {
 export interface HandleSpec extends HandleLook, Motions<Change> {
   /** Unique within the constraint. */
   readonly id: string;
-  /** The values, by field path, that are keyed when the artist keys this handle. */
-  readonly keyed: Readonly<Record<string, Value>>;
-  /** More values for the handle's first key on a clip, so that a drag at another time animates from this pose. */
-  readonly firstKey?: Readonly<Record<string, Value>>;
+  /** The fields that are keyed when the artist keys this handle. One that is null is given as the value that null stands for. */
+  readonly keyed: Values;
   readonly reset?: Change;
   readonly remove?: Change;
   /** The change that a click makes, for a handle that is a button and cannot be dragged. */
@@ -124,8 +139,6 @@ interface SpecBase<T> {
   readonly value?: T;
   /** In place of setting `path` alone. */
   change?(value: T): Change;
-  /** Matches the fields whose meaning it changes. It is disabled while any of them has keys. */
-  readonly redefines?: RegExp;
 }
 
 interface Range {
@@ -161,6 +174,13 @@ export interface FieldGroup {
   /** Bones whose order and membership the artist chooses. */
   readonly bones?: { readonly names: readonly string[]; change(names: readonly string[]): Change };
 }
+
+/** The action that ends a motion which a conversion has kept. */
+export const holdStill = (set: Values): { label: string; hint: string; change: Change } => ({
+  label: 'Hold still here',
+  hint: 'Keeps these values all through this clip, in place of their keys',
+  change: { set, wholeClip: true },
+});
 
 /** How much of a constraint applies. */
 export const strengthOf = ({ enabled, blend }: Constraint): number => (enabled ? blend : 0);

@@ -1,5 +1,5 @@
 import { checkConstraints } from '../constraints/dependencies.ts';
-import type { Change } from '../constraints/kind.ts';
+import type { Change, Values } from '../constraints/kind.ts';
 import type { Moment } from '../evaluate/evaluate.ts';
 import type { Document } from '../model/document.ts';
 import { readPath, withPath } from '../model/field-path.ts';
@@ -7,9 +7,11 @@ import { InputError } from '../model/input-error.ts';
 import type { KeyTrack } from '../model/keys.ts';
 import { freeName } from '../model/names.ts';
 import type { Constraint } from '../model/rig.ts';
+import { converted } from './convert-constraint.ts';
 import type { Edit } from './edit.ts';
-import { setFields } from './keys.ts';
+import { constantTrack, withTrack } from './keys.ts';
 import { deleteWithJoints } from './nodes.ts';
+import { poseConstraint } from './pose-constraint.ts';
 import { setRig } from './settings.ts';
 
 export const constraintNamed = (doc: Document, name: string): Constraint =>
@@ -32,7 +34,7 @@ export const addConstraint =
       })(doc),
     );
 
-/** With its keys, and its corrective joints. */
+/** With its keys, its corrective joints, and all that it did to the pose. */
 export const deleteConstraint =
   (name: string): Edit =>
   (doc) => {
@@ -62,21 +64,33 @@ export const renameConstraint =
     );
   };
 
-/** With its keys. The copy is named `copy`. */
+/** With its keys. The copy is named `copy`, and has no blend until it is posed, or an offset would count twice. */
 export const duplicateConstraint =
   (name: string, copy: string): Edit =>
   (doc) =>
     addConstraint(
-      { ...constraintNamed(doc, name), name: copy },
-      doc.rig.keys.filter((track) => keysConstraint(track, name)).map((track) => ({ ...track, name: copy })),
+      { ...constraintNamed(doc, name), name: copy, blend: 0 },
+      doc.rig.keys
+        .filter((track) => keysConstraint(track, name) && track.field !== 'blend')
+        .map((track) => ({ ...track, name: copy })),
     )(doc);
 
 export const changeConstraint =
-  (name: string, { splice, set = {} }: Change, moment: Moment): Edit =>
-  (doc) =>
-    checkConstraints(
-      setFields({ owner: 'constraint', name }, set, moment)(splice ? spliced(doc, name, splice) : doc),
+  (name: string, change: Change, moment: Moment): Edit =>
+  (start) => {
+    const { splice, set = {}, convert, wholeClip } = change;
+    const doc = splice ? spliced(start, name, splice) : start;
+    if (convert) return converted(start, doc, name, change);
+    if (!wholeClip) return checkConstraints(poseConstraint(name, set, moment)(doc));
+    return Object.entries(set as Values).reduce(
+      (held, [field, value]) =>
+        withTrack(
+          held,
+          constantTrack(doc, moment, { owner: 'constraint', name, field }, structuredClone(value)),
+        ),
+      doc,
     );
+  };
 
 function spliced(doc: Document, name: string, splice: NonNullable<Change['splice']>): Document {
   const { list, at, remove = 0, insert = [] } = splice;

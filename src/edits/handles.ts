@@ -1,5 +1,4 @@
 // Everything that can be dragged in the panes, with the edits that dragging makes.
-import { isKeyable } from '../constraints/kinds.ts';
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import type { Change, HandleLook, HandleSpec, Motions } from '../constraints/kind.ts';
 import { clipName, takesRig, type Evaluator, type Moment } from '../evaluate/evaluate.ts';
@@ -9,28 +8,28 @@ import { fromDegrees, rotationOf, toDegrees, turnInto } from '../math/rotation.t
 import { toTriple, type Triple } from '../math/types.ts';
 import type { Bone } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
-import { sameOwner, type Owner, type Value } from '../model/keys.ts';
+import { sameOwner, type Keying, type Owner, type Value } from '../model/keys.ts';
 import { parentWorld } from '../model/skeleton/pose.ts';
 import { NO_OFFSET } from '../model/rig.ts';
 import { nodeNamed, parentUnit, skeletonOf } from '../model/skeleton/skeleton.ts';
-import { changeConstraint } from './constraints.ts';
 import type { Edit } from './edit.ts';
 import { fieldValue, setFields, setKeys, trackAt } from './keys.ts';
 import { addedNode, placeAdded } from './nodes.ts';
+import { poseConstraint } from './pose-constraint.ts';
 import { setBone } from './settings.ts';
 
 /** A handle holds copies of its values, so later poses do not change it. */
 export interface Handle extends HandleLook, Motions<Edit>, Owner {
   /** Unique for its owner. */
   readonly id: string;
-  /** The values, by field, that are keyed when the artist keys this handle. */
+  /** The fields, with their values, that are keyed when the artist keys this handle. */
   readonly keyed: Readonly<Record<string, Value>>;
   readonly reset?: Edit;
   /** What a constraint declared. */
   readonly spec?: HandleSpec;
 }
 
-/** Whether dragging the handle sets a key on the moment's clip. If not, it changes a value that all clips share. */
+/** Whether the handle has keys on the moment's clip. */
 export const hasKeys = (doc: Document, moment: Moment, handle: Owner & Pick<Handle, 'keyed'>): boolean =>
   Object.keys(handle.keyed).some((field) => trackAt(doc, moment, { ...handle, field }));
 
@@ -44,33 +43,35 @@ export const rigHandles = (evaluated: Evaluator, moment: Moment): Handle[] =>
     .reverse()
     .flatMap((running) => constraintHandles(evaluated, running, moment));
 
-/** Keys a handle, and every other field of its owner that already has keys on the clip. */
+const AUTO_KEY: Keying = { autoKey: true, allClips: false };
+
+/** Keys a handle, and every other field of its owner that already has keys on the clip. Nothing moves. */
 export const keyHandle =
-  (handle: Handle, moment: Moment): Edit =>
+  (handle: Owner & Pick<Handle, 'keyed'>, moment: Moment): Edit =>
   (doc) => {
     const clip = clipName(doc, moment.source);
-    const animated = doc.rig.keys
-      .filter((track) => track.clip === clip && sameOwner(track, handle))
-      .map((track) => [track.field, fieldValue(doc, moment, track)]);
-    const first = hasKeys(doc, moment, handle) ? undefined : handle.spec?.firstKey;
-    return setKeys(handle, { ...handle.keyed, ...first, ...Object.fromEntries(animated) }, moment)(doc);
+    const animated = doc.rig.keys.filter(
+      (track) => track.clip === clip && !track.constant && sameOwner(track, handle),
+    );
+    const values = [...Object.keys(handle.keyed), ...animated.map(({ field }) => field)].map((field) => [
+      field,
+      fieldValue(doc, moment, { ...handle, field }),
+    ]);
+    return setKeys(handle, Object.fromEntries(values), { keying: AUTO_KEY, ...moment })(doc);
   };
+
+/** A viewer has no switches. There, a handle that has keys on the clip keys all that it changes. */
+const momentFor = (doc: Document, moment: Moment, handle: Owner & Pick<Handle, 'keyed'>): Moment =>
+  !moment.keying && hasKeys(doc, moment, handle) ? { ...moment, keying: AUTO_KEY } : moment;
 
 export function constraintHandles({ pose }: Evaluator, { live, solver }: Running, moment: Moment): Handle[] {
   const owner = { owner: 'constraint', name: live.name } as const;
   return solver.handles(pose).map((spec): Handle => {
     const { move, turn, slide, reset, keyed } = spec;
     const drag =
-      (change: Change): Edit =>
-      (doc) => {
-        const keyable = Object.entries(change.set ?? {}).filter(([field]) => isKeyable(live, field));
-        const keys = setKeys(owner, Object.fromEntries(keyable) as Handle['keyed'], moment);
-        return changeConstraint(
-          live.name,
-          change,
-          moment,
-        )(hasKeys(doc, moment, { ...owner, keyed }) ? keys(doc) : doc);
-      };
+      ({ set = {} }: Change): Edit =>
+      (doc) =>
+        poseConstraint(live.name, set, momentFor(doc, moment, { ...owner, keyed }))(doc);
     return {
       ...spec,
       ...owner,
@@ -78,7 +79,7 @@ export function constraintHandles({ pose }: Evaluator, { live, solver }: Running
       move: move && ((to) => drag(move(to))),
       turn: turn && ((by) => drag(turn(by))),
       slide: slide && ((cost) => drag(slide(cost))),
-      reset: reset && changeConstraint(live.name, reset, moment),
+      reset: reset && drag(reset),
     };
   });
 }
@@ -106,7 +107,7 @@ export function nodeHandle({ doc, pose }: Evaluator, name: string, moment: Momen
   );
   const keyed = { translation, rotation };
   const set = (values: Handle['keyed']): Edit =>
-    (hasKeys(doc, moment, { ...owner, keyed }) ? setKeys : setFields)(owner, values, moment);
+    setFields(owner, values, momentFor(doc, moment, { ...owner, keyed }));
   return {
     ...shown,
     keyed,

@@ -91,7 +91,7 @@ export const setFields =
     return withNullsFilled(doc, start, moment);
   };
 
-const constantTrack = (
+export const constantTrack = (
   doc: Document,
   { source }: Moment,
   target: Target,

@@ -20,6 +20,7 @@ export const mirroredName = (name: string): string => mirroredNames(name)[0] ?? 
 const mapValues = (track: KeyTrack, name: string, change: (value: Value) => Value): KeyTrack => ({
   ...track,
   name,
+  ...(track.unkeyed && { unkeyed: { ...track.unkeyed, value: change(track.unkeyed.value) } }),
   keys: track.keys.map((key) => ({ ...key, value: change(key.value) })),
 });
 

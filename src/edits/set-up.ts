@@ -3,13 +3,14 @@ import { quatd, vec3d } from 'wgpu-matrix';
 import { PosedChain } from '../constraints/chain/posed-chain.ts';
 import { chainParts, chainSchema, type Chain } from '../constraints/chain/settings.ts';
 import { suggestKnee, suggestLocks, suggestRoot } from '../constraints/chain/suggest.ts';
-import { offsetBetween, orientationSchema } from '../constraints/orientation.ts';
+import { orientationSchema } from '../constraints/orientation.ts';
 import { fitPath } from '../constraints/path/fit.ts';
 import { lineFrom } from '../constraints/path/line.ts';
-import { spaceOf } from '../constraints/space.ts';
+import { spaceOf, turnOf } from '../constraints/space.ts';
 import { Evaluator, poseAt, unposed, type Moment } from '../evaluate/evaluate.ts';
 import { pointInto } from '../math/affine.ts';
 import { toUnit } from '../math/direction.ts';
+import { toDegrees } from '../math/rotation.ts';
 import { lerp } from '../math/scalar.ts';
 import { toTriple, type Triple, type Vec3 } from '../math/types.ts';
 import type { Document } from '../model/document.ts';
@@ -74,12 +75,16 @@ function hingeFromClips(doc: Document, chain: Chain): Triple | null {
   return toUnit(sum) > 0 ? toTriple(posed.axisInWorld(sum)) : null;
 }
 
-/** Given one bone, the path also takes the line of bones that goes on from it. */
+/**
+ * Given one bone, the path also takes the line of bones that goes on from it. A path that the artist adds has no
+ * blend, until it is first posed in a clip.
+ */
 export const addPath =
   (name: string, chosen: readonly string[], moment: Moment): Edit =>
   (doc) => {
     const bones = chosen.length === 1 ? lineFrom(doc, chosen[0]) : chosen;
-    return addConstraint({ ...fitPath(doc, poseAt(doc, moment), bones), name })(doc);
+    const blend = moment.keying ? 0 : 1;
+    return addConstraint({ ...fitPath(doc, poseAt(doc, moment), bones), name, blend })(doc);
   };
 
 /** A control that is at `position`, in world space, at this moment. */
@@ -93,9 +98,15 @@ export const addControlAt =
     return addControl({ name, parent, head })(doc);
   };
 
+/** It adds the target's turn from now on to the bone's own. */
 export const addOrientation =
   (name: string, bone: string, target: string, moment: Moment): Edit =>
   (doc) => {
-    const offset = offsetBetween(skeletonOf(doc), poseAt(doc, moment), bone, target);
-    return addConstraint(orientationSchema.parse({ kind: 'orientation', name, bone, target, offset }))(doc);
+    const skeleton = skeletonOf(doc);
+    const offset = toDegrees(
+      quatd.conjugate(turnOf(skeleton, poseAt(doc, moment), nodeNamed(skeleton, target))),
+    );
+    return addConstraint(
+      orientationSchema.parse({ kind: 'orientation', name, bone, target, offset, additive: true }),
+    )(doc);
   };

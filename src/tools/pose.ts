@@ -6,7 +6,7 @@ import type { Edit } from '../edits/edit.ts';
 import { sameHandle, type Handle } from '../edits/handles.ts';
 import type { Gesture } from '../editor/editor.ts';
 import type { Evaluator } from '../evaluate/evaluate.ts';
-import { sameOwner } from '../model/keys.ts';
+import { sameOwner, type Keying } from '../model/keys.ts';
 import { drawGizmo, gizmoParts, partAt, type GizmoMode, type GizmoPart } from '../viewport/gizmo.ts';
 import { followPointer } from '../viewport/handle-drag.ts';
 import { drawGuide, drawHandle, drawMarks, handleAt } from '../viewport/handle-overlay.ts';
@@ -74,14 +74,12 @@ export class PoseTool implements Tool {
     if (active) this.#select(own[(own.indexOf(active) + 1) % own.length]);
   }
 
-  /** The edit that makes `change` to the constraint `name`, at the moment on show. */
-  editFor(name: string, change: Change): Edit {
-    const fields = Object.keys(change.set ?? {});
-    return changeConstraint(
-      name,
-      change,
-      this.#context.editor.playhead.momentFor({ owner: 'constraint', name }, fields),
-    );
+  /** The edit that makes `change` to the constraint `name`, at the moment on show. `keying` overrides the artist's switches. */
+  editFor(name: string, change: Change, keying?: Keying): Edit {
+    const { playhead } = this.#context.editor;
+    const fields = change.convert || keying ? [] : Object.keys(change.set ?? {});
+    const moment = playhead.momentFor({ owner: 'constraint', name }, fields);
+    return changeConstraint(name, change, keying ? { ...moment, keying } : moment);
   }
 
   /** Makes it, as one undo step. */

@@ -19,6 +19,17 @@ export const POSE_COMMANDS: readonly Command[] = [
     { label: 'Local axes', keys: ['L'], run: toggles(({ tools }) => tools.pose.local) },
     { label: 'Snap', keys: ['S'], run: toggles(({ tools }) => tools.pose.snap) },
   ]),
+  {
+    label: 'Auto-key',
+    keys: ['Alt+K'],
+    also: 'autokey record',
+    run: toggles(({ editor }) => editor.playhead.autoKey),
+  },
+  {
+    label: 'Pose all clips',
+    also: 'every clip offset',
+    run: toggles(({ editor }) => editor.playhead.allClips),
+  },
   { label: 'Next handle', keys: ['H'], run: ({ tools }) => tools.pose.selectNext() },
   { label: 'Reset', keys: ['Shift+R'], also: 'pose clear', run: resetSelection },
   { label: 'Delete a knot, constraint or control', keys: ['Delete'], run: deleteSelection },

@@ -21,6 +21,9 @@ const TAIL = 'Tail';
 const UP_POINTS = { inLine: [0.54, 0.872, 0.19], aside: [0.3, 0.75, -0.4] };
 const WITHOUT_HANDLES = setRig({ constraints: [], keys: [] });
 
+/** A card's controls are settings of its example, and set no keys. */
+const FOR_ALL_CLIPS = { autoKey: true, allClips: true };
+
 const reachForKnob: Edit = (doc) => {
   const set = {
     'effectors.leftWrist.position': WRIST_AT_KNOB,
@@ -50,7 +53,9 @@ const fieldsOf =
   <C extends Constraint>(name: string, specs: (constraint: C) => FieldSpec[]): Example['controls'] =>
   (context) => {
     const constraint = context.editor.doc.value.rig.constraints.find((one) => one.name === name);
-    return constraint ? specs(constraint as C).map((spec) => fieldFor(context, constraint, spec)) : [];
+    return constraint
+      ? specs(constraint as C).map((spec) => fieldFor(context, constraint, spec, FOR_ALL_CLIPS))
+      : [];
   };
 
 const curl = (amount: number): Chain['curves'] =>

@@ -3,11 +3,13 @@ import { signal } from '@preact/signals';
 import * as z from 'zod/mini';
 import { isCorrective } from '../../constraints/kinds.ts';
 import { describeMoment } from '../../evaluate/describe-moment.ts';
-import type { Moment } from '../../evaluate/evaluate.ts';
+import { clipName, type Moment } from '../../evaluate/evaluate.ts';
 import { parseRig, rigFromJson, rigToJson } from '../../formats/rig-json.ts';
 import type { Bookmark, Viewpoint } from '../../formats/share/review.ts';
 import { clipNameAfter, clipsOf } from '../../model/clips.ts';
 import { sameCharacter, type Document } from '../../model/document.ts';
+import { readPath } from '../../model/field-path.ts';
+import type { KeyTrack } from '../../model/keys.ts';
 import { InputError } from '../../model/input-error.ts';
 import type { Rig } from '../../model/rig.ts';
 import { findNode, skeletonOf } from '../../model/skeleton/skeleton.ts';
@@ -32,7 +34,7 @@ export const markSchema = z.object({
   time: z.number(),
   shapes: z.array(z.tuple([z.string(), z.number()])),
   camera: z.extend(orbitSchema, { aspect: z.number() }),
-  /** The rig's `pose`, and its constraints other than the corrective ones, as in a rig file. */
+  /** The rig's `pose`, its constraints other than the corrective ones, and the clip's `keys`, as in a rig file. */
   posing: z.unknown(),
 });
 
@@ -55,6 +57,7 @@ export class Bookmarks {
       posing: {
         pose: Object.fromEntries(doc.rig.pose),
         constraints: doc.rig.constraints.filter((constraint) => !isCorrective(constraint)),
+        keys: tracksAsSeen(doc, moment),
       },
     };
     this.marks.value = [...this.marks.value, mark];
@@ -110,14 +113,33 @@ function momentOf(doc: Document, mark: Mark): Moment {
   return { source: clip, time, shapes };
 }
 
-/** The present rig, with its keys and corrective joints, and the bookmark's posing and other constraints. */
+/** The tracks of the moment's clip. A change that waits for a key is kept as a constant. */
+function tracksAsSeen(doc: Document, moment: Moment): KeyTrack[] {
+  return doc.rig.keys
+    .filter(({ clip }) => clip === clipName(doc, moment.source))
+    .map(({ unkeyed, ...track }) =>
+      unkeyed ? { ...track, constant: true, keys: [{ ...unkeyed, ease: 'smooth' }] } : track,
+    );
+}
+
+/**
+ * The present rig, with its corrective joints, and the bookmark's posing and other constraints. Its clip has the keys
+ * that it had then, unless the bookmark is from a release that did not keep them.
+ */
 function posedRig(doc: Document, mark: Mark): Rig {
   const posing = parseRig(mark.posing);
   const pose = new Map([...posing.pose].filter(([name]) => findNode(skeletonOf(doc), name) !== undefined));
   const constraints = [...posing.constraints, ...doc.rig.constraints.filter(isCorrective)];
-  const keys = doc.rig.keys.filter(
-    ({ owner, name }) => owner === 'bone' || constraints.some((one) => one.name === name),
-  );
+  const own = clipName(doc, momentOf(doc, mark).source);
+  const hasKeys = readPath(mark.posing, 'keys') !== undefined;
+  const fits = ({ owner, name, field }: KeyTrack): boolean =>
+    owner === 'bone'
+      ? findNode(skeletonOf(doc), name) !== undefined
+      : readPath(
+          constraints.find((one) => one.name === name),
+          field,
+        ) !== undefined;
+  const keys = [...doc.rig.keys.filter(({ clip }) => !hasKeys || clip !== own), ...posing.keys].filter(fits);
   const rig = { ...doc.rig, pose, constraints, keys };
   rigFromJson(rigToJson(rig), doc);
   return rig;

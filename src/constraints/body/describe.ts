@@ -1,14 +1,14 @@
 // What full-body control shows in the panes and the inspector.
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import { fromDegrees, toDegrees } from '../../math/rotation.ts';
-import { toTriple, type Triple } from '../../math/types.ts';
+import { toTriple, type Triple, type Vec3 } from '../../math/types.ts';
 import { asTitle, inWords, SIDES } from '../../model/roles.ts';
 import type { Value } from '../../model/keys.ts';
 import type { Pose } from '../../model/skeleton/pose.ts';
 import { formatLength } from '../../model/words.ts';
 import type { Change, FieldGroup, FieldSpec, Guide, HandleLook, HandleSpec } from '../kind.ts';
 import { lengthStep } from '../field-options.ts';
-import { turnOf } from '../space.ts';
+import type { Effector } from './effector.ts';
 import type { BodyRun } from './run.ts';
 import { EFFECTORS, type EffectorName, type EffectorSettings } from './settings.ts';
 
@@ -27,28 +27,30 @@ const setting = (name: EffectorName, values: Partial<EffectorSettings>): Change 
   set: byPath<unknown>(name, values),
 });
 
-/** Where its joint is in the final pose. */
-function jointOf(
-  { figure }: BodyRun,
-  pose: Pose,
-  name: EffectorName,
-): { position: Triple; rotation: Triple } {
-  const { node, settings } = figure.effectors[name];
-  return {
-    position: toTriple(mat4d.getTranslation(pose.world[node])),
-    rotation: toDegrees(turnOf(figure.skeleton, pose, node), settings.rotation ?? undefined),
-  };
+interface Place {
+  readonly position: Triple;
+  readonly rotation: Triple;
 }
 
-/** The position of an effector's handle. Without Reach, the handle sits on the joint. */
-function placeOf(run: BodyRun, pose: Pose, name: EffectorName): { position: Triple; rotation: Triple } {
+/** Where the body leaves its joint. What a later chain adds is no part of this, or a pin would count it twice. */
+function jointOf({ figure }: BodyRun, name: EffectorName): Place {
+  const { solved, solvedTurn, settings } = figure.effectors[name];
+  return { position: toTriple(solved), rotation: toDegrees(solvedTurn, settings.rotation ?? undefined) };
+}
+
+/** Where an effector is. Without Reach, it sits on the joint. */
+function placeOf(run: BodyRun, name: EffectorName): Place {
   const { settings, goal, goalTurn } = run.figure.effectors[name];
-  const joint = jointOf(run, pose, name);
+  const joint = jointOf(run, name);
   return {
     position: settings.reachT > 0 ? toTriple(goal) : joint.position,
     rotation: settings.reachR > 0 ? toDegrees(goalTurn, settings.rotation ?? undefined) : joint.rotation,
   };
 }
+
+/** How far later constraints have carried the joint. Its handle is drawn that much further on, so it stays with it. */
+const carriedBy = ({ node, solved }: Effector, pose: Pose, out: Vec3 = vec3d.create()): Vec3 =>
+  vec3d.subtract(mat4d.getTranslation(pose.world[node], out), solved, out);
 
 /** Moving or turning an effector that has no Reach gives it some, or nothing would happen. */
 const moved = ({ reachT }: EffectorSettings, name: EffectorName, position: Triple): Change =>
@@ -57,24 +59,31 @@ const moved = ({ reachT }: EffectorSettings, name: EffectorName, position: Tripl
 const turned = ({ reachR }: EffectorSettings, name: EffectorName, rotation: Triple): Change =>
   setting(name, reachR > 0 ? { rotation } : { rotation, reachR: 1 });
 
+const isAnkle = (name: EffectorName): boolean => name.endsWith('Ankle');
+
 const released = (name: EffectorName): Change =>
   setting(name, { position: null, rotation: null, reachT: 0, reachR: 0 });
 
+const onClip = (name: EffectorName): Change =>
+  setting(name, { position: null, rotation: null, reachT: 1, reachR: Number(isAnkle(name)), pull: 1 });
+
+const followsClip = ({ reachT, position }: EffectorSettings): boolean => reachT > 0 && position === null;
+
 /** A switch that holds a joint where it is now. */
-function pinField(run: BodyRun, pose: Pose, name: EffectorName): FieldSpec {
-  const { reachT, pull } = run.body.effectors[name];
-  const { position, rotation } = jointOf(run, pose, name);
+function pinField(run: BodyRun, name: EffectorName): FieldSpec {
+  const settings = run.body.effectors[name];
+  const { position, rotation } = jointOf(run, name);
   const pinned = setting(name, {
     position,
     reachT: 1,
     pull: 1,
-    ...(name.endsWith('Ankle') && { rotation, reachR: 1 }),
+    ...(isAnkle(name) && { rotation, reachR: 1 }),
   });
   return {
     type: 'toggle',
     label: `Pin ${inWords(name)}`,
     hint: 'Full Reach and Pull, where the joint is now',
-    value: reachT === 1 && pull === 1,
+    value: settings.reachT === 1 && settings.pull === 1 && !followsClip(settings),
     change: (on) => {
       if (on) return pinned;
       return name === 'hips' ? setting(name, { position: null, reachT: 0, pull: 0 }) : released(name);
@@ -92,10 +101,11 @@ export function bodyMarks({ figure }: BodyRun): (pose: Pose) => readonly HandleL
   }));
   return (pose) => {
     for (let i = 0; i < marks.length; i++) {
-      const { settings, goal, node } = figure.effectors[EFFECTORS[i]];
+      const effector = figure.effectors[EFFECTORS[i]];
+      const { settings, goal, solved } = effector;
+      const { position } = marks[i];
       const reaches = settings.reachT > 0;
-      if (reaches) vec3d.copy(goal, marks[i].position);
-      else mat4d.getTranslation(pose.world[node], marks[i].position);
+      vec3d.add(reaches ? goal : solved, carriedBy(effector, pose, position), position);
       marks[i].primary = reaches || MAIN.includes(EFFECTORS[i]);
       marks[i].gauges[0] = settings.reachT;
       marks[i].gauges[1] = reaches ? settings.pull : 0;
@@ -109,37 +119,44 @@ export function bodyHandles(run: BodyRun, pose: Pose): HandleSpec[] {
   return EFFECTORS.map((name, i): HandleSpec => {
     const settings = { ...run.body.effectors[name] };
     const { reachT, reachR, pull } = settings;
-    const { position, rotation } = placeOf(run, pose, name);
+    const { position, rotation } = placeOf(run, name);
+    const carried = carriedBy(run.figure.effectors[name], pose);
     const axes = fromDegrees(rotation);
     return {
       ...marks[i],
       id: name,
       axes,
-      keyed: byPath<Value>(name, { position, reachT, pull, ...(reachR > 0 && { rotation, reachR }) }),
-      firstKey: byPath(name, { reachT: reachT || 1 }),
-      move: (to) => moved(settings, name, toTriple(to)),
+      keyed: byPath<Value>(name, { position, reachT, pull, rotation, reachR }),
+      move: (to) => moved(settings, name, toTriple(vec3d.subtract(to, carried))),
       turn: (by) => turned(settings, name, toDegrees(quatd.multiply(by, axes), rotation)),
-      reset: released(name),
+      reset: isAnkle(name) ? onClip(name) : released(name),
     };
   }).sort((a, b) => Number(b.id === 'rightWrist') - Number(a.id === 'rightWrist'));
 }
 
 export const bodyGuides = (run: BodyRun, pose: Pose): Guide[] =>
   EFFECTORS.flatMap((name): Guide[] => {
-    const { settings, goal, target, node } = run.figure.effectors[name];
-    const joint = mat4d.getTranslation(pose.world[node]);
+    const effector = run.figure.effectors[name];
+    const { settings, goal, target, solved: joint } = effector;
     const least = NO_MISS * run.figure.torso.size;
     if (settings.reachT === 0 || vec3d.distance(joint, goal) < least) return [];
     const misses = vec3d.distance(joint, target) >= least;
     const label =
       misses && MAIN.includes(name) ? `${formatLength(vec3d.distance(joint, goal))} away` : undefined;
-    return [{ points: [joint, vec3d.clone(goal)], tone: misses ? 'warning' : 'plain', dashed: true, label }];
+    return [
+      {
+        points: [joint, goal].map((point) => vec3d.add(point, carriedBy(effector, pose))),
+        tone: misses ? 'warning' : 'plain',
+        dashed: true,
+        label,
+      },
+    ];
   });
 
-export function bodyGroups(run: BodyRun, pose: Pose, picked = 'rightWrist'): FieldGroup[] {
+export function bodyGroups(run: BodyRun, picked = 'rightWrist'): FieldGroup[] {
   const name = EFFECTORS.find((one) => one === picked) ?? 'rightWrist';
   const settings = run.body.effectors[name];
-  const { position, rotation } = placeOf(run, pose, name);
+  const { position, rotation } = placeOf(run, name);
   const step = lengthStep(run.doc);
   const slider = (label: string, path: string, hint: string): FieldSpec => ({
     type: 'number',
@@ -150,11 +167,19 @@ export function bodyGroups(run: BodyRun, pose: Pose, picked = 'rightWrist'): Fie
     max: 1,
   });
   const own = `effectors.${name}`;
+  const following = EFFECTORS.filter((other) => followsClip(run.body.effectors[other]));
   return [
     {
       title: asTitle(name),
       fields: [
-        pinField(run, pose, name),
+        pinField(run, name),
+        {
+          type: 'toggle',
+          label: 'Follow the clip',
+          hint: 'Holds the joint to where the clip has it, however the rest of the body moves',
+          value: followsClip(settings),
+          change: (on) => (on ? onClip(name) : released(name)),
+        },
         {
           type: 'vector',
           label: 'Position',
@@ -179,7 +204,8 @@ export function bodyGroups(run: BodyRun, pose: Pose, picked = 'rightWrist'): Fie
     },
     {
       title: 'Pins',
-      fields: MAIN.filter((other) => other !== name).map((other) => pinField(run, pose, other)),
+      fields: MAIN.filter((other) => other !== name).map((other) => pinField(run, other)),
+      notes: [following.length > 0 && `Following the clip: ${following.map(inWords).join(', ')}.`],
     },
     {
       title: 'Whole body',

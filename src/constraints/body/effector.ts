@@ -19,6 +19,9 @@ export class Effector {
   readonly goal = vec3d.create();
   readonly goalTurn = quatd.identity();
   readonly target = vec3d.create();
+  /** Where the body left the joint, before later constraints moved it on. */
+  readonly solved = vec3d.create();
+  readonly solvedTurn = quatd.identity();
   /** From 0 to 1: how far the joint answers to the target, and how far the rest of the body does. */
   grip = 0;
   pull = 0;
@@ -41,6 +44,11 @@ export class Effector {
     vec3d.lerp(this.fk, this.goal, reachT, this.target);
     this.grip = Math.min(1, reachT / FULL_GRIP);
     this.pull = pull * this.grip;
+  }
+
+  noteSolved(pose: Pose): void {
+    mat4d.getTranslation(pose.world[this.node], this.solved);
+    turnOf(this.#skeleton, pose, this.node, this.solvedTurn);
   }
 
   /** Turns the joint toward the goal's rotation, by its Reach for that. */

@@ -13,12 +13,16 @@ export const bodyKind: ConstraintKind<Body> = {
 
   bind(live, { doc }) {
     const run = new BodyRun(live, doc);
+    const effectors = Object.values(run.figure.effectors);
     return {
-      solve: (pose) => run.solve(pose),
+      solve(pose) {
+        run.solve(pose);
+        for (const effector of effectors) effector.noteSolved(pose);
+      },
       marks: bodyMarks(run),
       handles: (pose) => bodyHandles(run, pose),
       guides: (pose) => bodyGuides(run, pose),
-      groups: (pose, picked) => bodyGroups(run, pose, picked),
+      groups: (_, picked) => bodyGroups(run, picked),
     };
   },
 };

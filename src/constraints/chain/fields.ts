@@ -1,16 +1,15 @@
 // What a chain shows in the inspector. A change of space or of mode leaves the pose where it is.
-import { mat4d } from 'wgpu-matrix';
-import { pointInto } from '../../math/affine.ts';
 import type { Value } from '../../model/keys.ts';
 import type { Pose } from '../../model/skeleton/pose.ts';
 import { boneParents, nodeNamed } from '../../model/skeleton/skeleton.ts';
 import { formatLength } from '../../model/words.ts';
-import type { Change, CurveSpec, FieldGroup, FieldSpec } from '../kind.ts';
+import { holdStill, type Change, type CurveSpec, type FieldGroup, type FieldSpec } from '../kind.ts';
 import { lengthStep, nodeOptions } from '../field-options.ts';
-import { spaceOf } from '../space.ts';
-import { axisFor, figureOf, goalHandle, rotationFor, type Figure } from './handles.ts';
+import { inPlane, refollow, toAxis, toFree, toUpPoint } from './conversions.ts';
+import { axisFor, figureOf, type Figure } from './figure.ts';
+import { goalHandle } from './handles.ts';
 import { kneeFields } from './knee-fields.ts';
-import { ChainRun } from './run.ts';
+import type { ChainRun } from './run.ts';
 import { planeSchema, type Chain, type PlaneSettings } from './settings.ts';
 import { suggestLocks } from './suggest.ts';
 
@@ -23,30 +22,23 @@ const MODES = [
 const SPACES = [
   ['world', 'World'],
   ['root', "Chain's root"],
+  ['clip', 'The clip'],
 ] as const;
 
 export function chainGroups(run: ChainRun, pose: Pose): FieldGroup[] {
   const figure = figureOf(run);
-  return [
-    goalGroup(run, pose, figure),
-    planeGroup(run, pose, figure),
-    bonesGroup(run, pose),
-    curveGroup(run),
-  ];
+  return [goalGroup(run, figure), planeGroup(run, figure), bonesGroup(run, pose), curveGroup(run)];
 }
 
-function goalGroup(run: ChainRun, pose: Pose, { miss }: Figure): FieldGroup {
+function goalGroup(run: ChainRun, { miss }: Figure): FieldGroup {
   const { chain, doc } = run;
-  const { goal, rotation } = goalHandle(run).keyed as Record<string, number[] | undefined>;
-  const refollow = (follow: Chain['follow'], goalNode: string | null): Change => {
-    const space = run.goalSpaceFor(pose, follow, goalNode);
-    const clipTurn = goalNode === null && follow === 'clip' ? run.fkTurn : undefined;
-    const turned = rotationFor(run.goalTurn, space, clipTurn);
-    return { set: { follow, goalNode, goal: pointInto(space, run.goal), rotation: turned } };
-  };
+  const { keyed } = goalHandle(run);
+  const { goal, rotation } = keyed as Record<string, number[] | undefined>;
   const inWorld = chain.goalNode === null && chain.follow === 'world';
   return {
     title: 'Goal',
+    notes: [inWorld && !chain.goal && 'The goal stays with the clip until you move it, or hold it still.'],
+    actions: [(inWorld || chain.goalNode !== null) && holdStill(keyed)],
     warnings: [miss > 0 && `Out of reach by ${formatLength(miss)}.`],
     fields: [
       {
@@ -55,7 +47,6 @@ function goalGroup(run: ChainRun, pose: Pose, { miss }: Figure): FieldGroup {
         // Names are strings, so neither of these can be taken for one.
         value: chain.goalNode ?? (chain.follow === 'clip' ? 1 : 0),
         options: [[0, 'Nothing (world)'], [1, 'The clip'], ...nodeOptions(doc)],
-        redefines: /^(goal|rotation)$/,
         change: (to) =>
           typeof to === 'string' ? refollow('world', to) : refollow(to ? 'clip' : 'world', null),
       },
@@ -83,19 +74,17 @@ function goalGroup(run: ChainRun, pose: Pose, { miss }: Figure): FieldGroup {
   };
 }
 
-function planeGroup(run: ChainRun, pose: Pose, figure: Figure): FieldGroup {
+function planeGroup(run: ChainRun, figure: Figure): FieldGroup {
   const { plane, planePath: path } = run.parts;
-  const set = (changes: Partial<PlaneSettings>): Change => ({
-    set: Object.fromEntries(Object.entries(changes).map(([field, value]) => [`${path}.${field}`, value])),
-  });
   const isUp = plane.mode === 'upVector';
   const isStatic = isUp ? plane.upNode === null : plane.mode === 'preferredAxis';
-  const placed = (mode: PlaneSettings['mode'], space: PlaneSettings['space']): Partial<PlaneSettings> => {
-    const matrix = run.planeSpaceFor(pose, space);
-    const same = mode === plane.mode;
-    if (mode === 'upVector')
-      return { up: pointInto(matrix, same ? run.toward : figure.upPoint), upNode: null };
-    return mode === 'preferredAxis' ? { axis: axisFor(same ? run.toward : figure.normal, matrix) } : {};
+  const axisSpace = plane.space === 'clip' ? 'root' : plane.space;
+  const toMode = (mode: PlaneSettings['mode']): Change => {
+    if (mode === 'upVector') return toUpPoint(path, 'clip');
+    if (mode === 'preferredAxis') return toAxis(path, axisSpace);
+    // The hinge is chosen, or given up, for the sake of the way that it bends.
+    const keepsPose = mode === 'free' && plane.mode !== 'default';
+    return keepsPose ? toFree(path) : { set: inPlane(path, { mode, upNode: null }) };
   };
   const first = run.turning[0];
   const subchain = run.chain.subchains.findIndex(({ bone }) => bone === first);
@@ -113,23 +102,23 @@ function planeGroup(run: ChainRun, pose: Pose, figure: Figure): FieldGroup {
         label: 'Mode',
         path: `${path}.mode`,
         options: MODES,
-        change: (mode: PlaneSettings['mode']) => set({ mode, upNode: null, ...placed(mode, plane.space) }),
+        hint: 'The hinge bends the chain in its own way, in every clip. The other modes start from the pose as it is.',
+        change: toMode,
       },
       isUp && {
         type: 'choice',
         label: 'Points at',
         path: `${path}.upNode`,
-        options: [[null, 'A fixed point'], ...nodeOptions(run.doc)],
+        options: [[null, 'A point'], ...nodeOptions(run.doc)],
         change: (upNode: string | null) =>
-          set(upNode === null ? placed('upVector', plane.space) : { upNode }),
+          upNode === null ? toUpPoint(path, plane.space) : { set: inPlane(path, { upNode }) },
       },
       isStatic && {
         type: 'choice',
         label: 'Coordinates',
         path: `${path}.space`,
-        options: SPACES,
-        redefines: /\.(up|axis)$/,
-        change: (space: PlaneSettings['space']) => set({ space, ...placed(plane.mode, space) }),
+        options: SPACES.filter(([space]) => isUp || space !== 'clip'),
+        change: (space: PlaneSettings['space']) => (isUp ? toUpPoint : toAxis)(path, space),
       },
       isStatic &&
         isUp && { type: 'vector', label: 'Up point', path: `${path}.up`, step: lengthStep(run.doc) },
@@ -143,12 +132,16 @@ function planeGroup(run: ChainRun, pose: Pose, figure: Figure): FieldGroup {
       },
     ],
     actions: [
+      (isUp || isStatic) &&
+        holdStill(
+          inPlane(path, {
+            roll: plane.roll,
+            ...(isStatic && (isUp ? { up: plane.up } : { axis: plane.axis })),
+          }),
+        ),
       isUp && {
         label: 'Remove up vector',
-        change:
-          subchain < 0
-            ? set({ mode: 'default', upNode: null })
-            : { splice: { list: 'subchains', at: subchain, remove: 1 } },
+        change: subchain < 0 ? toFree(path) : { splice: { list: 'subchains', at: subchain, remove: 1 } },
       },
       !isUp &&
         subchain >= 0 && {
@@ -193,7 +186,6 @@ function bonesGroup(run: ChainRun, pose: Pose): FieldGroup {
         label: 'First bone',
         path: 'root',
         options: above.slice(lowest + 1).map((name) => [name, name]),
-        redefines: /^plane\.(up|axis)$/,
         change: (root: string) => reshape(root, chain.tip),
       },
       chain.root !== chain.end && {
@@ -212,7 +204,7 @@ function bonesGroup(run: ChainRun, pose: Pose): FieldGroup {
         hint: 'Puts an up vector on a later bone, which starts a subchain there',
         value: null,
         options: [[null, 'Add…'], ...run.turning.slice(1, -1).map((name): [Value, string] => [name, name])],
-        change: (bone: string | null) => (bone === null ? {} : addSubchain(run, pose, bone)),
+        change: (bone: string | null) => (bone === null ? {} : addSubchain(run, bone)),
       },
       {
         type: 'vector',
@@ -228,16 +220,9 @@ function bonesGroup(run: ChainRun, pose: Pose): FieldGroup {
   };
 }
 
-/** Its up point starts where the subchain now bows. */
-function addSubchain({ chain, doc, skeleton }: ChainRun, pose: Pose, bone: string): Change {
-  const plane = { ...planeSchema.parse({ space: 'root' }), bone };
-  const trial = new ChainRun(
-    { ...chain, subchains: [plane], goalNode: null, goal: null, blend: 0 },
-    { doc, steeredBy: () => undefined },
-  );
-  trial.solve(pose);
-  const space = spaceOf(skeleton, pose, pose.parents[nodeNamed(skeleton, bone)], mat4d.create());
-  const subchain = { ...plane, mode: 'upVector', up: pointInto(space, figureOf(trial).upPoint) };
+/** Its up point follows the clip. */
+function addSubchain({ chain }: ChainRun, bone: string): Change {
+  const subchain = { ...planeSchema.parse({ mode: 'upVector', space: 'clip' }), bone };
   return { splice: { list: 'subchains', at: chain.subchains.length, insert: [subchain] } };
 }
 

@@ -1,72 +1,14 @@
 // What a chain shows in the panes.
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
-import { determinant, pointInto, vectorInto } from '../../math/affine.ts';
-import { angleBetween, anyPerpendicular, carryAlong, toUnit, turnAbout } from '../../math/direction.ts';
-import { rotationOf, toDegrees } from '../../math/rotation.ts';
-import { DEGREE } from '../../math/scalar.ts';
-import { toTriple, type Mat4, type Quat, type Triple, type Vec3 } from '../../math/types.ts';
+import { pointInto } from '../../math/affine.ts';
+import { anyPerpendicular, carryAlong, turnAbout } from '../../math/direction.ts';
+import { rotationOf } from '../../math/rotation.ts';
+import { toTriple, type Vec3 } from '../../math/types.ts';
 import { formatLength } from '../../model/words.ts';
 import type { Guide, HandleLook, HandleSpec } from '../kind.ts';
+import { refollow, toUpControl } from './conversions.ts';
+import { axisFor, CRITICAL_ANGLE, figureOf, rotationFor } from './figure.ts';
 import type { ChainRun } from './run.ts';
-
-const CRITICAL_ANGLE = 10 * DEGREE;
-/** A miss under this fraction of the chain's length is not worth showing. */
-const NO_MISS = 1e-4;
-
-/** The solved chain, in world space. */
-export interface Figure {
-  readonly root: Vec3;
-  readonly tip: Vec3;
-  readonly length: number;
-  /** 0 when the goal is met. */
-  readonly miss: number;
-  /** The plane's normal, and an up point that gives the plane, both before roll. */
-  readonly normal: Vec3;
-  readonly upPoint: Vec3;
-  /** The unit directions from the root in which the plane flips. */
-  readonly poles: readonly Vec3[];
-  readonly critical: boolean;
-}
-
-export function figureOf({ posed, goal, mode, toward }: ChainRun): Figure {
-  const { x, z, shape, solved } = posed.solver;
-  const joints = solved.map((joint) => posed.inWorld(joint));
-  const root = joints[0];
-  const tip = joints.at(-1)!;
-  const length = joints.slice(1).reduce((sum, joint, i) => sum + vec3d.distance(joint, joints[i]), 0);
-  const pole = {
-    free: () => vec3d.negate(vec3d.transformMat4Upper3x3(shape.heading, posed.toWorld)),
-    default: () => posed.axisInWorld(posed.hinge),
-    preferredAxis: () => vec3d.clone(toward),
-    upVector: () => vec3d.subtract(toward, root),
-  }[mode]();
-  toUnit(pole);
-  const poles = mode === 'free' ? [pole] : [pole, vec3d.negate(pole)];
-  const miss = vec3d.distance(tip, goal);
-  return {
-    root,
-    tip,
-    length,
-    miss: miss > NO_MISS * length ? miss : 0,
-    normal: posed.axisInWorld(z),
-    upPoint: posed.inWorld(vec3d.addScaled(solved[0], vec3d.cross(z, x), shape.reach.far[0])),
-    poles,
-    critical: poles.some((axis) => angleBetween(axis, vec3d.subtract(goal, root)) < CRITICAL_ANGLE),
-  };
-}
-
-/** The `rotation` field that gives the end bone `turn`, for a goal in `space`. */
-export function rotationFor(turn: Quat, space: Mat4, clipTurn: Quat | undefined, near?: Vec3): Triple {
-  const inSpace = quatd.multiply(quatd.conjugate(rotationOf(space)), turn);
-  return toDegrees(clipTurn ? quatd.multiply(inSpace, quatd.conjugate(clipTurn)) : inSpace, near);
-}
-
-/** The `axis` field that gives a world axis. */
-export function axisFor(axis: Vec3, space: Mat4): Triple {
-  const inSpace = vectorInto(space, determinant(space) < 0 ? vec3d.negate(axis) : axis);
-  toUnit(inSpace);
-  return inSpace;
-}
 
 export const goalMark = ({ goal }: ChainRun): HandleLook => ({
   label: 'Goal',
@@ -93,8 +35,13 @@ export function goalHandle(run: ChainRun): HandleSpec {
     turn: holds
       ? (by) => ({ set: { rotation: rotationFor(quatd.multiply(by, turn), space, clipTurn, rotation) } })
       : undefined,
-    reset: { set: { goal: pointInto(space, run.fkTip), rotation: rotationFor(run.fkTurn, space, clipTurn) } },
-    attach: (goalNode) => ({ set: { goalNode, goal: [0, 0, 0], rotation: toDegrees(turn) } }),
+    reset: {
+      set: {
+        goal: pointInto(space, run.fkTip),
+        ...(chain.rotation && { rotation: rotationFor(run.fkTurn, space, clipTurn) }),
+      },
+    },
+    attach: (goalNode) => refollow('world', goalNode),
   };
 }
 
@@ -127,8 +74,8 @@ export function planeHandles(run: ChainRun): HandleSpec[] {
       position: vec3d.clone(run.toward),
       keyed: { [`${path}.up`]: toTriple(plane.up) },
       move: (to) => ({ set: { [`${path}.up`]: pointInto(space, to) } }),
-      reset: { set: { [`${path}.up`]: pointInto(space, fkUp) } },
-      attach: (control) => ({ set: { [`${path}.upNode`]: control } }),
+      reset: { set: { [`${path}.up`]: plane.space === 'clip' ? [0, 0, 0] : pointInto(space, fkUp) } },
+      attach: (control) => toUpControl(path, control),
     },
   ];
 }

@@ -60,6 +60,7 @@ export const chainKind: ConstraintKind<Chain> = {
     const run = new ChainRun(chain, setting);
     const marks = [goalMark(run)];
     return {
+      run,
       solve: (pose) => run.solve(pose),
       marks: () => marks,
       handles: () => [goalHandle(run), ...planeHandles(run)],

@@ -3,7 +3,7 @@ import { sampleKeys } from '../../animation/keys.ts';
 import { determinant } from '../../math/affine.ts';
 import { fromDegrees, rotationOf } from '../../math/rotation.ts';
 import { DEGREE } from '../../math/scalar.ts';
-import type { Mat4 } from '../../math/types.ts';
+import type { Mat4, Vec3 } from '../../math/types.ts';
 import type { Document, Skeleton } from '../../model/document.ts';
 import type { Key } from '../../model/keys.ts';
 import { updateWorld, type Pose } from '../../model/skeleton/pose.ts';
@@ -72,6 +72,7 @@ export class ChainRun {
     this.#placeGoal(pose);
     this.#placePlane(pose);
     if (!posed.read(pose, chain.flat)) return;
+    this.#placeUpOnClip();
     posed.solve(this.goal, this.mode, this.toward, parts.plane.roll * DEGREE, this.#curves);
 
     const blend = strengthOf(chain);
@@ -91,6 +92,21 @@ export class ChainRun {
 
   planeSpaceFor(pose: Pose, space: PlaneSettings['space'], out?: Mat4): Mat4 {
     return spaceOf(this.skeleton, pose, space === 'root' ? pose.parents[this.parts.nodes[0]] : -1, out);
+  }
+
+  /** An up point that gives the plane which the chain takes without one. It solves the chain again to find it. */
+  freeUpPoint(out: Vec3): Vec3 {
+    const { posed } = this;
+    posed.solve(this.goal, 'free', this.toward, 0, this.#curves);
+    const { x, z, solved, shape } = posed.solver;
+    return posed.inWorld(vec3d.addScaled(solved[0], vec3d.cross(z, x, out), shape.reach.far[0], out), out);
+  }
+
+  #placeUpOnClip(): void {
+    const { mode, space, up, upNode } = this.parts.plane;
+    if (mode !== 'upVector' || space !== 'clip' || upNode !== null) return;
+    mat4d.translation(this.freeUpPoint(this.toward), this.planeSpace);
+    vec3d.add(this.toward, up, this.toward);
   }
 
   #placeGoal(pose: Pose): void {

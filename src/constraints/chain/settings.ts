@@ -13,7 +13,7 @@ export const CURVE_RANGE = 2;
 
 const PLANE = {
   mode: orElse(z.enum(['free', 'default', 'preferredAxis', 'upVector']), 'free'),
-  space: orElse(z.enum(['world', 'root']), 'world'),
+  space: orElse(z.enum(['world', 'root', 'clip']), 'world'),
   up: orElse(triple, [0, 0, 0]),
   upNode: orNull(z.string()),
   axis: orElse(triple, [0, 0, 1]),

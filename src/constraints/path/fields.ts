@@ -1,15 +1,20 @@
-// What a path shows in the inspector. A change of mode or of parent leaves the bones about where they are.
-import { vec3d } from 'wgpu-matrix';
-import { pointInto, vectorInto } from '../../math/affine.ts';
-import type { Triple } from '../../math/types.ts';
+// What a path shows in the inspector. A change of mode or of parent leaves the bones where they are.
 import { freeName } from '../../model/names.ts';
-import type { Pose } from '../../model/skeleton/pose.ts';
-import { boneParents, nodeNamed } from '../../model/skeleton/skeleton.ts';
+import { boneParents } from '../../model/skeleton/skeleton.ts';
 import { formatLength } from '../../model/words.ts';
-import type { Change, FieldGroup, FieldSpec } from '../kind.ts';
+import type { FieldGroup, FieldSpec } from '../kind.ts';
 import { lengthStep, nodeOptions } from '../field-options.ts';
-import { spaceOf } from '../space.ts';
-import { insertKnot, knotOf, knotsPath, removeKnot, setTangent } from './handles.ts';
+import {
+  addCopy,
+  insertKnot,
+  isShareOfPath,
+  removeKnot,
+  removeVisible,
+  toParent,
+  toPositionMode,
+  toSpacingMode,
+} from './conversions.ts';
+import { knotOf, knotsPath, setTangent } from './handles.ts';
 import type { PathRun } from './run.ts';
 import type { PathConstraint } from './settings.ts';
 
@@ -29,10 +34,10 @@ const ROTATE_MODES = [
   ['chainScale', 'Chain scale'],
 ] as const;
 
-export const pathGroups = (run: PathRun, pose: Pose, picked?: string): FieldGroup[] => [
+export const pathGroups = (run: PathRun, picked?: string): FieldGroup[] => [
   ...knotGroups(run, knotOf(picked)),
   followGroup(run),
-  slotGroup(run, pose),
+  slotGroup(run),
   bonesGroup(run.settings),
 ];
 
@@ -49,7 +54,7 @@ function knotGroups(run: PathRun, i: number): FieldGroup[] {
     step,
     change: (offset) => setTangent(`${list}.${i}`, knot, which, [...offset]),
   });
-  const removal = removeKnot(list, path, i);
+  const removal = removeKnot(run, i);
   return [
     {
       title: `Knot ${i + 1}`,
@@ -60,7 +65,7 @@ function knotGroups(run: PathRun, i: number): FieldGroup[] {
         { type: 'toggle', label: 'Corner', path: `${list}.${i}.corner`, hint: 'Its two handles move apart' },
       ],
       actions: [
-        { label: 'Insert after', change: insertKnot(list, path, i) },
+        { label: 'Insert after', change: insertKnot(run, i) },
         removal !== undefined && { label: 'Delete knot', change: removal },
       ],
     },
@@ -70,11 +75,6 @@ function knotGroups(run: PathRun, i: number): FieldGroup[] {
 function followGroup(run: PathRun): FieldGroup {
   const { settings, riders } = run;
   const { rotateMode, linkMixes, rotateMix } = settings;
-  const length = run.curve?.length || 1;
-  const spanned = riders.slice(0, rotateMode === 'tangent' ? -1 : undefined);
-  const total = spanned.reduce((sum, rider) => sum + rider.length, 0);
-  const mean = total / (spanned.length || 1);
-  const endToEnd = { length: 0, fixed: mean, percent: mean / length, proportional: total / length };
   const amount = (name: string, path: string, percent: boolean): FieldSpec => ({
     type: 'number',
     label: `${name} (${percent ? '%' : 'm'})`,
@@ -109,10 +109,7 @@ function followGroup(run: PathRun): FieldGroup {
         label: 'Position by',
         path: 'positionMode',
         options: POSITION_MODES,
-        redefines: /^position$/,
-        change: (mode) => ({
-          set: { positionMode: mode, position: run.start / (mode === 'percent' ? length : 1) },
-        }),
+        change: toPositionMode,
       },
       amount('Position', 'position', settings.positionMode === 'percent'),
       {
@@ -120,12 +117,9 @@ function followGroup(run: PathRun): FieldGroup {
         label: 'Spacing by',
         path: 'spacingMode',
         options: SPACING_MODES,
-        redefines: /^spacing$/,
-        change: (mode: PathConstraint['spacingMode']) => ({
-          set: { spacingMode: mode, spacing: endToEnd[mode] },
-        }),
+        change: toSpacingMode,
       },
-      amount('Spacing', 'spacing', settings.spacingMode.startsWith('p')),
+      amount('Spacing', 'spacing', isShareOfPath(settings.spacingMode)),
       {
         type: 'choice',
         label: 'Rotate',
@@ -147,23 +141,9 @@ function followGroup(run: PathRun): FieldGroup {
   };
 }
 
-function slotGroup(run: PathRun, pose: Pose): FieldGroup {
-  const { settings, skeleton, space, visible, curve } = run;
+function slotGroup(run: PathRun): FieldGroup {
+  const { settings, visible, curve } = run;
   const { paths } = settings;
-  const reparent = (parent: string | null): Change => {
-    const to = spaceOf(skeleton, pose, parent === null ? -1 : nodeNamed(skeleton, parent));
-    const vector = (v: Triple): Triple => vectorInto(to, vec3d.transformMat4Upper3x3(v, space));
-    const moved = paths.map((path) => ({
-      ...path,
-      knots: path.knots.map((knot) => ({
-        ...knot,
-        at: pointInto(to, vec3d.transformMat4(knot.at, space)),
-        in: vector(knot.in),
-        out: vector(knot.out),
-      })),
-    }));
-    return { set: { parent, paths: moved, up: vector(settings.up) } };
-  };
   const name = freeName('Path', (taken) => paths.some((path) => path.name === taken));
   return {
     title: 'Slot',
@@ -181,8 +161,7 @@ function slotGroup(run: PathRun, pose: Pose): FieldGroup {
         label: 'Parent',
         path: 'parent',
         options: [[null, 'The world'], ...nodeOptions(run.doc)],
-        redefines: /\.knots\./,
-        change: reparent,
+        change: toParent,
       },
       {
         type: 'vector',
@@ -196,19 +175,9 @@ function slotGroup(run: PathRun, pose: Pose): FieldGroup {
       visible >= 0 && {
         label: 'Add a path',
         hint: 'Starts as a copy of the visible one',
-        change: {
-          splice: { list: 'paths', at: paths.length, insert: [{ ...structuredClone(paths[visible]), name }] },
-          set: { visible: name },
-        },
+        change: addCopy(run, name),
       },
-      visible >= 0 &&
-        paths.length > 1 && {
-          label: 'Delete this path',
-          change: {
-            splice: { list: 'paths', at: visible, remove: 1 },
-            set: { visible: paths.at(visible - 1)!.name },
-          },
-        },
+      visible >= 0 && paths.length > 1 && { label: 'Delete this path', change: removeVisible(run) },
     ],
   };
 }

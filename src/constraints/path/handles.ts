@@ -6,9 +6,10 @@ import { rotationOf } from '../../math/rotation.ts';
 import { toTriple, type Triple, type Vec3 } from '../../math/types.ts';
 import { derived } from '../../model/derived.ts';
 import type { Change, Guide, HandleLook, HandleSpec } from '../kind.ts';
+import { insertKnot, removeKnot, scaled } from './conversions.ts';
 import { createStation, type Curve } from './curve.ts';
 import type { PathRun } from './run.ts';
-import type { Knot, Path } from './settings.ts';
+import type { Knot } from './settings.ts';
 
 const DRAWN_STEPS = 20;
 /** The dashed lines past open ends, as a fraction of the path's length. */
@@ -22,8 +23,6 @@ export const knotOf = (handle: string | undefined): number =>
 
 export const knotsPath = (run: PathRun): string => `paths.${run.visible}.knots`;
 
-const scaled = (v: Vec3, factor: number): Triple => toTriple(vec3d.scale(v, factor));
-
 /** Sets one of a knot's handles. Unless it is a corner, the other keeps its length and stays opposite. */
 export function setTangent(path: string, knot: Knot, which: 'in' | 'out', offset: Vec3): Change {
   const other = which === 'in' ? 'out' : 'in';
@@ -36,41 +35,6 @@ export function setTangent(path: string, knot: Knot, which: 'in' | 'out', offset
     },
   };
 }
-
-/** Halves the segment after knot `i` without changing its shape. After an open path's last knot, extends it. */
-export function insertKnot(list: string, { knots, closed }: Path, i: number): Change {
-  const adding = (knot: Knot): Change => ({
-    splice: { list, at: i + 1, insert: [knot] },
-    pick: `knot ${i + 1}`,
-  });
-  const { at, out } = knots[i];
-  if (!closed && i === knots.length - 1) {
-    const step = vec3d.length(out) > 0 ? out : scaled(vec3d.subtract(at, knots[i - 1].at), 1 / 3);
-    return adding({
-      at: toTriple(vec3d.addScaled(at, step, 3)),
-      in: scaled(step, -1),
-      out: toTriple(step),
-      corner: false,
-    });
-  }
-  const next = knots[(i + 1) % knots.length];
-  const inner = vec3d.midpoint(vec3d.add(at, out), vec3d.add(next.at, next.in));
-  const before = vec3d.midpoint(vec3d.addScaled(at, out, 0.5), inner);
-  const half = scaled(
-    vec3d.subtract(vec3d.midpoint(inner, vec3d.addScaled(next.at, next.in, 0.5)), before),
-    0.5,
-  );
-  return {
-    ...adding({ at: toTriple(vec3d.add(before, half)), in: scaled(half, -1), out: half, corner: false }),
-    set: {
-      [`${list}.${i}.out`]: scaled(out, 0.5),
-      [`${list}.${(i + 2) % (knots.length + 1)}.in`]: scaled(next.in, 0.5),
-    },
-  };
-}
-
-export const removeKnot = (list: string, { knots }: Path, i: number): Change | undefined =>
-  knots.length > 2 ? { splice: { list, at: i, remove: 1 }, pick: `knot ${Math.max(i - 1, 0)}` } : undefined;
 
 const knotMark = ({ controls }: Curve, i: number): HandleLook => ({
   label: `Knot ${i + 1}`,
@@ -130,7 +94,7 @@ export function pathHandles(run: PathRun): HandleSpec[] {
         keyed,
         move: (to) => ({ set: { [`${own}.at`]: pointInto(space, to) } }),
         turn: (by) => ({ set: { [`${own}.in`]: turned(before, by), [`${own}.out`]: turned(after, by) } }),
-        remove: removeKnot(list, path, i),
+        remove: removeKnot(run, i),
       },
       ...(path.closed || i > 0 ? [tangent('in', before)] : []),
       ...(path.closed || i < path.knots.length - 1 ? [tangent('out', after)] : []),
@@ -142,13 +106,9 @@ export function pathHandles(run: PathRun): HandleSpec[] {
     look: 'insert',
     position: curve.pointAt(i, 0.5),
     keyed: {},
-    press: insertKnot(list, path, i),
+    press: insertKnot(run, i),
   }));
-  const firstKey = Object.fromEntries(knotHandles.flatMap(({ keyed }) => Object.entries(keyed)));
-  return [...inserters, ...knotHandles, positionHandle(run, curve)].map((handle) => ({
-    ...handle,
-    firstKey,
-  }));
+  return [...inserters, ...knotHandles, positionHandle(run, curve)];
 }
 
 function positionHandle(run: PathRun, curve: Curve): HandleSpec {

@@ -59,11 +59,12 @@ export const pathKind: ConstraintKind<PathConstraint> = {
   bind(live, { doc }) {
     const run = new PathRun(live, doc);
     return {
+      run,
       solve: (pose) => run.solve(pose),
       marks: pathMarks(run),
       handles: () => pathHandles(run),
       guides: (_, selected) => pathGuides(run, selected),
-      groups: (pose, picked) => pathGroups(run, pose, picked),
+      groups: (_, picked) => pathGroups(run, picked),
     };
   },
 };

@@ -1,18 +1,19 @@
 // The selected constraint, drawn from what its kind declares.
-import { ArrowDown, ArrowUp, Box, Copy, FlipVertical2, X } from 'lucide';
+import { ArrowDown, ArrowUp, Box, Copy, FlipVertical2, Trash2, X } from 'lucide';
 import type { JSX } from 'preact';
 import { dependenciesOf, overriddenBy } from '../../constraints/dependencies.ts';
 import type { FieldGroup, FieldSpec } from '../../constraints/kind.ts';
 import { isCorrective, kindOf } from '../../constraints/kinds.ts';
 import {
+  deleteConstraint,
   duplicateConstraint,
   freeConstraintName,
-  keysConstraint,
   renameConstraint,
 } from '../../edits/constraints.ts';
 import type { Edit } from '../../edits/edit.ts';
 import { mirrorConstraint, mirroredName } from '../../edits/mirror-constraint.ts';
 import { freeNodeName } from '../../edits/nodes.ts';
+import { isWaiting } from '../../edits/pose-constraint.ts';
 import { addControlAt } from '../../edits/set-up.ts';
 import type { Constraint } from '../../model/rig.ts';
 import { CurveEditor } from './curve-editor.tsx';
@@ -59,9 +60,6 @@ export function ConstraintSection({ name }: { name: string }): JSX.Element {
     )
       selection.selectBone(control);
   };
-  const isKeyed = doc.rig.keys.some(
-    (track) => keysConstraint(track, name) && track.field in (handle?.keyed ?? {}),
-  );
   return (
     <>
       <Section title={kindOf(live).label} detail={name}>
@@ -72,6 +70,9 @@ export function ConstraintSection({ name }: { name: string }): JSX.Element {
             ...COMMON.map((spec) => fieldFor(workspace, live, spec)),
           ]}
         />
+        {!isCorrective(live) && isWaiting(doc, playhead.moment, name) && (
+          <p class="note">It leaves this clip as it is until you pose it, or raise Blend.</p>
+        )}
         {mover && (
           <p class="note warning">
             "{mover.name}" moves {late.through} after this is solved.{' '}
@@ -115,8 +116,16 @@ export function ConstraintSection({ name }: { name: string }): JSX.Element {
               icon={Box}
               worded
               hint={`Hand the ${handle.label.toLowerCase()} over to a new control object`}
-              disabled={isKeyed}
               onClick={attach}
+            />
+          )}
+          {!isCorrective(live) && (
+            <Button
+              label="Discard"
+              icon={Trash2}
+              worded
+              hint="Deletes it with all that it has posed, in every clip. The Delete key keeps the poses."
+              onClick={() => edit('Discard constraint', deleteConstraint(name))}
             />
           )}
         </div>

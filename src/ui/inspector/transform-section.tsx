@@ -55,11 +55,7 @@ export function TransformSection({ name }: { name: string }): JSX.Element {
     const value = fieldValue(doc, playhead.moment, { ...owner, field }) as Triple;
     const set = (to: readonly number[]): Edit =>
       setFields(owner, { [field]: to }, playhead.momentFor(owner, [field]));
-    return vector(
-      label,
-      { value, set },
-      { step, hint, key: keyButton(workspace, { ...owner, field }, value) },
-    );
+    return vector(label, { value, set }, { step, hint, key: keyButton(workspace, { ...owner, field }) });
   };
   return (
     <Section title={control ? 'Control' : 'Pose'} detail={name}>

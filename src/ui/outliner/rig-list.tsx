@@ -14,7 +14,8 @@ import {
 } from 'lucide';
 import type { JSX } from 'preact';
 import { inSolvingOrder, isCorrective, kindOf } from '../../constraints/kinds.ts';
-import { deleteConstraint, moveConstraint } from '../../edits/constraints.ts';
+import { moveConstraint } from '../../edits/constraints.ts';
+import { dissolveConstraint } from '../../edits/dissolve-constraint.ts';
 import { fieldValue } from '../../edits/keys.ts';
 import { deleteAdded } from '../../edits/nodes.ts';
 import { boneColor, cssColor } from '../../gpu/colors.ts';
@@ -52,14 +53,20 @@ export function RigList({ matches = () => true }: ListProps): JSX.Element {
   const remove = (): boolean =>
     control
       ? edit('Delete control', deleteAdded(control.name))
-      : edit('Delete constraint', deleteConstraint(constraints[at].name));
+      : edit('Delete constraint', dissolveConstraint(constraints[at].name));
   return (
     <section class="rig-list">
       <header>
         <h2>Rig</h2>
         <Button label="Solve earlier" icon={ArrowUp} disabled={!canShift(-1)} onClick={() => shift(-1)} />
         <Button label="Solve later" icon={ArrowDown} disabled={!canShift(1)} onClick={() => shift(1)} />
-        <Button label="Delete from the rig" icon={Trash2} disabled={at < 0 && !control} onClick={remove} />
+        <Button
+          label="Delete from the rig"
+          icon={Trash2}
+          hint="Delete from the rig. What a constraint has posed stays, on the bones."
+          disabled={at < 0 && !control}
+          onClick={remove}
+        />
       </header>
       {constraints.length + controls.length === 0 && (
         <p class="note">Select a hand or a foot, and add an IK chain to it.</p>

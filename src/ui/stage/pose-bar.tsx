@@ -3,10 +3,30 @@ import { resetSelection } from '../../app/actions.ts';
 import { Axis3d, Magnet, Move, Rotate3d, RotateCcw } from 'lucide';
 import type { JSX } from 'preact';
 import { useComputed } from '@preact/signals';
-import { hasKeys } from '../../edits/handles.ts';
-import { takesRig } from '../../evaluate/evaluate.ts';
+import { destinationOf, type Destination } from '../../edits/keys.ts';
+import { unkeyedTracks } from '../../edits/unkeyed.ts';
 import { Button, Group } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+
+type Scope = Destination | 'waiting';
+
+/** Where the next change will go. */
+const SCOPES: Record<Scope, { label: string; hint: string }> = {
+  key: {
+    label: 'Sets a key',
+    hint: 'A change sets a key here, on this clip. Its other keyed poses stay as they are.',
+  },
+  clip: { label: 'Whole clip', hint: 'A change holds all through this clip, and touches no other.' },
+  shared: { label: 'All clips', hint: 'A change goes to every clip that has no keys for it.' },
+  unkeyed: {
+    label: 'K sets a key',
+    hint: 'Auto-key is off, so a change lasts until you leave this frame, unless you press K.',
+  },
+  waiting: {
+    label: 'Not keyed: press K',
+    hint: 'The change is dropped when you leave this frame, and is not saved or exported.',
+  },
+};
 
 export function PoseBar(): JSX.Element {
   const workspace = useWorkspace();
@@ -21,10 +41,17 @@ export function PoseBar(): JSX.Element {
           active.move && 'moves',
           active.turn && 'turns',
           active.reset && 'resets',
-          takesRig(playhead.source.value) &&
-            (hasKeys(doc.value, playhead.moment, active) ? 'keyed' : 'shared'),
         ].join()
       : '';
+  }).value;
+  const scope = useComputed((): Scope | undefined => {
+    const { active } = pose;
+    const [field] = Object.keys(active?.keyed ?? {});
+    if (unkeyedTracks(doc.value).length > 0) return 'waiting';
+    if (!active || field === undefined) return undefined;
+    return playhead.allClips.value
+      ? 'shared'
+      : destinationOf(doc.value, playhead.moment, { ...active, field });
   }).value;
   const { local, snap } = pose;
   return (
@@ -72,17 +99,9 @@ export function PoseBar(): JSX.Element {
         disabled={!state.includes('resets')}
         onClick={() => resetSelection(workspace)}
       />
-      {state.includes('keyed') && (
-        <p class="scope keyed" title="It has keys on this clip, so a drag sets a key here.">
-          Keying this clip
-        </p>
-      )}
-      {state.includes('shared') && (
-        <p
-          class="scope"
-          title="It has no keys on this clip, so a drag changes every clip. Press K first to keep to this one."
-        >
-          Editing all clips
+      {scope && (
+        <p class="scope" data-scope={scope} title={SCOPES[scope].hint}>
+          {SCOPES[scope].label}
         </p>
       )}
     </div>

@@ -1,0 +1,58 @@
+// Tells the artist what a change of set-up did to the clips, which may be far from the pose on show.
+import { watch } from '../editor/watch.ts';
+import { clipComparer, riggedSources } from '../edits/keep-motion.ts';
+import { clipName } from '../evaluate/evaluate.ts';
+import { sumOf } from '../math/sum.ts';
+import type { Document } from '../model/document.ts';
+import { counted } from '../model/words.ts';
+import type { ToolContext } from '../tools/context.ts';
+
+/** Each clip is looked at in this many steps. */
+const STEPS = 4;
+/** A smaller change, as `poseGap` measures it, is not worth a message. */
+const UNNOTICED = 0.02;
+
+const inWords = (clips: readonly (string | null)[]): string => {
+  if (clips.length === 1) return clips[0] === null ? 'the default pose' : `"${clips[0]}"`;
+  const named = counted(clips.filter((clip) => clip !== null).length, 'clip');
+  return clips.includes(null) ? `${named} and the default pose` : named;
+};
+
+/** Undefined if the change added no keys and moved nothing. */
+export function describeSetUp(before: Document, after: Document): string | undefined {
+  const moved = riggedSources(after)
+    .filter(clipComparer(before, after, STEPS, UNNOTICED))
+    .map((source) => clipName(after, source));
+  if (moved.length > 0) return `That changed the pose in ${inWords(moved)}.`;
+  const keysIn = ({ rig }: Document, clip: string | null): number =>
+    new Set(
+      rig.keys.flatMap((track) =>
+        track.clip === clip && !track.constant ? track.keys.map(({ time }) => time) : [],
+      ),
+    ).size;
+  const keyed = [...new Set(after.rig.keys.map(({ clip }) => clip))].filter(
+    (clip) => keysIn(after, clip) > keysIn(before, clip),
+  );
+  const added = sumOf(keyed, (clip) => keysIn(after, clip) - keysIn(before, clip));
+  return added > 0
+    ? `To keep the motion as it was, that added ${counted(added, 'key')} in ${inWords(keyed)}.`
+    : undefined;
+}
+
+export function watchSetUp({ editor, messages }: ToolContext): void {
+  let last = editor.committed.peek();
+  watch(
+    () => editor.committed.value,
+    () => {
+      const [before, after] = [last, editor.committed.value];
+      last = after;
+      const isNewStep = editor.steps.undo !== undefined && editor.steps.redo === undefined;
+      const hasSameClips =
+        before.model === after.model && before.clips === after.clips && before.rig.clips === after.rig.clips;
+      // With All clips on, the artist has asked for it.
+      if (!isNewStep || !hasSameClips || editor.playhead.allClips.value) return;
+      const note = before.rig.constraints !== after.rig.constraints && describeSetUp(before, after);
+      if (note) messages.tell(note);
+    },
+  );
+}
