@@ -66,7 +66,7 @@ test('keys are boxed, dragged and pasted into another clip, each as one step', a
   const clip = limb.clips[0].name;
   await app.chooseClip(clip);
   await type(page, 'Current frame', '3');
-  await app.click('Paste keys');
+  await page.keyboard.press('Control+V');
   await app.did('Paste keys');
   expect((await savedFrames(app)).slice(3)).toEqual([`${clip} 13`, `${clip} 3 13`]);
 });
@@ -76,8 +76,8 @@ test('the keyboard selects, moves, eases, copies and deletes keys, even past the
   page,
 }) => {
   await startInSheet(app);
-  await type(page, 'Length in seconds', '1,5');
-  await expect(page.getByLabel('Length in frames')).toHaveValue('45');
+  await type(page, 'End in seconds', '1,5');
+  await expect(page.getByLabel('Last frame')).toHaveValue('45');
   await page.getByRole('group', { name: 'Timeline' }).focus();
   await press(page, 'Control+ArrowRight', 'Shift+ArrowDown', 'Shift+ArrowDown', 'Alt+ArrowRight', '1');
   await press(page, 'Control+C', 'ArrowRight', 'ArrowRight', 'Control+V');
@@ -118,7 +118,7 @@ test('playback keeps to the loop and leaves the rows alone, and a new rate moves
   await expect(page.getByLabel('Current frame')).toHaveValue(/^3\d$/);
 
   await page.getByLabel('Frames a second').selectOption('24 fps');
-  await expect(page.getByLabel('Length in frames')).toHaveValue('48');
+  await expect(page.getByLabel('Last frame')).toHaveValue('48');
   expect((await app.saved()).rig.frameRate).toBe(24);
   expect(await savedFrames(app)).toEqual(['0 20 40', '10 20', '20 50']);
 });

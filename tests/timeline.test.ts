@@ -6,7 +6,7 @@ import * as cursor from '../src/app/timeline/key-cursor.ts';
 import { countOf, picksOf } from '../src/app/timeline/key-picks.ts';
 import { fieldLabel } from '../src/app/timeline/key-rows.ts';
 import { KeySheet } from '../src/app/timeline/key-sheet.ts';
-import { setFrameRate, setLength, setLoopEnd } from '../src/app/timeline/playback.ts';
+import { setFrameRate, setEnd, setLoopEnd } from '../src/app/timeline/playback.ts';
 import { Editor } from '../src/editor/editor.ts';
 import { changeConstraint, deleteConstraint } from '../src/edits/constraints.ts';
 import { copyKeys, pasteKeys } from '../src/edits/key-clipboard.ts';
@@ -119,13 +119,13 @@ describe('editing keys', () => {
 
   test('a shorter timeline still shows the keys past its end, and the keyboard reaches them', () => {
     const line = timelineOf([track('upper', 'rotation', [0, 45, 60])]);
-    setLength(line, 1);
+    setEnd(line, 1);
     expect(line.sheet.window.view.value).toEqual({ start: 0, end: 2 });
     cursor.selectNextKey(line, 1);
     cursor.selectNextKey(line, 1);
     actions.deleteInHand(line);
     expect(framesOf(line)).toEqual(inSeconds([0, 45]));
-    expect(() => setLength(line, 0)).toThrow('from one frame to 600 seconds');
+    expect(() => setEnd(line, 0)).toThrow('from one frame to 600 seconds');
   });
 });
 

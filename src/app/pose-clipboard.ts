@@ -17,10 +17,11 @@ export function copiedPose({ editor }: Workspace): CopiedPose | undefined {
   return held?.character === editor.committed.value.model.identity ? held.pose : undefined;
 }
 
-export function copyShownPose({ editor, messages }: Workspace): void {
+export function copyShownPose({ editor, messages, sheet }: Workspace): void {
   const doc = editor.doc.value;
   const { moment } = editor.playhead;
   clipboard.value = { pose: copyPose(doc, moment), character: doc.model.identity };
+  sheet.keysCopiedLast = false;
   messages.tell(`Copied the pose: ${describeMoment(doc, moment)}.`);
 }
 

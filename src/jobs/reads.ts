@@ -31,7 +31,7 @@ export function narrowTo(reads: Reads, doc: Document): Document {
   const posableRig = { ...doc.rig, xrayMeshes: DEFAULT_RIG.xrayMeshes };
   const posable = { ...doc, ...NO_FILES, model: shapeOf(doc.model), rig: posableRig };
   if (reads === 'poses') return posable;
-  const { pose, constraints, keys, duration, limbs, clips, humanoid } = DEFAULT_RIG;
-  const rig = { ...posableRig, pose, constraints, keys, duration, limbs, clips, humanoid };
+  const { pose, constraints, keys, duration, frameRate, limbs, clips, humanoid } = DEFAULT_RIG;
+  const rig = { ...posableRig, pose, constraints, keys, duration, frameRate, limbs, clips, humanoid };
   return { ...posable, clips: NO_CLIPS, rig };
 }

@@ -3,7 +3,6 @@ import { EASES } from '../../model/keys.ts';
 import * as actions from '../timeline/key-actions.ts';
 import * as cursor from '../timeline/key-cursor.ts';
 import { NO_PICKS } from '../timeline/key-picks.ts';
-import type { Workspace } from '../workspace.ts';
 import { inRow, type Command } from './command.ts';
 
 const inKeys: Command['claims'] = (focus, { sheet }) => sheet.showsKeys.value && focus.matches('.key-area');
@@ -21,9 +20,9 @@ const posing = (commands: readonly Command[]): Command[] =>
     },
   }));
 
-/** Choosing another clip to paste into leaves the focus on the clip chooser, so that counts too. */
-const pastesKeys = (focus: Element, { sheet }: Workspace): boolean =>
-  sheet.showsKeys.value && sheet.clipboard.value !== undefined && focus.closest('.timeline') !== null;
+/** Wherever the focus is, since choosing the clip or the frame to paste at takes it away. */
+const pastesKeys: Command['claims'] = (_, { display, sheet }) =>
+  display.mode.value === 'pose' && sheet.keysCopiedLast;
 
 export const KEY_COMMANDS = posing([
   ...inRow('Select the previous or next key', [

@@ -68,15 +68,20 @@ export function easeOfKeysInHand(context: KeyContext): Ease | 'mixed' | undefine
   return eases.size > 1 ? 'mixed' : [...eases][0];
 }
 
+function copyPicks({ editor, sheet }: KeyContext, picks: Picks): void {
+  sheet.clipboard.value = copyKeys(editor.doc.value, isPickedIn(picks));
+  sheet.keysCopiedLast = true;
+}
+
 export function copyInHand(context: KeyContext): void {
   const picks = needKeys(context);
-  context.sheet.clipboard.value = copyKeys(context.editor.doc.value, isPickedIn(picks));
+  copyPicks(context, picks);
   context.messages.tell(`Copied ${counted(countOf(picks), 'key')}.`);
 }
 
 export function cutInHand(context: KeyContext): void {
   const picks = needKeys(context);
-  context.sheet.clipboard.value = copyKeys(context.editor.doc.value, isPickedIn(picks));
+  copyPicks(context, picks);
   deletePicks(context, picks, 'Cut');
 }
 

@@ -35,6 +35,8 @@ export class KeySheet {
   /** Where a box that the keyboard is drawing began. Any other selecting or seeking ends it. */
   anchor: Cell | undefined;
   readonly clipboard = signal<CopiedKeys | undefined>(undefined);
+  /** False once a pose has been copied since. Ctrl+V pastes whichever was copied last. */
+  keysCopiedLast = false;
   readonly window: TimeWindow;
 
   readonly #editor: Editor;

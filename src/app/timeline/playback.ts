@@ -1,6 +1,8 @@
 // The timeline's settings: the loop range, the speed, the frame rate and the length.
+import type { Editor } from '../../editor/editor.ts';
 import type { Playhead } from '../../editor/playhead.ts';
 import { setRig } from '../../edits/settings.ts';
+import { ownClipAt } from '../../model/clips.ts';
 import { frameText } from '../../model/frames.ts';
 import { InputError } from '../../model/input-error.ts';
 import { sameTime } from '../../model/keys.ts';
@@ -48,10 +50,17 @@ export function setFrameRate({ editor, edit }: KeyContext, frameRate: number): v
   if (frameRate !== editor.playhead.rate.value) edit('Frame rate', setRig({ frameRate }));
 }
 
-/** Of the default pose. */
-export function setLength({ editor: { playhead }, edit }: KeyContext, seconds: number): void {
-  if (seconds < 1 / playhead.rate.value || seconds > MAX_DURATION)
+/** A file's clip is as long as the file says. */
+export const canSetEnd = ({ doc, playhead }: Editor): boolean =>
+  playhead.source.value === 'default' || ownClipAt(doc.value, playhead.source.value) !== undefined;
+
+/** Of the default pose, or of one of the artist's own clips. Unlike trimming, it keeps the keys that lie past it. */
+export function setEnd({ editor: { doc, playhead }, edit }: KeyContext, end: number): void {
+  const length = end - playhead.span.start;
+  if (Number((length * playhead.rate.value).toFixed(6)) < 1 || length > MAX_DURATION)
     throw new InputError(`The length must be from one frame to ${MAX_DURATION} seconds.`);
-  edit('Length', setRig({ duration: seconds }));
+  const own = ownClipAt(doc.value, playhead.source.value);
+  const clips = doc.value.rig.clips.map((clip) => (clip === own ? { ...clip, end } : clip));
+  edit('Length', setRig(own ? { clips } : { duration: end }));
   playhead.seek(playhead.time.value);
 }

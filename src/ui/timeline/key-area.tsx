@@ -15,7 +15,7 @@ export function KeyArea(): JSX.Element {
   const workspace = useWorkspace();
   const { sheet } = workspace;
   const spoken = useComputed(() => describeSelection(workspace));
-  // Scrubbing does not take the focus, or Ctrl+V would stop pasting a pose. It does end any typing.
+  // Scrubbing does not take the focus, or Ctrl+C would stop copying a pose. It does end any typing.
   const onPointerDownCapture = ({ currentTarget }: PointerEvent): void => {
     const focus = document.activeElement;
     if (focus !== currentTarget && focus instanceof HTMLElement) focus.blur();

@@ -46,7 +46,7 @@ export function KeyControls(): JSX.Element {
       <Button
         label="Paste keys"
         icon={ClipboardPaste}
-        hint="Paste keys at the playhead (Ctrl+V in the timeline)"
+        hint="Paste keys at the playhead (Ctrl+V)"
         disabled={!sheet.clipboard.value || !takesKeys}
         onClick={() => actions.pasteAtPlayhead(workspace)}
       />

@@ -4,7 +4,8 @@ import type { JSX } from 'preact';
 import {
   FRAME_RATES,
   setFrameRate,
-  setLength,
+  canSetEnd,
+  setEnd,
   setLoopEnd,
   SPEEDS,
   toggleLoop,
@@ -58,16 +59,13 @@ function Clock(): JSX.Element {
   const { playhead } = workspace.editor;
   const { span } = workspace.sheet.window;
   const now = useComputed(() => (playhead.time.value - originOf(playhead, span.value)).toFixed(2));
+  const hasOwnEnd = useComputed(() => canSetEnd(workspace.editor)).value;
   const end = (span.value.end - originOf(playhead, span.value)).toFixed(2);
   return (
     <span class="clock">
       <b>{now}</b> /{' '}
-      {playhead.source.value === 'default' ? (
-        <NumberInput
-          label="Length in seconds"
-          shown={end}
-          onType={(seconds) => setLength(workspace, seconds)}
-        />
+      {hasOwnEnd ? (
+        <NumberInput label="End in seconds" shown={end} onType={(seconds) => setEnd(workspace, seconds)} />
       ) : (
         end
       )}{' '}

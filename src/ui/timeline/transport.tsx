@@ -2,7 +2,7 @@ import { ChevronLeft, ChevronRight, Pause, Play, SkipBack, SkipForward } from 'l
 import { useComputed } from '@preact/signals';
 import type { JSX } from 'preact';
 import { stepKey } from '../../app/timeline/key-cursor.ts';
-import { setLength, togglePlay } from '../../app/timeline/playback.ts';
+import { canSetEnd, setEnd, togglePlay } from '../../app/timeline/playback.ts';
 import { frameText } from '../../model/frames.ts';
 import { NumberInput } from '../widgets/inputs.tsx';
 import { Button } from '../widgets/widgets.tsx';
@@ -20,6 +20,7 @@ export function Transport(): JSX.Element {
   const canPlay = useComputed(() => playhead.canPlay).value;
   const hasKeys = useComputed(() => sheet.rulerTracks.value.length > 0).value;
   const isStill = span.end <= span.start;
+  const hasOwnEnd = useComputed(() => canSetEnd(workspace.editor)).value;
   const last = frameText(span.end - originOf(playhead, span), rate);
   return (
     <div class="transport">
@@ -59,12 +60,8 @@ export function Transport(): JSX.Element {
         onClick={() => stepKey(workspace, 1)}
       />
       <PresentFrame />/
-      {playhead.source.value === 'default' ? (
-        <NumberInput
-          label="Length in frames"
-          shown={last}
-          onType={(frames) => setLength(workspace, frames / rate)}
-        />
+      {hasOwnEnd ? (
+        <NumberInput label="Last frame" shown={last} onType={(frames) => setEnd(workspace, frames / rate)} />
       ) : (
         <span class="last-frame" title="The last frame">
           {last}
