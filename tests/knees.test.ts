@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { quatd, vec3d } from 'wgpu-matrix';
 import { openPath } from '../src/cli/files.ts';
 import { spaceOf } from '../src/constraints/space.ts';
+import { changeConstraint } from '../src/edits/constraints.ts';
 import { addLimbChains } from '../src/edits/humanoid.ts';
 import { addChain } from '../src/edits/set-up.ts';
 import { poseAt } from '../src/evaluate/evaluate.ts';
@@ -136,6 +137,13 @@ test('the knee can be chosen in the inspector', () => {
   const { knee } = inspect(plain, 'ik').fields.Knee.change('cannon.L').set;
   expect(knee.bone).toBe('cannon.L');
   expect(knee.axis[0]).toBeCloseTo(1);
+});
+
+test('an arm keeps its elbow when its chain is lengthened to the collar', () => {
+  const doc = addChain('ik', ['RightHand'])(mannequin());
+  const change = inspect(doc, 'ik').fields['First bone'].change('RightShoulder');
+  const drawn = drawnIn(changeConstraint('ik', change, REST)(doc), 'ik', ARM, 0.3);
+  expect(offAxis(drawn, ARM, [0, 1, 0])).toBeLessThan(5);
 });
 
 describe.runIf(hasShared)('on real characters', () => {

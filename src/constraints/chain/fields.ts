@@ -11,7 +11,7 @@ import { goalHandle } from './handles.ts';
 import { kneeFields } from './knee-fields.ts';
 import type { ChainRun } from './run.ts';
 import { planeSchema, type Chain, type PlaneSettings } from './settings.ts';
-import { suggestLocks } from './suggest.ts';
+import { suggestKnee, suggestLocks } from './suggest.ts';
 
 const MODES = [
   ['free', 'Free'],
@@ -165,7 +165,10 @@ function bonesGroup(run: ChainRun, pose: Pose): FieldGroup {
     const added = suggestLocks(doc, root, chain.end).filter((name) => !parts.names.includes(name));
     const locked = [...added, ...chain.locked].filter(has);
     const curves = chain.curves.filter(({ bone }) => has(bone));
-    return { set: { root, tip, locked, curves } };
+    const reshaped = { ...chain, root, tip, locked, curves };
+    // A humanoid's limb needs its knee spelled out once it has more than two bones.
+    const knee = chain.knee ?? (parts.knee ? suggestKnee(doc, reshaped) : null);
+    return { set: { root, tip, locked, curves, knee } };
   };
   const lock = (name: string): FieldSpec => ({
     type: 'toggle',
