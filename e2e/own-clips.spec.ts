@@ -11,9 +11,8 @@ test('a clip is made, named, given a pasted pose, trimmed, kept and shared', asy
   await app.command('Copy pose');
   await app.click('Clip and pose', 'New clip');
   await app.command('Rename clip');
-  await app.field('Name').fill('');
-  await page.keyboard.type('Wave\t');
-  await app.click('Done');
+  await expect(page.getByLabel('Name', { exact: true })).toBeFocused();
+  await page.keyboard.type('Wave\n');
   await expect(shownClip(page)).toHaveText('Wave');
   await page.keyboard.press('Control+V');
   await app.scrub(0.5);

@@ -98,6 +98,7 @@ export const trimClip =
   (doc) => {
     const old = ownClipNamed(doc, name);
     const changed = { ...old, start: span.start ?? old.start, end: span.end ?? old.end };
+    if (changed.start === old.start && changed.end === old.end) return doc;
     // A copy of a very long clip can be trimmed in steps.
     const isWithinOld = changed.start >= old.start && changed.end <= old.end && changed.end > changed.start;
     if (!isWithinOld) checkSpan(changed);

@@ -20,11 +20,11 @@ export const COMMANDS: Record<string, readonly Command[]> = {
   Time: TIME_COMMANDS,
   'In the timeline': KEY_COMMANDS,
   Pose: POSE_COMMANDS,
+  Clips: CLIP_COMMANDS,
   Paint: PAINT_COMMANDS,
   Select: SELECT_COMMANDS,
   Weights: WEIGHT_COMMANDS,
   Repair: REPAIR_COMMANDS,
-  Clips: CLIP_COMMANDS,
 };
 
 export function runCommand(workspace: Workspace, command: Pick<Command, 'run'>): void {

@@ -1,42 +1,82 @@
+import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { shownOwnClip } from '../../app/clip-actions.ts';
-import { number, text } from '../../app/field.ts';
 import { renameClip, trimClip } from '../../edits/clips.ts';
 import { frameText } from '../../model/frames.ts';
-import { Fields } from '../widgets/fields.tsx';
+import { messageOf } from '../../model/input-error.ts';
+import type { OwnClip } from '../../model/rig.ts';
+import { parseNumber } from '../widgets/typing.ts';
 import { Button, Dialog } from '../widgets/widgets.tsx';
 import { useWorkspace } from '../workspace-context.ts';
+import './clip-dialog.css';
 
-/** The name and the frames of the own clip on show. Each change is a step that can be undone. */
+const LABELS = { name: 'Name', start: 'First frame', end: 'Last frame' } as const;
+
 export function ClipDialog(): JSX.Element | null {
-  const workspace = useWorkspace();
-  const clip = shownOwnClip(workspace);
-  const rate = workspace.editor.playhead.rate.value;
-  const close = (): void => void (workspace.dialog.value = undefined);
-  if (!clip) return null;
+  const clip = shownOwnClip(useWorkspace());
+  return clip ? <ClipForm clip={clip} /> : null;
+}
+
+/** A trim removes keys, so nothing changes until all is typed and applied. */
+function ClipForm({ clip }: { clip: OwnClip }): JSX.Element {
+  const { editor, dialog } = useWorkspace();
+  const rate = editor.playhead.rate.value;
+  const shown = { name: clip.name, start: frameText(clip.start, rate), end: frameText(clip.end, rate) };
+  const typed = useSignal(shown);
+  const fault = useSignal<string | undefined>(undefined);
+  const form = useRef<HTMLFormElement>(null);
+  useLayoutEffect(() => form.current!.querySelector('input')!.select(), []);
+
+  const close = (): void => void (dialog.value = undefined);
+  // What is shown is rounded, so a time that was left alone keeps its exact value.
+  const timeOf = (side: 'start' | 'end'): number =>
+    typed.value[side] === shown[side] ? clip[side] : parseNumber(typed.value[side]) / rate;
+  const apply = (event: Event): void => {
+    event.preventDefault();
+    try {
+      const trim = trimClip(clip.name, { start: timeOf('start'), end: timeOf('end') });
+      const rename = renameClip(clip.name, typed.value.name.trim());
+      // Two steps, since the playhead and bookmarks know a renamed clip by its span. Both are tried first.
+      rename(trim(editor.doc.value));
+      editor.apply('Clip length', trim);
+      editor.apply('Rename clip', rename);
+      close();
+    } catch (error) {
+      fault.value = messageOf(error);
+    }
+  };
   return (
     <Dialog title="Your clip" onClose={close}>
-      <Fields
-        of={[
-          text('Name', { value: clip.name, set: (name) => renameClip(clip.name, name.trim()) }),
-          ...(['start', 'end'] as const).map((side) =>
-            number(
-              side === 'start' ? 'First frame' : 'Last frame',
-              {
-                value: Number(frameText(clip[side], rate)),
-                set: (frame) => trimClip(clip.name, { [side]: frame / rate }),
-              },
-              { step: 1 },
-            ),
-          ),
-        ]}
-      />
+      <form ref={form} id="clip-form" class="clip-form" onSubmit={apply}>
+        {(['name', 'start', 'end'] as const).map((field) => (
+          <label>
+            {LABELS[field]}
+            <input
+              value={typed.value[field]}
+              spellcheck={false}
+              autocomplete="off"
+              onInput={({ currentTarget }) =>
+                (typed.value = { ...typed.value, [field]: currentTarget.value })
+              }
+            />
+          </label>
+        ))}
+      </form>
       <p class="note">
-        It lasts {(clip.end - clip.start).toFixed(2)} s, and plays over{' '}
-        {clip.base === null ? 'the default pose' : `"${clip.base}"`}.
+        It plays over {clip.base === null ? 'the default pose' : `"${clip.base}"`}, at {rate} frames a second.
+        Keys that you cut off are removed.
       </p>
+      {fault.value && (
+        <p class="warning" role="alert">
+          {fault.value}
+        </p>
+      )}
       <footer>
-        <Button label="Done" primary onClick={close} />
+        <Button label="Cancel" onClick={close} />
+        <button type="submit" form="clip-form" class="button primary">
+          Apply
+        </button>
       </footer>
     </Dialog>
   );
