@@ -2,10 +2,11 @@ import { expect, test } from 'vitest';
 import { openPath } from '../src/cli/files.ts';
 import { Editor } from '../src/editor/editor.ts';
 import { createClip, deleteClip, duplicateClip, renameClip, trimClip } from '../src/edits/clips.ts';
-import { setKeys } from '../src/edits/keys.ts';
+import { setFields, setKeys } from '../src/edits/keys.ts';
 import { applyLimb, fitLimb } from '../src/edits/limbs.ts';
 import { Bookmarks } from '../src/app/share/bookmarks.ts';
 import { momentsOf } from '../src/checks/search/scope.ts';
+import { bakeClips } from '../src/evaluate/bake-clips.ts';
 import { clipName, findClip, poseAt, spanOf } from '../src/evaluate/evaluate.ts';
 import { exportGlb } from '../src/formats/export.ts';
 import { leftOutOfFbx } from '../src/formats/fbx/left-out.ts';
@@ -18,7 +19,7 @@ import { clipPoses, TESTING } from '../src/solvers/fit/poses.ts';
 import { shapedLimbGlb } from './support/face.ts';
 import { limbGlb, open } from './support/gltf.ts';
 import { gap, validatorErrors } from './support/measure.ts';
-import { matrices, pointFrom, rigged } from './support/posing.ts';
+import { matrices, pointFrom, REST, rigged } from './support/posing.ts';
 import { forSeeds } from './support/rigs.ts';
 import { BUILT_IN_PATH } from './support/shared.ts';
 
@@ -118,12 +119,12 @@ test('the library, the search and Fit all have own clips', () => {
   expect(leftOutOfFbx(WAVING, false)).toEqual(['your own clip "Wave"']);
 });
 
-test.each([true, false])('own clips are exported from time 0, with baking %s', async (bakeClips) => {
+test.each([true, false])('own clips are exported from time 0, with baking %s', async (bakes) => {
   const doc = createClip(
     'Still',
     1,
   )(trimClip('Step', { start: 0.25, end: 0.75 })(duplicateClip(0, 'Step')(RUSTY)));
-  const { bytes } = exportGlb(doc, { state: 'b', bakeClips });
+  const { bytes } = exportGlb(doc, { state: 'b', bakeClips: bakes });
   expect(await validatorErrors(bytes)).toEqual([]);
   const exported = await open(bytes);
   expect(exported.clips.slice(2).map(({ name, start, end }) => [name, start, end])).toEqual([
@@ -142,6 +143,13 @@ test('a clip that moves nothing is exported too, and a copy keeps the blend shap
   expect(Math.max(...original)).toBe(0.25);
   expect(gap(copy, original)).toBeLessThan(1e-6);
   expect(exported.clips[3].end).toBe(1);
+});
+
+test('a Pose clip is exported only once the default pose has been posed', () => {
+  const baked = (doc) => bakeClips(doc).clips.map(({ name }) => name);
+  const reach = setFields({ owner: 'constraint', name: 'Left arm' }, { goal: [0, 0.3, 0] }, REST);
+  expect(baked(RUSTY)).toEqual(['Walk', 'Idle']);
+  expect(baked(reach(RUSTY))).toEqual(['Walk', 'Idle', 'Pose']);
 });
 
 test('a reload keeps own clips, and numbers one whose name the new file has', async () => {
