@@ -47,7 +47,7 @@ export interface Setting {
 
 /** A constraint at work on one skeleton. The methods after `solve` describe the last solve, given the final pose. */
 export interface Solver {
-  /** The kind's own state, for its conversions. */
+  /** The kind's own state, for its conversions and its inspector rows. */
   readonly run?: unknown;
   /** Changes the pose, and leaves its world matrices valid. It allocates nothing. */
   solve(pose: Pose): void;
@@ -56,8 +56,8 @@ export interface Solver {
   /** Later ones lie on top. */
   handles(pose: Pose): HandleSpec[];
   guides(pose: Pose, selected: boolean): Guide[];
-  /** `picked` is the id of the selected handle. */
-  groups(pose: Pose, picked?: string): FieldGroup[];
+  /** A small kind's inspector rows. A large one gives its `run`, which `inspector-groups.ts` makes rows of. */
+  groups?(pose: Pose): FieldGroup[];
 }
 
 /** By field path. */

@@ -1,5 +1,6 @@
 // What an artist can do in Pose mode, at random, through the edits that the page calls.
 import { quatd, vec3d } from 'wgpu-matrix';
+import { groupsOf } from '../../src/constraints/inspector-groups.ts';
 import { changeConstraint, duplicateConstraint, freeConstraintName } from '../../src/edits/constraints.ts';
 import { dissolveConstraint } from '../../src/edits/dissolve-constraint.ts';
 import { constraintHandles, keyHandle, nodeHandle } from '../../src/edits/handles.ts';
@@ -23,7 +24,7 @@ export function onShow(doc, moment, bones = []) {
     const { live, solver } = running;
     const handles = constraintHandles(evaluator, running, moment);
     const picks = live.kind === 'path' ? handles.filter(({ look }) => look === 'knot') : [{}];
-    const groups = picks.flatMap(({ id }) => solver.groups(pose, id));
+    const groups = picks.flatMap(({ id }) => groupsOf(solver, pose, id));
     const all = (key) =>
       groups.flatMap((group) => (group[key] ?? []).filter(Boolean).map((one) => ({ ...one, live })));
     return { handles, fields: all('fields'), actions: all('actions') };

@@ -1,5 +1,6 @@
 // Skeletons to pose, and ways to measure the result.
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
+import { groupsOf } from '../../src/constraints/inspector-groups.ts';
 import { constraintHandles } from '../../src/edits/handles.ts';
 import { Evaluator, poseAt } from '../../src/evaluate/evaluate.ts';
 import { rigFromJson } from '../../src/formats/rig-json.ts';
@@ -47,7 +48,7 @@ export function inspect(doc, name, moment = REST, picked) {
   const evaluator = new Evaluator(doc);
   const pose = evaluator.at(moment.source, moment.time);
   const running = evaluator.constraints.find(({ live }) => live.name === name);
-  const groups = running.solver.groups(pose, picked);
+  const groups = groupsOf(running.solver, pose, picked);
   const all = (key) => groups.flatMap((group) => group[key] ?? []).filter(Boolean);
   const byLabel = (key) => Object.fromEntries(all(key).map((one) => [one.label, one]));
   return {

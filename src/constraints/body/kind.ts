@@ -1,5 +1,5 @@
 import type { ConstraintKind } from '../kind.ts';
-import { bodyGroups, bodyGuides, bodyHandles, bodyMarks } from './describe.ts';
+import { bodyGuides, bodyHandles, bodyMarks } from './describe.ts';
 import { rolesOf } from './figure.ts';
 import { BodyRun } from './run.ts';
 import { bodySchema, type Body } from './settings.ts';
@@ -22,7 +22,7 @@ export const bodyKind: ConstraintKind<Body> = {
       marks: bodyMarks(run),
       handles: (pose) => bodyHandles(run, pose),
       guides: (pose) => bodyGuides(run, pose),
-      groups: (_, picked) => bodyGroups(run, picked),
+      run,
     };
   },
 };

@@ -1,7 +1,6 @@
 import { reflect, reflectAngles, reflectAxis, reflectVector } from '../../model/mesh/mirror-plane.ts';
 import { nodeNamed, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import type { ConstraintKind } from '../kind.ts';
-import { chainGroups } from './fields.ts';
 import { chainGuides, goalHandle, goalMark, planeHandles } from './handles.ts';
 import { ChainRun } from './run.ts';
 import { chainParts, chainSchema, type Chain, type PlaneSettings } from './settings.ts';
@@ -65,7 +64,6 @@ export const chainKind: ConstraintKind<Chain> = {
       marks: () => marks,
       handles: () => [goalHandle(run), ...planeHandles(run)],
       guides: (_, selected) => chainGuides(run, selected),
-      groups: (pose) => chainGroups(run, pose),
     };
   },
 };

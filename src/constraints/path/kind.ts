@@ -3,7 +3,6 @@ import { InputError } from '../../model/input-error.ts';
 import { reflect, reflectVector } from '../../model/mesh/mirror-plane.ts';
 import { nodeNamed, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import type { ConstraintKind } from '../kind.ts';
-import { pathGroups } from './fields.ts';
 import { pathGuides, pathHandles, pathMarks } from './handles.ts';
 import { PathRun } from './run.ts';
 import { pathSchema, type PathConstraint } from './settings.ts';
@@ -64,7 +63,6 @@ export const pathKind: ConstraintKind<PathConstraint> = {
       marks: pathMarks(run),
       handles: () => pathHandles(run),
       guides: (_, selected) => pathGuides(run, selected),
-      groups: (_, picked) => pathGroups(run, picked),
     };
   },
 };

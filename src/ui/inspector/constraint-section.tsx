@@ -2,6 +2,7 @@
 import { ArrowDown, ArrowUp, Box, Copy, FlipVertical2, Trash2, X } from 'lucide';
 import type { JSX } from 'preact';
 import { dependenciesOf, overriddenBy } from '../../constraints/dependencies.ts';
+import { groupsOf } from '../../constraints/inspector-groups.ts';
 import type { FieldGroup, FieldSpec } from '../../constraints/kind.ts';
 import { isCorrective, kindOf } from '../../constraints/kinds.ts';
 import {
@@ -130,7 +131,7 @@ export function ConstraintSection({ name }: { name: string }): JSX.Element {
           )}
         </div>
       </Section>
-      {solver.groups(pose, selection.handle.value).map((group) => (
+      {groupsOf(solver, pose, selection.handle.value).map((group) => (
         <GroupSection key={`${name} ${group.title}`} live={live} group={group} />
       ))}
     </>
