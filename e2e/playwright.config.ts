@@ -11,6 +11,7 @@ const LONG = [
   'job-progress',
   'jobs',
   'keeping',
+  'keying',
   'layout',
   'live-link',
   'meshes',
