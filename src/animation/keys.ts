@@ -3,8 +3,7 @@ import type { Key, Value } from '../model/keys.ts';
 
 /** Outside the keys the nearest one holds. A list of numbers that is blended is written to `out`. */
 export function sampleKeys(keys: readonly Key[], time: number, out: number[] = []): Value {
-  let i = 0;
-  while (i + 1 < keys.length && keys[i + 1].time <= time) i++;
+  const i = indexAt(keys, time);
   const { value, ease } = keys[i];
   if (time <= keys[i].time || i + 1 === keys.length || ease === 'step') return value;
   const next = keys[i + 1].value;
@@ -12,6 +11,18 @@ export function sampleKeys(keys: readonly Key[], time: number, out: number[] = [
   if (!Array.isArray(value) || !Array.isArray(next)) return value;
   for (let k = 0; k < value.length; k++) out[k] = between(keys, i, k, time);
   return out;
+}
+
+/** Of the last key that is not after `time`, or else of the first. */
+function indexAt(keys: readonly Key[], time: number): number {
+  let low = 0;
+  let high = keys.length - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (keys[middle].time <= time) low = middle;
+    else high = middle - 1;
+  }
+  return low;
 }
 
 /** Component `k` of a key's value, or NaN if the value is not numeric. */

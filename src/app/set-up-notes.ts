@@ -18,11 +18,22 @@ const inWords = (clips: readonly (string | null)[]): string => {
   return clips.includes(null) ? `${named} and the default pose` : named;
 };
 
-/** Undefined if the change added no keys and moved nothing. */
-export function describeSetUp(before: Document, after: Document): string | undefined {
-  const moved = riggedSources(after)
-    .filter(clipComparer(before, after, STEPS, UNNOTICED))
-    .map((source) => clipName(after, source));
+/**
+ * Undefined if the change added no keys and moved nothing. The page gets a turn between clips, and the work is given up
+ * once `isStale` says so.
+ */
+export async function describeSetUp(
+  before: Document,
+  after: Document,
+  isStale = (): boolean => false,
+): Promise<string | undefined> {
+  const moves = clipComparer(before, after, STEPS, UNNOTICED);
+  const moved: (string | null)[] = [];
+  for (const source of riggedSources(after)) {
+    await new Promise((resolve) => setTimeout(resolve));
+    if (isStale()) return undefined;
+    if (moves(source)) moved.push(clipName(after, source));
+  }
   if (moved.length > 0) return `That changed the pose in ${inWords(moved)}.`;
   const keysIn = ({ rig }: Document, clip: string | null): number =>
     new Set(
@@ -39,6 +50,8 @@ export function describeSetUp(before: Document, after: Document): string | undef
     : undefined;
 }
 
+const parentsIn = ({ rig }: Document): string => JSON.stringify(rig.controls.map(({ parent }) => parent));
+
 export function watchSetUp({ editor, messages }: ToolContext): void {
   let last = editor.committed.peek();
   watch(
@@ -51,8 +64,13 @@ export function watchSetUp({ editor, messages }: ToolContext): void {
         before.model === after.model && before.clips === after.clips && before.rig.clips === after.rig.clips;
       // With All clips on, the artist has asked for it.
       if (!isNewStep || !hasSameClips || editor.playhead.allClips.value) return;
-      const note = before.rig.constraints !== after.rig.constraints && describeSetUp(before, after);
-      if (note) messages.tell(note);
+      const isSetUp =
+        before.rig.constraints !== after.rig.constraints || parentsIn(before) !== parentsIn(after);
+      if (!isSetUp) return;
+      describeSetUp(before, after, () => last.rig.constraints !== after.rig.constraints).then(
+        (note) => note && messages.tell(note),
+        (error: unknown) => messages.fail(error),
+      );
     },
   );
 }

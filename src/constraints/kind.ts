@@ -176,8 +176,8 @@ export interface FieldGroup {
 }
 
 /** The action that ends a motion which a conversion has kept. */
-export const holdStill = (set: Values): { label: string; hint: string; change: Change } => ({
-  label: 'Hold still here',
+export const holdStill = (label: string, set: Values): { label: string; hint: string; change: Change } => ({
+  label,
   hint: 'Keeps these values all through this clip, in place of their keys',
   change: { set, wholeClip: true },
 });

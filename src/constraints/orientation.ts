@@ -102,7 +102,7 @@ export const orientationKind: ConstraintKind<Orientation> = {
             },
             { type: 'vector', label: 'Offset (°)', path: 'offset', step: 1 },
           ],
-          actions: [holdStill({ offset: live.offset })],
+          actions: [holdStill('Hold still here', { offset: live.offset })],
         },
       ],
     };

@@ -2,7 +2,7 @@
 import type { Document } from '../model/document.ts';
 import { sameTime, type Ease, type Key, type KeyTrack } from '../model/keys.ts';
 import type { Edit } from './edit.ts';
-import { sameValue } from './keyed-poses.ts';
+import { afterDeleting, sameValue } from './keyed-poses.ts';
 import { withTrack } from './keys.ts';
 
 /** The keys at one time, on the tracks that pass a test. */
@@ -57,6 +57,7 @@ const replaceKeys =
       const made = old.map(replace);
       if (made.every((key, i) => key === old[i])) return track;
       const others = track.keys.filter((key) => !isChosen(track, key));
+      if (made.every((key) => !key)) return { ...track, keys: afterDeleting(track.keys, others) };
       return {
         ...track,
         keys: mergeKeys(

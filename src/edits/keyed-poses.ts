@@ -34,13 +34,26 @@ export function withChangedKey(keys: readonly Key[], key: Key): Key[] {
 }
 
 /** Sets a key whose value the track already has at that time. No value changes, at any time. */
-export function withKeyOnCurve(keys: readonly Key[], key: Key): Key[] {
-  const all = withKey(keys, key);
+export const withKeyOnCurve = (keys: readonly Key[], key: Key): Key[] => shapedLike(keys, withKey(keys, key));
+
+/** What is left of `keys` once some are deleted. If those lay on the curve through the others, no value changes. */
+export function afterDeleting(keys: readonly Key[], left: readonly Key[]): Key[] {
+  if (left.length === 0) return [];
+  const shaped = shapedLike(keys, left);
+  const midway = keys.slice(1).map(({ time }, i) => (time + keys[i].time) / 2);
+  const times = [...keys.map(({ time }) => time), ...midway];
+  if (times.every((time) => sameValue(sampleKeys(shaped, time), sampleKeys(keys, time)))) return shaped;
+  const following = new Map(keys.map((key, i) => [key, keys[i + 1]]));
+  return left.map((key, i) => (following.get(key) === left[i + 1] ? key : withoutSlopes(key)));
+}
+
+/** `all`, with the slopes that follow the curve of `keys`. */
+function shapedLike(keys: readonly Key[], all: readonly Key[]): Key[] {
   return all.map((from, i) => {
     const to = all[i + 1];
     if (!to || from.ease !== 'smooth') return from;
     const slopes = slopesAlong((time) => sampleKeys(keys, time), from, to);
-    const natural = endSlopes(all.with(i, withoutSlopes(from)), i, slopes.length / 2);
+    const natural = endSlopes(all, i, slopes.length / 2);
     return sameValue(slopes, natural) ? withoutSlopes(from) : { ...from, slopes };
   });
 }

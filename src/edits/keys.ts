@@ -64,7 +64,9 @@ export function destinationOf(doc: Document, moment: Moment, target: Target): De
 /** Switching a constraint off is set-up, until that is given a key. */
 function isPosing({ rig }: Document, { owner, name, field }: Target): boolean {
   const constraint = rig.constraints.find((one) => one.name === name);
-  return owner === 'bone' || (field !== 'enabled' && isKeyable(constraint!, field));
+  return (
+    owner === 'bone' || (constraint !== undefined && field !== 'enabled' && isKeyable(constraint, field))
+  );
 }
 
 /**

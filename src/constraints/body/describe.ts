@@ -61,8 +61,9 @@ const turned = ({ reachR }: EffectorSettings, name: EffectorName, rotation: Trip
 
 const isAnkle = (name: EffectorName): boolean => name.endsWith('Ankle');
 
-const released = (name: EffectorName): Change =>
-  setting(name, { position: null, rotation: null, reachT: 0, reachR: 0 });
+const RELEASED = { position: null, rotation: null, reachT: 0, reachR: 0 };
+
+const released = (name: EffectorName): Change => setting(name, RELEASED);
 
 const onClip = (name: EffectorName): Change =>
   setting(name, { position: null, rotation: null, reachT: 1, reachR: Number(isAnkle(name)), pull: 1 });
@@ -77,7 +78,7 @@ function pinField(run: BodyRun, name: EffectorName): FieldSpec {
     position,
     reachT: 1,
     pull: 1,
-    ...(isAnkle(name) && { rotation, reachR: 1 }),
+    ...((isAnkle(name) || name === 'hips') && { rotation, reachR: 1 }),
   });
   return {
     type: 'toggle',
@@ -86,7 +87,7 @@ function pinField(run: BodyRun, name: EffectorName): FieldSpec {
     value: settings.reachT === 1 && settings.pull === 1 && !followsClip(settings),
     change: (on) => {
       if (on) return pinned;
-      return name === 'hips' ? setting(name, { position: null, reachT: 0, pull: 0 }) : released(name);
+      return name === 'hips' ? setting(name, { ...RELEASED, pull: 0 }) : released(name);
     },
   };
 }

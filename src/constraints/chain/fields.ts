@@ -38,7 +38,7 @@ function goalGroup(run: ChainRun, { miss }: Figure): FieldGroup {
   return {
     title: 'Goal',
     notes: [inWorld && !chain.goal && 'The goal stays with the clip until you move it, or hold it still.'],
-    actions: [(inWorld || chain.goalNode !== null) && holdStill(keyed)],
+    actions: [(inWorld || chain.goalNode !== null) && holdStill('Hold still here', keyed)],
     warnings: [miss > 0 && `Out of reach by ${formatLength(miss)}.`],
     fields: [
       {
@@ -86,6 +86,9 @@ function planeGroup(run: ChainRun, figure: Figure): FieldGroup {
     const keepsPose = mode === 'free' && plane.mode !== 'default';
     return keepsPose ? toFree(path) : { set: inPlane(path, { mode, upNode: null }) };
   };
+  const varies = run.doc.rig.keys.some(
+    ({ name, field, keys }) => name === run.chain.name && field.startsWith(`${path}.`) && keys.length > 1,
+  );
   const first = run.turning[0];
   const subchain = run.chain.subchains.findIndex(({ bone }) => bone === first);
   return {
@@ -132,8 +135,9 @@ function planeGroup(run: ChainRun, figure: Figure): FieldGroup {
       },
     ],
     actions: [
-      (isUp || isStatic) &&
+      varies &&
         holdStill(
+          'Hold the plane still',
           inPlane(path, {
             roll: plane.roll,
             ...(isStatic && (isUp ? { up: plane.up } : { axis: plane.axis })),

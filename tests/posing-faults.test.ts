@@ -1,0 +1,161 @@
+// Single cases of the two rules of posing, and what the page says where they cannot hold.
+import { vec3d } from 'wgpu-matrix';
+import { beforeAll, expect, test } from 'vitest';
+import { describeSetUp } from '../src/app/set-up-notes.ts';
+import { openPath } from '../src/cli/files.ts';
+import { changeConstraint, deleteConstraint } from '../src/edits/constraints.ts';
+import { dissolveConstraint } from '../src/edits/dissolve-constraint.ts';
+import { keyHandle } from '../src/edits/handles.ts';
+import { withBody } from '../src/edits/humanoid.ts';
+import { deleteKeys } from '../src/edits/key-edits.ts';
+import { setFields } from '../src/edits/keys.ts';
+import { addPath } from '../src/edits/set-up.ts';
+import { bakeClips } from '../src/evaluate/bake-clips.ts';
+import { unposed } from '../src/evaluate/evaluate.ts';
+import { rigToJson } from '../src/formats/rig-json.ts';
+import { gap } from './support/measure.ts';
+import { onShow } from './support/posing-actions.ts';
+import { heads, matrices, rigged } from './support/posing.ts';
+import { arm } from './support/scenes.ts';
+import { BUILT_IN_PATH } from './support/shared.ts';
+
+let rusty;
+beforeAll(async () => void (rusty = await openPath(BUILT_IN_PATH)));
+
+const at = (time, source = 0, switches = {}) => ({
+  source,
+  time,
+  keying: { autoKey: true, allClips: false, ...switches },
+});
+const EVERYWHERE = [0, 1, 'default'].flatMap((source) => [0, 0.37, 0.8].map((time) => at(time, source)));
+const moved = (a, b, moments = EVERYWHERE) =>
+  Math.max(...moments.map((moment) => gap(matrices(a, moment), matrices(b, moment))));
+const handleOf = (doc, name, id, moment) =>
+  onShow(doc, moment, ['upperArm.L']).handles.find((handle) => handle.name === name && handle.id === id);
+const rowOf = (doc, name, label, moment) => {
+  const { fields, actions } = onShow(doc, moment);
+  return [...fields, ...actions].find((row) => row.live.name === name && row.label === label);
+};
+
+function drag(doc, name, id, by, moment) {
+  const { move, position } = handleOf(doc, name, id, moment);
+  return move(vec3d.add(position, by))(doc);
+}
+
+function use(doc, name, label, value, moment = at(0)) {
+  const { change } = rowOf(doc, name, label, moment);
+  return changeConstraint(name, value === undefined ? change : change(value), moment)(doc);
+}
+
+test('an up vector comes and goes without a key or a move', () => {
+  const raised = drag(rusty, 'Left arm', 'goal', [0, 0.2, 0.1], at(0));
+  const added = use(raised, 'Left arm', 'Mode', 'upVector');
+  const removed = use(added, 'Left arm', 'Remove up vector');
+  expect(Math.max(moved(raised, added), moved(raised, removed))).toBeLessThan(1e-9);
+  expect([added, removed].map(({ rig }) => rig.keys.length)).toEqual([
+    raised.rig.keys.length,
+    raised.rig.keys.length,
+  ]);
+});
+
+test('K on an upper arm leaves its up vector in charge', () => {
+  const posed = drag(use(rusty, 'Left arm', 'Mode', 'upVector'), 'Left arm', 'up', [0.3, 0, 0.2], at(0));
+  const keyed = keyHandle(handleOf(posed, 'upperArm.L', 'head', at(0)), at(0))(posed);
+  expect([moved(rusty, posed) > 0.1, moved(posed, keyed)]).toEqual([true, 0]);
+});
+
+test('a wrist that a chain has raised stays when it is pinned, and its handle stays on it', () => {
+  const raised = withBody(drag(rusty, 'Right arm', 'goal', [0, 0.3, 0], at(0.4)));
+  const pinned = use(raised, 'Full body', 'Pin right wrist', true, at(0.4));
+  expect(moved(raised, pinned, [at(0.4), at(0.4, 1)])).toBeLessThan(1e-6);
+  const { position } = handleOf(pinned, 'Full body', 'rightWrist', at(0.4));
+  expect(gap(position, heads(pinned, ['hand.R'], at(0.4))[0])).toBeLessThan(1e-6);
+});
+
+test('an ankle that follows the clip is not shown as pinned, and one that is pinned stays', () => {
+  const walking = withBody(rusty);
+  const pinned = use(walking, 'Full body', 'Pin left ankle', true);
+  const reset = handleOf(pinned, 'Full body', 'leftAnkle', at(0)).reset(pinned);
+  const state = (doc) => [
+    rowOf(doc, 'Full body', 'Pin left ankle', at(0)).value,
+    gap(...[0, 0.5].map((time) => heads(doc, ['foot.L'], at(time))[0])) < 1e-6,
+  ];
+  expect([walking, pinned, reset].map(state)).toEqual([
+    [false, false],
+    [true, true],
+    [false, false],
+  ]);
+});
+
+test('a drag and a key are exported in the clip on show alone', () => {
+  const plain = rigged(arm(), {
+    constraints: [{ kind: 'chain', name: 'ik', root: 'upper', end: 'forearm', tip: 'tail', follow: 'clip' }],
+  });
+  const changedBy = (moment) => {
+    const { move, position } = onShow(plain, moment).handles[0];
+    const dragged = move(vec3d.scale(position, 0.6))(plain);
+    return bakeClips(keyHandle(onShow(dragged, moment).handles[0], moment)(dragged)).clips.map(
+      ({ name }) => name,
+    );
+  };
+  expect(changedBy(at(0, 'default'))).toEqual(['Pose']);
+  expect(changedBy(at(0, 0, { autoKey: false }))).toEqual(['Bend']);
+  expect(changedBy(at(0, 0, { allClips: true }))).toEqual(['Bend', 'Pose']);
+});
+
+test('a new path waits until it is dragged, and then takes over that clip alone', () => {
+  const added = addPath('path', ['tail1'], at(0))(unposed(rusty));
+  const dragged = drag(added, 'path', 'knot 1', [0.1, 0, 0], at(0));
+  expect([moved(unposed(rusty), added), moved(added, dragged, EVERYWHERE.slice(3))]).toEqual([0, 0]);
+  expect(moved(added, dragged, [at(0)])).toBeGreaterThan(0.05);
+});
+
+test('a knot that is inserted in a keyed path and deleted again moves nothing', () => {
+  const inserted = changeConstraint(
+    'Tail',
+    handleOf(rusty, 'Tail', 'insert 1', at(0.3)).spec.press,
+    at(0.3),
+  )(rusty);
+  const deleted = changeConstraint(
+    'Tail',
+    handleOf(inserted, 'Tail', 'knot 2', at(0.3)).spec.remove,
+    at(0.3),
+  )(inserted);
+  expect(Math.max(moved(rusty, inserted), moved(rusty, deleted))).toBeLessThan(1e-3);
+});
+
+test('a key that is added and deleted again leaves the curve as it was', () => {
+  const keyed = keyHandle(handleOf(rusty, 'Tail', 'knot 2', at(0.3)), at(0.3))(rusty);
+  const deleted = deleteKeys({ time: 0.3, includes: () => true })(keyed);
+  expect(moved(rusty, deleted)).toBeLessThan(1e-9);
+});
+
+test('a change that waits for a key is not saved, and holds up a change of set-up', () => {
+  const off = { autoKey: false };
+  const keyed = drag(rusty, 'Left arm', 'goal', [0, 0.1, 0], at(0));
+  const waiting = drag(keyed, 'Left arm', 'goal', [0, 0.1, 0], at(0, 0, off));
+  expect(rigToJson(waiting.rig)).toEqual(rigToJson(keyed.rig));
+  expect(() => dissolveConstraint('Left arm')(waiting)).toThrow('Press K to keep it');
+});
+
+test('All clips replaces the values of single clips, and leaves keys alone', () => {
+  const turn = (degrees, moment) =>
+    setFields({ owner: 'bone', name: 'head' }, { rotation: [degrees, 0, 0] }, moment);
+  const own = turn(20, at(0, 1, { autoKey: false }))(turn(10, at(0))(unposed(rusty)));
+  const { rig } = turn(30, at(0, 'default', { allClips: true }))(own);
+  expect([rig.pose.get('head'), rig.keys.map(({ clip, keys }) => [clip, keys[0].value])]).toEqual([
+    { rotation: [30, 0, 0] },
+    [['Walk', [10, 0, 0]]],
+  ]);
+});
+
+test('the artist is told of the keys that a change of set-up adds, and of the clips that it moves', async () => {
+  const raised = drag(rusty, 'Left arm', 'goal', [0, 0.2, 0], at(0));
+  expect(await describeSetUp(raised, dissolveConstraint('Left arm')(raised))).toMatch(
+    /added \d+ keys in "Walk"/,
+  );
+  expect(await describeSetUp(raised, deleteConstraint('Left arm')(raised))).toBe(
+    'That changed the pose in "Walk".',
+  );
+  expect(await describeSetUp(raised, dissolveConstraint('Right arm')(raised))).toBeUndefined();
+});
