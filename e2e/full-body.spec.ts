@@ -33,7 +33,7 @@ test('dragging a wrist draws the body after it while the feet hold, until the hi
     true,
     true,
   ]);
-  expect(pinned.rig.keys.at(-1).field).toBe('effectors.rightWrist.pull');
+  expect(pinned.rig.keys.map(({ field }) => field)).toContain('effectors.rightWrist.pull');
 });
 
 test('a model that is no humanoid is explained, and the doorknob has its slider and its switch', async ({

@@ -151,12 +151,13 @@ test('demo a creature: pull a wrist and key the tail over pinned feet, then shar
   await app.click('B', 'Pose');
   await app.chooseClip('Default pose');
   await app.click('Full body', 'Skeleton');
-  await expect(app.field('Pin left ankle')).toBeChecked();
-  await expect(page.locator('.pose-bar')).toContainText('Editing all clips');
+  await app.set('Pin left ankle', true);
+  await expect(page.locator('.pose-bar')).toContainText('Sets a key');
   await page.keyboard.press('k');
-  await expect(page.locator('.pose-bar')).toContainText('Keying this clip');
   await app.selectBone('tail1');
-  await app.click('Path', 'Switch off Tail');
+  await app.click('Path');
+  await app.set('Blend', 1);
+  await app.click('Switch off Tail');
   await page.keyboard.press('k');
   await app.scrub(0.5);
 

@@ -1,7 +1,8 @@
 import { vec3d } from 'wgpu-matrix';
+import { fieldValue } from '../src/edits/keys.ts';
 import { limbGlb } from '../tests/support/gltf.ts';
 import { gap, posed } from '../tests/support/measure.ts';
-import { heads, REST } from '../tests/support/posing.ts';
+import { heads, inspect, REST } from '../tests/support/posing.ts';
 import { playInThree } from '../tests/support/three.ts';
 import { expect, test } from './support/fixtures.ts';
 
@@ -60,7 +61,7 @@ test('dragging the up vector swings the elbow about a still hand, and a goal out
   expect(await brightness(app, elbowPixel)).toBeLessThan(200);
   const doc = await app.saved();
   const [elbow, hand] = heads(doc, ['lower', 'hand'], BENT);
-  const toward = doc.rig.constraints[0].plane.up;
+  const toward = inspect(doc, 'hand IK', BENT).handles.up.position;
   expect(gap(hand, [-1, 1, 0])).toBeLessThan(1e-6);
   const [toUp, toElbow] = [toward, elbow].map((point) => vec3d.normalize(vec3d.cross(hand, point)));
   expect(gap(toUp, toElbow)).toBeLessThan(1e-6);
@@ -91,7 +92,7 @@ test('the gizmos turn and move a bone on top of a clip, snap, cancel and reset',
   await expect(app.field('Move X')).toHaveValue('0');
   expect(gap(heads(await app.saved(), ['hand'], BENT)[0], [-Math.SQRT2, 0, 0])).toBeLessThan(1e-6);
   await app.click('Reset');
-  expect((await app.saved()).rig.pose.size).toBe(0);
+  expect(gap(heads(await app.saved(), ['hand'], BENT)[0], [-1, 1, 0])).toBeLessThan(1e-6);
 });
 
 test('keys are set, moved, eased and deleted, and a baked export plays them', async ({ app, page }) => {
@@ -194,12 +195,12 @@ test('a path is fitted to the selected bones, and its knots and position handle 
   await app.selectBone('upper');
   await page.getByRole('treeitem', { name: 'lower' }).click({ modifiers: ['Shift'] });
   await app.click('Path', 'Skeleton');
-  const knotsOf = (doc) => doc.rig.constraints[0].paths[0].knots;
+  const valueOf = (doc, field) => fieldValue(doc, REST, { owner: 'constraint', name: 'upper path', field });
 
   await app.drag(at([0, 0, 0]), at([0, 0.4, 0]));
   await app.did('Move upper path: position');
   let doc = await app.saved();
-  expect([doc.rig.constraints[0].position, heads(doc, ['upper'], REST)[0][1]]).toEqual([
+  expect([valueOf(doc, 'position'), heads(doc, ['upper'], REST)[0][1]]).toEqual([
     expect.closeTo(0.2, 2),
     expect.closeTo(0.4, 1),
   ]);
@@ -209,13 +210,13 @@ test('a path is fitted to the selected bones, and its knots and position handle 
   await app.did('Move upper path: knot 1');
   expect(await brightness(app, at([-0.33, 0.3, 0.15]))).toBeGreaterThan(200);
   doc = await app.saved();
-  expect(apart(at(knotsOf(doc)[0].at), at([-0.5, 0.2, 0]))).toBeLessThan(1.5);
-  expect(gap(heads(doc, ['upper'], REST)[0], knotsOf(doc)[0].at)).toBeLessThan(1e-9);
+  expect(apart(at(valueOf(doc, 'paths.0.knots.0.at')), at([-0.5, 0.2, 0]))).toBeLessThan(1.5);
+  expect(gap(heads(doc, ['upper'], REST)[0], valueOf(doc, 'paths.0.knots.0.at'))).toBeLessThan(1e-9);
 
   await page.mouse.click(...at([0, 1.5, 0]));
   await app.did('Insert a knot');
   await app.set('Closed', true);
-  expect(knotsOf(await app.saved())).toHaveLength(4);
+  expect(valueOf(await app.saved(), 'paths.0.knots')).toHaveLength(4);
   await page.keyboard.press('Delete');
   await app.did('Delete knot 3');
   expect((await app.saved()).rig.constraints[0].paths[0]).toMatchObject({
