@@ -7,11 +7,12 @@ import { countOf, picksOf } from '../src/app/timeline/key-picks.ts';
 import { fieldLabel } from '../src/app/timeline/key-rows.ts';
 import { KeySheet } from '../src/app/timeline/key-sheet.ts';
 import { setFrameRate, setEnd, setLoopEnd } from '../src/app/timeline/playback.ts';
+import { watchUnkeyed } from '../src/app/unkeyed-watch.ts';
 import { Editor } from '../src/editor/editor.ts';
 import { changeConstraint, deleteConstraint } from '../src/edits/constraints.ts';
 import { copyKeys, pasteKeys } from '../src/edits/key-clipboard.ts';
 import { deleteKeys } from '../src/edits/key-edits.ts';
-import { setKeys } from '../src/edits/keys.ts';
+import { setFields, setKeys } from '../src/edits/keys.ts';
 import { bakeClips } from '../src/evaluate/bake-clips.ts';
 import { rigFromJson, rigToJson } from '../src/formats/rig-json.ts';
 import { matrices, pointFrom, rigged } from './support/posing.ts';
@@ -96,6 +97,22 @@ describe('editing keys', () => {
     move.commit();
     expect(framesOf(line)).toEqual(inSeconds([30, 50, 60]));
     expect(line.editor.doc.value.rig.keys[0].keys.map(({ value }) => value[1])).toEqual([30, 10, 20]);
+  });
+
+  test('a drag of keys goes on, and loses nothing, while a change waits for a key', () => {
+    const line = timelineOf([track('upper', 'rotation', [0, 30])]);
+    const { editor, playhead, sheet } = line;
+    watchUnkeyed(line);
+    playhead.autoKey.value = false;
+    editor.apply(
+      'Rotate',
+      setFields({ owner: 'bone', name: 'upper' }, { rotation: [5, 0, 0] }, playhead.moment),
+    );
+    const move = actions.beginMove(line, actions.keysInHand(line), 0);
+    for (const time of [0.1, 0.2]) move.to(time);
+    move.commit();
+    expect(framesOf(line)).toEqual(inSeconds([6, 30]));
+    expect(sheet.tracks.value[0].unkeyed.value).toEqual([5, 0, 0]);
   });
 
   test('a selected key that is no longer shown is not edited', () => {

@@ -3,6 +3,7 @@ import { batch } from '@preact/signals';
 import type { Edit } from '../../edits/edit.ts';
 import { copyKeys, pasteKeys, placedKeys } from '../../edits/key-clipboard.ts';
 import { deleteKeys, easeKeys, retimeKeys } from '../../edits/key-edits.ts';
+import { unkeyedTracks } from '../../edits/unkeyed.ts';
 import { clamp } from '../../math/scalar.ts';
 import { frameText, nearestFrame, shiftedTime } from '../../model/frames.ts';
 import { InputError } from '../../model/input-error.ts';
@@ -120,7 +121,8 @@ export function beginMove({ editor, sheet }: KeyContext, picks: Picks, held: num
   const earliest = held + extent.start - start;
   const latest = held + extent.end - end;
   const startTime = playhead.time.value;
-  const carriesPlayhead = sameTime(startTime, held);
+  // Leaving the moment would drop a change that waits for a key, and that edit would end this gesture.
+  const carriesPlayhead = sameTime(startTime, held) && unkeyedTracks(editor.doc.value).length === 0;
   sheet.select(picks);
   sheet.rememberSelection();
   const gesture = editor.beginGesture(labelFor('Move', picks));
