@@ -6,6 +6,7 @@ import type { Value } from '../model/keys.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
 import type { Plane } from '../model/mesh/mirror-plane.ts';
 import type { Constraint } from '../model/rig.ts';
+import type { Joint } from './limits/joint.ts';
 
 export interface ConstraintKind<C extends Constraint = Constraint> {
   readonly label: string;
@@ -51,6 +52,8 @@ export interface Solver {
   readonly run?: unknown;
   /** Changes the pose, and leaves its world matrices valid. It allocates nothing. */
   solve(pose: Pose): void;
+  /** The joints that can have limits, parents first. A kind that has these saves a `limits` field. */
+  joints?(): Joint[];
   /** The looks of its main handles and knots, for playback. The objects are reused, so it allocates nothing. */
   marks(pose: Pose): readonly HandleLook[];
   /** Later ones lie on top. */

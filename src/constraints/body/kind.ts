@@ -1,6 +1,9 @@
+import { skeletonOf } from '../../model/skeleton/skeleton.ts';
 import type { ConstraintKind } from '../kind.ts';
+import { checkLimits, renameLimits } from '../limits/settings.ts';
 import { bodyGuides, bodyHandles, bodyMarks } from './describe.ts';
 import { rolesOf } from './figure.ts';
+import { bodyJoints, bodyLines } from './joints.ts';
 import { BodyRun } from './run.ts';
 import { bodySchema, type Body } from './settings.ts';
 
@@ -8,8 +11,17 @@ export const bodyKind: ConstraintKind<Body> = {
   label: 'Full body',
   schema: bodySchema,
   keyable: /^(effectors\.\w+\.\w+|handPullHips\.\w+|gravity|floorContact|floor)$/,
-  mapNames: (body) => body,
-  links: (_, doc) => ({ moves: [rolesOf(doc).hips], follows: [] }),
+  mapNames: renameLimits,
+
+  links(body, doc) {
+    const { names } = skeletonOf(doc);
+    if (body.limits)
+      checkLimits(
+        body,
+        bodyLines(doc).flatMap((line) => line.map((node) => names[node])),
+      );
+    return { moves: [rolesOf(doc).hips], follows: [] };
+  },
 
   bind(live, { doc }) {
     const run = new BodyRun(live, doc);
@@ -19,6 +31,7 @@ export const bodyKind: ConstraintKind<Body> = {
         run.solve(pose);
         for (const effector of effectors) effector.noteSolved(pose);
       },
+      joints: () => bodyJoints(doc, live),
       marks: bodyMarks(run),
       handles: (pose) => bodyHandles(run, pose),
       guides: (pose) => bodyGuides(run, pose),

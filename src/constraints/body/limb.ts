@@ -9,7 +9,9 @@ import { parentWorld, updateWorld, type Pose } from '../../model/skeleton/pose.t
 import { headOf, lineage } from '../../model/skeleton/skeleton.ts';
 import type { Skeleton } from '../../model/document.ts';
 import { comeRound, DOUBTFUL_BEND, SURE_BEND } from '../chain/knee.ts';
-import { PosedChain } from '../chain/posed-chain.ts';
+import { PosedChain, type ChainLayout } from '../chain/posed-chain.ts';
+import type { Joint } from '../limits/joint.ts';
+import { LimitSolver } from '../limits/solver.ts';
 import { turnNode } from '../space.ts';
 import type { Effector } from './effector.ts';
 
@@ -21,6 +23,8 @@ const turn = quatd.create();
 
 export class Limb {
   readonly root: number;
+  /** From the root to the tip. */
+  readonly nodes: readonly number[];
   /** The elbow or knee, and the wrist or ankle. */
   readonly joint: Effector;
   readonly tip: Effector;
@@ -32,7 +36,11 @@ export class Limb {
   lower = 0;
   span = 0;
 
+  readonly #layout: ChainLayout;
   readonly #chain: PosedChain;
+  #limits: LimitSolver | undefined;
+  /** The limits of the elbow or knee, if the limb has any. */
+  #middle: Joint | undefined;
   /** The axis that the joint bends about, in the upper bone's own space. */
   readonly #hinge = vec3d.create();
 
@@ -41,12 +49,9 @@ export class Limb {
     this.root = rootNode;
     this.joint = joint;
     this.tip = tip;
-    const nodes = lineage(skeleton, rootNode, tip.node);
-    this.#chain = new PosedChain(
-      skeleton,
-      { nodes, pivots: [0, nodes.indexOf(joint.node)], tip: [0, 0, 0] },
-      null,
-    );
+    this.nodes = lineage(skeleton, rootNode, tip.node);
+    this.#layout = { nodes: this.nodes, pivots: [0, this.nodes.indexOf(joint.node)], tip: [0, 0, 0] };
+    this.#chain = new PosedChain(skeleton, this.#layout, null);
     const [a, b, c] = [rootNode, joint.node, tip.node].map((node) => headOf(skeleton, node));
     const first = vec3d.subtract(b, a);
     const second = vec3d.subtract(c, b);
@@ -58,17 +63,26 @@ export class Limb {
     );
   }
 
+  /** Takes its own from among all the body's joints. */
+  useLimits(all: readonly Joint[]): void {
+    const joints = all.filter(({ node }) => this.nodes.includes(node));
+    if (!joints.some(({ isLimited }) => isLimited)) return;
+    this.#limits = new LimitSolver(joints, this.#layout, this.#chain.solver);
+    this.#middle = joints[this.#layout.pivots[1]];
+  }
+
   get length(): number {
     return this.upper + this.lower;
   }
 
   /** How near and how far the tip may be from the root. A joint that resists gives less. */
   get nearest(): number {
-    return Math.abs(this.upper - this.lower);
+    return this.#middle ? this.#spanAt(this.#middle.mostBend) : Math.abs(this.upper - this.lower);
   }
 
   get farthest(): number {
-    return lerp(this.length, this.span, Math.max(this.joint.settings.resist, this.tip.settings.resist));
+    const most = this.#middle ? this.#spanAt(this.#middle.inner) : this.length;
+    return lerp(most, this.span, Math.max(this.joint.settings.resist, this.tip.settings.resist));
   }
 
   measure(pose: Pose): void {
@@ -94,6 +108,16 @@ export class Limb {
   }
 
   reach(pose: Pose): void {
+    this.#limits?.readFk(pose);
+    this.#reachFreely(pose);
+    this.#limits?.solve(pose, this.goal);
+  }
+
+  #spanAt(bend: number): number {
+    return Math.sqrt((this.upper - this.lower) ** 2 + 2 * this.upper * this.lower * (1 + Math.cos(bend)));
+  }
+
+  #reachFreely(pose: Pose): void {
     const { joint, goal } = this;
     this.measure(pose);
     if (joint.pull > 0) {

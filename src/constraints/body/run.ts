@@ -7,10 +7,13 @@ import { vectors, type Quat, type Vec3 } from '../../math/types.ts';
 import type { Document } from '../../model/document.ts';
 import { parentWorld, updateWorld, type Pose } from '../../model/skeleton/pose.ts';
 import { strengthOf } from '../kind.ts';
+import { holdJoints, type Joint as LimitedJoint } from '../limits/joint.ts';
+import { hasLimits } from '../limits/settings.ts';
 import { turnNode, turnToward } from '../space.ts';
 import type { Effector } from './effector.ts';
 import { createFigure, type Arm, type Figure, type Member } from './figure.ts';
 import { Hips } from './hips.ts';
+import { bodyJoints } from './joints.ts';
 import type { Body } from './settings.ts';
 import { slackFor } from './tether.ts';
 import type { Joint } from './torso.ts';
@@ -39,6 +42,9 @@ export class BodyRun {
   readonly #leans: readonly Vec3[];
   /** Every node that it turns, with its FK rotation. */
   readonly #turned: readonly { node: number; fk: Quat }[];
+  /** The joints that have limits, and those of them that are in no limb. */
+  readonly #limited: readonly LimitedJoint[];
+  readonly #limitedTrunk: readonly LimitedJoint[];
 
   constructor(body: Body, doc: Document) {
     this.body = body;
@@ -60,9 +66,22 @@ export class BodyRun {
       ...legs.map(({ limb }) => limb.root),
     ];
     this.#turned = [...new Set(nodes)].map((node) => ({ node, fk: quatd.create() }));
+
+    const joints = hasLimits(body) ? bodyJoints(doc, body) : [];
+    for (const { limb } of this.#members) limb.useLimits(joints);
+    this.#limited = joints.filter(({ isLimited }) => isLimited);
+    this.#limitedTrunk = this.#limited.filter(
+      ({ node }) => !this.#members.some(({ limb }) => limb.nodes.includes(node)),
+    );
   }
 
   solve(pose: Pose): void {
+    this.#solveBody(pose);
+    // Blending and the effectors' rotations come after the limbs have kept to their limits.
+    if (this.body.enabled) holdJoints(pose, this.#limited);
+  }
+
+  #solveBody(pose: Pose): void {
     const { torso, effectors, arms, legs } = this.figure;
     const hips = effectors.hips.node;
     for (const effector of this.#effectors) effector.read(pose);
@@ -79,6 +98,7 @@ export class BodyRun {
 
     this.#solveTorso();
     this.#applyTorso(pose);
+    holdJoints(pose, this.#limitedTrunk);
     for (const arm of arms) this.#solveArm(pose, arm);
     for (const leg of legs) this.#solveLeg(pose, leg);
     effectors.head.orient(pose);

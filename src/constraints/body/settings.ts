@@ -1,6 +1,7 @@
 // Full-body control as it is saved. docs/rig-files.md describes each field.
 import * as z from 'zod/mini';
 import { SIDES, type Side } from '../../model/roles.ts';
+import { limitsSchema } from '../limits/settings.ts';
 import { COMMON, fraction, number, orElse, orNull, triple } from '../schema.ts';
 
 const PAIRED = ['Shoulder', 'Elbow', 'Wrist', 'Knee', 'Ankle'] as const;
@@ -43,6 +44,7 @@ export const bodySchema = z.strictObject({
   gravity: orElse(fraction, 0),
   floorContact: orElse(z.boolean(), false),
   floor: orElse(number, 0),
+  limits: limitsSchema,
 });
 
 export type Body = z.output<typeof bodySchema>;

@@ -5,6 +5,7 @@ import { boneParents, nodeNamed } from '../../model/skeleton/skeleton.ts';
 import { formatLength } from '../../model/words.ts';
 import { holdStill, type Change, type CurveSpec, type FieldGroup, type FieldSpec } from '../kind.ts';
 import { lengthStep, nodeOptions } from '../field-options.ts';
+import { limitsWhere } from '../limits/settings.ts';
 import { inPlane, refollow, toAxis, toFree, toUpPoint } from './conversions.ts';
 import { axisFor, figureOf, type Figure } from './figure.ts';
 import { goalHandle } from './handles.ts';
@@ -169,10 +170,11 @@ function bonesGroup(run: ChainRun, pose: Pose): FieldGroup {
     const added = suggestLocks(doc, root, chain.end).filter((name) => !parts.names.includes(name));
     const locked = [...added, ...chain.locked].filter(has);
     const curves = chain.curves.filter(({ bone }) => has(bone));
-    const reshaped = { ...chain, root, tip, locked, curves };
+    const limits = limitsWhere(chain, (bone) => bone === chain.end || has(bone));
+    const reshaped = { ...chain, root, tip, locked, curves, limits };
     // A humanoid's limb needs its knee spelled out once it has more than two bones.
     const knee = chain.knee ?? (parts.knee ? suggestKnee(doc, reshaped) : null);
-    return { set: { root, tip, locked, curves, knee } };
+    return { set: { root, tip, locked, curves, limits, knee } };
   };
   const lock = (name: string): FieldSpec => ({
     type: 'toggle',

@@ -1,6 +1,7 @@
 import { reflect, reflectAngles, reflectAxis, reflectVector } from '../../model/mesh/mirror-plane.ts';
 import { nodeNamed, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import type { ConstraintKind } from '../kind.ts';
+import { mirrorLimits, renameLimits } from '../limits/settings.ts';
 import { chainGuides, goalHandle, goalMark, planeHandles } from './handles.ts';
 import { ChainRun } from './run.ts';
 import { chainParts, chainSchema, type Chain, type PlaneSettings } from './settings.ts';
@@ -20,7 +21,7 @@ export const chainKind: ConstraintKind<Chain> = {
     const optional = (name: string | null): string | null => (name === null ? null : rename(name));
     const renamed = mapPlanes(chain, ({ upNode }) => ({ upNode: optional(upNode) }));
     return {
-      ...renamed,
+      ...renameLimits(renamed, rename),
       root: rename(chain.root),
       end: rename(chain.end),
       goalNode: optional(chain.goalNode),
@@ -43,7 +44,7 @@ export const chainKind: ConstraintKind<Chain> = {
   mirror(chain, mirror) {
     const inWorld = chain.goalNode === null && chain.follow === 'world';
     return {
-      ...mapPlanes(chain, ({ space, up, axis, roll }) => ({
+      ...mapPlanes(mirrorLimits(chain), ({ space, up, axis, roll }) => ({
         up: (space === 'world' ? reflect : reflectVector)(mirror, up),
         axis: reflectAxis(mirror, axis),
         roll: 0 - roll,
@@ -61,6 +62,7 @@ export const chainKind: ConstraintKind<Chain> = {
     return {
       run,
       solve: (pose) => run.solve(pose),
+      joints: () => run.joints(),
       marks: () => marks,
       handles: () => [goalHandle(run), ...planeHandles(run)],
       guides: (_, selected) => chainGuides(run, selected),

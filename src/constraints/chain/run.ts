@@ -1,14 +1,17 @@
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import { sampleKeys } from '../../animation/keys.ts';
-import { determinant } from '../../math/affine.ts';
+import { determinant, IDENTITY, normalInto, tryInverse } from '../../math/affine.ts';
 import { fromDegrees, rotationOf } from '../../math/rotation.ts';
 import { DEGREE } from '../../math/scalar.ts';
 import type { Mat4, Vec3 } from '../../math/types.ts';
 import type { Document, Skeleton } from '../../model/document.ts';
 import type { Key } from '../../model/keys.ts';
 import { updateWorld, type Pose } from '../../model/skeleton/pose.ts';
-import { nodeNamed, skeletonOf } from '../../model/skeleton/skeleton.ts';
+import { lineage, nodeNamed, skeletonOf } from '../../model/skeleton/skeleton.ts';
 import { strengthOf, type CurvePoint, type Setting } from '../kind.ts';
+import { holdJoints, jointsAlong, type Joint } from '../limits/joint.ts';
+import { hasLimits } from '../limits/settings.ts';
+import { LimitSolver } from '../limits/solver.ts';
 import { spaceOf, turnOf, turnToward } from '../space.ts';
 import { PosedChain } from './posed-chain.ts';
 import { chainParts, type Chain, type ChainParts, type PlaneSettings } from './settings.ts';
@@ -41,6 +44,9 @@ export class ChainRun {
   readonly toward = vec3d.create();
   readonly planeSpace = mat4d.identity();
 
+  readonly #limits: LimitSolver | undefined;
+  /** The joints above the last subchain, which stay in FK as far as their limits let them. */
+  readonly #above: readonly Joint[] = [];
   readonly #curves: BendCurves | undefined;
 
   constructor(chain: Chain, setting: Setting) {
@@ -49,6 +55,11 @@ export class ChainRun {
     this.skeleton = skeletonOf(this.doc);
     this.parts = chainParts(chain, this.doc);
     this.posed = new PosedChain(this.skeleton, this.parts, chain.hinge);
+    if (hasLimits(chain)) {
+      const joints = this.joints();
+      this.#above = joints.splice(0, joints.length - this.parts.nodes.length);
+      this.#limits = new LimitSolver(joints, this.parts, this.posed.solver, chain.flat);
+    }
     const { plane } = this.parts;
     const bones = this.turning;
     this.overriddenBy = plane.mode === 'upVector' ? setting.steeredBy(bones[0]) : undefined;
@@ -64,6 +75,16 @@ export class ChainRun {
     return this.parts.pivots.map((pivot) => this.skeleton.names[this.parts.nodes[pivot]]);
   }
 
+  /** From the first bone to the end. */
+  joints(): Joint[] {
+    const { chain, skeleton, parts } = this;
+    const line = lineage(skeleton, nodeNamed(skeleton, chain.root), nodeNamed(skeleton, chain.end));
+    const parent = skeleton.bindWorld[skeleton.parents[parts.nodes[0]]] ?? IDENTITY;
+    // The chain's hinge is what the first bone turns about. The joints after it bend the other way.
+    const hinge = normalInto(tryInverse(parent) ?? IDENTITY, vec3d.negate(this.posed.hinge), vec3d.create());
+    return jointsAlong(this.doc, chain, line, hinge);
+  }
+
   solve(pose: Pose): void {
     const { chain, posed, parts } = this;
     const end = parts.nodes[parts.nodes.length - 1];
@@ -71,16 +92,20 @@ export class ChainRun {
     turnOf(this.skeleton, pose, end, this.fkTurn);
     this.#placeGoal(pose);
     this.#placePlane(pose);
+    const limits = chain.enabled ? this.#limits : undefined;
+    if (limits) holdJoints(pose, this.#above);
     if (!posed.read(pose, chain.flat)) return;
     this.#placeUpOnClip();
     posed.solve(this.goal, this.mode, this.toward, parts.plane.roll * DEGREE, this.#curves);
 
     const blend = strengthOf(chain);
-    if (blend === 0) return;
-    posed.apply(pose, blend);
-    if (!chain.hold || chain.tip === 'tail') return;
+    limits?.readFk(pose);
+    if (blend > 0) posed.apply(pose, limits ? 1 : blend);
+    limits?.solve(pose, this.goal, blend);
+    if (blend === 0 || !chain.hold || chain.tip === 'tail') return;
     turnToward(this.skeleton, pose, end, this.goalTurn, blend);
     updateWorld(pose, end);
+    if (limits) holdJoints(pose, limits.joints);
   }
 
   /** The space that a goal is given in, according to what it follows. */

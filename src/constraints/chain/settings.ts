@@ -4,6 +4,7 @@ import { bonesOf } from '../../model/skeleton/bones.ts';
 import type { Document } from '../../model/document.ts';
 import { InputError } from '../../model/input-error.ts';
 import { lineage, nodeNamed, skeletonOf } from '../../model/skeleton/skeleton.ts';
+import { checkLimits, limitsSchema } from '../limits/settings.ts';
 import { COMMON, fraction, number, orElse, orNull, triple } from '../schema.ts';
 import { kneeOf } from './find-knee.ts';
 import type { ChainLayout } from './posed-chain.ts';
@@ -47,6 +48,7 @@ export const chainSchema = z.strictObject({
   hinge: orNull(triple),
   knee: orNull(z.strictObject({ bone: z.string(), axis: triple })),
   curves: orElse(z.array(z.strictObject({ bone: z.string(), points: curvePoints })), []),
+  limits: limitsSchema,
 });
 
 export type Chain = z.output<typeof chainSchema>;
@@ -72,6 +74,7 @@ export function chainParts(chain: Chain, doc: Document): ChainParts {
   const stray = inner.find((name) => !names.includes(name));
   if (stray !== undefined)
     throw new InputError(`"${chain.name}" names "${stray}", which is not in that chain.`);
+  checkLimits(chain, [...names, chain.end]);
 
   const starts = chain.subchains.map(({ bone }) => names.indexOf(bone));
   const first = Math.max(0, ...starts);

@@ -40,6 +40,8 @@ export class ChainSolver {
   readonly x = vec3d.create();
   readonly z = vec3d.create();
   extension = 0;
+  /** Shares of its length by which it stops short of folded and of straight, so that its joints have a side. */
+  readonly margins = { near: 0, far: 0 };
 
   constructor(bones: number) {
     this.joints = vectors(bones + 1);
@@ -82,7 +84,11 @@ export class ChainSolver {
     const { near, far } = this.shape.reach;
     const asked = toUnit(vec3d.subtract(goal, this.joints[0], this.x));
     if (asked <= NOTHING * far[0]) vec3d.copy(this.shape.heading, this.x);
-    const distance = clamp(asked, Math.max(near[0], CLOSEST * far[0]), far[0]);
+    const distance = clamp(
+      asked,
+      Math.max(near[0] + this.margins.near * far[0], CLOSEST * far[0]),
+      far[0] * (1 - this.margins.far),
+    );
     vec3d.scale(this.x, distance, toGoal);
     vec3d.copy(this.x, aim);
     return distance;

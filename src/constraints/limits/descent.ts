@@ -1,0 +1,144 @@
+// Brings the tip of a chain that is within its limits toward a goal, by steps that stay within them.
+import { quatd, vec3d } from 'wgpu-matrix';
+import { toUnit } from '../../math/direction.ts';
+import { clamp } from '../../math/scalar.ts';
+import { vectors, type Vec3 } from '../../math/types.ts';
+import { updateNode, type Pose } from '../../model/skeleton/pose.ts';
+import { boundedStep, Freedom } from './bounded-step.ts';
+import type { Joint } from './joint.ts';
+
+/** The first round keeps each bend in its plane. Each later one starts with a nudge. */
+const ROUNDS = 4;
+const STEPS = 40;
+/** A round ends when a step changes the miss by less than this share. */
+const STALLED = 1e-7;
+/** For each joint that turns, since all answer the same miss at once. Much less, and a chain that cannot reach shakes. */
+const DAMPING = 0.2;
+/** A miss under this share of the chain's length is none. */
+const MET = 1e-8;
+/** A joint that bends less than this, in radians, has no plane of its own to keep to. */
+const NO_PLANE = 0.1;
+/** Added to each lever, as a share of the chain's length, so that a joint beside the tip does not spin. */
+const LEAST_LEVER = 0.1;
+/** Radians. Its multiples never repeat, so neighbours are nudged differently. */
+const GOLDEN_ANGLE = 2.4;
+
+const [tip, miss, lever, aside] = vectors(4);
+const [carried, turn] = vectors(2, 4);
+
+/** Radians, for a miss as a share of the chain's length. What is left of rounding gets none. */
+const nudgeFor = (share: number): number => Math.sqrt(clamp(share - 100 * MET, 0, 1));
+
+/** A joint that the solver turns. */
+interface Pivot {
+  readonly joint: Joint;
+  /** Within the plane of its bend, out of that plane, and about its own bone. */
+  readonly bend: Freedom;
+  readonly sideways: Freedom;
+  readonly roll: Freedom;
+  readonly direction: Vec3;
+}
+
+export class Descent {
+  readonly #joints: readonly Joint[];
+  readonly #localTip: Vec3;
+  readonly #pivots: readonly Pivot[];
+  readonly #freedoms: readonly Freedom[];
+  readonly #flat: boolean;
+  #length = 0;
+
+  /** `turning` are those of `joints` that are not locked. `localTip` is in the last joint's coordinates. */
+  constructor(joints: readonly Joint[], turning: readonly Joint[], localTip: Vec3, flat: boolean) {
+    this.#joints = joints;
+    this.#localTip = localTip;
+    this.#flat = flat;
+    this.#pivots = turning.map((joint) => ({
+      joint,
+      bend: new Freedom(),
+      sideways: new Freedom(),
+      roll: new Freedom(),
+      direction: vec3d.create(),
+    }));
+    this.#freedoms = this.#pivots.flatMap(({ bend, sideways, roll }) => [bend, sideways, roll]);
+  }
+
+  tip(pose: Pose, out: Vec3): Vec3 {
+    return vec3d.transformMat4(this.#localTip, pose.world[this.#joints[this.#joints.length - 1].node], out);
+  }
+
+  /** The joints must have been read. */
+  run(pose: Pose, goal: Vec3): void {
+    const pivots = this.#pivots;
+    this.tip(pose, tip);
+    this.#length = 0;
+    for (let i = 0; i < pivots.length; i++)
+      this.#length += vec3d.distance(pivots[i].joint.head, pivots[i + 1]?.joint.head ?? tip);
+
+    for (let round = 0; round < ROUNDS; round++) {
+      for (let step = 0, before = Infinity; step < STEPS; step++) {
+        const distance = vec3d.length(vec3d.subtract(goal, this.tip(pose, tip), miss));
+        if (!(distance > MET * this.#length && this.#length > 0)) return;
+        if (Math.abs(before - distance) < STALLED * distance) break;
+        before = distance;
+        for (let i = 0; i < pivots.length; i++) this.#measure(pose, i, distance, round === 0);
+        boundedStep(this.#freedoms, miss);
+        if (round > 0 && step === 0) this.#nudge(distance);
+        this.#takeStep(pose);
+      }
+    }
+  }
+
+  /** Damping grows with the miss, which keeps the chain steady when the goal is out of reach. */
+  #measure(pose: Pose, i: number, distance: number, keepsPlane: boolean): void {
+    const { joint, bend, sideways, roll } = this.#pivots[i];
+    const { inner, outer, angle, along, axis } = joint;
+    const arm = vec3d.length(vec3d.subtract(tip, joint.head, lever)) + LEAST_LEVER * this.#length;
+    const ease = 1 / (DAMPING * (this.#pivots.length + 1) * distance * arm);
+    // The rim of a narrow cone is sharply curved, so steps along it must be short.
+    bend.ease = ease * Math.min(1, inner > 0 ? angle : outer);
+    bend.set(axis, lever, (inner > 0 ? inner : -outer) - angle, outer < Math.PI ? outer - angle : Infinity);
+
+    sideways.ease = bend.ease;
+    if (i > 0 && this.#flat) sideways.ease = 0;
+    else if (i > 0 && keepsPlane) sideways.ease *= Math.max(0, 1 - angle / NO_PLANE);
+    sideways.set(vec3d.cross(along, axis, aside), lever, -Infinity, Infinity);
+    if (i > 0) return;
+    const twist = joint.twist(pose);
+    roll.ease = ease;
+    roll.set(along, lever, joint.minTwist - twist, joint.maxTwist - twist);
+  }
+
+  /**
+   * A chain that lies in one plane cannot tell to which side to leave it, and stalls. This chooses a side. It grows
+   * from nothing with the miss, so the pose does not jump.
+   */
+  #nudge(distance: number): void {
+    const pivots = this.#pivots;
+    const size = nudgeFor(distance / this.#length);
+    for (let i = 2; i < pivots.length && !this.#flat; i++)
+      pivots[i].sideways.step += size * Math.sin(pivots[i].joint.angle) * Math.sin(GOLDEN_ANGLE * i * i);
+    // The first bone rolls only if its own limits keep the chain from pointing at the goal.
+    const { joint, roll } = pivots[0];
+    toUnit(vec3d.subtract(tip, joint.head, lever));
+    const astray = vec3d.length(vec3d.cross(lever, miss, aside)) / this.#length;
+    roll.step += nudgeFor(astray) * vec3d.length(vec3d.cross(lever, joint.along, aside));
+  }
+
+  #takeStep(pose: Pose): void {
+    quatd.identity(carried);
+    for (const { joint, bend, sideways, roll, direction } of this.#pivots) {
+      quatd.multiply(carried, quatd.fromAxisAngle(bend.axis, bend.step, turn), carried);
+      quatd.multiply(carried, quatd.fromAxisAngle(sideways.axis, sideways.step, turn), carried);
+      quatd.multiply(carried, quatd.fromAxisAngle(roll.axis, roll.step, turn), carried);
+      vec3d.transformQuat(joint.along, carried, direction);
+    }
+    for (let i = 0, next = 0; i < this.#joints.length; i++) {
+      const joint = this.#joints[i];
+      const pivot = this.#pivots[next];
+      if (joint === pivot?.joint) {
+        joint.turn(pose, pivot.direction, pivot.roll.step);
+        next++;
+      } else updateNode(pose, joint.node);
+    }
+  }
+}

@@ -1,0 +1,129 @@
+// Keeps a solved chain within its joint limits. A solution that is within them already is left exactly as it is.
+// Any other is clamped, aimed at the goal again, and then brought nearer to it by `Descent`. Each stage is a function of
+// the FK pose and the goal alone, so there is no memory of the last frame.
+import { quatd, vec3d } from 'wgpu-matrix';
+import {
+  angleAbout,
+  angleBetween,
+  anyPerpendicular,
+  carryAlong,
+  toUnit,
+  turnAbout,
+} from '../../math/direction.ts';
+import { ramp } from '../../math/scalar.ts';
+import { vectors, type Quat, type Vec3 } from '../../math/types.ts';
+import { updateWorld, type Pose } from '../../model/skeleton/pose.ts';
+import type { ChainLayout } from '../chain/posed-chain.ts';
+import type { ChainSolver } from '../chain/solver.ts';
+import { Descent } from './descent.ts';
+import { holdJoints, type Joint } from './joint.ts';
+
+/** How strongly a joint that is too straight favours the side that it bends to in FK. */
+const FAVOUR = 4;
+/** A bend of less than this, in radians, is a file's rounding and has no side. */
+const NO_SIDE = 1e-4;
+/** The share of its length by which the chain stops short of folded or straight. There its joints would have no side. */
+const MARGIN = 1e-8;
+/** Aiming changes the first bone's twist, whose limit then spoils the aim. A few turns settle both. */
+const AIMS = 4;
+
+const [toTip, toGoal, side, swung, axis, wanted] = vectors(6);
+
+/** A joint that the solver turns. */
+interface Pivot {
+  readonly joint: Joint;
+  readonly fk: Quat;
+  /** The side that it bends to in FK, in radians round from its hinge. */
+  fkSide: number;
+}
+
+export class LimitSolver {
+  /** One for each node of the chain, with or without limits. */
+  readonly joints: readonly Joint[];
+
+  readonly #pivots: readonly Pivot[];
+  readonly #descent: Descent;
+
+  /** `closedForm` is what solves the chain without limits. The inner joints of a `flat` chain keep their planes. */
+  constructor(joints: readonly Joint[], { pivots, tip }: ChainLayout, closedForm: ChainSolver, flat = false) {
+    const turning = pivots.map((i) => joints[i]);
+    this.joints = joints;
+    this.#pivots = turning.map((joint) => ({ joint, fk: quatd.create(), fkSide: 0 }));
+    this.#descent = new Descent(joints, turning, tip, flat);
+    if (turning.length > 1) closedForm.margins.near = MARGIN;
+    if (turning.slice(1).some(({ inner }) => inner > 0)) closedForm.margins.far = MARGIN;
+  }
+
+  /** Call it before the chain is solved without limits. */
+  readFk(pose: Pose): void {
+    for (const pivot of this.#pivots) {
+      const { joint } = pivot;
+      quatd.copy(pose.rotations[joint.node], pivot.fk);
+      if (!joint.isLimited) continue;
+      joint.read(pose);
+      pivot.fkSide = joint.angle < NO_SIDE ? 0 : angleAbout(joint.centre, joint.hinge, joint.axis);
+    }
+  }
+
+  /** Takes a pose that is wholly solved without limits, and leaves one that is the share `blend` of the way from FK. */
+  solve(pose: Pose, goal: Vec3, blend = 1): void {
+    if (blend > 0 && this.#clamp(pose)) {
+      for (let i = 0; i < AIMS; i++) this.#aim(pose, goal);
+      for (const joint of this.joints) joint.read(pose);
+      this.#descent.run(pose, goal);
+    } else if (blend === 1) return;
+    for (const { joint, fk } of this.#pivots)
+      quatd.slerp(fk, pose.rotations[joint.node], blend, pose.rotations[joint.node]);
+    updateWorld(pose, this.joints[0].node);
+    holdJoints(pose, this.joints);
+  }
+
+  /** Returns whether any joint was past a limit. */
+  #clamp(pose: Pose): boolean {
+    let clamped = false;
+    for (let i = 0, next = 0; i < this.joints.length; i++) {
+      const joint = this.joints[i];
+      const pivot = joint === this.#pivots[next]?.joint ? this.#pivots[next++] : undefined;
+      if (!joint.isLimited && !clamped) continue;
+      if (joint.isLegal(pose)) continue;
+      clamped = true;
+      // The first joint is clamped as it is aimed.
+      if (i === 0) continue;
+      // With two bones the solution without limits has one side only, which is the right one.
+      if (pivot && this.#pivots.length > 2) {
+        turnAbout(joint.hinge, joint.centre, pivot.fkSide, side);
+        joint.turn(pose, clampToward(joint, joint.along, side, wanted));
+      } else joint.turn(pose);
+    }
+    return clamped;
+  }
+
+  /** Swings the whole chain at its first joint, as far as that may go, to point at the goal. */
+  #aim(pose: Pose, goal: Vec3): void {
+    const root = this.joints[0];
+    for (const joint of this.joints) joint.read(pose);
+    toUnit(vec3d.subtract(this.#descent.tip(pose, toTip), root.head, toTip));
+    toUnit(vec3d.subtract(goal, root.head, toGoal));
+    carryAlong(root.along, toTip, toGoal, wanted);
+    // The roll that is missing once the bone has swung there by its own shortest arc.
+    anyPerpendicular(root.along, side);
+    carryAlong(side, root.along, wanted, swung);
+    root.turn(pose, wanted, angleAbout(wanted, swung, carryAlong(side, toTip, toGoal, side)));
+  }
+}
+
+/**
+ * The unit `direction`, brought within a joint's bend limits. Clamped as it is, it would swing right round as it passed
+ * through straight or folded. So the nearer it comes to either, the more it bends about the unit `favoured` instead.
+ */
+function clampToward({ inner, outer, centre }: Joint, direction: Vec3, favoured: Vec3, out: Vec3): Vec3 {
+  const angle = angleBetween(centre, direction);
+  toUnit(vec3d.cross(centre, direction, axis));
+  if (angle > outer) {
+    const share = toUnit(vec3d.lerp(axis, favoured, ramp(angle, outer, Math.PI), axis));
+    return turnAbout(centre, axis, share * outer, out);
+  }
+  if (angle >= inner) return vec3d.copy(direction, out);
+  toUnit(vec3d.addScaled(vec3d.scale(axis, angle, axis), favoured, FAVOUR * (inner - angle), axis));
+  return turnAbout(centre, axis, inner, out);
+}

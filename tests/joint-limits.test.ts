@@ -1,0 +1,257 @@
+import { describe, expect, test } from 'vitest';
+import { quatd, vec3d } from 'wgpu-matrix';
+import { poseAt } from '../src/evaluate/evaluate.ts';
+import { DEGREE } from '../src/math/scalar.ts';
+import {
+  bendsOf,
+  legalJoints,
+  limitedChain,
+  mostPast,
+  RANGE_KINDS,
+  reacher,
+} from './support/limited-chains.ts';
+import {
+  addedTwist,
+  chainDocument,
+  directionFrom,
+  heads,
+  matrices,
+  pointFrom,
+  REST,
+  rigged,
+  turnFrom,
+} from './support/posing.ts';
+import { forSeeds, random } from './support/rigs.ts';
+
+const STRAIGHT = [
+  [0, -1, 0],
+  [0, 0, 0],
+  [0, 1, 0],
+  [0, 1.7, 0],
+  [0, 2, 0],
+];
+const RESTS = ['bent', 'flat', 'zigzag', 'straight'];
+const SIZES = [2, 3, 4, 5, 6, 7, 8];
+
+const arm = (limits, settings = {}, more = {}) =>
+  rigged(chainDocument(STRAIGHT), {
+    constraints: [{ kind: 'chain', name: 'ik', root: 'j1', end: 'j3', limits, ...settings }],
+    ...more,
+  });
+const withoutLimits = (doc) => ({
+  ...doc,
+  rig: { ...doc.rig, constraints: doc.rig.constraints.map(({ limits: _, ...rest }) => rest) },
+});
+const circle = ([x, y], radius) =>
+  Array.from({ length: 720 }, (_, i) => [
+    x + radius * Math.sin((i * Math.PI) / 360),
+    y + radius * Math.cos((i * Math.PI) / 360),
+    0,
+  ]);
+const mostMoved = (a, b) => Math.max(...a.map((joint, i) => vec3d.distance(joint, b[i])));
+
+/** The most that a joint moves over a tiny piece of a line of goals, found by halving the piece where it moves most. */
+function jumpAlong(reach, from, to) {
+  const at = (t) => ({ t, joints: reach(Array.from(vec3d.lerp(from, to, t))) });
+  const moved = ([a, b]) => mostMoved(a.joints, b.joints);
+  const worstOf = (poses) =>
+    poses
+      .slice(1)
+      .map((pose, i) => [poses[i], pose])
+      .reduce((a, b) => (moved(b) > moved(a) ? b : a));
+  let piece = worstOf(Array.from({ length: 17 }, (_, i) => at(i / 16)));
+  for (let i = 0; i < 10; i++) piece = worstOf([piece[0], at((piece[0].t + piece[1].t) / 2), piece[1]]);
+  return moved(piece);
+}
+
+describe('a hinge limited to 92°', () => {
+  test.each([
+    ['round its elbow', [0, 1], 0.69],
+    ['past its root', [0.75, 0], 0.7],
+  ])('reaches that angle and never passes it, as its goal circles %s', (_, centre, radius) => {
+    const reach = reacher(arm({ j2: { bend: [0, 92] } }, { plane: { mode: 'default' } }));
+    const nearest = Math.sqrt(1 + 0.49 + 1.4 * Math.cos(92 * DEGREE));
+    const goals = circle(centre, radius);
+    const poses = goals.map(reach);
+    expect(Math.max(...poses.map((joints) => bendsOf(joints)[1]))).toBeCloseTo(92, 8);
+    poses.forEach((joints, i) => {
+      const leastMiss = Math.max(0, nearest - vec3d.length(goals[i]));
+      expect(vec3d.distance(joints[3], goals[i])).toBeCloseTo(leastMiss, 6);
+      expect(joints[2][2]).toBeCloseTo(0, 6);
+      expect(mostMoved(joints, poses.at(i - 1))).toBeLessThan(0.2);
+    });
+  });
+
+  test.each([
+    ['a bone alone', { j2: { bend: [0, 92] } }, { root: 'j2' }],
+    ['a bone below one that cannot turn', { j1: { bend: [0, 0] }, j2: { bend: [0, 92] } }, {}],
+  ])('follows its goal up to that angle on either side, as %s', (_, limits, settings) => {
+    const reach = reacher(arm(limits, settings));
+    circle([0, 1], 0.7).forEach((goal, i) =>
+      expect(bendsOf(reach(goal))[1]).toBeCloseTo(Math.min(i / 2, 360 - i / 2, 92), 3),
+    );
+  });
+
+  test('bends further one way than the other if its range starts below 0', () => {
+    const reach = reacher(arm({ j2: { bend: [-10, 92] } }, { root: 'j2', hinge: [0, 0, 1] }));
+    expect(bendsOf(reach([1, 0.5, 0]))[1]).toBeCloseTo(92, 8);
+    expect(bendsOf(reach([-1, 0.5, 0]))[1]).toBeCloseTo(10, 8);
+  });
+});
+
+describe.each(Object.keys(RANGE_KINDS))('chains of 2 to 8 bones with %s limits', (kind) => {
+  test.each([false, true])(
+    'meet 99 in 100 goals taken from legal poses (first bone limited: %s)',
+    (atRoot) => {
+      const next = random(21);
+      const misses = SIZES.flatMap((bones) =>
+        RESTS.flatMap((rest) => {
+          const chain = limitedChain(next, { bones, kind, atRoot, rest });
+          return Array.from({ length: 20 }, (_, i) => {
+            const goal = legalJoints(next, { ...chain, flat: i % 4 === 0 && 'zigzag' }).at(-1);
+            const joints = chain.reach(goal);
+            expect(mostPast(joints, chain.ranges)).toBeLessThan(1e-6);
+            return vec3d.distance(joints.at(-1), goal) / chain.length;
+          });
+        }),
+      );
+      expect(misses.filter((miss) => miss < 1e-4).length / misses.length).toBeGreaterThanOrEqual(0.99);
+    },
+  );
+});
+
+test('no limit is passed, at any blend, for any goal, under any scaled or mirrored parent', () =>
+  forSeeds(80, (next) => {
+    const base = {
+      rotation: turnFrom(next),
+      scale: pointFrom(next).map((k) => Math.sign(k) * (0.5 + Math.abs(k))),
+    };
+    const settings = {
+      blend: [0, next(), 1][Math.floor(3 * next())],
+      flat: next() < 0.2,
+      locked: next() < 0.3 ? ['j2'] : [],
+    };
+    const rest = RESTS[Math.floor(4 * next())];
+    const chain = limitedChain(next, {
+      bones: 2 + Math.floor(7 * next()),
+      kind: 'mixed',
+      atRoot: true,
+      rest,
+      base,
+      settings,
+    });
+    const stretched = new Map([['j1', { scale: [1, 0.5 + next(), 1] }]]);
+    const doc = next() < 0.5 ? chain.doc : { ...chain.doc, rig: { ...chain.doc.rig, pose: stretched } };
+    expect(mostPast(reacher(doc)(pointFrom(next, chain.length)), chain.ranges)).toBeLessThan(1e-6);
+  }));
+
+describe('along lines of goals, in reach or not,', () => {
+  const jumps = (sizes, kinds, rests) => {
+    const next = random(5);
+    const cases = sizes.flatMap((bones) =>
+      kinds.flatMap((kind) => rests.map((rest) => ({ bones, kind, rest }))),
+    );
+    return cases.map((shape) => {
+      const { reach, length } = limitedChain(next, shape);
+      return jumpAlong(reach, pointFrom(next, 0.8 * length), pointFrom(next, 0.8 * length)) / length;
+    });
+  };
+
+  test('two bones never jump', () =>
+    expect(Math.max(...jumps([2, 2, 2], Object.keys(RANGE_KINDS), RESTS))).toBeLessThan(0.01));
+
+  test('a chain that rests straight never jumps', () =>
+    expect(Math.max(...jumps([...SIZES, ...SIZES], ['wide', 'tight'], ['straight']))).toBeLessThan(0.01));
+
+  test('a chain that rests in a random tangle seldom does', () => {
+    const all = jumps(SIZES, ['wide', 'tight'], ['bent', 'flat', 'zigzag']);
+    expect(all.filter((jump) => jump > 0.01).length).toBeLessThanOrEqual(0.05 * all.length);
+  });
+});
+
+test('a pose does not depend on the poses before it', () =>
+  forSeeds(30, (next) => {
+    const { doc, reach, length } = limitedChain(next, { bones: 5, kind: 'mixed', atRoot: true });
+    const goal = pointFrom(next, length / 2);
+    for (let i = 0; i < 3; i++) reach(pointFrom(next, length));
+    expect(reach(goal)).toEqual(reacher(doc)(goal));
+  }));
+
+test('limits that are not reached change nothing, and neither do those of a chain that is off', () => {
+  const goal = [0.6, 1.2, 0.3];
+  for (const doc of [
+    arm({ j1: { bend: [0, 170], twist: [-90, 90] }, j2: { bend: [0, 120] } }, { goal }),
+    arm({ j2: { bend: [20, 30] } }, { goal, enabled: false }),
+  ])
+    expect(matrices(doc)).toEqual(matrices(withoutLimits(doc)));
+});
+
+test('twist stays within its range while the goal is met', () =>
+  forSeeds(100, (next) => {
+    const goal = Array.from(
+      vec3d.scale(vec3d.normalize(vec3d.add(directionFrom(next), [0, 1.2, 0])), 0.8 + 0.8 * next()),
+    );
+    const limits = { j1: { twist: [-20, 20] }, j2: { bend: [0, 140], twist: [-20, 20] } };
+    const doc = arm(
+      limits,
+      { goal, plane: { roll: 340 * next() - 170 } },
+      { pose: { j2: { rotation: [0, 60, 0] } } },
+    );
+    const [bind, posed] = [{ source: 'bind', time: 0 }, REST].map((moment) => poseAt(doc, moment));
+    expect(addedTwist(doc, ['j1', 'j2'], bind, posed)).toBeLessThan(20 + 1e-6);
+    expect(vec3d.distance(heads(doc, ['j3'])[0], goal)).toBeLessThan(1e-5);
+  }));
+
+test("the end bone's limits outrank the goal's orientation, and leave the goal met", () => {
+  const goal = [0.3, 1.4, 0];
+  const bent = heads(arm({ j3: { bend: [0, 30] } }, { goal, hold: true, rotation: [120, 0, 0] })).slice(1);
+  expect(bendsOf(bent)[2]).toBeCloseTo(30, 8);
+  expect(vec3d.distance(bent[3], goal)).toBeLessThan(1e-9);
+  for (const [asked, given] of [
+    [70, 40],
+    [-70, -10],
+    [25, 25],
+  ]) {
+    const { rotations } = poseAt(
+      arm({ j3: { twist: [-10, 40] } }, { hold: true, rotation: [0, asked, 0] }),
+      REST,
+    );
+    expect(Math.abs(quatd.dot(rotations[4], quatd.fromAxisAngle([0, 1, 0], given * DEGREE)))).toBeCloseTo(
+      1,
+      12,
+    );
+  }
+});
+
+test('a bone above a subchain keeps to its limits too', () => {
+  const settings = { end: 'j4', subchains: [{ bone: 'j2' }] };
+  const doc = arm({ j1: { bend: [0, 15] } }, settings, { pose: { j1: { rotation: [50, 0, 0] } } });
+  expect(bendsOf(heads(doc).slice(1))[0]).toBeCloseTo(15, 8);
+});
+
+test('bones that are scaled to nothing, and a goal on the root, give a finite pose', () => {
+  const limits = {
+    j1: { bend: [10, 40], twist: [5, 10] },
+    j2: { bend: [20, 60], twist: [0, 0] },
+    j3: { bend: [5, 9] },
+  };
+  for (const bone of ['base', 'j0', 'j1', 'j2', 'j3']) {
+    for (const scale of [
+      [0, 0, 0],
+      [0, 1, 1],
+      [1, 1, 1],
+    ]) {
+      const doc = arm(limits, { goal: [0, 0, 0] }, { pose: { [bone]: { scale } } });
+      expect(matrices(doc).every(Number.isFinite)).toBe(true);
+    }
+  }
+});
+
+test.each([
+  [{ j2: { bend: [90, 10] } }, /limits\.j2\.bend.*minimum is above the maximum/],
+  [{ j2: { twist: [0, 200] } }, /limits\.j2\.twist\[1\].*180/],
+  [{ j2: { bend: 90 } }, /limits\.j2\.bend/],
+  [{ j2: { swing: [0, 90] } }, /"swing"/],
+  [{ j0: { bend: [0, 90] } }, /"ik" has limits for "j0", which it does not turn/],
+  [{ elbow: { bend: [0, 90] } }, /"elbow", which this model does not have/],
+])('%j is refused with its fault', (limits, fault) => expect(() => arm(limits)).toThrow(fault));

@@ -1,0 +1,78 @@
+// Random chains with joint limits, and their angles as measured from outside, by joint positions alone.
+import { mat4d, quatd, vec3d } from 'wgpu-matrix';
+import { Evaluator } from '../../src/evaluate/evaluate.ts';
+import { DEGREE } from '../../src/math/scalar.ts';
+import { chainDocument, directionFrom, rigged, turnFrom } from './posing.ts';
+
+const UP = [0, 1, 0];
+
+/** The ranges of bend that chains are tried with. */
+export const RANGE_KINDS = {
+  wide: (next) => [0, 40 + 110 * next()],
+  tight: (next) => [0, 5 + 35 * next()],
+  open: (next) => [5 + 35 * next(), 50 + 90 * next()],
+  narrow(next) {
+    const min = 5 + 90 * next();
+    return [min, min + 8 * next()];
+  },
+  mixed: (next) => RANGE_KINDS[['wide', 'tight', 'open', 'narrow'][Math.floor(4 * next())]](next),
+};
+
+/** Joints from the origin on, each bent within its range: to any side, or if `flat` about Z. */
+export function legalJoints(next, { lengths, ranges, flat }) {
+  const joints = [[0, 0, 0]];
+  let direction = UP;
+  lengths.forEach((length, i) => {
+    const [min, max] = ranges[i] ?? [0, 180];
+    const axis = flat
+      ? [0, 0, flat === 'zigzag' && next() < 0.5 ? -1 : 1]
+      : vec3d.normalize(vec3d.cross(direction, directionFrom(next)));
+    const bend = quatd.fromAxisAngle(axis, DEGREE * (min + (max - min) * next()));
+    direction = vec3d.transformQuat(direction, bend);
+    joints.push(Array.from(vec3d.addScaled(joints.at(-1), direction, length)));
+  });
+  return joints;
+}
+
+/** `j0` is a fixed bone that points up to the origin. The chain runs from `j1`, which has limits only if `atRoot`. */
+export function limitedChain(next, { bones, kind, atRoot, rest = 'bent', base, settings }) {
+  const lengths = Array.from({ length: bones }, () => 0.2 + next());
+  const ranges = lengths.map((_, i) => (i > 0 || atRoot ? RANGE_KINDS[kind](next) : undefined));
+  const shape = { lengths, ranges, flat: ['flat', 'zigzag'].includes(rest) && rest };
+  const joints = legalJoints(
+    next,
+    rest === 'straight' ? { lengths, ranges: lengths.map(() => [0, 0]) } : shape,
+  );
+  const limits = Object.fromEntries(ranges.flatMap((bend, i) => (bend ? [[`j${i + 1}`, { bend }]] : [])));
+  const chain = { kind: 'chain', name: 'ik', root: 'j1', end: `j${bones + 1}`, limits, ...settings };
+  const plain = chainDocument([[0, -1, 0], ...joints], { base, turnOf: () => turnFrom(next) });
+  const doc = rigged(plain, { constraints: [chain] });
+  return { ...shape, doc, length: lengths.reduce((a, b) => a + b), reach: reacher(doc) };
+}
+
+/** Gives the heads of `j0` onward for a goal of the first constraint. One evaluator serves for all goals. */
+export function reacher(doc) {
+  const evaluator = new Evaluator(doc);
+  evaluator.at('default', 0);
+  return (goal) => {
+    evaluator.constraints[0].live.goal = goal;
+    return evaluator
+      .at('default', 0)
+      .world.slice(1)
+      .map((matrix) => mat4d.getTranslation(matrix));
+  };
+}
+
+/** In degrees, at each joint but the first and the last. */
+export const bendsOf = (joints) =>
+  joints.slice(2).map((joint, i) => {
+    const [before, after] = [vec3d.subtract(joints[i + 1], joints[i]), vec3d.subtract(joint, joints[i + 1])];
+    return Math.atan2(vec3d.length(vec3d.cross(before, after)), vec3d.dot(before, after)) / DEGREE;
+  });
+
+/** The most that a bend is past its range, in degrees. */
+export const mostPast = (joints, ranges) =>
+  Math.max(
+    0,
+    ...bendsOf(joints).flatMap((bend, i) => (ranges[i] ? [ranges[i][0] - bend, bend - ranges[i][1]] : [])),
+  );
