@@ -120,14 +120,14 @@ describe.each(Object.keys(RANGE_KINDS))('chains of 2 to 8 bones with %s limits',
   );
 });
 
-test('no limit is passed, at any blend, for any goal, under any scaled or mirrored parent', () =>
+test('no limit is passed, at any blend above 0, for any goal, under any scaled or mirrored parent', () =>
   forSeeds(80, (next) => {
     const base = {
       rotation: turnFrom(next),
       scale: pointFrom(next).map((k) => Math.sign(k) * (0.5 + Math.abs(k))),
     };
     const settings = {
-      blend: [0, next(), 1][Math.floor(3 * next())],
+      blend: [1e-6, next(), 1][Math.floor(3 * next())],
       flat: next() < 0.2,
       locked: next() < 0.3 ? ['j2'] : [],
     };
@@ -182,6 +182,7 @@ test('limits that are not reached change nothing, and neither do those of a chai
   for (const doc of [
     arm({ j1: { bend: [0, 170], twist: [-90, 90] }, j2: { bend: [0, 120] } }, { goal }),
     arm({ j2: { bend: [20, 30] } }, { goal, enabled: false }),
+    arm({ j2: { bend: [20, 30] } }, { goal, blend: 0 }),
   ])
     expect(matrices(doc)).toEqual(matrices(withoutLimits(doc)));
 });

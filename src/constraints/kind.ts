@@ -91,7 +91,17 @@ export interface Change {
 /** How a handle is drawn, in world space. */
 export interface HandleLook {
   readonly label: string;
-  readonly look: 'goal' | 'up' | 'knot' | 'tangent' | 'insert' | 'slider' | 'effector' | 'control' | 'bone';
+  readonly look:
+    | 'goal'
+    | 'up'
+    | 'knot'
+    | 'tangent'
+    | 'insert'
+    | 'slider'
+    | 'limit'
+    | 'effector'
+    | 'control'
+    | 'bone';
   readonly position: Vec3;
   /** Its own axes. */
   readonly axes?: Quat;

@@ -10,6 +10,7 @@ import type { Constraint } from '../model/rig.ts';
 import { lineage } from '../model/skeleton/skeleton.ts';
 import { addConstraint, changeConstraint, freeConstraintName } from './constraints.ts';
 import type { Edit } from './edit.ts';
+import { addAnatomicalLimits } from './joint-limits.ts';
 import { addChain } from './set-up.ts';
 import { setRig } from './settings.ts';
 
@@ -50,7 +51,7 @@ export const bodyOf = (doc: Document): Constraint | undefined =>
 export const withBody: Edit = (doc) =>
   bodyOf(doc) ? doc : addBody(freeConstraintName(doc, 'Full body'))(doc);
 
-/** A chain for each arm and leg that has none. It bends at the elbow or knee alone. */
+/** A chain for each arm and leg that has none. It bends at the elbow or knee alone, within a person's limits. */
 export const addLimbChains: Edit = (start) => {
   const roles = rolesOf(start);
   const { skeleton } = start.model;
@@ -70,5 +71,6 @@ export const addLimbChains: Edit = (start) => {
       doc = changeConstraint(name, { set }, { source: 'default', time: 0 })(addChain(name, bones)(doc));
     }
   }
-  return doc;
+  const added = doc.rig.constraints.slice(start.rig.constraints.length);
+  return addAnatomicalLimits(added.map(({ name }) => name))(doc);
 };

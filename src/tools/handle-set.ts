@@ -3,6 +3,7 @@ import { rigHandles, nodeHandle, tailHandle, type Handle } from '../edits/handle
 import type { Editor } from '../editor/editor.ts';
 import type { Evaluator } from '../evaluate/evaluate.ts';
 import { sameOwner } from '../model/keys.ts';
+import { limitShapes } from './limit-shapes.ts';
 
 export interface HandleSet {
   /** Later ones lie on top. */
@@ -22,6 +23,7 @@ export function handleSet({ selection, playhead }: Editor, evaluated: Evaluator,
     .sort((a, b) => Number(isOwn(a)) - Number(isOwn(b)));
   if (!posing) return { handles: handles.filter(({ move }) => move) };
 
+  handles.push(...limitShapes(evaluated, selection).handles);
   const controls = evaluated.doc.rig.controls.map(({ name }) => name);
   const nodes = new Set(owner?.owner === 'bone' ? [...controls, owner.name] : controls);
   handles.push(...[...nodes].map((name) => nodeHandle(evaluated, name, moment)));

@@ -16,6 +16,7 @@ import type { PanePoint } from '../viewport/viewport.ts';
 import type { ToolContext } from './context.ts';
 import { handleSet, type HandleSet } from './handle-set.ts';
 import { boneUnder } from './inspect.ts';
+import { limitShapes } from './limit-shapes.ts';
 
 /** Snapping moves by this many of the model's round steps. */
 const SNAP_STEPS = 5;
@@ -114,6 +115,7 @@ export class PoseTool implements Tool {
     const guides = evaluated.constraints
       .filter(({ live }) => live.enabled)
       .flatMap(({ live, solver }) => solver.guides(evaluated.pose, live.name === selected))
+      .concat(selected === undefined ? [] : limitShapes(evaluated, this.#context.editor.selection).guides)
       .filter(({ tone }) => this.#posing.value || tone === 'warning');
     const under = this.#dragging ?? (this.#pointer ? this.#grabAt(shown, this.#pointer, false) : undefined);
     const cursor = under?.handle.spec?.press ? 'copy' : 'grab';

@@ -18,6 +18,7 @@ const LOOKS: Record<HandleLook['look'], { shape: Shape; radius: number; color: s
   tangent: { shape: 'circle', radius: 3, color: OVERLAY_COLORS.light, solid: true },
   insert: { shape: 'circle', radius: 4.5, color: OVERLAY_COLORS.accent },
   slider: { shape: 'diamond', radius: 7, color: OVERLAY_COLORS.accent, solid: true },
+  limit: { shape: 'diamond', radius: 4.5, color: OVERLAY_COLORS.light, solid: true },
   bone: { shape: 'circle', radius: 3, color: OVERLAY_COLORS.light, solid: true },
 };
 

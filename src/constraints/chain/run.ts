@@ -92,17 +92,18 @@ export class ChainRun {
     turnOf(this.skeleton, pose, end, this.fkTurn);
     this.#placeGoal(pose);
     this.#placePlane(pose);
-    const limits = chain.enabled ? this.#limits : undefined;
-    if (limits) holdJoints(pose, this.#above);
+    const blend = strengthOf(chain);
+    const limits = this.#limits;
+    if (limits && blend > 0) holdJoints(pose, this.#above);
     if (!posed.read(pose, chain.flat)) return;
     this.#placeUpOnClip();
     posed.solve(this.goal, this.mode, this.toward, parts.plane.roll * DEGREE, this.#curves);
 
-    const blend = strengthOf(chain);
+    if (blend === 0) return;
     limits?.readFk(pose);
-    if (blend > 0) posed.apply(pose, limits ? 1 : blend);
+    posed.apply(pose, limits ? 1 : blend);
     limits?.solve(pose, this.goal, blend);
-    if (blend === 0 || !chain.hold || chain.tip === 'tail') return;
+    if (!chain.hold || chain.tip === 'tail') return;
     turnToward(this.skeleton, pose, end, this.goalTurn, blend);
     updateWorld(pose, end);
     if (limits) holdJoints(pose, limits.joints);

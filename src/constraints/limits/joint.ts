@@ -4,7 +4,7 @@ import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import { kneeOrElbowAxis } from '../../humanoid/anatomy.ts';
 import { determinant, IDENTITY, vectorInto } from '../../math/affine.ts';
 import { boxDiagonal } from '../../math/geometry.ts';
-import { across, angleBetween, toUnit, turnAbout } from '../../math/direction.ts';
+import { across, angleAbout, angleBetween, toUnit, turnAbout } from '../../math/direction.ts';
 import { shortestArc } from '../../math/rotation.ts';
 import { clamp, DEGREE } from '../../math/scalar.ts';
 import { vectors, type Quat, type Vec3 } from '../../math/types.ts';
@@ -12,7 +12,7 @@ import type { Document } from '../../model/document.ts';
 import { bonesOf } from '../../model/skeleton/bones.ts';
 import { localOf, parentWorld, updateNode, updateWorld, type Pose } from '../../model/skeleton/pose.ts';
 import { headOf, IN_LINE, skeletonOf } from '../../model/skeleton/skeleton.ts';
-import { limitOf, type Limited } from './settings.ts';
+import { limitOf, WHOLE_RANGE, type Limited } from './settings.ts';
 
 /** Two heads nearer than this share of the model's size are one point. */
 const SAME_PLACE = 1e-6;
@@ -95,7 +95,7 @@ export class Joint {
     this.#undoRest = quatd.conjugate(localOf(skeleton.bindPose, node)[1]);
 
     const { bend, twist } = limitOf(constraint, skeleton.names[node]);
-    const [min, max] = bend ?? [0, 180];
+    const [min, max] = bend ?? WHOLE_RANGE.bend;
     this.isLimited = Boolean(bend ?? twist);
     this.#tilt = min < 0 ? (DEGREE * (min + max)) / 2 : 0;
     this.inner = DEGREE * Math.max(min, 0);
@@ -108,6 +108,12 @@ export class Joint {
   /** The most that the bone can be from straight, to either side. */
   get mostBend(): number {
     return this.outer + Math.abs(this.#tilt);
+  }
+
+  /** As the limits count it: below 0 only if they start below 0, and the bone leans against its hinge. */
+  get bend(): number {
+    const side = this.#tilt === 0 ? 1 : Math.sign(angleAbout(this.hinge, this.straight, this.along));
+    return side * angleBetween(this.straight, this.along);
   }
 
   /** The world matrices of the nodes above it must be valid. */

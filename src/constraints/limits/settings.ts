@@ -17,6 +17,11 @@ export type Limit = z.output<typeof limitSchema>;
 /** By bone name. */
 export type Limits = Readonly<Record<string, Limit>>;
 
+export type Part = keyof Limit;
+
+/** What a joint can do without limits. */
+export const WHOLE_RANGE: Record<Part, Range> = { bend: [0, 180], twist: [-180, 180] };
+
 export interface Limited {
   readonly name: string;
   readonly limits?: Limits | undefined;

@@ -67,7 +67,7 @@ export class LimitSolver {
 
   /** Takes a pose that is wholly solved without limits, and leaves one that is the share `blend` of the way from FK. */
   solve(pose: Pose, goal: Vec3, blend = 1): void {
-    if (blend > 0 && this.#clamp(pose)) {
+    if (this.#clamp(pose)) {
       for (let i = 0; i < AIMS; i++) this.#aim(pose, goal);
       for (const joint of this.joints) joint.read(pose);
       this.#descent.run(pose, goal);

@@ -18,6 +18,7 @@ import { isWaiting } from '../../edits/pose-constraint.ts';
 import { addControlAt } from '../../edits/set-up.ts';
 import type { Constraint } from '../../model/rig.ts';
 import { CurveEditor } from './curve-editor.tsx';
+import { LimitsSection } from './limits-section.tsx';
 import { text } from '../../app/field.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { fieldFor } from '../../app/constraint-field.ts';
@@ -134,6 +135,7 @@ export function ConstraintSection({ name }: { name: string }): JSX.Element {
       {groupsOf(solver, pose, selection.handle.value).map((group) => (
         <GroupSection key={`${name} ${group.title}`} live={live} group={group} />
       ))}
+      {solver.joints && <LimitsSection key={name} running={constraints[turnOf(name)]} />}
     </>
   );
 }

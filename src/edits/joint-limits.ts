@@ -1,0 +1,151 @@
+// Setting joint limits, and finding limits that move no pose.
+import type { Joint } from '../constraints/limits/joint.ts';
+import {
+  limitOf,
+  limitsWhere,
+  WHOLE_RANGE,
+  type Limit,
+  type Limited,
+  type Part,
+  type Range,
+} from '../constraints/limits/settings.ts';
+import { Evaluator, spanOf } from '../evaluate/evaluate.ts';
+import { RANGES } from '../humanoid/ranges.ts';
+import { recognize } from '../humanoid/recognize.ts';
+import { clamp, DEGREE, lerp } from '../math/scalar.ts';
+import { clipsOf } from '../model/clips.ts';
+import type { Document } from '../model/document.ts';
+import { SIDES } from '../model/roles.ts';
+import { skeletonOf } from '../model/skeleton/skeleton.ts';
+import { constraintNamed } from './constraints.ts';
+import type { Edit } from './edit.ts';
+import { withSharedValue } from './keys.ts';
+
+/** Clips are looked at this often in a second, but no more than `MOST_MOMENTS` times each. */
+const RATE = 60;
+const MOST_MOMENTS = 3600;
+/** In degrees. A range that is widened gets `ROOM` for what lies between two moments, and ends on a multiple of `ROUND`. */
+const ROOM = 3;
+const ROUND = 5;
+/** For a joint that is no part of a person's limb. */
+const PLAIN: Record<Part, Range> = { bend: [0, 90], twist: [-45, 45] };
+
+const farthest = (range: readonly number[]): number => Math.max(...range.map(Math.abs));
+
+/** The cone that holds a joint's whole range, forward and sideways at once. */
+const coneOf = ({ bend, sideways }: Record<'bend' | 'sideways', readonly number[]>): Range => [
+  0,
+  ROUND * Math.round(Math.hypot(farthest(bend), farthest(sideways)) / ROUND),
+];
+
+const FOREARM_TWIST = farthest(RANGES.elbow.twist) + farthest(RANGES.wrist.twist);
+
+/** Ankles are left free, so that a planted foot stays flat, and the twist of shoulders and hips to the up vector. */
+const ANATOMY = {
+  UpperArm: { bend: coneOf(RANGES.shoulder) },
+  LowerArm: { bend: [...RANGES.elbow.bend] },
+  Hand: { bend: coneOf(RANGES.wrist), twist: [-FOREARM_TWIST, FOREARM_TWIST] },
+  UpperLeg: { bend: coneOf(RANGES.hip) },
+  LowerLeg: { bend: [...RANGES.knee.bend] },
+} satisfies Record<string, Limit>;
+
+/** A person's limits for the bone, if it is one of a humanoid's limbs. */
+export function anatomicalLimit(doc: Document, node: number): Limit | undefined {
+  const { nodes, fault } = recognize(doc);
+  const parts = fault ? [] : (Object.keys(ANATOMY) as (keyof typeof ANATOMY)[]);
+  const part = parts.find((one) => SIDES.some((side) => nodes[`${side}${one}`] === node));
+  return part && ANATOMY[part];
+}
+
+/** A limit is set-up: it holds in all clips. Without a range, that part of the bone's limit is removed. */
+export const setLimit =
+  (name: string, bone: string, part: Part, range: Range | undefined): Edit =>
+  (doc) => {
+    const constraint: Limited = constraintNamed(doc, name);
+    const { [part]: _, ...others } = limitOf(constraint, bone);
+    const all = {
+      name,
+      limits: { ...constraint.limits, [bone]: range ? { ...others, [part]: range } : others },
+    };
+    const limits = limitsWhere(all, (one) => Object.keys(all.limits[one]).length > 0);
+    return withSharedValue(doc, { owner: 'constraint', name, field: 'limits' }, limits);
+  };
+
+/** The range with one end moved, which pushes the other end ahead of it. `end` is 0 for the minimum. */
+export const withEnd = ([min, max]: Range, end: number, degrees: number): Range =>
+  end === 0 ? [degrees, Math.max(degrees, max)] : [Math.min(degrees, min), degrees];
+
+export const removeLimits =
+  (name: string): Edit =>
+  (doc) =>
+    withSharedValue(doc, { owner: 'constraint', name, field: 'limits' }, undefined);
+
+/** Starts a limit on one part of one bone. */
+export const addLimit = (name: string, bone: string, part: Part): Edit =>
+  fitLimits([name], (doc, node) =>
+    skeletonOf(doc).names[node] === bone ? { [part]: anatomicalLimit(doc, node)?.[part] ?? PLAIN[part] } : {},
+  );
+
+/** Gives the constraints a person's limits, on the bones of a humanoid's limbs. */
+export const addAnatomicalLimits = (names: readonly string[]): Edit =>
+  fitLimits(names, (doc, node) => anatomicalLimit(doc, node) ?? {});
+
+interface Fit {
+  readonly name: string;
+  readonly joint: Joint;
+  readonly part: Part;
+  readonly range: Range;
+}
+
+/** Sets the limits that `wanted` gives, each widened to hold what every clip does with the joint. So nothing moves. */
+const fitLimits =
+  (names: readonly string[], wanted: (doc: Document, node: number) => Limit): Edit =>
+  (doc) => {
+    if (names.length === 0) return doc;
+    const evaluator = new Evaluator(solvedUpTo(doc, names));
+    evaluator.at('default', 0);
+    const fits = evaluator.constraints
+      .filter(({ live }) => names.includes(live.name))
+      .flatMap(({ live: { name }, solver }) =>
+        solver.joints!().flatMap((joint) =>
+          Object.entries(wanted(doc, joint.node)).map(([part, range]): Fit => ({
+            name,
+            joint,
+            part: part as Part,
+            range: [...range!],
+          })),
+        ),
+      );
+    for (const source of ['default', ...clipsOf(doc).keys()] as const) {
+      const { start, end } = spanOf(doc, source);
+      const steps = clamp(Math.ceil(RATE * (end - start)), 1, MOST_MOMENTS);
+      for (let step = 0; step <= steps; step++) {
+        const pose = evaluator.at(source, lerp(start, end, step / steps));
+        for (const { joint, part, range } of fits) {
+          joint.read(pose);
+          widen(range, (part === 'bend' ? Math.abs(joint.bend) : joint.twist(pose)) / DEGREE, part);
+        }
+      }
+    }
+    const bones = skeletonOf(doc).names;
+    return fits.reduce(
+      (next, fit) => setLimit(fit.name, bones[fit.joint.node], fit.part, fit.range)(next),
+      doc,
+    );
+  };
+
+function widen(range: Range, degrees: number, part: Part): void {
+  const [least, most] = WHOLE_RANGE[part];
+  range[0] = clamp(ROUND * Math.floor((degrees - ROOM) / ROUND), least, range[0]) + 0;
+  range[1] = clamp(ROUND * Math.ceil((degrees + ROOM) / ROUND), range[1], most) + 0;
+}
+
+/** Without the constraints after the last of `names`, whose work the limits never see. */
+function solvedUpTo(doc: Document, names: readonly string[]): Document {
+  const all = doc.rig.constraints;
+  const constraints = all.slice(0, all.findLastIndex(({ name }) => names.includes(name)) + 1);
+  const keys = doc.rig.keys.filter(
+    (track) => track.owner !== 'constraint' || constraints.some(({ name }) => name === track.name),
+  );
+  return { ...doc, rig: { ...doc.rig, constraints, keys } };
+}
