@@ -3,6 +3,7 @@ import { jointsIn, knotsThrough } from '../../../src/constraints/path/fit.ts';
 import type { PathConstraint } from '../../../src/constraints/path/settings.ts';
 import { changeConstraint, constraintNamed } from '../../../src/edits/constraints.ts';
 import { addLimbChains } from '../../../src/edits/humanoid.ts';
+import { removeLimits } from '../../../src/edits/joint-limits.ts';
 import { setKeys } from '../../../src/edits/keys.ts';
 import { addPath } from '../../../src/edits/set-up.ts';
 import { poseAt, type Moment } from '../../../src/evaluate/evaluate.ts';
@@ -16,7 +17,10 @@ const KNOT_JOINTS = [0, 3, 5, 8];
 const WAG_STEPS = 6;
 
 export function addHandles(plain: Document): Document {
-  let doc = addPath('Tail', TAIL_BONES, AT_REST)(addLimbChains(plain));
+  // Its limbs have no limits, so that any pose can be tried on its skin.
+  let doc = addLimbChains(plain);
+  for (const { name } of doc.rig.constraints) doc = removeLimits(name)(doc);
+  doc = addPath('Tail', TAIL_BONES, AT_REST)(doc);
   const hips = nodeNamed(skeletonOf(doc), (constraintNamed(doc, 'Tail') as PathConstraint).parent!);
   const knotsAt = (moment: Moment): object[] =>
     knotsThrough(jointsIn(plain, poseAt(plain, moment), TAIL_BONES, hips), KNOT_JOINTS);
