@@ -4,6 +4,9 @@ import { poseAt } from '../src/evaluate/evaluate.ts';
 import { DEGREE } from '../src/math/scalar.ts';
 import {
   bendsOf,
+  jumpAlong,
+  mostMoved,
+  RESTS,
   legalJoints,
   limitedChain,
   mostPast,
@@ -30,7 +33,6 @@ const STRAIGHT = [
   [0, 1.7, 0],
   [0, 2, 0],
 ];
-const RESTS = ['bent', 'flat', 'zigzag', 'straight'];
 const SIZES = [2, 3, 4, 5, 6, 7, 8];
 
 const arm = (limits, settings = {}, more = {}) =>
@@ -48,21 +50,6 @@ const circle = ([x, y], radius) =>
     y + radius * Math.cos((i * Math.PI) / 360),
     0,
   ]);
-const mostMoved = (a, b) => Math.max(...a.map((joint, i) => vec3d.distance(joint, b[i])));
-
-/** The most that a joint moves over a tiny piece of a line of goals, found by halving the piece where it moves most. */
-function jumpAlong(reach, from, to) {
-  const at = (t) => ({ t, joints: reach(Array.from(vec3d.lerp(from, to, t))) });
-  const moved = ([a, b]) => mostMoved(a.joints, b.joints);
-  const worstOf = (poses) =>
-    poses
-      .slice(1)
-      .map((pose, i) => [poses[i], pose])
-      .reduce((a, b) => (moved(b) > moved(a) ? b : a));
-  let piece = worstOf(Array.from({ length: 17 }, (_, i) => at(i / 16)));
-  for (let i = 0; i < 10; i++) piece = worstOf([piece[0], at((piece[0].t + piece[1].t) / 2), piece[1]]);
-  return moved(piece);
-}
 
 describe('a hinge limited to 92°', () => {
   test.each([

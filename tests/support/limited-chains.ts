@@ -18,6 +18,9 @@ export const RANGE_KINDS = {
   mixed: (next) => RANGE_KINDS[['wide', 'tight', 'open', 'narrow'][Math.floor(4 * next())]](next),
 };
 
+/** The FK poses that chains are tried in: bent to any side, curled or zigzag in one plane, and straight. */
+export const RESTS = ['bent', 'flat', 'zigzag', 'straight'];
+
 /** Joints from the origin on, each bent within its range: to any side, or if `flat` about Z. */
 export function legalJoints(next, { lengths, ranges, flat }) {
   const joints = [[0, 0, 0]];
@@ -76,3 +79,20 @@ export const mostPast = (joints, ranges) =>
     0,
     ...bendsOf(joints).flatMap((bend, i) => (ranges[i] ? [ranges[i][0] - bend, bend - ranges[i][1]] : [])),
   );
+
+export const mostMoved = (a, b) => Math.max(...a.map((joint, i) => vec3d.distance(joint, b[i])));
+
+/** The most that a joint moves over a tiny piece of a line of goals, found by halving the piece where it moves most. */
+export function jumpAlong(reach, from, to) {
+  const at = (t) => ({ t, joints: reach(Array.from(vec3d.lerp(from, to, t))) });
+  const moved = ([a, b]) => mostMoved(a.joints, b.joints);
+  const worstOf = (poses) =>
+    poses
+      .slice(1)
+      .map((pose, i) => [poses[i], pose])
+      .reduce((a, b) => (moved(b) > moved(a) ? b : a));
+  let piece = worstOf(Array.from({ length: 17 }, (_, i) => at(i / 16)));
+  for (let i = 0; i < 10; i++) piece = worstOf([piece[0], at((piece[0].t + piece[1].t) / 2), piece[1]]);
+  return moved(piece);
+}
+
