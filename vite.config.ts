@@ -52,6 +52,18 @@ const blenderAddOn: Plugin = {
   },
 };
 
+/** The viewer has a size to keep to, so its shaders go without comments and indentation. Each line keeps its number. */
+const bareShaders: Plugin = {
+  name: 'bare-shaders',
+  enforce: 'pre',
+  apply: (_, { mode }) => mode === 'viewer',
+  load(id) {
+    if (!id.endsWith('.wgsl?raw')) return undefined;
+    const text = readFileSync(id.slice(0, -'?raw'.length), 'utf8');
+    return `export default ${JSON.stringify(text.replaceAll(/ *\/\/.*|^ +/gm, ''))};`;
+  },
+};
+
 /** The page and its worker fetch no code later on, so they go on working when their server has stopped. */
 const ONE_SCRIPT = { output: { codeSplitting: false } };
 
@@ -87,7 +99,7 @@ export default defineConfig(({ isSsrBuild, mode }) => ({
   // The glTF libraries name Node's modules in branches that a browser never takes, and each would be a warning.
   logLevel: 'error',
   server: { host: '127.0.0.1', port: DEFAULT_PORT, strictPort: true },
-  plugins: [parserLicence, standaloneScript, blenderAddOn],
+  plugins: [parserLicence, standaloneScript, blenderAddOn, bareShaders],
   ssr: { noExternal: [FBX_PARSER] },
   worker: { format: 'es', rolldownOptions: ONE_SCRIPT },
   build: BUILDS[isSsrBuild ? 'node' : mode === 'viewer' ? 'viewer' : 'site'],
