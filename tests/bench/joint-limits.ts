@@ -8,7 +8,8 @@ import { random } from '../support/rigs.ts';
 
 const SIZES = [2, 3, 4, 5, 6, 7, 8];
 const next = random(1);
-const share = (flags) => `${((100 * flags.filter(Boolean).length) / flags.length).toFixed(1)}% of ${flags.length}`;
+const share = (flags) =>
+  `${((100 * flags.filter(Boolean).length) / flags.length).toFixed(1)}% of ${flags.length}`;
 
 function soundness(kinds, atRoot) {
   const chains = [0, 1, 2].flatMap(() =>
@@ -63,5 +64,9 @@ function cost(bones) {
 }
 
 const kinds = Object.keys(RANGE_KINDS);
-console.table([false, true].flatMap((atRoot) => [kinds.slice(0, 2), kinds.slice(2)].map((some) => soundness(some, atRoot))));
+console.table(
+  [false, true].flatMap((atRoot) =>
+    [kinds.slice(0, 2), kinds.slice(2)].map((some) => soundness(some, atRoot)),
+  ),
+);
 console.table([2, 8, 80].map(cost));

@@ -95,4 +95,3 @@ export function jumpAlong(reach, from, to) {
   for (let i = 0; i < 10; i++) piece = worstOf([piece[0], at((piece[0].t + piece[1].t) / 2), piece[1]]);
   return moved(piece);
 }
-

@@ -6,7 +6,9 @@ import { vectors, type Vec3 } from '../../math/types.ts';
 /** The most that a joint turns in one step, in radians. */
 const STRIDE = 1;
 const MOST_PASSES = 12;
-const MOST_HALVINGS = 30;
+const MOST_HALVINGS = 20;
+/** The search ends when its error is this share of the miss. */
+const ACCURACY = 1e-5;
 
 /** One way in which a joint can turn. */
 export class Freedom {
@@ -38,7 +40,7 @@ const curvature = mat4d.create();
 export function boundedStep(freedoms: readonly Freedom[], miss: Vec3): void {
   vec3d.zero(left);
   let cost = measure(freedoms, miss, left);
-  for (let pass = 0; pass < MOST_PASSES && vec3d.lengthSq(gradient) > 1e-14 * vec3d.lengthSq(miss); pass++) {
+  for (let pass = 0; pass < MOST_PASSES && vec3d.length(gradient) > ACCURACY * vec3d.length(miss); pass++) {
     vec3d.transformMat4Upper3x3(gradient, mat4d.inverse(curvature, curvature), change);
     const before = cost;
     for (let i = 0; i < MOST_HALVINGS && cost >= before; i++)
