@@ -87,6 +87,16 @@ test('an ankle that follows the clip is not shown as pinned, and one that is pin
   ]);
 });
 
+test('a wrist that is keyed at rest and dragged later is half way there at half time', () => {
+  const [start, end] = [at(0, 'default'), at(1, 'default')];
+  const resting = withBody(unposed(rusty));
+  const keyed = keyHandle(handleOf(resting, 'Full body', 'rightWrist', start), start)(resting);
+  const first = drag(keyed, 'Full body', 'rightWrist', [0, 0.1, 0.1], end);
+  const second = drag(first, 'Full body', 'rightWrist', [0.05, 0.1, 0], end);
+  const [from, middle, to] = [0, 0.5, 1].map((time) => heads(second, ['hand.R'], at(time, 'default'))[0]);
+  expect(gap(middle, vec3d.midpoint(from, to))).toBeLessThan(1e-6);
+});
+
 test('a drag and a key are exported in the clip on show alone', () => {
   const plain = rigged(arm(), {
     constraints: [{ kind: 'chain', name: 'ik', root: 'upper', end: 'forearm', tip: 'tail', follow: 'clip' }],

@@ -14,6 +14,8 @@ export interface ConstraintKind<C extends Constraint = Constraint> {
   readonly schema: z.ZodMiniType<C>;
   /** Matches the paths of the fields that can be keyed, beside `enabled` and `blend`. */
   readonly keyable: RegExp;
+  /** The field that says how much of this one applies, if there is one. */
+  weightOf?(field: string): string | undefined;
   /** A copy with the name of each bone and control replaced. */
   mapNames(constraint: C, rename: (name: string) => string): C;
   /**

@@ -1,6 +1,6 @@
 // Setting fields that may have keys. docs/posing.md says where a change goes.
 import { sampleKeys } from '../animation/keys.ts';
-import { isKeyable } from '../constraints/kinds.ts';
+import { isKeyable, kindOf } from '../constraints/kinds.ts';
 import { clipName, Evaluator, takesRig, type Moment } from '../evaluate/evaluate.ts';
 import type { Document } from '../model/document.ts';
 import { readPath, withPath } from '../model/field-path.ts';
@@ -172,8 +172,40 @@ function withKeySet(doc: Document, target: Target, value: Value, moment: Moment)
   const keys =
     keying && sameValue(sampleKeys(old, time), value)
       ? withKeyOnCurve(track.keys, key)
-      : holdingPoses(old, withChangedKey(track.keys, key), poses, time);
+      : withIdleNeighbours(
+          doc,
+          moment,
+          target,
+          holdingPoses(old, withChangedKey(track.keys, key), poses, time),
+          key,
+        );
   return keyed && same(keyed, { ...track, keys }) ? doc : withTrack(doc, { ...track, keys });
+}
+
+/**
+ * A key at which a field has no weight takes the value of the changed key beside it. The weight alone then blends the
+ * two, where both together would start late and end in a rush.
+ */
+function withIdleNeighbours(
+  doc: Document,
+  { source, keying }: Moment,
+  target: Target,
+  keys: Key[],
+  changed: Key,
+): Key[] {
+  const constraint = doc.rig.constraints.find(
+    ({ name }) => target.owner === 'constraint' && name === target.name,
+  );
+  const field = constraint && kindOf(constraint).weightOf?.(target.field);
+  if (!keying || field === undefined || changed.value === null) return keys;
+  const isIdle = (key: Key | undefined): boolean =>
+    !key || fieldValue(doc, { source, time: key.time }, { ...target, field }) === 0;
+  const at = keys.findIndex(({ time }) => time === changed.time);
+  return keys.map((key, i) =>
+    Math.abs(i - at) === 1 && isIdle(key) && isIdle(keys[2 * i - at])
+      ? { ...key, value: changed.value }
+      : key,
+  );
 }
 
 /** Rotation keys that are set while posing leave an up vector in charge, so that keying a bone does not move it. */

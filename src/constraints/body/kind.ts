@@ -11,6 +11,10 @@ export const bodyKind: ConstraintKind<Body> = {
   label: 'Full body',
   schema: bodySchema,
   keyable: /^(effectors\.\w+\.\w+|handPullHips\.\w+|gravity|floorContact|floor)$/,
+  weightOf: (field) => {
+    const [, effector, part] = /^(effectors\.\w+)\.(position|rotation)$/.exec(field) ?? [];
+    return effector && `${effector}.${part === 'position' ? 'reachT' : 'reachR'}`;
+  },
   mapNames: renameLimits,
 
   links(body, doc) {
