@@ -2,7 +2,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { openPath } from '../src/cli/files.ts';
 import { addConstraint } from '../src/edits/constraints.ts';
-import { withBody } from '../src/edits/humanoid.ts';
+import { addLimbChains, withBody } from '../src/edits/humanoid.ts';
 import { keyedPoses } from '../src/edits/keyed-poses.ts';
 import { addHelper } from '../src/edits/nodes.ts';
 import { dropUnkeyed, keyUnkeyed } from '../src/edits/unkeyed.ts';
@@ -25,6 +25,7 @@ const EXACT = 1e-8;
 const FITTED = 1e-3;
 
 let rusty;
+let starts;
 beforeAll(async () => {
   const whole = await openPath(BUILT_IN_PATH);
   const keys = whole.rig.keys.map((track) => ({
@@ -38,6 +39,11 @@ beforeAll(async () => {
   rusty = addConstraint(KINDS.halfAngle.schema.parse(knee))(
     addHelper({ name: 'kneecap', parent: 'shin.L', head })(short),
   );
+  const limbless = {
+    ...rusty.rig,
+    constraints: rusty.rig.constraints.filter(({ kind }) => kind !== 'chain'),
+  };
+  starts = [rusty, withBody(rusty), addLimbChains({ ...rusty, rig: limbless })];
 });
 
 /** Each bone's head, and how a point 10 cm along each of its axes lies from that. */
@@ -65,7 +71,7 @@ const keyedMoments = (doc) =>
 /** Gives each step that was not refused to `check`. */
 function act(kinds, steps, next, check) {
   const pick = pickFrom(next);
-  let doc = next() < 0.5 ? withBody(rusty) : rusty;
+  let doc = pick(starts);
   for (let step = 0; step < steps; step++) {
     const keying = { autoKey: next() < 0.7, allClips: false, playing: next() < 0.2 };
     const moment = { source: pick(['default', 0, 0]), time: (LENGTH * pick([0, 1, 2, 3, 4])) / 4, keying };

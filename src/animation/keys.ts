@@ -14,7 +14,7 @@ export function sampleKeys(keys: readonly Key[], time: number, out: number[] = [
 }
 
 /** Of the last key that is not after `time`, or else of the first. */
-function indexAt(keys: readonly Key[], time: number): number {
+export function indexAt(keys: readonly Key[], time: number): number {
   let low = 0;
   let high = keys.length - 1;
   while (low < high) {

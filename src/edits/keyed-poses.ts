@@ -1,5 +1,5 @@
 // Changing a track so that the clip's keyed poses, and as much else as can be, stay as they are.
-import { endSlopes, sampleKeys } from '../animation/keys.ts';
+import { endSlopes, indexAt, sampleKeys } from '../animation/keys.ts';
 import { sameTime, type Key, type KeyTrack, type Value } from '../model/keys.ts';
 
 const ROUNDING = 1e-9;
@@ -26,12 +26,15 @@ export const keyUpTo = (keys: readonly Key[], time: number): Key | undefined =>
 
 const withoutSlopes = ({ slopes: _, ...key }: Key): Key => key;
 
-/** Sets a key that has a new value. The curve round it takes its natural shape again. */
-export function withChangedKey(keys: readonly Key[], key: Key): Key[] {
-  const changed = withKey(keys, key);
-  const at = changed.indexOf(key);
-  return changed.map((other, i) => (i >= at - 2 && i <= at + 1 ? withoutSlopes(other) : other));
-}
+/** Sets a key that has a new value. */
+export const withChangedKey = (keys: readonly Key[], key: Key): Key[] =>
+  naturalAround(withKey(keys, key), new Set([key]));
+
+/** The curve round the changed keys takes its natural shape again. */
+const naturalAround = (keys: readonly Key[], changed: ReadonlySet<Key>): Key[] =>
+  keys.map((key, i) =>
+    keys.slice(Math.max(i - 1, 0), i + 3).some((near) => changed.has(near)) ? withoutSlopes(key) : key,
+  );
 
 /** Sets a key whose value the track already has at that time. No value changes, at any time. */
 export const withKeyOnCurve = (keys: readonly Key[], key: Key): Key[] => shapedLike(keys, withKey(keys, key));
@@ -86,8 +89,10 @@ export function holdingPoses(
   poses: readonly Key[],
   time: number,
 ): Key[] {
-  const isFree = (keys: readonly Key[], pose: Key): boolean =>
-    !keys.some((key) => sameTime(key.time, pose.time));
+  const isFree = (keys: readonly Key[], pose: Key): boolean => {
+    const at = indexAt(keys, pose.time);
+    return !keys.slice(at, at + 2).some((key) => sameTime(key.time, pose.time));
+  };
   const movedIn = (keys: readonly Key[]): Key[] =>
     poses.filter(
       (pose) => isFree(keys, pose) && !sameValue(sampleKeys(keys, pose.time), sampleKeys(old, pose.time)),
@@ -95,10 +100,15 @@ export function holdingPoses(
   let keys = changed;
   const first = movedIn(keys);
   const nearest = [first.findLast((pose) => pose.time < time), first.find((pose) => pose.time > time)];
-  for (let moved = nearest.filter((pose) => !!pose); moved.length > 0; moved = movedIn(keys))
-    for (const pose of moved) {
-      const ease = keyUpTo(keys, pose.time)?.ease ?? pose.ease;
-      keys = withChangedKey(keys, { time: pose.time, value: sampleKeys(old, pose.time), ease });
-    }
+  for (let moved = nearest.filter((pose) => !!pose); moved.length > 0; moved = movedIn(keys)) {
+    const held = moved.map(({ time: at, ease }): Key => {
+      const before = keys[indexAt(keys, at)];
+      return { time: at, value: sampleKeys(old, at), ease: before.time < at ? before.ease : ease };
+    });
+    keys = naturalAround(
+      [...keys, ...held].sort((a, b) => a.time - b.time),
+      new Set(held),
+    );
+  }
   return keys;
 }
