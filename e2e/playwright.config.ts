@@ -10,6 +10,7 @@ const LONG = [
   'habits',
   'job-progress',
   'jobs',
+  'joint-limits',
   'keeping',
   'keying',
   'layout',

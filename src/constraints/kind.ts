@@ -139,7 +139,7 @@ export interface HandleSpec extends HandleLook, Motions<Change> {
 /** A line in the world. Its label stands at the last point. */
 export interface Guide {
   readonly points: readonly Vec3[];
-  readonly tone: 'accent' | 'plain' | 'faint' | 'warning';
+  readonly tone: 'accent' | 'plain' | 'faint' | 'warning' | 'limit';
   readonly filled?: boolean;
   readonly dashed?: boolean;
   readonly label?: string;

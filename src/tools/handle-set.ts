@@ -23,7 +23,8 @@ export function handleSet({ selection, playhead }: Editor, evaluated: Evaluator,
     .sort((a, b) => Number(isOwn(a)) - Number(isOwn(b)));
   if (!posing) return { handles: handles.filter(({ move }) => move) };
 
-  handles.push(...limitShapes(evaluated, selection).handles);
+  // Limits lie underneath, so that a wrist's does not hide the goal.
+  handles.unshift(...limitShapes(evaluated, selection).handles);
   const controls = evaluated.doc.rig.controls.map(({ name }) => name);
   const nodes = new Set(owner?.owner === 'bone' ? [...controls, owner.name] : controls);
   handles.push(...[...nodes].map((name) => nodeHandle(evaluated, name, moment)));

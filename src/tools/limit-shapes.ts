@@ -67,13 +67,13 @@ export function limitShapes({ doc, pose, constraints }: Evaluator, selection: Se
       const range = limit[part];
       if (!range || (part === 'twist' && limit.bend && !isChosen)) continue;
       const dial = part === 'bend' ? bendDial(joint, range, length) : twistDial(joint, pose, length);
-      shapes.guides.push(...fan(dial, part, range, isChosen));
+      shapes.guides.push(...fan(dial, part, range));
       if (isChosen && part === 'bend') shapes.guides.push(...rims(joint, length));
       for (const end of isChosen ? [0, 1] : [1]) {
         const handle = endHandle(name, bone, part, range, end, dial);
         shapes.handles.push(handle);
         if (handle.id === picked)
-          shapes.guides.push({ points: [handle.position], tone: 'plain', label: `${range[end]}°` });
+          shapes.guides.push({ points: [handle.position], tone: 'limit', label: `${range[end]}°` });
       }
     }
   });
@@ -113,13 +113,14 @@ function arc(at: (degrees: number) => Vec3, [from, to]: Range): Vec3[] {
   return Array.from({ length: pieces + 1 }, (_, i) => at(lerp(from, to, i / pieces)));
 }
 
-/** The range, and a needle at the present angle. */
-function fan(dial: Dial, part: Part, range: Range, isChosen: boolean): Guide[] {
+/** The range, and a needle at the present angle. The outline keeps it visible over a pale skin. */
+function fan(dial: Dial, part: Part, range: Range): Guide[] {
   const { centre, degrees } = dial;
-  const tone = isChosen ? 'accent' : 'plain';
+  const points = [centre, ...arc((angle) => dial.at(angle), range), centre];
   return [
-    { points: [centre, ...arc((angle) => dial.at(angle), range), centre], tone, filled: true },
-    { points: [centre, dial.at(degrees)], tone: isAtLimit(part, range, degrees) ? 'warning' : tone },
+    { points, tone: 'limit', filled: true },
+    { points, tone: 'limit' },
+    { points: [centre, dial.at(degrees)], tone: isAtLimit(part, range, degrees) ? 'warning' : 'plain' },
   ];
 }
 

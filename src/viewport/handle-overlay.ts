@@ -18,7 +18,7 @@ const LOOKS: Record<HandleLook['look'], { shape: Shape; radius: number; color: s
   tangent: { shape: 'circle', radius: 3, color: OVERLAY_COLORS.light, solid: true },
   insert: { shape: 'circle', radius: 4.5, color: OVERLAY_COLORS.accent },
   slider: { shape: 'diamond', radius: 7, color: OVERLAY_COLORS.accent, solid: true },
-  limit: { shape: 'diamond', radius: 4.5, color: OVERLAY_COLORS.light, solid: true },
+  limit: { shape: 'circle', radius: 3.5, color: OVERLAY_COLORS.amber, solid: true },
   bone: { shape: 'circle', radius: 3, color: OVERLAY_COLORS.light, solid: true },
 };
 
@@ -26,6 +26,7 @@ const TONES: Record<Guide['tone'], { color: string; width: number; alpha: number
   accent: { color: OVERLAY_COLORS.accent, width: 1.5, alpha: 1 },
   plain: { color: OVERLAY_COLORS.light, width: 1, alpha: 0.75 },
   faint: { color: OVERLAY_COLORS.light, width: 1, alpha: 0.3 },
+  limit: { color: OVERLAY_COLORS.amber, width: 1.25, alpha: 1 },
   warning: { color: OVERLAY_COLORS.warning, width: 1.5, alpha: 1 },
 };
 

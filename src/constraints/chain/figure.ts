@@ -26,9 +26,8 @@ export interface Figure {
   readonly critical: boolean;
 }
 
-export function figureOf({ posed, goal, mode, toward }: ChainRun): Figure {
+export function figureOf({ posed, goal, mode, toward, solved: joints }: ChainRun): Figure {
   const { x, z, shape, solved } = posed.solver;
-  const joints = solved.map((joint) => posed.inWorld(joint));
   const root = joints[0];
   const tip = joints.at(-1)!;
   const length = joints.slice(1).reduce((sum, joint, i) => sum + vec3d.distance(joint, joints[i]), 0);

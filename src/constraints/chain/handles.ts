@@ -89,7 +89,7 @@ export function chainGuides(run: ChainRun, selected: boolean): Guide[] {
         ? run.toward
         : vec3d.addScaled(vec3d.midpoint(root, tip), vec3d.subtract(upPoint, root), 0.35);
     guides.push({ points: [root, run.goal, third, root], tone: 'accent', filled: true });
-    guides.push({ points: run.posed.solver.solved.map((joint) => run.posed.inWorld(joint)), tone: 'accent' });
+    guides.push({ points: run.solved, tone: 'accent' });
   }
   if (selected || critical)
     guides.push(...poles.flatMap((pole) => cone(root, pole, length, critical ? 'warning' : 'faint')));

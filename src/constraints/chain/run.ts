@@ -48,6 +48,8 @@ export class ChainRun {
   /** The joints above the last subchain, which stay in FK as far as their limits let them. */
   readonly #above: readonly Joint[] = [];
   readonly #curves: BendCurves | undefined;
+  /** The last solution, if limits changed it. */
+  #limited: readonly Vec3[] | undefined;
 
   constructor(chain: Chain, setting: Setting) {
     this.chain = chain;
@@ -75,6 +77,15 @@ export class ChainRun {
     return this.parts.pivots.map((pivot) => this.skeleton.names[this.parts.nodes[pivot]]);
   }
 
+  /** The heads of those bones and then the tip, as solved, before blending. */
+  get solved(): Vec3[] {
+    const { posed } = this;
+    return (
+      this.#limited?.map((joint) => vec3d.clone(joint)) ??
+      posed.solver.solved.map((joint) => posed.inWorld(joint))
+    );
+  }
+
   /** From the first bone to the end. */
   joints(): Joint[] {
     const { chain, skeleton, parts } = this;
@@ -94,6 +105,7 @@ export class ChainRun {
     this.#placePlane(pose);
     const blend = strengthOf(chain);
     const limits = this.#limits;
+    this.#limited = undefined;
     if (limits && blend > 0) holdJoints(pose, this.#above);
     if (!posed.read(pose, chain.flat)) return;
     this.#placeUpOnClip();
@@ -102,7 +114,7 @@ export class ChainRun {
     if (blend === 0) return;
     limits?.readFk(pose);
     posed.apply(pose, limits ? 1 : blend);
-    limits?.solve(pose, this.goal, blend);
+    if (limits?.solve(pose, this.goal, blend)) this.#limited = limits.solved;
     if (!chain.hold || chain.tip === 'tail') return;
     turnToward(this.skeleton, pose, end, this.goalTurn, blend);
     updateWorld(pose, end);

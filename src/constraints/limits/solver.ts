@@ -40,6 +40,8 @@ interface Pivot {
 export class LimitSolver {
   /** One for each node of the chain, with or without limits. */
   readonly joints: readonly Joint[];
+  /** In world space, before blending: the heads of the joints that turn, then the tip. Valid if `solve` says so. */
+  readonly solved: readonly Vec3[];
 
   readonly #pivots: readonly Pivot[];
   readonly #descent: Descent;
@@ -48,6 +50,7 @@ export class LimitSolver {
   constructor(joints: readonly Joint[], { pivots, tip }: ChainLayout, closedForm: ChainSolver, flat = false) {
     const turning = pivots.map((i) => joints[i]);
     this.joints = joints;
+    this.solved = vectors(turning.length + 1);
     this.#pivots = turning.map((joint) => ({ joint, fk: quatd.create(), fkSide: 0 }));
     this.#descent = new Descent(joints, turning, tip, flat);
     if (turning.length > 1) closedForm.margins.near = MARGIN;
@@ -65,17 +68,25 @@ export class LimitSolver {
     }
   }
 
-  /** Takes a pose that is wholly solved without limits, and leaves one that is the share `blend` of the way from FK. */
-  solve(pose: Pose, goal: Vec3, blend = 1): void {
-    if (this.#clamp(pose)) {
+  /**
+   * Takes a pose that is wholly solved without limits, and leaves one that is the share `blend` of the way from FK.
+   * Returns whether the limits changed the solution.
+   */
+  solve(pose: Pose, goal: Vec3, blend = 1): boolean {
+    const pivots = this.#pivots;
+    const clamped = this.#clamp(pose);
+    if (clamped) {
       for (let i = 0; i < AIMS; i++) this.#aim(pose, goal);
       for (const joint of this.joints) joint.read(pose);
       this.#descent.run(pose, goal);
-    } else if (blend === 1) return;
-    for (const { joint, fk } of this.#pivots)
+      for (let i = 0; i < pivots.length; i++) vec3d.copy(pivots[i].joint.head, this.solved[i]);
+      this.#descent.tip(pose, this.solved[pivots.length]);
+    } else if (blend === 1) return false;
+    for (const { joint, fk } of pivots)
       quatd.slerp(fk, pose.rotations[joint.node], blend, pose.rotations[joint.node]);
     updateWorld(pose, this.joints[0].node);
     holdJoints(pose, this.joints);
+    return clamped;
   }
 
   /** Returns whether any joint was past a limit. */
