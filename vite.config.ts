@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { zipSync } from 'fflate';
 import { build, defineConfig, type BuildEnvironmentOptions, type Plugin, type Rolldown } from 'vite';
+import { SMALL_VIEWER } from './build/small-viewer.ts';
 import { DEFAULT_PORT } from './src/cli/port.ts';
 
 const FBX_PARSER = '@babylonjs/loaders';
@@ -52,18 +53,6 @@ const blenderAddOn: Plugin = {
   },
 };
 
-/** The viewer has a size to keep to, so its shaders go without comments and indentation. Each line keeps its number. */
-const bareShaders: Plugin = {
-  name: 'bare-shaders',
-  enforce: 'pre',
-  apply: (_, { mode }) => mode === 'viewer',
-  load(id) {
-    if (!id.endsWith('.wgsl?raw')) return undefined;
-    const text = readFileSync(id.slice(0, -'?raw'.length), 'utf8');
-    return `export default ${JSON.stringify(text.replaceAll(/ *\/\/.*|^ +/gm, ''))};`;
-  },
-};
-
 /** The page and its worker fetch no code later on, so they go on working when their server has stopped. */
 const ONE_SCRIPT = { output: { codeSplitting: false } };
 
@@ -81,6 +70,8 @@ const BUILDS = {
     modulePreload: false,
     rolldownOptions: {
       input: { 'sinew-viewer': 'src/element.ts' },
+      // These only make functions, so a kernel or a cache that nothing uses can be left out.
+      treeshake: { manualPureFunctions: ['derived', 'defineKernel', 'defineWeightsKernel'] },
       preserveEntrySignatures: 'allow-extension',
       output: { entryFileNames: '[name].js' },
     },
@@ -99,7 +90,7 @@ export default defineConfig(({ isSsrBuild, mode }) => ({
   // The glTF libraries name Node's modules in branches that a browser never takes, and each would be a warning.
   logLevel: 'error',
   server: { host: '127.0.0.1', port: DEFAULT_PORT, strictPort: true },
-  plugins: [parserLicence, standaloneScript, blenderAddOn, bareShaders],
+  plugins: [parserLicence, standaloneScript, blenderAddOn, mode === 'viewer' && SMALL_VIEWER],
   ssr: { noExternal: [FBX_PARSER] },
   worker: { format: 'es', rolldownOptions: ONE_SCRIPT },
   build: BUILDS[isSsrBuild ? 'node' : mode === 'viewer' ? 'viewer' : 'site'],

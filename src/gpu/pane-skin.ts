@@ -2,6 +2,7 @@ import { STATES, type State } from '../model/rig.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
 import type { Blending } from '../weights/blending.ts';
 import { DualSkin } from './dual-skin.ts';
+import { HAS_TOOLS } from './has-tools.ts';
 import type { GpuSkin } from './skinning.ts';
 import type { StoredVertices } from './stored-vertices.ts';
 import { Strain, type StrainKind, type Strained } from './strain.ts';
@@ -12,7 +13,7 @@ export class PaneSkin {
   #strain: Strain | undefined;
 
   constructor(stored: StoredVertices, triangles: GPUBuffer, skin: GpuSkin, state: State, blending: Blending) {
-    const dual = blending === 'dq' ? new DualSkin(stored, skin, state) : undefined;
+    const dual = HAS_TOOLS && blending === 'dq' ? new DualSkin(stored, skin, state) : undefined;
     this.#subject = { stored, triangles, skin, state, dual };
   }
 
@@ -41,7 +42,7 @@ export class PaneSkin {
     if (this.#strain?.kind === kind) return;
     this.#strain?.destroy();
     this.#strain = undefined;
-    if (kind) this.#strain = new Strain(kind, this.#subject);
+    if (HAS_TOOLS && kind) this.#strain = new Strain(kind, this.#subject);
   }
 
   /** Call it after the skin's own dispatch. */

@@ -5,6 +5,7 @@ import { vertexLookup } from '../model/other-file.ts';
 import type { Pane } from '../weights/pane.ts';
 import { referenceOf, type Picture } from './frame.ts';
 import { GapMeter, type Gaps } from './gaps.ts';
+import { HAS_TOOLS } from './has-tools.ts';
 import { Reordered } from './reorder.ts';
 import type { Question } from './skinning.ts';
 import { StoredVertices } from './stored-vertices.ts';
@@ -35,7 +36,7 @@ export class GpuPanes {
   readonly #client: PanesClient;
   readonly #detail: number;
   readonly #geometries = new Map<Model, GpuGeometry>();
-  readonly #meter: GapMeter;
+  readonly #meter: GapMeter | undefined;
   #versions: GpuVersion[] = [];
   /** Those of the versions that are drawn or measured from. */
   #skinned: GpuVersion[] = [];
@@ -48,7 +49,7 @@ export class GpuPanes {
     this.#detail = detail;
     this.#device = device;
     this.#client = client;
-    this.#meter = new GapMeter(device, (gaps) => client.onGaps?.(gaps));
+    if (HAS_TOOLS) this.#meter = new GapMeter(device, (gaps) => client.onGaps?.(gaps));
   }
 
   /** Uploads what has changed, until `deadline` by `performance.now()`. Returns whether it can now be drawn. */
@@ -56,7 +57,7 @@ export class GpuPanes {
     if (picture !== this.#arranged) this.#arrange(picture);
     for (let i = 0; i < this.#versions.length; i++) {
       if (this.#versions[i].sync(picture, deadline)) continue;
-      this.#meter.cancel();
+      this.#meter?.cancel();
       return false;
     }
     return true;
@@ -73,13 +74,13 @@ export class GpuPanes {
   /** Call it after the frame has been submitted. */
   measureGaps(): void {
     if (!this.#client.onGaps || !this.shown.some(isMeasured)) return;
-    this.#meter.ask(
+    this.#meter?.ask(
       this.shown.map((pane) => (pane.isMeasured ? { ...pane, flags: pane.surface.vertexFlags } : undefined)),
     );
   }
 
   destroy(): void {
-    this.#meter.cancel();
+    this.#meter?.cancel();
     this.#versionsFor([]);
     for (const reordered of this.#reordered) reordered.destroy();
   }
@@ -89,10 +90,10 @@ export class GpuPanes {
     const before = this.#arranged;
     this.#arranged = undefined;
     this.shown = [];
-    if (before && sameDistances(before, picture)) this.#meter.withdraw();
-    else this.#meter.cancel();
+    if (before && sameDistances(before, picture)) this.#meter?.withdraw();
+    else this.#meter?.cancel();
     const { panes, view } = picture;
-    const references = panes.map((pane) => referenceOf(picture, pane));
+    const references = panes.map((pane) => (HAS_TOOLS ? referenceOf(picture, pane) : undefined));
     const used = [...panes, ...references.filter((pane) => pane !== undefined)];
     const needed = [...used, ...(picture.standby ?? [])];
     const versions = this.#versionsFor([...new Set(needed.map(({ doc }) => doc))]);
@@ -107,7 +108,10 @@ export class GpuPanes {
     this.shown = panes.map((pane, i) => {
       const buffers = buffersOf(pane);
       const reference = references[i];
-      const places = reference && this.#placesIn(picture, reference, buffersOf(reference).vertices, pane);
+      const places =
+        HAS_TOOLS && reference
+          ? this.#placesIn(picture, reference, buffersOf(reference).vertices, pane)
+          : undefined;
       return { ...buffers, reference: places ?? buffers.vertices, isMeasured: places !== undefined };
     });
     const isUsed = ({ vertices }: Reordered): boolean =>

@@ -4,6 +4,7 @@ import { Dots } from './dots.ts';
 import type { Stamps } from './frame-timer.ts';
 import { createSceneUniforms, writeSceneUniforms, type Floor, type Lens, type Picture } from './frame.ts';
 import { Ground } from './ground.ts';
+import { HAS_TOOLS } from './has-tools.ts';
 import { bindGroup } from './kernel.ts';
 import { GpuPanes, type PanesClient, type ShownPane } from './panes.ts';
 import { Picker } from './picker.ts';
@@ -27,10 +28,10 @@ export class Renderer {
   readonly #sceneBuffer: GPUBuffer;
   readonly #scene: GPUBindGroup;
   readonly #ground: Ground;
-  readonly #cursor: SurfaceCursor;
+  readonly #cursor: SurfaceCursor | undefined;
   readonly #panes: GpuPanes;
-  readonly #picker: Picker;
-  readonly #dots: Dots;
+  readonly #picker: Picker | undefined;
+  readonly #dots: Dots | undefined;
   /** The panes of the last frame, for as long as their buffers hold what it showed. */
   #drawn: readonly ShownPane[] | undefined;
   #target: Attachments | undefined;
@@ -44,9 +45,10 @@ export class Renderer {
     this.#sceneBuffer = this.#resources.buffer('scene', GPUBufferUsage.UNIFORM, this.#uniforms);
     this.#scene = bindGroup(device, sceneLayout(device), [this.#sceneBuffer]);
     this.#ground = new Ground(this.#resources);
+    this.#panes = new GpuPanes(device, client, detail);
+    if (!HAS_TOOLS) return;
     this.#cursor = new SurfaceCursor(this.#resources);
     this.#dots = new Dots(device);
-    this.#panes = new GpuPanes(device, client, detail);
     this.#picker = new Picker(device, {
       scene: this.#scene,
       sceneBuffer: this.#sceneBuffer,
@@ -77,7 +79,7 @@ export class Renderer {
   /** Uploads what a picture needs, until `deadline` by `performance.now()`. Returns whether it can now be drawn. */
   prepare(picture: Picture, deadline: number): boolean {
     try {
-      this.#dots.sync(picture.selection);
+      this.#dots?.sync(picture.selection);
       return this.#panes.sync(picture, deadline);
     } finally {
       const { shown } = this.#panes;
@@ -99,7 +101,7 @@ export class Renderer {
     this.#drawn = this.#panes.shown;
     writeSceneUniforms(picture, lens, floor, this.#uniforms);
     this.#resources.write(this.#sceneBuffer, 0, this.#uniforms);
-    this.#picker.invalidate();
+    this.#picker?.invalidate();
 
     const encoder = device.createCommandEncoder();
     const compute = encoder.beginComputePass(stamps && { timestampWrites: stamps.skin });
@@ -121,6 +123,7 @@ export class Renderer {
 
   /** As `readPlaces`, of the last picture drawn. It may be asked for as long as there is a `picker`. */
   screenPlaces(pane: number, through: boolean): Promise<Float32Array> {
+    if (!HAS_TOOLS) throw new Error('The viewer has no selection.');
     const shown = this.#drawn!;
     const { attachment, depths, pass } = this.#target!;
     // Most frames do not keep their depths, so the panes are drawn once more, out of sight.
@@ -151,7 +154,7 @@ export class Renderer {
     const dotted = this.#panes.shown
       .map(({ vertices }, pane) => ({ vertices, pane }))
       .filter(({ pane }) => panes[pane].doc.model === doc.model);
-    this.#dots.draw(encoder, canvas, this.#sight(), dotted);
+    this.#dots?.draw(encoder, canvas, this.#sight(), dotted);
   }
 
   /** Without a `picture`, there is no wireframe and no cursor. */
@@ -171,7 +174,7 @@ export class Renderer {
       surface.draw(pass, lane, this.#look);
       if (picture?.wireframe) surface.drawWireframe(pass);
       if (picture?.cursor?.patch && picture.panes[i].doc.model === picture.doc.model)
-        this.#cursor.draw(pass, picture.cursor.patch, vertices);
+        this.#cursor?.draw(pass, picture.cursor.patch, vertices);
     }
     pass.end();
   }

@@ -7,6 +7,7 @@ import { sameSettings, type EngineSettings } from '../weights/engine-weights.ts'
 import { engineSettingsOf, type Pane } from '../weights/pane.ts';
 import { EngineSkin } from './engine-skin.ts';
 import type { Picture } from './frame.ts';
+import { HAS_TOOLS } from './has-tools.ts';
 import { Marks } from './marks.ts';
 import { PaneSkin } from './pane-skin.ts';
 import { GpuSkin, stateBit, type Question } from './skinning.ts';
@@ -71,7 +72,7 @@ export class GpuVersion {
     const plain = panes.filter(({ engine }) => !engine);
     this.#states = stateBits(plain);
     this.#linearStates = stateBits(plain.filter(isLinear));
-    this.#showEngines(panes.filter(({ engine }) => engine));
+    if (HAS_TOOLS) this.#showEngines(panes.filter(({ engine }) => engine));
 
     const needed = new Set(panes.map((pane) => this.#paneSkinOf(pane)));
     for (const paneSkin of this.#paneSkins) if (!needed.has(paneSkin)) paneSkin.destroy();

@@ -3,6 +3,7 @@ import { checked } from '../gpu/errors.ts';
 import { FrameTimer, type FrameTimes } from '../gpu/frame-timer.ts';
 import type { Picture } from '../gpu/frame.ts';
 import type { Gaps } from '../gpu/gaps.ts';
+import { HAS_TOOLS } from '../gpu/has-tools.ts';
 import { Poses } from '../evaluate/poses.ts';
 import { SHADOW_SIZE } from '../gpu/ground.ts';
 import type { FrozenPane, Hit, Picker } from '../gpu/picker.ts';
@@ -186,7 +187,7 @@ export class Viewport {
 
   /** While there is a listener, it is told a few times a second where the time of a frame goes. */
   timeFrames(listener: ((times: FrameTimes) => void) | undefined): void {
-    this.#timer = listener && new FrameTimer(listener);
+    this.#timer = HAS_TOOLS && listener ? new FrameTimer(listener) : undefined;
     this.redraw();
   }
 
