@@ -78,7 +78,7 @@ function reachingDown(doc, height, wrist = {}) {
     hips: { position: [0, 0.4 * middle[1], 0], reachT: 1 },
     leftWrist: { position, reachT: 1, pull: 1, ...wrist },
   };
-  return withBody(doc, effectors, { floorContact: true });
+  return withBody(doc, effectors, { floorContact: true, restHands: true });
 }
 
 test('a hand that is pressed down rests on the floor, whatever its axes and its rotation', () =>
@@ -108,11 +108,19 @@ test('a far pull on planted feet leans the trunk out and the hips back', () => {
     [0.2, 0.3, 2],
     [0.2, 1.2, -4],
   ]) {
-    const doc = withBody(mannequin(), { leftWrist: { position, reachT: 1, pull: 1 } });
+    const doc = withBody(mannequin(), { leftWrist: { position, reachT: 1, pull: 1 } }, { balance: true });
     const [hips, head] = heads(doc, ['Hips', 'Head']).map((joint) => Math.abs(joint[2]));
     expect(head).toBeGreaterThan(0.3);
     expect(0.55 * hips + 0.45 * head).toBeLessThan(0.33);
   }
+});
+
+test('a rig that names no balance reaches as far as it did without', () => {
+  const leftWrist = { position: [0.2, 1.1, 1.2], reachT: 1, pull: 1 };
+  const missOf = (more) =>
+    vec3d.distance(heads(withBody(mannequin(), { leftWrist }, more), ['LeftHand'])[0], leftWrist.position);
+  expect(missOf({})).toBeLessThan(1e-3);
+  expect(missOf({ balance: true })).toBeGreaterThan(0.05);
 });
 
 /** Its body hangs from its head, which faces the other way and has a jaw. */

@@ -217,11 +217,23 @@ export function bodyGroups(run: BodyRun, picked = 'rightWrist'): FieldGroup[] {
         slider('Gravity', 'gravity', 'Keeps the hips over the feet'),
         {
           type: 'toggle',
+          label: 'Balance',
+          path: 'balance',
+          hint: 'Moves the hips back as a wrist leans the trunk out. The wrist then reaches less far.',
+        },
+        {
+          type: 'toggle',
           label: 'Floor contact',
           path: 'floorContact',
           hint: 'Keeps hands and feet above the floor',
         },
         run.body.floorContact && { type: 'number', label: 'Floor at (m)', path: 'floor', step },
+        run.body.floorContact && {
+          type: 'toggle',
+          label: 'Rest hands',
+          path: 'restHands',
+          hint: 'Lays a hand that is pressed down on the floor. Otherwise only its wrist is kept above.',
+        },
       ],
     },
   ];

@@ -142,7 +142,7 @@ export class Hips {
     // As the trunk leans out, the hips go back to balance it, if the hand that pulls may move them.
     const movable = Math.max(this.#say(0) * arms[0].limb.tip.pull, this.#say(1) * arms[1].limb.tip.pull);
     const tipping = Math.max(weightOff, TIPPING * (length + torso.size));
-    this.#keepOverFeet(this.#weight, tipping + slackFor(planted * movable, length));
+    if (this.#body.balance) this.#keepOverFeet(this.#weight, tipping + slackFor(planted * movable, length));
     this.#keepOverFeet(
       this.#joint.at,
       Math.min(

@@ -42,7 +42,9 @@ export const bodySchema = z.strictObject({
   effectors: z.prefault(z.strictObject(effectors), {}),
   handPullHips: z.prefault(perHand, {}),
   gravity: orElse(fraction, 0),
+  balance: orElse(z.boolean(), false),
   floorContact: orElse(z.boolean(), false),
+  restHands: orElse(z.boolean(), false),
   floor: orElse(number, 0),
   limits: limitsSchema,
 });

@@ -187,6 +187,14 @@ function bonesGroup({ bones }: PathConstraint): FieldGroup {
   return {
     title: 'Bones',
     closed: true,
+    fields: [
+      {
+        type: 'toggle',
+        label: 'Carry the head',
+        path: 'carryHead',
+        hint: "A first bone that faces away from the rest, as a snake's head does, rides on the body",
+      },
+    ],
     bones: {
       names: bones.map(({ bone }) => bone),
       change: (names) => ({ set: { bones: names.map(entry) } }),

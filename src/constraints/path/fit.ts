@@ -35,6 +35,7 @@ export function fitPath(doc: Document, pose: Pose, names: readonly string[]): Pa
   const fitted = pathSchema.parse({
     kind: 'path',
     bones: names.map((bone) => ({ bone })),
+    carryHead: true,
     parent: skeleton.names[above] ?? null,
     up: upFor(joints, knots[0].out),
     paths: [{ knots }],

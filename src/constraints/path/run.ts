@@ -65,7 +65,7 @@ export class PathRun {
     this.#curves = settings.paths.map(({ knots, closed }) => new Curve(knots.length, closed));
     const bindUp = vec3d.clone(settings.up);
     const bones = settings.bones.map(({ bone }) => bonesOf(doc).byName.get(bone)!);
-    const first = countPassengers(doc, bones);
+    const first = settings.carryHead ? countPassengers(doc, bones) : 0;
     const all = bones.map((bone, i): Rider => {
       const bindWorld = this.skeleton.bindWorld[bone.node];
       const axis = bone.length > 0 && vec3d.length(bone.localTail) > 0 ? bone.localTail : [1, 0, 0];

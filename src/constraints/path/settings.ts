@@ -13,6 +13,7 @@ export const pathSchema = z.strictObject({
   kind: z.literal('path'),
   ...COMMON,
   bones: z.array(z.strictObject({ bone: z.string(), roll: orElse(number, 0) })).check(z.minLength(1)),
+  carryHead: orElse(z.boolean(), false),
   parent: orNull(z.string()),
   up: orElse(triple, [0, 1, 0]),
   paths: z.array(
