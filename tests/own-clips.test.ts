@@ -4,7 +4,7 @@ import { Editor } from '../src/editor/editor.ts';
 import { createClip, deleteClip, duplicateClip, renameClip, trimClip } from '../src/edits/clips.ts';
 import { setFields, setKeys } from '../src/edits/keys.ts';
 import { applyLimb, fitLimb } from '../src/edits/limbs.ts';
-import { Bookmarks } from '../src/app/share/bookmarks.ts';
+import { bookmarkIn, Bookmarks } from '../src/app/share/bookmarks.ts';
 import { momentsOf } from '../src/checks/search/scope.ts';
 import { bakeClips } from '../src/evaluate/bake-clips.ts';
 import { clipName, findClip, poseAt, spanOf } from '../src/evaluate/evaluate.ts';
@@ -101,9 +101,13 @@ test('the playhead and bookmarks stay with a clip that is renamed, and undo rest
     distance: 1,
     aspect: 1,
   });
-  editor.apply('Rename', renameClip('Wave', 'Hello'));
+  editor.playhead.setLoop({ start: 0.5, end: 1 });
+  editor.apply('Rename', (doc) => renameClip('Wave', 'Hello')(trimClip('Wave', { end: 3 })(doc)));
+  expect(editor.playhead.loop).toEqual({ start: 0.5, end: 1 });
   bookmarks.followClips(before, editor.doc.value);
   expect(bookmarks.marks.value[0].source).toEqual({ clip: 'Hello' });
+  const { rig, moment } = bookmarkIn(editor.doc.value, bookmarks.marks.value[0]);
+  expect(matrices({ ...editor.doc.value, rig }, moment)).toEqual(shown(WAVING, 'Wave', 1));
   expect(matrices(editor.doc.value, editor.playhead.moment)).toEqual(shown(WAVING, 'Wave', 1));
   editor.playhead.choose(2);
   editor.apply('Delete', deleteClip('Hello'));

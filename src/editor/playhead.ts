@@ -20,6 +20,8 @@ import { frameRateOf, nearestFrame } from '../model/frames.ts';
 import { sameTime, type Owner } from '../model/keys.ts';
 import { ShapeSliders } from './shape-sliders.ts';
 
+const loopNameOf = (clip: string | null): string => `clip ${clip}`;
+
 /** Which pose is shown, and whether time is running. */
 export class Playhead {
   readonly source = signal<PoseSource>('default');
@@ -53,7 +55,7 @@ export class Playhead {
   /** A clip goes by its name, since its place in the list may change. */
   readonly #loopName = computed(() => {
     const source = this.source.value;
-    return typeof source === 'number' ? `clip ${clipName(this.#doc.value, source)}` : source;
+    return typeof source === 'number' ? loopNameOf(clipName(this.#doc.value, source)) : source;
   });
 
   /** While there is a `bone`, the sweep repeats that joint alone. */
@@ -117,6 +119,7 @@ export class Playhead {
 
   /** After the clips have changed, stays with the clip of the same name, or else in the same place in the list. */
   followClip(before: Document): void {
+    this.#followLoops(before);
     const { source, time } = this.moment;
     if (typeof source !== 'number') return;
     const clips = clipsOf(this.#doc.value);
@@ -126,6 +129,19 @@ export class Playhead {
     const fallback = clips[source] ? source : 'default';
     this.choose(named >= 0 ? named : fallback);
     this.seek(time);
+  }
+
+  /** A loop range stays with a clip that is renamed. */
+  #followLoops(before: Document): void {
+    const renamed = new Map(
+      before.rig.clips.map(({ name }) => [
+        loopNameOf(name),
+        loopNameOf(clipNameAfter(before, this.#doc.value, name)),
+      ]),
+    );
+    this.#loops.value = new Map(
+      [...this.#loops.value].map(([name, range]) => [renamed.get(name) ?? name, range]),
+    );
   }
 
   play(playing: boolean): void {

@@ -20,11 +20,18 @@ const withOwn = derived((clips: readonly Clip[], own: readonly OwnClip[]): reado
 export const ownClipAt = ({ clips, rig }: Document, source: number | string): OwnClip | undefined =>
   typeof source === 'number' && source >= clips.length ? rig.clips[source - clips.length] : undefined;
 
-/** The name in `after` of a clip of `before`. An own clip was renamed if a new one is the same but for its name. */
+/**
+ * The name in `after` of a clip of `before`. An own clip was renamed if a new one is the same but for its name,
+ * or if it alone has changed, and one with the same base stands in its place.
+ */
 export function clipNameAfter(before: Document, after: Document, name: string): string {
   const isIn = ({ rig }: Document, wanted: string): boolean => rig.clips.some((one) => one.name === wanted);
   const old = before.rig.clips.find((one) => one.name === name);
   if (!old) return name;
+  const [was, now] = [before.rig.clips, after.rig.clips];
+  const inPlace = now[was.indexOf(old)];
+  const isAlone = was.length === now.length && was.every((one, i) => one === old || one === now[i]);
+  if (isAlone && inPlace.base === old.base) return inPlace.name;
   const alike = (one: OwnClip): boolean =>
     one.base === old.base && one.start === old.start && one.end === old.end;
   const gone = before.rig.clips.filter((one) => alike(one) && !isIn(after, one.name));

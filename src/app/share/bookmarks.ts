@@ -139,7 +139,9 @@ function posedRig(doc: Document, mark: Mark): Rig {
           constraints.find((one) => one.name === name),
           field,
         ) !== undefined;
-  const keys = [...doc.rig.keys.filter(({ clip }) => !hasKeys || clip !== own), ...posing.keys].filter(fits);
+  // The clip may have been renamed since.
+  const kept = posing.keys.map((track) => ({ ...track, clip: own }));
+  const keys = [...doc.rig.keys.filter(({ clip }) => !hasKeys || clip !== own), ...kept].filter(fits);
   const rig = { ...doc.rig, pose, constraints, keys };
   rigFromJson(rigToJson(rig), doc);
   return rig;

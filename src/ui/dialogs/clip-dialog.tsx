@@ -37,10 +37,7 @@ function ClipForm({ clip }: { clip: OwnClip }): JSX.Element {
     try {
       const trim = trimClip(clip.name, { start: timeOf('start'), end: timeOf('end') });
       const rename = renameClip(clip.name, typed.value.name.trim());
-      // Two steps, since the playhead and bookmarks know a renamed clip by its span. Both are tried first.
-      rename(trim(editor.doc.value));
-      editor.apply('Clip length', trim);
-      editor.apply('Rename clip', rename);
+      editor.apply('Change clip', (doc) => rename(trim(doc)));
       close();
     } catch (error) {
       fault.value = messageOf(error);
