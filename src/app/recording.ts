@@ -7,7 +7,6 @@ import type { Workspace } from './workspace.ts';
 
 /** A video is held in memory until it is whole. */
 const MOST_MINUTES = 20;
-const FRAMES_PER_SECOND = 30;
 /** In seconds. A clip that is playing loops a whole number of times in about as long. */
 const TURN_TIME = 6;
 
@@ -40,21 +39,22 @@ export async function recordVideo(
   const [moment, playing] = [editor.playhead.moment, editor.playhead.playing.value];
   const { start, end } = spanOf(editor.doc.value, moment.source);
   const length = end - start;
+  const rate = editor.playhead.rate.value;
   const loops = motion === 'clip' ? 1 : playing ? Math.max(1, Math.round(TURN_TIME / length)) : 0;
-  const frames = Math.max(1, Math.round(FRAMES_PER_SECOND * (loops * length || TURN_TIME)));
-  if (frames > MOST_MINUTES * 60 * FRAMES_PER_SECOND) {
+  const frames = Math.max(1, Math.round(rate * (loops * length || TURN_TIME)));
+  if (frames > MOST_MINUTES * 60 * rate) {
     throw new InputError(
-      `The video would last ${counted(Math.ceil(frames / FRAMES_PER_SECOND), 'second')}, and the limit is ${MOST_MINUTES} minutes. Choose a shorter clip, or pause and record a turntable.`,
+      `The video would last ${counted(Math.ceil(frames / rate), 'second')}, and the limit is ${MOST_MINUTES} minutes. Choose a shorter clip, or pause and record a turntable.`,
     );
   }
   const film = filmFor(workspace, height);
-  const video = await startVideo(film.canvas);
+  const video = await startVideo(film.canvas, rate);
   viewport.suspend(true);
   try {
     for (let frame = 0; frame < frames && !cancelled.aborted; frame++) {
       const time = loops > 0 ? start + (((frame * loops) / frames) % 1) * length : moment.time;
       viewport.shoot(film, { ...moment, time }, motion === 'turntable' ? (2 * Math.PI * frame) / frames : 0);
-      await video.add(frame / FRAMES_PER_SECOND);
+      await video.add(frame / rate);
       onProgress((frame + 1) / frames);
       await new Promise((resolve) => setTimeout(resolve));
     }
@@ -72,7 +72,7 @@ interface Video {
 }
 
 /** H.264 in MP4 plays nearly everywhere. A browser without it writes WebM. */
-async function startVideo(canvas: OffscreenCanvas): Promise<Video> {
+async function startVideo(canvas: OffscreenCanvas, rate: number): Promise<Video> {
   const {
     BufferTarget,
     CanvasSource,
@@ -92,10 +92,10 @@ async function startVideo(canvas: OffscreenCanvas): Promise<Video> {
     target: new BufferTarget(),
   });
   const source = new CanvasSource(canvas, { codec, bitrate: QUALITY_HIGH });
-  output.addVideoTrack(source, { frameRate: FRAMES_PER_SECOND });
+  output.addVideoTrack(source, { frameRate: rate });
   await output.start();
   return {
-    add: (time) => source.add(time, 1 / FRAMES_PER_SECOND),
+    add: (time) => source.add(time, 1 / rate),
     async finish() {
       await output.finalize();
       return { bytes: new Uint8Array(output.target.buffer!), extension: output.format.fileExtension };
