@@ -7,6 +7,8 @@ import { EFFECTORS } from '../src/constraints/body/settings.ts';
 import { exportGlb } from '../src/formats/export.ts';
 import { record } from '../src/formats/fbx/out/records.ts';
 import { openFile } from '../src/formats/open.ts';
+import { saveProject } from '../src/formats/project.ts';
+import { writeRigFile } from '../src/formats/rig-file.ts';
 import { characterOf } from '../src/library/character.ts';
 import { mannequin } from './support/mannequin.ts';
 import { skeletonGlb } from './support/people.ts';
@@ -30,7 +32,9 @@ test('full body stays finite on a blockout, whose round numbers make exact ties'
       },
     ]);
     const body = { kind: 'body', effectors: Object.fromEntries(effectors), gravity: pick(next, [0, 0, 1]) };
-    const doc = rigged(plain, { constraints: [{ ...body, floorContact: next() < 0.3 }] });
+    const doc = rigged(plain, {
+      constraints: [{ ...body, floorContact: next() < 0.3, restHands: true, balance: next() < 0.5 }],
+    });
     expect(matrices(doc).every(Number.isFinite)).toBe(true);
   });
 });
@@ -66,4 +70,11 @@ test('an export refuses a number that a float cannot hold', async () => {
   };
   expect(() => exportGlb(far, { state: 'b', bakeClips: true })).toThrow('not finite');
   expect(() => record('Weights', [Float64Array.of(NaN)])).toThrow('not finite');
+});
+
+test('a rig that is not finite is not saved, since the file would not open', async () => {
+  const doc = await openFile('a.glb', skeletonGlb(JOINTS));
+  const rig = { ...doc.rig, pose: new Map([['j1', { rotation: [NaN, 0, 0] }]]) };
+  expect(() => saveProject({ ...doc, rig })).toThrow('The rig has a number that is not finite');
+  expect(() => writeRigFile(rig)).toThrow('The rig has a number that is not finite');
 });

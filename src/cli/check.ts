@@ -8,6 +8,7 @@ import { writeReport } from '../checks/report.ts';
 import { SCOPES, type Scope } from '../checks/search/scope.ts';
 import type { WorstSpot } from '../checks/search/search.ts';
 import { setRig } from '../edits/settings.ts';
+import { finiteJson } from '../model/finite.ts';
 import { messageOf } from '../model/input-error.ts';
 import { NO_MESH_SETTINGS } from '../model/rig.ts';
 import { openPath, writeWhole } from './files.ts';
@@ -86,6 +87,8 @@ async function checkFile(file: string, options: Options): Promise<Checked | Unre
     const engine = { state: doc.rig.state, maxInfluences: options.maxInfluences };
     const writes = options.out !== undefined;
     const { findings, searched } = inspect(doc, engine, options.poses ?? (writes ? 'both' : undefined));
+    // JSON would give such a number as null, and a program might read that as no fault.
+    if (options.json) finiteJson(recordOf({ file, findings, searched }), `The report on ${file}`);
     if (!writes || !searched) return { file, findings, searched };
     return {
       file,

@@ -6,7 +6,7 @@ import { clipsOf } from '../model/clips.ts';
 import type { Document } from '../model/document.ts';
 import { frameRateOf } from '../model/frames.ts';
 import { InputError } from '../model/input-error.ts';
-import { findTrack, sameTime, type Key, type KeyTrack, type Target } from '../model/keys.ts';
+import { findTrack, sameTime, trackId, type Key, type KeyTrack, type Target } from '../model/keys.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
 import { fitKeys, isWithin, type Motion } from './fit-keys.ts';
 import { keyedPoses } from './keyed-poses.ts';
@@ -94,12 +94,11 @@ export function withMotionKept(before: Document, after: Document, keepings: read
       `Keeping the pose would take keys on more than the limit of ${MOST_FRAMES} frames. Reset what this constraint does, or open fewer clips.`,
     );
   const made = keepings.flatMap((keeping, i) => tracksFor(before, after, keeping, frames[i]));
-  const idOf = ({ clip, owner, name, field }: KeyTrack): string => JSON.stringify([clip, owner, name, field]);
-  const ids = new Set(made.map(idOf));
+  const ids = new Set(made.map(trackId));
   const isNeeded = (track: KeyTrack): boolean =>
     !track.constant ||
     !isWithin(track.keys[0].value, sharedValue(after, track), toleranceOf(after, track) / 100);
-  const keys = [...after.rig.keys.filter((track) => !ids.has(idOf(track))), ...made.filter(isNeeded)];
+  const keys = [...after.rig.keys.filter((track) => !ids.has(trackId(track))), ...made.filter(isNeeded)];
   return { ...after, rig: { ...after.rig, keys } };
 }
 

@@ -1,6 +1,7 @@
 // A project is an export with the extension SINEW_rig. docs/project-format.md describes it.
 import * as z from 'zod/mini';
 import type { Document } from '../model/document.ts';
+import { checkFinite, finiteJson } from '../model/finite.ts';
 import { InputError } from '../model/input-error.ts';
 import type { OnProgress } from '../model/progress.ts';
 import { countValues, forEachValue, withValues, EMPTY_MAP, type WeightMap } from '../model/weight-map.ts';
@@ -43,13 +44,15 @@ const projectSchema = z.strictObject({
 type Project = z.output<typeof projectSchema>;
 
 export function saveProject(doc: Document, onProgress?: OnProgress): Uint8Array {
+  // Such a number would make a project that does not open.
+  finiteJson(rigToJson(doc.rig), 'The rig');
   const source = splitGlb(doc.source);
   const writer = new GlbWriter(source);
   const { json } = writer;
   writeSkins(writer, new JointWriter(writer, doc), doc, { state: doc.rig.state }, onProgress);
   const maps = [...doc.maps].map(([name, map]) => ({
     name,
-    bufferView: map.size > 0 ? writer.addView(encodeMap(map)) : undefined,
+    bufferView: map.size > 0 ? writer.addView(encodeMap(name, map)) : undefined,
   }));
   const attachments = [...attachmentsToWrite(doc)].map(([name, { data, buffers }]) => ({
     name,
@@ -133,11 +136,12 @@ function bytesOf({ json, bin }: Glb, bufferView: number | null | undefined): Uin
 const mismatch = (): InputError =>
   new InputError(`the maps in its ${PROJECT_EXTENSION} do not fit its mesh. Open the copy that Sinew saved.`);
 
-function encodeMap(map: WeightMap): Uint8Array {
+function encodeMap(name: string, map: WeightMap): Uint8Array {
   const bytes = new Uint8Array(countValues(map) * VALUE_BYTES);
   const view = dataView(bytes);
   let at = 0;
   forEachValue(map, (vertex, value) => {
+    if (!Number.isFinite(value)) checkFinite([value], `The map of "${name}"`);
     view.setUint32(at, vertex, true);
     view.setFloat32(at + 4, value, true);
     at += VALUE_BYTES;

@@ -2,6 +2,7 @@
 import * as z from 'zod/mini';
 import type { Document } from '../model/document.ts';
 import { readPath } from '../model/field-path.ts';
+import { finiteJson } from '../model/finite.ts';
 import { InputError, messageOf } from '../model/input-error.ts';
 import { DEFAULT_RIG, type Rig } from '../model/rig.ts';
 import { parseJsonBytes } from './json-text.ts';
@@ -24,7 +25,7 @@ export function writeRigFile(rig: Rig): string {
   const fields = Object.entries(rigToJson(rig)).filter(
     ([name, value]) => JSON.stringify(value) !== JSON.stringify(defaults[name]),
   );
-  const text = JSON.stringify({ version: VERSION, ...Object.fromEntries(fields) }, null, 2);
+  const text = finiteJson({ version: VERSION, ...Object.fromEntries(fields) }, 'The rig', 2);
   // A line break inside a name is escaped, so this finds lists of numbers and nothing else.
   return `${text.replace(/\[\n([-+\d\se.,]+)\]/g, (_, list: string) => `[${list.trim().replace(/\s+/g, ' ')}]`)}\n`;
 }

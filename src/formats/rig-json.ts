@@ -6,7 +6,7 @@ import { clipsOf } from '../model/clips.ts';
 import type { Document } from '../model/document.ts';
 import { readPath, withPath } from '../model/field-path.ts';
 import { InputError } from '../model/input-error.ts';
-import type { KeyTrack } from '../model/keys.ts';
+import { trackId, type KeyTrack } from '../model/keys.ts';
 import { uniqueNames } from '../model/names.ts';
 import { DEFAULT_RIG, type Constraint, type Rig } from '../model/rig.ts';
 import { findNode, skeletonOf } from '../model/skeleton/skeleton.ts';
@@ -100,7 +100,7 @@ function checkTracks({ keys, constraints }: Rig): void {
   const byName = new Map(constraints.map((constraint) => [constraint.name, constraint]));
   const targets = new Set<string>();
   for (const track of keys) {
-    const target = JSON.stringify([track.clip, track.owner, track.name, track.field]);
+    const target = trackId(track);
     if (targets.has(target))
       throw new InputError(`the rig has two tracks for ${fieldOf(track)} on one clip.`);
     targets.add(target);

@@ -1,5 +1,6 @@
 import { quotedList } from '../../edits/shortfalls.ts';
 import { partOf, type Document } from '../../model/document.ts';
+import { checkFinite } from '../../model/finite.ts';
 import { InputError } from '../../model/input-error.ts';
 import { memoized } from '../../model/memoized.ts';
 import type { OnProgress } from '../../model/progress.ts';
@@ -53,7 +54,11 @@ export async function writeWeightsFile(
   const { names } = skeletonOf(doc);
   const baker = new Baker(doc, settings, onProgress);
   const bones = bonesOf(doc).all.map(({ name, parent, head }) =>
-    JSON.stringify({ name, parent: names[parent] ?? null, head: head.map(rounded) }),
+    JSON.stringify({
+      name,
+      parent: names[parent] ?? null,
+      head: checkFinite(head, `The bone "${name}"`).map(rounded),
+    }),
   );
   const pieces = [
     `{\n  "format": "${FORMAT}",\n  "version": ${VERSION},\n  "model": ${JSON.stringify(doc.model.name)},\n`,
@@ -186,6 +191,7 @@ function* meshText(
 
 /** In short lines, so that an editor can open the file and version control can show what changed. */
 function* listText(numbers: ArrayLike<number>, indent: number): Generator<string> {
+  checkFinite(numbers, 'The weights file');
   const newLine = `\n${' '.repeat(indent)}`;
   let piece = ['['];
   for (let start = 0; start < numbers.length; start += NUMBERS_IN_LINE) {
