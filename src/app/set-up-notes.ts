@@ -4,6 +4,7 @@ import { clipComparer, riggedSources } from '../edits/keep-motion.ts';
 import { clipName } from '../evaluate/evaluate.ts';
 import { sumOf } from '../math/sum.ts';
 import type { Document } from '../model/document.ts';
+import { trackId, type KeyTrack } from '../model/keys.ts';
 import { counted } from '../model/words.ts';
 import type { ToolContext } from '../tools/context.ts';
 
@@ -45,9 +46,25 @@ export async function describeSetUp(
     (clip) => keysIn(after, clip) > keysIn(before, clip),
   );
   const added = sumOf(keyed, (clip) => keysIn(after, clip) - keysIn(before, clip));
-  return added > 0
-    ? `To keep the motion as it was, that added ${counted(added, 'key')} in ${inWords(keyed)}.`
-    : undefined;
+  const done = [
+    added > 0 && `added ${counted(added, 'key')} in ${inWords(keyed)}`,
+    ...idledIn(before, after).map(([name, clips]) => `set the Blend of "${name}" to 0 in ${inWords(clips)}`),
+  ].filter(Boolean);
+  return done.length > 0 ? `To keep the motion as it was, that ${done.join(', and ')}.` : undefined;
+}
+
+/** The constraints that the change gave no blend, each with the clips in which it did. */
+function idledIn(before: Document, after: Document): [name: string, clips: (string | null)[]][] {
+  const isIdle = ({ field, constant, keys }: KeyTrack): boolean =>
+    field === 'blend' && constant === true && keys[0].value === 0;
+  const old = new Set(before.rig.keys.filter(isIdle).map(trackId));
+  const made = after.rig.keys.filter((track) => isIdle(track) && !old.has(trackId(track)));
+  return before.rig.constraints
+    .map(({ name }): [string, (string | null)[]] => [
+      name,
+      made.filter((track) => track.name === name).map(({ clip }) => clip),
+    ])
+    .filter(([, clips]) => clips.length > 0);
 }
 
 const parentsIn = ({ rig }: Document): string => JSON.stringify(rig.controls.map(({ parent }) => parent));

@@ -8,7 +8,7 @@ import { addLimbChains, withBody } from '../../src/edits/humanoid.ts';
 import { fieldValue, setFields, setKeys } from '../../src/edits/keys.ts';
 import { freeNodeName } from '../../src/edits/nodes.ts';
 import { addChain, addControlAt, addOrientation, addPath } from '../../src/edits/set-up.ts';
-import { isKeyable, kindOf } from '../../src/constraints/kinds.ts';
+import { isKeyable } from '../../src/constraints/kinds.ts';
 import { Evaluator } from '../../src/evaluate/evaluate.ts';
 import { readPath } from '../../src/model/field-path.ts';
 import { directionFrom, pointFrom } from './posing.ts';
@@ -115,16 +115,6 @@ const CONVERTING = {
   With: () => true,
 };
 
-/** Deleting such a constraint lets the earlier one act on the keys that are left. */
-function liesOverAnother(doc, constraint) {
-  const movesOf = (one) => kindOf(one).links(one, doc).moves;
-  const earlier = doc.rig.constraints.slice(0, doc.rig.constraints.indexOf(constraint));
-  const isPosed = (one) => doc.rig.keys.some(({ name }) => name === one.name);
-  const overlaps = (one) =>
-    one.kind === 'body' || movesOf(one).some((node) => movesOf(constraint).includes(node));
-  return earlier.some((one) => isPosed(one) && overlaps(one));
-}
-
 /** Adding, removing or converting something. `anchors` are bones that a constraint may be made to follow. */
 export function anySetUp(doc, moment, { ends, line, anchors }, next) {
   const pick = pickFrom(next);
@@ -176,8 +166,6 @@ export function anySetUp(doc, moment, { ends, line, anchors }, next) {
         label: `${id} of ${owner} to control`,
         edit: withControl(position, changeConstraint(owner, spec.attach(control), moment)),
       })),
-    posers
-      .filter((one) => !liesOverAnother(doc, one))
-      .map((one) => ({ label: `delete ${one.name}`, edit: dissolveConstraint(one.name) })),
+    posers.map((one) => ({ label: `delete ${one.name}`, edit: dissolveConstraint(one.name) })),
   ]);
 }
