@@ -85,12 +85,21 @@ function keyableFields(constraint: Constraint): string[] {
 export const haveSameFields = (a: Constraint, b: Constraint): boolean =>
   a.kind === b.kind && same(keyableFields(a).sort(), keyableFields(b).sort());
 
+const PLANE_MODES: Readonly<Record<string, string>> = { up: 'upVector', axis: 'preferredAxis' };
+
+/** A chain's plane reads its up point or its axis in one mode only. Keys on the other would do nothing. */
+function isInUse(constraint: Constraint, field: string): boolean {
+  const [, plane, part] = /^(.+)\.(up|axis)$/.exec(field) ?? [];
+  return constraint.kind !== 'chain' || !plane || readPath(constraint, `${plane}.mode`) === PLANE_MODES[part];
+}
+
 /** Gives the constraint of the same name the values of all of `wanted`'s fields that can be keyed. */
 export const setConstraintFields =
   (wanted: Constraint, moment: Moment): Edit =>
   (doc) => {
     const owner: Owner = { owner: 'constraint', name: wanted.name };
     const changed = keyableFields(wanted)
+      .filter((field) => isInUse(wanted, field))
       .map((field) => [field, readPath(wanted, field) as Value] as const)
       .filter(([field, value]) => !sameValue(fieldValue(doc, moment, { ...owner, field }), value));
     return setFields(owner, Object.fromEntries(changed), moment)(doc);
