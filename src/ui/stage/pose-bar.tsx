@@ -1,4 +1,4 @@
-// The gizmo's settings, floating over the panes in Pose mode.
+// The gizmo's settings, in Pose mode. They stand at the stage's edge, clear of raised hands and of feet.
 import { resetSelection } from '../../app/actions.ts';
 import { Axis3d, Magnet, Move, Rotate3d, RotateCcw } from 'lucide';
 import type { JSX } from 'preact';
@@ -60,7 +60,6 @@ export function PoseBar(): JSX.Element {
         <Button
           label="Move"
           icon={Move}
-          worded
           hint="Move (G)"
           pressed={state.includes('as-move')}
           disabled={!state.includes('moves')}
@@ -69,7 +68,6 @@ export function PoseBar(): JSX.Element {
         <Button
           label="Rotate"
           icon={Rotate3d}
-          worded
           hint="Rotate (R)"
           pressed={state.includes('as-rotate')}
           disabled={!state.includes('turns')}
@@ -80,8 +78,7 @@ export function PoseBar(): JSX.Element {
       <Button
         label="Local"
         icon={Axis3d}
-        worded
-        hint="Use its own axes, not the world's (L)"
+        hint="Local: use its own axes, not the world's (L)"
         pressed={local.value}
         onClick={() => (local.value = !local.value)}
       />

@@ -30,6 +30,7 @@ export function Stage(): JSX.Element {
     <main class={`stage ${display.mode.value}`}>
       <Mount element={viewport.element} class="viewport-host" />
       <PaneTitles />
+      {display.mode.value === 'pose' && <PoseBar />}
       <div class="stage-foot">
         {frameTime.value && <FrameTime />}
         <Hint />
@@ -37,7 +38,6 @@ export function Stage(): JSX.Element {
         <SelectionNote />
         <PreviewBar />
         <Legend />
-        {display.mode.value === 'pose' && <PoseBar />}
         <div class="floating">
           <Group label="View">
             {VIEWS.map((name) => (
