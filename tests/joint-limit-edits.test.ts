@@ -43,7 +43,6 @@ function mostChanged(before, after) {
 describe('anatomical limits', () => {
   test('come with arm and leg IK, and stop an elbow and a knee', () => {
     expect(limitsOf(limbs)).toEqual({
-      'upperArm.L': { bend: [0, 125] },
       'forearm.L': { bend: [0, 140] },
       'hand.L': { bend: [0, 80], twist: [-125, 125] },
     });
@@ -55,6 +54,18 @@ describe('anatomical limits', () => {
       const folded = set(limbs, name, { goal: Array.from(vec3d.scale(vec3d.subtract(root, tip), 0.9)) });
       expect(bendOf(folded, bones)).toBeCloseTo(140, 6);
     }
+  });
+
+  test('never bend a knee backward or sideways to make up for the hip', () => {
+    const evaluator = new Evaluator(setLimit('Left leg', 'thigh.L', 'bend', [0, 30])(limbs));
+    evaluator.at('default', 0);
+    const { live, solver } = evaluator.constraints.find((one) => one.live.name === 'Left leg');
+    const [, knee] = solver.joints();
+    forSeeds(100, (next) => {
+      live.goal = pointFrom(next, 0.4);
+      knee.read(evaluator.at('default', 0));
+      if (knee.angle > 0.5) expect(vec3d.dot(knee.axis, knee.hinge)).toBeGreaterThan(0.9);
+    });
   });
 
   test('are widened to a pose that goes further', () => {
@@ -107,8 +118,9 @@ test('limits are saved, duplicated and mirrored with their chain', () => {
 });
 
 test('a bone that leaves the chain takes its limits along', () => {
-  const change = inspect(limbs, 'Left arm').fields['First bone'].change('forearm.L');
-  expect(Object.keys(limitsOf(changeConstraint('Left arm', change, REST)(limbs)))).toEqual([
+  const limited = addLimit('Left arm', 'upperArm.L', 'bend')(limbs);
+  const change = inspect(limited, 'Left arm').fields['First bone'].change('forearm.L');
+  expect(Object.keys(limitsOf(changeConstraint('Left arm', change, REST)(limited)))).toEqual([
     'forearm.L',
     'hand.L',
   ]);
@@ -169,7 +181,7 @@ describe('full body', () => {
 
   test('takes anatomical limits without moving, and refuses a bone that it does not turn', () => {
     const anatomical = addAnatomicalLimits(['Full body'])(body);
-    expect(Object.keys(limitsOf(anatomical, 'Full body'))).toHaveLength(10);
+    expect(Object.keys(limitsOf(anatomical, 'Full body'))).toHaveLength(6);
     expect(mostChanged(body, anatomical)).toBeLessThan(1e-6);
     expect(() => limited({ tail1: { bend: [0, 10] } })).toThrow('"tail1", which it does not turn');
   });

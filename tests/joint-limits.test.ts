@@ -214,7 +214,7 @@ test("the end bone's limits outrank the goal's orientation, and leave the goal m
 
 test('a goal that the limits keep out of reach is reported', () => {
   const doc = arm({ j2: { bend: [0, 90] } }, { goal: [0, Math.hypot(1, 0.7) - 0.25, 0] });
-  expect(inspect(doc, 'ik').warnings).toMatch(/Out of reach by 25(\.0)? cm/);
+  expect(inspect(doc, 'ik').warnings).toBe('Out of reach by 250 mm.');
 });
 
 test('a bone above a subchain keeps to its limits too', () => {

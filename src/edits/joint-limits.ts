@@ -27,7 +27,7 @@ const MOST_MOMENTS = 3600;
 /** In degrees. A range that is widened gets `ROOM` for what lies between two moments, and ends on a multiple of `ROUND`. */
 const ROOM = 3;
 const ROUND = 5;
-/** For a joint that is no part of a person's limb. */
+/** For a joint that has no anatomical limit. */
 const PLAIN: Record<Part, Range> = { bend: [0, 90], twist: [-45, 45] };
 
 const farthest = (range: readonly number[]): number => Math.max(...range.map(Math.abs));
@@ -40,16 +40,17 @@ const coneOf = ({ bend, sideways }: Record<'bend' | 'sideways', readonly number[
 
 const FOREARM_TWIST = farthest(RANGES.elbow.twist) + farthest(RANGES.wrist.twist);
 
-/** Ankles are left free, so that a planted foot stays flat, and the twist of shoulders and hips to the up vector. */
+/**
+ * Ankles are left free, so that a planted foot stays flat. So are shoulders and hips: a cone that holds their range
+ * rules out little, and a limb swings over as it passes behind one.
+ */
 const ANATOMY = {
-  UpperArm: { bend: coneOf(RANGES.shoulder) },
   LowerArm: { bend: [...RANGES.elbow.bend] },
   Hand: { bend: coneOf(RANGES.wrist), twist: [-FOREARM_TWIST, FOREARM_TWIST] },
-  UpperLeg: { bend: coneOf(RANGES.hip) },
   LowerLeg: { bend: [...RANGES.knee.bend] },
 } satisfies Record<string, Limit>;
 
-/** A person's limits for the bone, if it is one of a humanoid's limbs. */
+/** A person's limits for the bone, if it starts at a humanoid's elbow, wrist or knee. */
 export function anatomicalLimit(doc: Document, node: number): Limit | undefined {
   const { nodes, fault } = recognize(doc);
   const parts = fault ? [] : (Object.keys(ANATOMY) as (keyof typeof ANATOMY)[]);

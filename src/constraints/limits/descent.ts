@@ -99,7 +99,10 @@ export class Descent {
     bend.set(axis, lever, (inner > 0 ? inner : -outer) - angle, outer < Math.PI ? outer - angle : Infinity);
 
     sideways.ease = bend.ease;
-    if (i > 0 && this.#flat) sideways.ease = 0;
+    const isHinge = i > 0 && joint.isHinge;
+    // An elbow or a knee bends neither backward nor sideways.
+    if (isHinge) bend.min = Math.max(bend.min, -angle);
+    if (isHinge || (i > 0 && this.#flat)) sideways.ease = 0;
     else if (i > 0 && keepsPlane) sideways.ease *= Math.max(0, 1 - angle / NO_PLANE);
     sideways.set(vec3d.cross(along, axis, aside), lever, -Infinity, Infinity);
     if (i > 0) return;
@@ -115,8 +118,9 @@ export class Descent {
   #nudge(distance: number): void {
     const pivots = this.#pivots;
     const size = nudgeFor(distance / this.#length);
-    for (let i = 2; i < pivots.length && !this.#flat; i++)
-      pivots[i].sideways.step += size * Math.sin(pivots[i].joint.angle) * Math.sin(GOLDEN_ANGLE * i * i);
+    for (let i = 2; i < pivots.length; i++)
+      if (pivots[i].sideways.ease > 0)
+        pivots[i].sideways.step += size * Math.sin(pivots[i].joint.angle) * Math.sin(GOLDEN_ANGLE * i * i);
     // The first bone rolls only if its own limits keep the chain from pointing at the goal.
     const { joint, roll } = pivots[0];
     toUnit(vec3d.subtract(tip, joint.head, lever));

@@ -27,6 +27,8 @@ const intoParent = mat4d.create();
 export class Joint {
   readonly node: number;
   readonly isLimited: boolean;
+  /** Whether it is a person's elbow or knee, with a range that starts from straight or beyond. */
+  readonly isHinge: boolean;
   /** The bone stays between two cones about `centre`, which have these half angles. */
   readonly inner: number;
   readonly outer: number;
@@ -98,6 +100,7 @@ export class Joint {
     const [min, max] = bend ?? WHOLE_RANGE.bend;
     this.isLimited = Boolean(bend ?? twist);
     this.#tilt = min < 0 ? (DEGREE * (min + max)) / 2 : 0;
+    this.isHinge = min >= 0 && kneeOrElbowAxis(doc, node) !== undefined;
     this.inner = DEGREE * Math.max(min, 0);
     this.outer = DEGREE * max - this.#tilt;
     this.#limitsTwist = twist !== undefined;
