@@ -148,6 +148,27 @@ describe('along lines of goals, in reach or not,', () => {
   test('two bones never jump', () =>
     expect(Math.max(...jumps([2, 2, 2], Object.keys(RANGE_KINDS), RESTS))).toBeLessThan(0.01));
 
+  test('nor do two that fold on their root, when one is stretched or has a crooked locked joint', () => {
+    const crooked = [
+      [0, -1, 0],
+      [0, 0, 0],
+      [0, 1, 0],
+      [0.2, 1.4, 0],
+      [0.35, 1.6, 0],
+    ];
+    const chain = {
+      kind: 'chain',
+      root: 'j1',
+      end: 'j4',
+      locked: ['j3'],
+      limits: { j2: { bend: [0, 140] } },
+    };
+    for (const pose of [{}, { j1: { scale: [1, 1.001, 1] } }]) {
+      const reach = reacher(rigged(chainDocument(crooked), { constraints: [chain], pose }));
+      expect(jumpAlong(reach, [0.1, 1.2, 0.1], [0.1, 0, 0.1])).toBeLessThan(0.01);
+    }
+  });
+
   test('a chain that rests straight never jumps', () =>
     expect(Math.max(...jumps([...SIZES, ...SIZES], ['wide', 'tight'], ['straight']))).toBeLessThan(0.01));
 

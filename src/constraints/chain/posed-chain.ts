@@ -61,7 +61,7 @@ export class PosedChain {
     this.#layout = layout;
     this.#frames = vectors(layout.nodes.length, 16);
     this.solver = new ChainSolver(layout.pivots.length);
-    this.#corrector = new ChainSolver(layout.pivots.length);
+    this.#corrector = new ChainSolver(layout.pivots.length, this.solver.margins);
     this.#fkRotations = vectors(layout.pivots.length, 4);
     const { shape } = this.solver;
     this.#readJoints({ locals: skeleton.bindPose, sheared: new Uint8Array(), shears: [] }, this.solver);

@@ -40,10 +40,16 @@ export class ChainSolver {
   readonly x = vec3d.create();
   readonly z = vec3d.create();
   extension = 0;
-  /** Shares of its length by which it stops short of folded and of straight, so that its joints have a side. */
-  readonly margins = { near: 0, far: 0 };
+  /**
+   * For joint limits, which need each joint to have a side. Two bones stop short of folded by an angle, of which `fold` is
+   * 1 − cosine. Any chain stops short of straight by the share `straight` of its length.
+   */
+  readonly margins: { fold: number; straight: number };
+  /** Whether `fold` held the last solve back. */
+  stoppedShort = false;
 
-  constructor(bones: number) {
+  constructor(bones: number, margins = { fold: 0, straight: 0 }) {
+    this.margins = margins;
     this.joints = vectors(bones + 1);
     this.solved = vectors(bones + 1);
     this.turns = vectors(bones, 4);
@@ -84,11 +90,12 @@ export class ChainSolver {
     const { near, far } = this.shape.reach;
     const asked = toUnit(vec3d.subtract(goal, this.joints[0], this.x));
     if (asked <= NOTHING * far[0]) vec3d.copy(this.shape.heading, this.x);
-    const distance = clamp(
-      asked,
-      Math.max(near[0] + this.margins.near * far[0], CLOSEST * far[0]),
-      far[0] * (1 - this.margins.far),
-    );
+    const { count, lengths } = this.shape.reach;
+    const { margins } = this;
+    const opening = count === 2 ? 2 * lengths[0] * lengths[1] * margins.fold : 0;
+    const nearest = opening > 0 ? Math.sqrt(near[0] ** 2 + opening) : near[0];
+    this.stoppedShort = opening > 0 && asked < nearest;
+    const distance = clamp(asked, Math.max(nearest, CLOSEST * far[0]), far[0] * (1 - margins.straight));
     vec3d.scale(this.x, distance, toGoal);
     vec3d.copy(this.x, aim);
     return distance;

@@ -22,7 +22,7 @@ import { holdJoints, type Joint } from './joint.ts';
 const FAVOUR = 4;
 /** A bend of less than this, in radians, is a file's rounding and has no side. */
 const NO_SIDE = 1e-4;
-/** The share of its length by which the chain stops short of folded or straight. There its joints would have no side. */
+/** The share of its length by which the chain stops short of straight. There its joints would have no side. */
 const MARGIN = 1e-8;
 /** Aiming changes the first bone's twist, whose limit then spoils the aim. A few turns settle both. */
 const AIMS = 4;
@@ -45,6 +45,7 @@ export class LimitSolver {
 
   readonly #pivots: readonly Pivot[];
   readonly #descent: Descent;
+  readonly #closedForm: ChainSolver;
 
   /** `closedForm` is what solves the chain without limits. The inner joints of a `flat` chain keep their planes. */
   constructor(joints: readonly Joint[], { pivots, tip }: ChainLayout, closedForm: ChainSolver, flat = false) {
@@ -53,8 +54,11 @@ export class LimitSolver {
     this.solved = vectors(turning.length + 1);
     this.#pivots = turning.map((joint) => ({ joint, fk: quatd.create(), fkSide: 0 }));
     this.#descent = new Descent(joints, turning, tip, flat);
-    if (turning.length > 1) closedForm.margins.near = MARGIN;
-    if (turning.slice(1).some(({ inner }) => inner > 0)) closedForm.margins.far = MARGIN;
+    this.#closedForm = closedForm;
+    // Half way from the limit to folded.
+    if (turning.length === 2)
+      closedForm.margins.fold = 1 - Math.cos(Math.max(0, Math.PI - turning[1].mostBend) / 2);
+    if (turning.slice(1).some(({ inner }) => inner > 0)) closedForm.margins.straight = MARGIN;
   }
 
   /** Call it before the chain is solved without limits. */
@@ -74,7 +78,7 @@ export class LimitSolver {
    */
   solve(pose: Pose, goal: Vec3, blend = 1): boolean {
     const pivots = this.#pivots;
-    const clamped = this.#clamp(pose);
+    const clamped = this.#clamp(pose) || this.#closedForm.stoppedShort;
     if (clamped) {
       for (let i = 0; i < AIMS; i++) this.#aim(pose, goal);
       for (const joint of this.joints) joint.read(pose);
