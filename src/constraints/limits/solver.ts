@@ -79,6 +79,8 @@ export class LimitSolver {
   solve(pose: Pose, goal: Vec3, blend = 1): boolean {
     const pivots = this.#pivots;
     const clamped = this.#clamp(pose) || this.#closedForm.stoppedShort;
+    // A limb that is at its goal already skips the closed form, and must not find this left over.
+    this.#closedForm.stoppedShort = false;
     if (clamped) {
       for (let i = 0; i < AIMS; i++) this.#aim(pose, goal);
       for (const joint of this.joints) joint.read(pose);
