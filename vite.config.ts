@@ -9,12 +9,19 @@ const FBX_PARSER = '@babylonjs/loaders';
 const STANDALONE = 'virtual:standalone';
 const ADD_ON = 'virtual:blender-add-on';
 
-/** Every build holds a copy of the FBX parser, which is not a dependency, so each carries its licence. */
-const parserLicence: Plugin = {
-  name: 'fbx-parser-licence',
+const BASIS_NOTICE = 'Basis Universal, the KTX2 transcoder. Copyright Binomial LLC. It is used unchanged.';
+
+/** Every build holds the FBX parser and the KTX2 transcoder, which are not dependencies. Both are under Apache 2.0. */
+const licences: Plugin = {
+  name: 'licences',
   generateBundle() {
-    const source = readFileSync(`node_modules/${FBX_PARSER}/license.md`);
+    const source = readFileSync(`node_modules/${FBX_PARSER}/license.md`, 'utf8');
     this.emitFile({ type: 'asset', fileName: 'licences/babylonjs-loaders.md', source });
+    this.emitFile({
+      type: 'asset',
+      fileName: 'licences/basis-universal.md',
+      source: `${BASIS_NOTICE}\n\n${source}`,
+    });
   },
 };
 
@@ -90,8 +97,8 @@ export default defineConfig(({ isSsrBuild, mode }) => ({
   // The glTF libraries name Node's modules in branches that a browser never takes, and each would be a warning.
   logLevel: 'error',
   server: { host: '127.0.0.1', port: DEFAULT_PORT, strictPort: true },
-  plugins: [parserLicence, standaloneScript, blenderAddOn, mode === 'viewer' && SMALL_VIEWER],
-  ssr: { noExternal: [FBX_PARSER] },
+  plugins: [licences, standaloneScript, blenderAddOn, mode === 'viewer' && SMALL_VIEWER],
+  ssr: { noExternal: [FBX_PARSER, 'three'] },
   worker: { format: 'es', rolldownOptions: ONE_SCRIPT },
   build: BUILDS[isSsrBuild ? 'node' : mode === 'viewer' ? 'viewer' : 'site'],
   test: {

@@ -13,6 +13,7 @@ const LONG = [
   'joint-limits',
   'keeping',
   'keying',
+  'ktx2',
   'layout',
   'live-link',
   'meshes',

@@ -1,6 +1,7 @@
 // <sinew-viewer>. Its attributes, members and events are in docs/sharing.md, and keep working in every later release.
 import dracoWasmUrl from 'draco3dgltf/draco_decoder_gltf.wasm?url&no-inline';
 import { findClip, type PoseSource, firstMoment } from './evaluate/evaluate.ts';
+import { transcodeWith } from './formats/ktx2.ts';
 import { openFile } from './formats/open.ts';
 import { clipsOf } from './model/clips.ts';
 import type { Document } from './model/document.ts';
@@ -10,6 +11,8 @@ import { plainSkinning, type Skinning } from './weights/pane.ts';
 import { urlOrigin } from './workers/origin.ts';
 import { readUrl } from './workers/read.ts';
 import { Viewer } from './viewer/viewer.ts';
+
+transcodeWith(async () => (await import('./formats/basis.ts')).createTranscoder());
 
 /** The attributes whose values can be wrong. */
 type Checked = 'src' | 'states' | 'clip';

@@ -3,6 +3,7 @@ import { setRig } from '../edits/settings.ts';
 import { quotedList } from '../edits/shortfalls.ts';
 import { firstMoment } from '../evaluate/evaluate.ts';
 import { cameFromFbx, withFbx } from '../formats/fbx/attachment.ts';
+import { transcodeWith } from '../formats/ktx2.ts';
 import { runJob } from '../jobs/jobs.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
@@ -111,6 +112,7 @@ async function exportFile(file: string, options: ExportOptions): Promise<void> {
     ...clipsFrom,
     isModel ? undefined : file,
   ]);
+  if (kind === '.html') transcodeWith(async () => (await import('../formats/basis.ts')).createTranscoder());
   const suited = options.engine && exportRulesFor(options.engine);
   const { maxInfluences = suited?.maxInfluences } = options;
   const model = await withNamedFbx(await openModel(file, options.rig), options.fbx);

@@ -1,4 +1,6 @@
 // The script of every worker. It runs one job at a time.
+import { createTranscoder } from '../formats/basis.ts';
+import { transcodeWith } from '../formats/ktx2.ts';
 import { runJob } from '../jobs/jobs.ts';
 import { InputError, messageOf } from '../model/input-error.ts';
 import { adoptTopology } from '../model/mesh/topology.ts';
@@ -11,6 +13,7 @@ import { isEmpty, receiveBatch, resultBatches } from './transfer.ts';
 const PROGRESS_STEP = 0.01;
 
 const table = new ObjectTable();
+transcodeWith(createTranscoder);
 
 const post = (message: FromWorker, transfer: Transferable[] = []): void =>
   self.postMessage(message, { transfer });

@@ -1,12 +1,12 @@
 import type { GLTF } from '@gltf-transform/core';
 import { toTriple } from '../../math/types.ts';
 import { PLAIN_MATERIAL, type Image, type Material, type Texture, type Wrap } from '../../model/scene.ts';
+import { KTX2 } from '../ktx2.ts';
 import type { Glb } from './glb.ts';
 import { entry, extensionOf } from './lookup.ts';
 
 const WRAPS: Record<number, Wrap> = { 33071: 'clamp-to-edge', 33648: 'mirror-repeat' };
 const NEAREST = 9728;
-const KTX2 = 'image/ktx2';
 const SIGNATURES: readonly [type: string, start: RegExp][] = [
   ['image/png', /^.PNG/s],
   ['image/jpeg', /^\xff\xd8/],
@@ -83,8 +83,9 @@ function readImage({ json, bin }: Glb, index: number, notices: Set<string>): Ima
   const { byteOffset = 0, byteLength } = entry(json.bufferViews, bufferView, 'buffer view');
   const bytes = bin.subarray(byteOffset, byteOffset + byteLength);
   const mimeType = imageType(bytes);
-  if (mimeType && mimeType !== KTX2) return { name, mimeType, bytes };
-  const format = mimeType ? 'KTX2' : 'in an unknown format';
-  notices.add(`The texture "${name}" is ${format}, which is not shown here. Saving and exporting keep it.`);
+  if (mimeType) return { name, mimeType, bytes };
+  notices.add(
+    `The texture "${name}" is in an unknown format, which is not shown here. Saving and exporting keep it.`,
+  );
   return null;
 }

@@ -4,6 +4,7 @@ import { OTHER_ROLES, ROLES } from '../../model/roles.ts';
 import type { Scene, Skin } from '../../model/scene.ts';
 import { readGarments } from '../garment/marks.ts';
 import type { OpenOptions } from '../importer.ts';
+import { withoutKtx2 } from '../ktx2.ts';
 import { decodeAccessors, type Accessors } from './accessors.ts';
 import { readClips } from './clips.ts';
 import { readDracoValues } from './draco-values.ts';
@@ -50,13 +51,15 @@ export async function readGltf(
     );
   const skins = readSkins(json, accessors, hierarchy);
   if (asksForDualQuaternions(json)) notices.add(DUAL_QUATERNION_NOTICE);
+  const { materials, images } = readMaterials(glb, notices);
   return {
     name,
     source,
     nodes: hierarchy.nodes,
     skins,
     parts: parts.map((part) => withFileInfluences(part, json, hierarchy, skins)),
-    ...readMaterials(glb, notices),
+    materials,
+    images: await withoutKtx2(images, notices),
     clips: readClips(json, accessors, hierarchy, notices),
     facesBackward: extensionOf(json, 'VRM') !== undefined,
     roles: readVrmRoles(json, hierarchy, ROLES),
