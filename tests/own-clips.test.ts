@@ -116,6 +116,12 @@ test('the playhead and bookmarks stay with a clip that is renamed, and undo rest
   expect(shown(editor.doc.value, 'Hello', 1)).toEqual(shown(WAVING, 'Wave', 1));
 });
 
+test('a project opens on the last own clip', () => {
+  const editor = new Editor(LIMB);
+  editor.open(createClip('Other', 2)(WAVING));
+  expect(clipName(editor.doc.value, editor.playhead.source.value)).toBe('Other');
+});
+
 test('the library, the search and Fit all have own clips', () => {
   expect(characterOf(WAVING).clips.at(-1)).toEqual({ name: 'Wave', start: 0, end: 2 });
   expect(momentsOf(WAVING, { clips: true, test: false })).toContainEqual({ source: 1, time: 2 });

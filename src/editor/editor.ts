@@ -81,7 +81,8 @@ export class Editor {
       this.#show(doc);
       this.selection.clear();
       this.playhead.clearLoops();
-      this.playhead.choose(firstMoment(doc).source);
+      // The artist's own clips come last in the list, and the newest is most likely the work in hand.
+      this.playhead.choose(doc.rig.clips.length > 0 ? clipsOf(doc).length - 1 : firstMoment(doc).source);
     });
   }
 
