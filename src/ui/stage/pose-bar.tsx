@@ -1,4 +1,4 @@
-// The gizmo's settings, in Pose mode. They stand at the stage's edge, clear of raised hands and of feet.
+// The gizmo's settings, floating over the panes in Pose mode.
 import { resetSelection } from '../../app/actions.ts';
 import { Axis3d, Magnet, Move, Rotate3d, RotateCcw } from 'lucide';
 import type { JSX } from 'preact';
@@ -28,7 +28,8 @@ const SCOPES: Record<Scope, { label: string; hint: string }> = {
   },
 };
 
-export function PoseBar(): JSX.Element {
+/** An upright bar stands at the stage's edge, and has no room for words. */
+export function PoseBar({ upright = false }: { upright?: boolean }): JSX.Element {
   const workspace = useWorkspace();
   const { pose } = workspace.tools;
   const { doc, playhead } = workspace.editor;
@@ -55,11 +56,12 @@ export function PoseBar(): JSX.Element {
   }).value;
   const { local, snap } = pose;
   return (
-    <div class="floating pose-bar">
+    <div class={`floating pose-bar${upright ? ' upright' : ''}`}>
       <Group label="Gizmo">
         <Button
           label="Move"
           icon={Move}
+          worded={!upright}
           hint="Move (G)"
           pressed={state.includes('as-move')}
           disabled={!state.includes('moves')}
@@ -68,6 +70,7 @@ export function PoseBar(): JSX.Element {
         <Button
           label="Rotate"
           icon={Rotate3d}
+          worded={!upright}
           hint="Rotate (R)"
           pressed={state.includes('as-rotate')}
           disabled={!state.includes('turns')}
@@ -78,6 +81,7 @@ export function PoseBar(): JSX.Element {
       <Button
         label="Local"
         icon={Axis3d}
+        worded={!upright}
         hint="Local: use its own axes, not the world's (L)"
         pressed={local.value}
         onClick={() => (local.value = !local.value)}

@@ -26,11 +26,14 @@ export function Stage(): JSX.Element {
   const workspace = useWorkspace();
   const { viewport, display } = workspace;
   const { view, wireframe, skeleton, frameTime } = display;
+  const isPosing = display.mode.value === 'pose';
+  // A character fills a wide pane's height, and a narrow pane's width.
+  const hasSideRoom = display.panes.shown.value.length <= 2;
   return (
     <main class={`stage ${display.mode.value}`}>
       <Mount element={viewport.element} class="viewport-host" />
       <PaneTitles />
-      {display.mode.value === 'pose' && <PoseBar />}
+      {isPosing && hasSideRoom && <PoseBar upright />}
       <div class="stage-foot">
         {frameTime.value && <FrameTime />}
         <Hint />
@@ -38,6 +41,7 @@ export function Stage(): JSX.Element {
         <SelectionNote />
         <PreviewBar />
         <Legend />
+        {isPosing && !hasSideRoom && <PoseBar />}
         <div class="floating">
           <Group label="View">
             {VIEWS.map((name) => (
