@@ -249,5 +249,5 @@ test('rows name their fields in words', () => {
   const labels = ['paths.0.knots.2.in', 'effectors.leftWrist.reachT', 'plane.roll'].map((field) =>
     fieldLabel({ owner: 'constraint', field }),
   );
-  expect(labels).toEqual(['Path 1 knot 3 in', 'Left wrist reach T', 'Plane roll']);
+  expect(labels).toEqual(['Path 1 knot 3 in', 'Left wrist reach', 'Plane roll']);
 });

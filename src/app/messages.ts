@@ -8,6 +8,8 @@ const LINGER = { base: 3000, perLetter: 50 };
 export interface Message {
   readonly text: string;
   readonly isError: boolean;
+  /** It takes the place of an earlier message on the same topic. */
+  readonly topic?: string;
   readonly action?: { readonly label: string; readonly run: () => void };
 }
 
@@ -29,8 +31,8 @@ export class Messages {
   readonly #newErrors: Message[] = [];
   readonly #oldErrors: Message[] = [];
 
-  tell(text: string): void {
-    const message = this.#add({ text, isError: false });
+  tell(text: string, topic?: string): void {
+    const message = this.#add({ text, isError: false, topic });
     setTimeout(() => this.dismiss(message), LINGER.base + LINGER.perLetter * text.length);
   }
 
@@ -98,7 +100,9 @@ export class Messages {
 
   /** When there are too many, one that would have gone by itself makes way before one that waits for the artist. */
   #add(message: Message): Message {
-    const earlier = this.shown.peek().filter(({ text }) => text !== message.text);
+    const earlier = this.shown
+      .peek()
+      .filter(({ text, topic }) => text !== message.text && !(topic && topic === message.topic));
     const passing = earlier.find(({ isError, action }) => !isError && !action);
     const leaving = earlier.length >= MOST_SHOWN ? (passing ?? earlier[0]) : undefined;
     this.shown.value = [...earlier.filter((other) => other !== leaving), message];

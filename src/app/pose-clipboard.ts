@@ -22,7 +22,7 @@ export function copyShownPose({ editor, messages, sheet }: Workspace): void {
   const { moment } = editor.playhead;
   clipboard.value = { pose: copyPose(doc, moment), character: doc.model.identity };
   sheet.keysCopiedLast = false;
-  messages.tell(`Copied the pose: ${describeMoment(doc, moment)}.`);
+  messages.tell(`Copied the pose: ${describeMoment(doc, moment)}.`, 'clipboard');
 }
 
 /** The selected bones or control, or the bones of the selected constraint. */

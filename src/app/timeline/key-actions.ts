@@ -77,7 +77,7 @@ function copyPicks({ editor, sheet }: KeyContext, picks: Picks): void {
 export function copyInHand(context: KeyContext): void {
   const picks = needKeys(context);
   copyPicks(context, picks);
-  context.messages.tell(`Copied ${counted(countOf(picks), 'key')}.`);
+  context.messages.tell(`Copied ${counted(countOf(picks), 'key')}.`, 'clipboard');
 }
 
 export function cutInHand(context: KeyContext): void {

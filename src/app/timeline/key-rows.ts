@@ -15,7 +15,12 @@ export interface KeyRow {
 
 export const ownerId = ({ owner, name }: Owner): string => `${owner} ${name}`;
 
-/** In the order that they were first keyed. `folded` holds the ids of the owners whose fields are put away. */
+const BY_NAME = new Intl.Collator('en', { numeric: true });
+
+/**
+ * In the order that they were first keyed, but for a constraint's fields, which go by name so that knots are in order.
+ * `folded` holds the ids of the owners whose fields are put away.
+ */
 export function keyRowsOf(tracks: readonly KeyTrack[], folded: ReadonlySet<string>): KeyRow[] {
   const byOwner = new Map(tracks.map((track) => [ownerId(track), [] as KeyTrack[]]));
   for (const track of tracks) byOwner.get(ownerId(track))!.push(track);
@@ -27,6 +32,7 @@ export function keyRowsOf(tracks: readonly KeyTrack[], folded: ReadonlySet<strin
       isHead: false,
       field: fieldLabel(track),
     }));
+    if (owner.owner === 'constraint') fields.sort((a, b) => BY_NAME.compare(a.field, b.field));
     if (fields.length === 1) return [{ ...fields[0], isHead: true }];
     const isFolded = folded.has(id);
     return [{ owner, tracks: owned, isHead: true, isFolded }, ...(isFolded ? [] : fields)];
@@ -45,8 +51,10 @@ export function fieldLabel({ owner, field }: Target): string {
   if (owner === 'bone') return BONE_FIELDS[field] ?? field;
   const words = field
     .replace(/^effectors\./, '')
+    .replace(/reachT$/, 'reach')
+    .replace(/reachR$/, 'reachRotation')
     .replaceAll(/s\.(\d+)/g, (_, index: string) => ` ${Number(index) + 1}`)
     .replaceAll('.', ' ')
-    .replaceAll(/[A-Z][a-z]*/g, (word) => ` ${word.length > 1 ? word.toLowerCase() : word}`);
+    .replaceAll(/[A-Z][a-z]*/g, (word) => ` ${word.toLowerCase()}`);
   return words[0].toUpperCase() + words.slice(1);
 }

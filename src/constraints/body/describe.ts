@@ -83,7 +83,7 @@ function pinField(run: BodyRun, name: EffectorName): FieldSpec {
   return {
     type: 'toggle',
     label: `Pin ${inWords(name)}`,
-    hint: 'Holds the joint where it is now, through this clip. While others pull, the body may settle a little.',
+    hint: 'Holds the joint where it is now. Other keyed poses stay as they are. While others pull, the body may settle a little.',
     value: settings.reachT === 1 && settings.pull === 1 && !followsClip(settings),
     change: (on) => {
       if (on) return pinned;
