@@ -154,7 +154,7 @@ describe('full body', () => {
     forSeeds(40, (next) => {
       const near = (bone) => Array.from(vec3d.add(heads(rusty, [bone])[0], pointFrom(next, 0.4)));
       const posed = set(doc, 'Full body', {
-        blend: next() < 0.5 ? 1 : 0.01 + 0.99 * next(),
+        blend: next() < 0.5 ? 1 : 0.2 + 0.8 * next(),
         'effectors.leftWrist.position': near('hand.L'),
         'effectors.leftWrist.reachT': 1,
         'effectors.leftElbow.rotation': pointFrom(next, 90),

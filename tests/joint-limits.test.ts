@@ -108,14 +108,14 @@ describe.each(Object.keys(RANGE_KINDS))('chains of 2 to 8 bones with %s limits',
   );
 });
 
-test('no limit is passed, at any blend above 0, for any goal, under any scaled or mirrored parent', () =>
+test('no limit is passed, at any blend from 0.2 up, for any goal, under any scaled or mirrored parent', () =>
   forSeeds(80, (next) => {
     const base = {
       rotation: turnFrom(next),
       scale: pointFrom(next).map((k) => Math.sign(k) * (0.5 + Math.abs(k))),
     };
     const settings = {
-      blend: [1e-6, next(), 1][Math.floor(3 * next())],
+      blend: [0.2, 0.2 + 0.8 * next(), 1][Math.floor(3 * next())],
       flat: next() < 0.2,
       locked: next() < 0.3 ? ['j2'] : [],
     };

@@ -78,7 +78,7 @@ export class BodyRun {
   solve(pose: Pose): void {
     this.#solveBody(pose);
     // Blending and the effectors' rotations come after the limbs have kept to their limits.
-    if (strengthOf(this.body) > 0) holdJoints(pose, this.#limited);
+    holdJoints(pose, this.#limited, strengthOf(this.body));
   }
 
   #solveBody(pose: Pose): void {

@@ -60,7 +60,10 @@ export class ChainRun {
     if (hasLimits(chain)) {
       const joints = this.joints();
       this.#above = joints.splice(0, joints.length - this.parts.nodes.length);
-      this.#limits = new LimitSolver(joints, this.parts, this.posed.solver, chain.flat);
+      this.#limits = new LimitSolver(joints, this.parts, this.posed.solver, {
+        flat: chain.flat,
+        solveFreely: (pose, goal) => this.#solveFreely(pose, goal),
+      });
     }
     const { plane } = this.parts;
     const bones = this.turning;
@@ -106,7 +109,7 @@ export class ChainRun {
     const blend = strengthOf(chain);
     const limits = this.#limits;
     this.#limited = undefined;
-    if (limits && blend > 0) holdJoints(pose, this.#above);
+    if (limits) holdJoints(pose, this.#above, blend);
     if (!posed.read(pose, chain.flat)) return;
     this.#placeUpOnClip();
     posed.solve(this.goal, this.mode, this.toward, parts.plane.roll * DEGREE, this.#curves);
@@ -118,7 +121,15 @@ export class ChainRun {
     if (!chain.hold || chain.tip === 'tail') return;
     turnToward(this.skeleton, pose, end, this.goalTurn, blend);
     updateWorld(pose, end);
-    if (limits) holdJoints(pose, limits.joints);
+    if (limits) holdJoints(pose, limits.joints, blend);
+  }
+
+  /** From FK to a goal, as if there were no limits. */
+  #solveFreely(pose: Pose, goal: Vec3): void {
+    const { posed } = this;
+    posed.read(pose, this.chain.flat);
+    posed.solve(goal, this.mode, this.toward, this.parts.plane.roll * DEGREE, this.#curves);
+    posed.apply(pose, 1);
   }
 
   /** The space that a goal is given in, according to what it follows. */

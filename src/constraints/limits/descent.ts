@@ -1,7 +1,7 @@
 // Brings the tip of a chain that is within its limits toward a goal, by steps that stay within them.
 import { quatd, vec3d } from 'wgpu-matrix';
 import { toUnit } from '../../math/direction.ts';
-import { clamp } from '../../math/scalar.ts';
+import { clamp, ramp } from '../../math/scalar.ts';
 import { vectors, type Vec3 } from '../../math/types.ts';
 import { updateNode, type Pose } from '../../model/skeleton/pose.ts';
 import { boundedStep, Freedom } from './bounded-step.ts';
@@ -66,14 +66,20 @@ export class Descent {
     return vec3d.transformMat4(this.#localTip, pose.world[this.#joints[this.#joints.length - 1].node], out);
   }
 
+  /** From joint to joint, out to the tip. The joints must have been read. */
+  lengthIn(pose: Pose): number {
+    const pivots = this.#pivots;
+    this.tip(pose, tip);
+    let length = 0;
+    for (let i = 0; i < pivots.length; i++)
+      length += vec3d.distance(pivots[i].joint.head, pivots[i + 1]?.joint.head ?? tip);
+    return length;
+  }
+
   /** The joints must have been read. */
   run(pose: Pose, goal: Vec3): void {
     const pivots = this.#pivots;
-    this.tip(pose, tip);
-    this.#length = 0;
-    for (let i = 0; i < pivots.length; i++)
-      this.#length += vec3d.distance(pivots[i].joint.head, pivots[i + 1]?.joint.head ?? tip);
-
+    this.#length = this.lengthIn(pose);
     for (let round = 0; round < ROUNDS; round++) {
       for (let step = 0, before = Infinity; step < STEPS; step++) {
         const distance = vec3d.length(vec3d.subtract(goal, this.tip(pose, tip), miss));
@@ -117,15 +123,30 @@ export class Descent {
    */
   #nudge(distance: number): void {
     const pivots = this.#pivots;
-    const size = nudgeFor(distance / this.#length);
+    const { joint, roll } = pivots[0];
+    toUnit(vec3d.subtract(tip, joint.head, lever));
+    const size = this.#doubt(distance) * nudgeFor(distance / this.#length);
     for (let i = 2; i < pivots.length; i++)
       if (pivots[i].sideways.ease > 0)
         pivots[i].sideways.step += size * Math.sin(pivots[i].joint.angle) * Math.sin(GOLDEN_ANGLE * i * i);
     // The first bone rolls only if its own limits keep the chain from pointing at the goal.
-    const { joint, roll } = pivots[0];
-    toUnit(vec3d.subtract(tip, joint.head, lever));
     const astray = vec3d.length(vec3d.cross(lever, miss, aside)) / this.#length;
     roll.step += nudgeFor(astray) * vec3d.length(vec3d.cross(lever, joint.along, aside));
+  }
+
+  /**
+   * From 0 to 1. A chain that curls to one side, short of a full circle, is as short as it can be. If the goal is
+   * nearer still, a nudge would only cost steps. `lever` must be the unit direction from the root to the tip.
+   */
+  #doubt(distance: number): number {
+    const pivots = this.#pivots;
+    let doubt = 1 + vec3d.dot(lever, miss) / distance;
+    let curl = 0;
+    for (let i = 1; i < pivots.length; i++) {
+      curl += pivots[i].joint.angle;
+      if (i > 1) doubt += 1 - vec3d.dot(pivots[i - 1].joint.axis, pivots[i].joint.axis);
+    }
+    return Math.min(1, doubt + ramp(curl, 1.5 * Math.PI, 2 * Math.PI));
   }
 
   #takeStep(pose: Pose): void {

@@ -6,7 +6,7 @@ import { determinant, IDENTITY, vectorInto } from '../../math/affine.ts';
 import { boxDiagonal } from '../../math/geometry.ts';
 import { across, angleAbout, angleBetween, toUnit, turnAbout } from '../../math/direction.ts';
 import { shortestArc } from '../../math/rotation.ts';
-import { clamp, DEGREE } from '../../math/scalar.ts';
+import { clamp, DEGREE, ramp } from '../../math/scalar.ts';
 import { vectors, type Quat, type Vec3 } from '../../math/types.ts';
 import type { Document } from '../../model/document.ts';
 import { bonesOf } from '../../model/skeleton/bones.ts';
@@ -18,9 +18,11 @@ import { limitOf, WHOLE_RANGE, type Limited } from './settings.ts';
 const SAME_PLACE = 1e-6;
 /** An angle this far past a limit, in radians, is rounding. */
 const ROUNDING = 1e-10;
+/** From this blend up, limits hold in full. Below it they fade, so that a clip which breaks one does not pop at 0. */
+const FULL_HOLD = 0.2;
 
 const [from, to, wanted] = vectors(3);
-const turn = quatd.create();
+const [turn, unheld] = vectors(2, 4);
 const intoParent = mat4d.create();
 
 /** Its angles are radians. Its vectors are in world space, as of the last `read`. */
@@ -210,11 +212,15 @@ export const jointsAlong = (
   hinge: Vec3,
 ): Joint[] => line.map((_, i) => new Joint(doc, constraint, line, i, hinge));
 
-/** Turns each joint that is past a limit back to it. Parents must come before their children. */
-export function holdJoints(pose: Pose, joints: readonly Joint[]): void {
+/** Turns each joint that is past a limit back to it. Parents must come before their children. `blend` is the constraint's. */
+export function holdJoints(pose: Pose, joints: readonly Joint[], blend = 1): void {
+  if (blend === 0) return;
   for (const joint of joints) {
     if (!joint.isLimited || joint.isLegal(pose)) continue;
+    const rotation = pose.rotations[joint.node];
+    quatd.copy(rotation, unheld);
     joint.turn(pose);
+    if (blend < FULL_HOLD) quatd.slerp(unheld, rotation, ramp(blend, 0, FULL_HOLD), rotation);
     updateWorld(pose, joint.node);
   }
 }

@@ -17,6 +17,7 @@ import type { ChainLayout } from '../chain/posed-chain.ts';
 import type { ChainSolver } from '../chain/solver.ts';
 import { Descent } from './descent.ts';
 import { holdJoints, type Joint } from './joint.ts';
+import { LastLegal, type FreeSolve } from './last-legal.ts';
 
 /** How strongly a joint that is too straight favours the side that it bends to in FK. */
 const FAVOUR = 4;
@@ -26,6 +27,8 @@ const NO_SIDE = 1e-4;
 const MARGIN = 1e-8;
 /** Aiming changes the first bone's twist, whose limit then spoils the aim. A few turns settle both. */
 const AIMS = 4;
+/** Once a bend is past its limit by this share, the search starts wholly from the last legal shape. */
+const TRUSTED = 0.15;
 
 const [toTip, toGoal, side, swung, axis, wanted] = vectors(6);
 
@@ -37,6 +40,13 @@ interface Pivot {
   fkSide: number;
 }
 
+/** What a chain of any length gives beyond a limb of two bones. */
+interface LongChain {
+  /** Whether the inner joints keep their planes. */
+  readonly flat: boolean;
+  readonly solveFreely: FreeSolve;
+}
+
 export class LimitSolver {
   /** One for each node of the chain, with or without limits. */
   readonly joints: readonly Joint[];
@@ -46,14 +56,25 @@ export class LimitSolver {
   readonly #pivots: readonly Pivot[];
   readonly #descent: Descent;
   readonly #closedForm: ChainSolver;
+  /** Two bones have one shape for each distance, and need none. */
+  readonly #lastLegal: LastLegal | undefined;
+  /** From the last `#clamp`: the largest `pastBy` of a joint after the first. */
+  #past = 0;
 
-  /** `closedForm` is what solves the chain without limits. The inner joints of a `flat` chain keep their planes. */
-  constructor(joints: readonly Joint[], { pivots, tip }: ChainLayout, closedForm: ChainSolver, flat = false) {
+  /** `closedForm` is what solves the chain without limits. */
+  constructor(
+    joints: readonly Joint[],
+    { pivots, tip }: ChainLayout,
+    closedForm: ChainSolver,
+    long?: LongChain,
+  ) {
     const turning = pivots.map((i) => joints[i]);
     this.joints = joints;
     this.solved = vectors(turning.length + 1);
     this.#pivots = turning.map((joint) => ({ joint, fk: quatd.create(), fkSide: 0 }));
-    this.#descent = new Descent(joints, turning, tip, flat);
+    this.#descent = new Descent(joints, turning, tip, long?.flat ?? false);
+    if (long && turning.length > 2)
+      this.#lastLegal = new LastLegal(joints, turning, this.#descent, long.solveFreely);
     this.#closedForm = closedForm;
     // Half way from the limit to folded.
     if (turning.length === 2)
@@ -63,6 +84,7 @@ export class LimitSolver {
 
   /** Call it before the chain is solved without limits. */
   readFk(pose: Pose): void {
+    this.#lastLegal?.readFk(pose);
     for (const pivot of this.#pivots) {
       const { joint } = pivot;
       quatd.copy(pose.rotations[joint.node], pivot.fk);
@@ -82,6 +104,7 @@ export class LimitSolver {
     // A limb that is at its goal already skips the closed form, and must not find this left over.
     this.#closedForm.stoppedShort = false;
     if (clamped) {
+      this.#steady(pose, goal);
       for (let i = 0; i < AIMS; i++) this.#aim(pose, goal);
       for (const joint of this.joints) joint.read(pose);
       this.#descent.run(pose, goal);
@@ -91,13 +114,27 @@ export class LimitSolver {
     for (const { joint, fk } of pivots)
       quatd.slerp(fk, pose.rotations[joint.node], blend, pose.rotations[joint.node]);
     updateWorld(pose, this.joints[0].node);
-    holdJoints(pose, this.joints);
+    holdJoints(pose, this.joints, blend);
     return clamped;
+  }
+
+  /** The further the closed form went past the limits, the more of the last legal shape takes its place. */
+  #steady(pose: Pose, goal: Vec3): void {
+    const lastLegal = this.#lastLegal;
+    const share = ramp(this.#past, 0, TRUSTED);
+    if (!lastLegal || share === 0) return;
+    lastLegal.find(pose, goal);
+    this.#clamp(pose);
+    lastLegal.keep(pose);
+    lastLegal.solveFromFk(pose, goal);
+    this.#clamp(pose);
+    lastLegal.mixInto(pose, share);
   }
 
   /** Returns whether any joint was past a limit. */
   #clamp(pose: Pose): boolean {
     let clamped = false;
+    this.#past = 0;
     for (let i = 0, next = 0; i < this.joints.length; i++) {
       const joint = this.joints[i];
       const pivot = joint === this.#pivots[next]?.joint ? this.#pivots[next++] : undefined;
@@ -108,6 +145,7 @@ export class LimitSolver {
       if (i === 0) continue;
       // With two bones the solution without limits has one side only, which is the right one.
       if (pivot && this.#pivots.length > 2) {
+        this.#past = Math.max(this.#past, pastBy(joint));
         turnAbout(joint.hinge, joint.centre, pivot.fkSide, side);
         joint.turn(pose, clampToward(joint, joint.along, side, wanted));
       } else joint.turn(pose);
@@ -127,6 +165,12 @@ export class LimitSolver {
     carryAlong(side, root.along, wanted, swung);
     root.turn(pose, wanted, angleAbout(wanted, swung, carryAlong(side, toTip, toGoal, side)));
   }
+}
+
+/** How far a bend is past its limit, as a share of the way from there to straight or folded, whichever is nearer. */
+function pastBy({ inner, outer, angle }: Joint): number {
+  if (angle < inner) return 1 - angle / inner;
+  return angle > outer ? (angle - outer) / Math.min(outer, Math.PI - outer) : 0;
 }
 
 /**
