@@ -20,6 +20,8 @@ const MET = 1e-8;
 const NO_PLANE = 0.1;
 /** Added to each lever, as a share of the chain's length, so that a joint beside the tip does not spin. */
 const LEAST_LEVER = 0.1;
+/** The share of its present span that a step asks the chain to shorten to, at the least. */
+const NEAR_ENOUGH = 0.8;
 /** Radians. Its multiples never repeat, so neighbours are nudged differently. */
 const GOLDEN_ANGLE = 2.4;
 
@@ -86,12 +88,23 @@ export class Descent {
         if (!(distance > MET * this.#length && this.#length > 0)) return;
         if (Math.abs(before - distance) < STALLED * distance) break;
         before = distance;
-        for (let i = 0; i < pivots.length; i++) this.#measure(pose, i, distance, round === 0);
+        const asked = pivots[0].joint.isLimited ? distance : this.#askLess(goal);
+        for (let i = 0; i < pivots.length; i++) this.#measure(pose, i, asked, round === 0);
         boundedStep(this.#freedoms, miss);
         if (round > 0 && step === 0) this.#nudge(distance);
         this.#takeStep(pose);
       }
     }
+  }
+
+  /**
+   * A goal far inside the chain's reach hardly steers it, so it would be slow to point there. This sets `miss` for a
+   * point on the same ray, not far from the tip, and returns its length. A free first bone makes the two equivalent.
+   */
+  #askLess(goal: Vec3): number {
+    const { head } = this.#pivots[0].joint;
+    const beyond = NEAR_ENOUGH * vec3d.distance(tip, head) - toUnit(vec3d.subtract(goal, head, aside));
+    return vec3d.length(vec3d.addScaled(miss, aside, Math.max(0, beyond), miss));
   }
 
   /** Damping grows with the miss, which keeps the chain steady when the goal is out of reach. */
@@ -125,7 +138,7 @@ export class Descent {
     const pivots = this.#pivots;
     const { joint, roll } = pivots[0];
     toUnit(vec3d.subtract(tip, joint.head, lever));
-    const size = this.#doubt(distance) * nudgeFor(distance / this.#length);
+    const size = this.#doubt() * nudgeFor(distance / this.#length);
     for (let i = 2; i < pivots.length; i++)
       if (pivots[i].sideways.ease > 0)
         pivots[i].sideways.step += size * Math.sin(pivots[i].joint.angle) * Math.sin(GOLDEN_ANGLE * i * i);
@@ -138,9 +151,9 @@ export class Descent {
    * From 0 to 1. A chain that curls to one side, short of a full circle, is as short as it can be. If the goal is
    * nearer still, a nudge would only cost steps. `lever` must be the unit direction from the root to the tip.
    */
-  #doubt(distance: number): number {
+  #doubt(): number {
     const pivots = this.#pivots;
-    let doubt = 1 + vec3d.dot(lever, miss) / distance;
+    let doubt = 1 + vec3d.dot(lever, miss) / vec3d.length(miss);
     let curl = 0;
     for (let i = 1; i < pivots.length; i++) {
       curl += pivots[i].joint.angle;
