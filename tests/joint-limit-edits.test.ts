@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { vec3d } from 'wgpu-matrix';
 import { openPath } from '../src/cli/files.ts';
@@ -7,14 +8,18 @@ import {
   deleteConstraint,
   duplicateConstraint,
 } from '../src/edits/constraints.ts';
-import { addLimbChains, withBody } from '../src/edits/humanoid.ts';
-import { addAnatomicalLimits, addLimit, removeLimits, setLimit } from '../src/edits/joint-limits.ts';
+import { addLimbChains, assignRole, withBody, withLimitedBody } from '../src/edits/humanoid.ts';
+import { addLimit, removeLimits, setLimit } from '../src/edits/joint-limits.ts';
 import { mirrorConstraint } from '../src/edits/mirror-constraint.ts';
 import { Evaluator, unposed } from '../src/evaluate/evaluate.ts';
+import { openFile } from '../src/formats/open.ts';
 import { rigToJson } from '../src/formats/rig-json.ts';
+import { borrowClips } from '../src/merge/borrow-clips.ts';
+import { reload } from '../src/merge/reload.ts';
 import { lerp } from '../src/math/scalar.ts';
 import { limitHandleId, limitShapes } from '../src/tools/limit-shapes.ts';
 import { bendsOf } from './support/limited-chains.ts';
+import { anyPosing, pickFrom } from './support/posing-actions.ts';
 import { gap } from './support/measure.ts';
 import { heads, inspect, matrices, pointFrom, REST, rigged } from './support/posing.ts';
 import { forSeeds } from './support/rigs.ts';
@@ -90,6 +95,44 @@ test('starting a limit moves nothing, and removing the last leaves no trace', ()
   expect(JSON.stringify(rigToJson(setLimit('Left leg', 'foot.L', 'bend', undefined)(limited).rig))).toBe(
     JSON.stringify(rigToJson(free.rig)),
   );
+});
+
+test('starting a limit moves nothing, after any posing and at any blend', () => {
+  const short = { ...rusty, clips: [{ ...rusty.clips[0], end: 0.2 }], rig: { ...rusty.rig, duration: 0.1 } };
+  const chains = addLimbChains(short);
+  const starts = [withBody(short), removeLimits('Left arm')(chains)];
+  forSeeds(25, (next) => {
+    const pick = pickFrom(next);
+    let doc = pick(starts);
+    const { name, kind } = doc.rig.constraints[0];
+    const goal = Array.from(vec3d.lerp(...heads(doc, ['hand.L', 'upperArm.L']), next()));
+    const reach =
+      kind === 'body'
+        ? { 'effectors.leftWrist.position': goal, 'effectors.leftWrist.reachT': 1 }
+        : { goal, follow: 'world' };
+    doc = set(doc, name, { ...reach, blend: pick([1, next()]) });
+    doc = anyPosing(doc, REST, ['hand.L'], next).edit(doc);
+    const limited = addLimit(name, pick(ARM), pick(['bend', 'twist']))(doc);
+    expect(gap(matrices(limited), matrices(doc))).toBeLessThan(1e-6);
+    expect(mostChanged(doc, limited)).toBeLessThan(1e-6);
+  });
+});
+
+test('clips that are added later are named if a limit holds them back', () => {
+  const library = { ...rusty, clips: rusty.clips.map((clip) => ({ ...clip, name: `New ${clip.name}` })) };
+  expect(borrowClips(limbs, library).notices).toEqual([]);
+  const stiff = setLimit('Left leg', 'shin.L', 'bend', [0, 20])(limbs);
+  expect(borrowClips(stiff, library).notices.join()).toMatch(/limits of shin\.L hold back .*New Walk/);
+});
+
+test('a reload without a limited bone loses its limits, and keeps the chain', async () => {
+  const bytes = readFileSync(BUILT_IN_PATH).toString('latin1').replaceAll('"forearm.L"', '"lowerarm1"');
+  const { doc, dropped } = reload(
+    limbs,
+    await openFile('Rusty.glb', new Uint8Array(Buffer.from(bytes, 'latin1'))),
+  );
+  expect(dropped).toEqual(['the settings of forearm.L', 'the limits of forearm.L in Left arm']);
+  expect(Object.keys(limitsOf(doc))).toEqual(['hand.L']);
 });
 
 test('limits are saved, duplicated and mirrored with their chain', () => {
@@ -179,8 +222,16 @@ describe('full body', () => {
     expect(vec3d.distance(heads(posed, ['hand.L'])[0], goal)).toBeLessThan(1e-3);
   });
 
+  test('lets go of the limits of a bone whose role goes to another', () => {
+    const reassigned = assignRole(
+      'head',
+      'neck',
+    )(assignRole('neck', undefined)(limited({ head: { bend: [0, 60] }, neck: { bend: [0, 50] } })));
+    expect(limitsOf(reassigned, 'Full body')).toEqual({ neck: { bend: [0, 50] } });
+  });
+
   test('takes anatomical limits without moving, and refuses a bone that it does not turn', () => {
-    const anatomical = addAnatomicalLimits(['Full body'])(body);
+    const anatomical = withLimitedBody(rusty);
     expect(Object.keys(limitsOf(anatomical, 'Full body'))).toHaveLength(6);
     expect(mostChanged(body, anatomical)).toBeLessThan(1e-6);
     expect(() => limited({ tail1: { bend: [0, 10] } })).toThrow('"tail1", which it does not turn');

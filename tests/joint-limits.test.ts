@@ -5,6 +5,7 @@ import { DEGREE } from '../src/math/scalar.ts';
 import {
   bendsOf,
   jumpAlong,
+  jumpOnTheWayIn,
   mostMoved,
   RESTS,
   legalJoints,
@@ -172,6 +173,16 @@ describe('along lines of goals, in reach or not,', () => {
   test('a chain that rests straight never jumps', () =>
     expect(Math.max(...jumps([...SIZES, ...SIZES], ['wide', 'tight'], ['straight']))).toBeLessThan(0.01));
 
+  test('nor does one with tight limits, however it rests, as its goal comes in from beyond its reach', () => {
+    const next = random(3);
+    for (const bones of SIZES) {
+      for (const rest of RESTS) {
+        const { reach, length } = limitedChain(next, { bones, kind: 'tight', rest });
+        expect(jumpOnTheWayIn(reach, length)).toBeLessThan(0.01 * length);
+      }
+    }
+  });
+
   test('a chain that rests in a random tangle seldom does', () => {
     const all = jumps(SIZES, ['wide', 'tight'], ['bent', 'flat', 'zigzag']);
     expect(all.filter((jump) => jump > 0.01).length).toBeLessThanOrEqual(0.05 * all.length);
@@ -194,6 +205,17 @@ test('limits that are not reached change nothing, and neither do those of a chai
     arm({ j2: { bend: [20, 30] } }, { goal, blend: 0 }),
   ])
     expect(matrices(doc)).toEqual(matrices(withoutLimits(doc)));
+});
+
+test('a pose that breaks a limit is brought within it gradually as the blend leaves 0', () => {
+  const pose = { j2: { rotation: [0, 0, 120] } };
+  const bends = Array.from(
+    { length: 101 },
+    (_, i) => bendsOf(heads(arm({ j2: { bend: [0, 60] } }, { blend: i / 100 }, { pose })).slice(1))[1],
+  );
+  expect(bends[0]).toBeCloseTo(120, 8);
+  expect(Math.max(...bends.slice(20))).toBeCloseTo(60, 8);
+  expect(Math.max(...bends.slice(1).map((bend, i) => Math.abs(bend - bends[i])))).toBeLessThan(5);
 });
 
 test('twist stays within its range while the goal is met', () =>

@@ -1,13 +1,15 @@
 // What recognizing a humanoid offers, and corrections to it.
 import { rolesOf } from '../constraints/body/figure.ts';
-import { bodySchema } from '../constraints/body/settings.ts';
+import { bodyLines } from '../constraints/body/joints.ts';
+import { bodySchema, type Body } from '../constraints/body/settings.ts';
 import type { Chain } from '../constraints/chain/settings.ts';
 import { checkConstraints } from '../constraints/dependencies.ts';
+import { hasLimits, limitsWhere } from '../constraints/limits/settings.ts';
 import { namesOf, recognize } from '../humanoid/recognize.ts';
 import type { Document } from '../model/document.ts';
 import { asTitle, SIDES, type Humanoid, type Role } from '../model/roles.ts';
 import type { Constraint } from '../model/rig.ts';
-import { lineage } from '../model/skeleton/skeleton.ts';
+import { lineage, skeletonOf } from '../model/skeleton/skeleton.ts';
 import { addConstraint, changeConstraint, freeConstraintName } from './constraints.ts';
 import type { Edit } from './edit.ts';
 import { addAnatomicalLimits } from './joint-limits.ts';
@@ -16,11 +18,25 @@ import { setRig } from './settings.ts';
 
 export const humanoidOf = (doc: Document): Humanoid => namesOf(doc.model, recognize(doc).nodes);
 
-/** Null goes back to what is detected. */
+/** Null goes back to what is detected. A bone that leaves full body takes its limits along. */
 export const setHumanoid =
   (humanoid: Humanoid | null): Edit =>
-  (doc) =>
-    checkConstraints(setRig({ humanoid })(doc));
+  (start) => {
+    const doc = setRig({ humanoid })(start);
+    const constraints = doc.rig.constraints.map((one) =>
+      one.kind === 'body' ? onItsBones(doc, one as Body) : one,
+    );
+    return checkConstraints(
+      constraints.some((one, i) => one !== doc.rig.constraints[i]) ? setRig({ constraints })(doc) : doc,
+    );
+  };
+
+function onItsBones(doc: Document, body: Body): Body {
+  if (!hasLimits(body)) return body;
+  const { names } = skeletonOf(doc);
+  const turned = bodyLines(doc).flatMap((line) => line.map((node) => names[node]));
+  return { ...body, limits: limitsWhere(body, (bone) => turned.includes(bone)) };
+}
 
 export const assignRole =
   (role: Role, bone: string | undefined): Edit =>
@@ -54,6 +70,12 @@ export const bodyOf = (doc: Document): Constraint | undefined =>
 /** Adds full-body control, unless there is some. */
 export const withBody: Edit = (doc) =>
   bodyOf(doc) ? doc : addBody(freeConstraintName(doc, 'Full body'))(doc);
+
+/** The same within a person's limits. */
+export const withLimitedBody: Edit = (start) => {
+  const doc = withBody(start);
+  return doc === start ? start : addAnatomicalLimits([bodyOf(doc)!.name])(doc);
+};
 
 /** A chain for each arm and leg that has none. It bends at the elbow or knee alone, within a person's limits. */
 export const addLimbChains: Edit = (start) => {

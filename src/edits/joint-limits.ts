@@ -1,6 +1,7 @@
 // Setting joint limits, and finding limits that move no pose.
 import type { Joint } from '../constraints/limits/joint.ts';
 import {
+  hasLimits,
   limitOf,
   limitsWhere,
   WHOLE_RANGE,
@@ -9,14 +10,16 @@ import {
   type Part,
   type Range,
 } from '../constraints/limits/settings.ts';
-import { Evaluator, spanOf } from '../evaluate/evaluate.ts';
+import { Evaluator, spanOf, unposed } from '../evaluate/evaluate.ts';
 import { RANGES } from '../humanoid/ranges.ts';
 import { recognize } from '../humanoid/recognize.ts';
 import { clamp, DEGREE, lerp } from '../math/scalar.ts';
 import { clipsOf } from '../model/clips.ts';
 import type { Document } from '../model/document.ts';
+import type { Constraint } from '../model/rig.ts';
 import { SIDES } from '../model/roles.ts';
 import { skeletonOf } from '../model/skeleton/skeleton.ts';
+import { listed } from '../model/words.ts';
 import { constraintNamed } from './constraints.ts';
 import type { Edit } from './edit.ts';
 import { withSharedValue } from './keys.ts';
@@ -27,6 +30,7 @@ const MOST_MOMENTS = 3600;
 /** In degrees. A range that is widened gets `ROOM` for what lies between two moments, and ends on a multiple of `ROUND`. */
 const ROOM = 3;
 const ROUND = 5;
+const MOST_NAMED = 3;
 /** For a joint that has no anatomical limit. */
 const PLAIN: Record<Part, Range> = { bend: [0, 90], twist: [-45, 45] };
 
@@ -81,6 +85,21 @@ export const removeLimits =
   (doc) =>
     withSharedValue(doc, { owner: 'constraint', name, field: 'limits' }, undefined);
 
+/** For another version of the model. A bone that is gone takes its limits along, and not the whole constraint. */
+export function withLimitsThatFit(
+  whole: Constraint & Limited,
+  fits: (constraint: Constraint) => boolean,
+): { constraint: Constraint; lost: string[] } {
+  const only = (bones: readonly string[]): Constraint & Limited => ({
+    ...whole,
+    limits: limitsWhere(whole, (bone) => bones.includes(bone)),
+  });
+  if (!hasLimits(whole) || fits(whole) || !fits(only([]))) return { constraint: whole, lost: [] };
+  const bones = Object.keys(whole.limits!);
+  const lost = bones.filter((bone) => !fits(only([bone])));
+  return { constraint: only(bones.filter((bone) => !lost.includes(bone))), lost };
+}
+
 /** Starts a limit on one part of one bone. */
 export const addLimit = (name: string, bone: string, part: Part): Edit =>
   fitLimits([name], (doc, node) =>
@@ -117,14 +136,16 @@ const fitLimits =
           })),
         ),
       );
-    for (const source of ['default', ...clipsOf(doc).keys()] as const) {
-      const { start, end } = spanOf(doc, source);
-      const steps = clamp(Math.ceil(RATE * (end - start)), 1, MOST_MOMENTS);
-      for (let step = 0; step <= steps; step++) {
-        const pose = evaluator.at(source, lerp(start, end, step / steps));
-        for (const { joint, part, range } of fits) {
-          joint.read(pose);
-          widen(range, (part === 'bend' ? Math.abs(joint.bend) : joint.twist(pose)) / DEGREE, part);
+    // Limits act on the whole solution, and again on the blend of it with FK.
+    const whole = atFullBlend(evaluator.doc, names);
+    for (const one of whole ? [evaluator, new Evaluator(whole)] : [evaluator]) {
+      for (const source of ['default', ...clipsOf(doc).keys()] as const) {
+        for (const time of momentsIn(doc, source)) {
+          const pose = one.at(source, time);
+          for (const { joint, part, range } of fits) {
+            joint.read(pose);
+            widen(range, (part === 'bend' ? Math.abs(joint.bend) : joint.twist(pose)) / DEGREE, part);
+          }
         }
       }
     }
@@ -149,4 +170,47 @@ function solvedUpTo(doc: Document, names: readonly string[]): Document {
     (track) => track.owner !== 'constraint' || constraints.some(({ name }) => name === track.name),
   );
   return { ...doc, rig: { ...doc.rig, constraints, keys } };
+}
+
+/** Undefined if the constraints are at a blend of 1 throughout already. */
+function atFullBlend(doc: Document, names: readonly string[]): Document | undefined {
+  const { rig } = doc;
+  const keys = rig.keys.filter(
+    ({ owner, name, field }) => !(owner === 'constraint' && field === 'blend' && names.includes(name)),
+  );
+  const isBlended = ({ name, blend }: Constraint): boolean => names.includes(name) && blend < 1;
+  if (keys.length === rig.keys.length && !rig.constraints.some(isBlended)) return undefined;
+  const constraints = rig.constraints.map((one) => (isBlended(one) ? { ...one, blend: 1 } : one));
+  return { ...doc, rig: { ...rig, constraints, keys } };
+}
+
+function momentsIn(doc: Document, source: number | 'default'): number[] {
+  const { start, end } = spanOf(doc, source);
+  const steps = clamp(Math.ceil(RATE * (end - start)), 1, MOST_MOMENTS);
+  return Array.from({ length: steps + 1 }, (_, step) => lerp(start, end, step / steps));
+}
+
+/** A sentence for the artist, if any of the named clips goes past a limit and so will be held back by it. */
+export function limitsPassedBy(doc: Document, clips: readonly string[]): string[] {
+  if (!doc.rig.constraints.some(hasLimits)) return [];
+  const rigged = new Evaluator(doc);
+  rigged.at('default', 0);
+  const joints = rigged.constraints
+    .flatMap(({ live, solver }) => (live.enabled && solver.joints?.()) || [])
+    .filter(({ isLimited }) => isLimited);
+  const plain = new Evaluator(unposed(doc));
+  const bones = new Set<string>();
+  const passing = clips.filter((clip) => {
+    const source = clipsOf(doc).findIndex(({ name }) => name === clip);
+    const passed = momentsIn(doc, source).flatMap((time) => {
+      const pose = plain.at(source, time);
+      return joints.filter((joint) => !joint.isLegal(pose));
+    });
+    for (const { node } of passed) bones.add(skeletonOf(doc).names[node]);
+    return passed.length > 0;
+  });
+  if (passing.length === 0) return [];
+  return [
+    `The joint limits of ${listed([...bones], MOST_NAMED)} hold back ${listed(passing, MOST_NAMED)}. Widen or remove them to play all of it.`,
+  ];
 }

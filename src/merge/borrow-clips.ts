@@ -1,4 +1,5 @@
 // Gives a character the clips of another file. `clips/` says how they are made to fit.
+import { limitsPassedBy } from '../edits/joint-limits.ts';
 import { finishWithoutReplaced } from '../formats/gltf/drop-replaced.ts';
 import { splitGlb } from '../formats/gltf/glb.ts';
 import { writeClips } from '../formats/gltf/write-clips.ts';
@@ -71,14 +72,19 @@ export function borrowClips(
       names.add(name);
       return { ...clip, name };
     });
+  const doc = clips.length > 0 ? withClips(character, clips) : character;
+  const added = clips.map(({ name }) => name);
   return {
-    doc: clips.length > 0 ? withClips(character, clips) : character,
+    doc,
     file,
     method,
-    added: clips.map(({ name }) => name),
+    added,
     repeated: copies.flatMap((copy) => copy?.name ?? []),
     sliding: clips.filter(({ tracks }) => sliding.has(tracks)).map(({ name }) => name),
-    notices: library.model.notices.filter((notice) => /\b(clip|track)s?\b/i.test(notice)),
+    notices: [
+      ...library.model.notices.filter((notice) => /\b(clip|track)s?\b/i.test(notice)),
+      ...limitsPassedBy(doc, added),
+    ],
     ...leftOutBy(mapping, character, library),
   };
 }

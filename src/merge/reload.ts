@@ -1,5 +1,6 @@
 // Puts a newer export of the open model under the artist's work.
 import { correctiveJointsOf } from '../constraints/kinds.ts';
+import { withLimitsThatFit } from '../edits/joint-limits.ts';
 import { paintedVertices, underNewNames } from '../edits/painted.ts';
 import { mergeSnapshots, sameSnapshots } from '../edits/snapshots.ts';
 import { carryOver } from './carry-over.ts';
@@ -7,7 +8,7 @@ import { carrySnapshots } from './carry-snapshots.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
 import { garmentsMissingFrom } from '../model/mesh/garments.ts';
-import { DEFAULT_RIG, MESH_SETTINGS, NO_MESH_SETTINGS, type Rig } from '../model/rig.ts';
+import { DEFAULT_RIG, MESH_SETTINGS, NO_MESH_SETTINGS, type Constraint, type Rig } from '../model/rig.ts';
 import { EMPTY_MAP } from '../model/weight-map.ts';
 import { borrowClips } from './borrow-clips.ts';
 import { carryMeshSettings } from './mesh-settings.ts';
@@ -163,7 +164,13 @@ function fitRig(whole: Rig, doc: Document, dropped: string[]): Rig {
   for (const [name, offset] of whole.pose)
     add(`the pose of ${name}`, { pose: new Map(rig.pose).set(name, offset) });
   add('the humanoid mapping', { humanoid: whole.humanoid });
-  for (const one of whole.constraints) add(one.name, { constraints: [...rig.constraints, one] });
+  for (const one of whole.constraints) {
+    const before = rig.constraints;
+    const fitsWith = (tried: Constraint): boolean => fits({ ...rig, constraints: [...before, tried] }, doc);
+    const { constraint, lost } = withLimitsThatFit(one, fitsWith);
+    dropped.push(...lost.map((bone) => `the limits of ${bone} in ${one.name}`));
+    add(one.name, { constraints: [...before, constraint] });
+  }
   for (const clip of whole.clips) add(`the clip ${clip.name}`, { clips: [...rig.clips, clip] });
   for (const track of whole.keys) add(`keys on ${track.name}`, { keys: [...rig.keys, track] });
   for (const limb of whole.limbs) add(`a compressed limb in ${limb.clip}`, { limbs: [...rig.limbs, limb] });

@@ -2,7 +2,14 @@
 import { vec3d } from 'wgpu-matrix';
 import { Evaluator } from '../../src/evaluate/evaluate.ts';
 import { median } from '../../src/math/scalar.ts';
-import { jumpAlong, legalJoints, limitedChain, RANGE_KINDS, RESTS } from '../support/limited-chains.ts';
+import {
+  jumpAlong,
+  jumpOnTheWayIn,
+  legalJoints,
+  limitedChain,
+  RANGE_KINDS,
+  RESTS,
+} from '../support/limited-chains.ts';
 import { pointFrom } from '../support/posing.ts';
 import { random } from '../support/rigs.ts';
 
@@ -27,7 +34,8 @@ function soundness(kinds, atRoot) {
     ({ reach, length }) =>
       jumpAlong(reach, pointFrom(next, 0.8 * length), pointFrom(next, 0.8 * length)) > 0.01 * length,
   );
-  return { kinds: kinds.join(), atRoot, met: share(met), jumps: share(jumps) };
+  const inward = chains.map(({ reach, length }) => jumpOnTheWayIn(reach, length) > 0.01 * length);
+  return { kinds: kinds.join(), atRoot, met: share(met), jumps: share(jumps), inward: share(inward) };
 }
 
 /** Microseconds for a whole pose, with the chain's limits replaced. */

@@ -83,7 +83,7 @@ export const mostPast = (joints, ranges) =>
 export const mostMoved = (a, b) => Math.max(...a.map((joint, i) => vec3d.distance(joint, b[i])));
 
 /** The most that a joint moves over a tiny piece of a line of goals, found by halving the piece where it moves most. */
-export function jumpAlong(reach, from, to) {
+export function jumpAlong(reach, from, to, halvings = 10) {
   const at = (t) => ({ t, joints: reach(Array.from(vec3d.lerp(from, to, t))) });
   const moved = ([a, b]) => mostMoved(a.joints, b.joints);
   const worstOf = (poses) =>
@@ -92,6 +92,15 @@ export function jumpAlong(reach, from, to) {
       .map((pose, i) => [poses[i], pose])
       .reduce((a, b) => (moved(b) > moved(a) ? b : a));
   let piece = worstOf(Array.from({ length: 17 }, (_, i) => at(i / 16)));
-  for (let i = 0; i < 10; i++) piece = worstOf([piece[0], at((piece[0].t + piece[1].t) / 2), piece[1]]);
+  for (let i = 0; i < halvings; i++) piece = worstOf([piece[0], at((piece[0].t + piece[1].t) / 2), piece[1]]);
   return moved(piece);
+}
+
+/**
+ * The same for a goal that comes from beyond the chain's reach, through its FK tip, nearly to its root. It looks
+ * closer, since at either edge of its reach a chain moves steeply without jumping.
+ */
+export function jumpOnTheWayIn(reach, length) {
+  const heading = vec3d.normalize(reach(null).at(-1));
+  return jumpAlong(reach, vec3d.scale(heading, 1.05 * length), vec3d.scale(heading, 0.05 * length), 16);
 }

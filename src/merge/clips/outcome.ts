@@ -25,7 +25,7 @@ export interface Outcome extends LeftOut {
   readonly repeated: readonly string[];
   /** The names of those in which a planted foot slides. */
   readonly sliding: readonly string[];
-  /** What opening the file found wrong with its clips. */
+  /** What opening the file found wrong with its clips, and what joint limits do to them. */
   readonly notices: readonly string[];
 }
 
