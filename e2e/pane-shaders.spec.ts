@@ -1,9 +1,7 @@
+import { NORMAL_TOLERANCE, POSITION_TOLERANCE } from '../src/benchmark/parity-cases.ts';
 import { bundle, runInBlankPage } from './support/bundle.ts';
 import { expect, test } from './support/fixtures.ts';
 
-/** As in `shaders.spec.ts`. */
-const POSITION_TOLERANCE = 2e-5;
-const NORMAL_TOLERANCE = 0.01;
 const STRAIN_TOLERANCE = 1e-3;
 
 let script;

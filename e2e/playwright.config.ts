@@ -7,6 +7,7 @@ const LONG = [
   'docs',
   'examples',
   'gpu-memory',
+  'graphics',
   'habits',
   'job-progress',
   'jobs',

@@ -11,7 +11,12 @@ import { createWorkspace } from './app/workspace.ts';
 const device = await requestDevice().catch((error: unknown) => {
   render(h(NoWebGpu, { reason: messageOf(error) }), document.body);
 });
-if (device) {
+if (device && new URL(location.href).searchParams.has('benchmark')) {
+  // Each of its measurements takes a device of its own.
+  device.destroy();
+  const { BenchmarkPage } = await import('./ui/benchmark/benchmark-page.tsx');
+  render(h(BenchmarkPage, {}), document.body);
+} else if (device) {
   const workspace = createWorkspace(device);
   render(h(App, { workspace }), document.body);
   await workspace.files.start(new URL(location.href), (id, isRecovered) =>

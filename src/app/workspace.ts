@@ -35,6 +35,7 @@ import { Files } from './work/files.ts';
 import { Garments } from './work/garments.ts';
 import { Saving } from './work/saving.ts';
 import { LiveLink } from './work/live-link.ts';
+import { Graphics } from './graphics.ts';
 import { JobQueue } from './job-queue.ts';
 import { MeshPointer } from './mesh-pointer.ts';
 import { Messages } from './messages.ts';
@@ -53,6 +54,7 @@ import { WeightViews } from './weight-views.ts';
 export interface Workspace extends ToolContext {
   readonly messages: Messages;
   readonly display: Display;
+  readonly graphics: Graphics;
   readonly weightViews: WeightViews;
   readonly brush: PaintSettings;
   readonly pointer: PointerRouter;
@@ -75,7 +77,9 @@ export interface Workspace extends ToolContext {
   readonly gaps: ReadonlySignal<Gaps>;
   readonly cameraAxes: ReadonlySignal<Pick<Camera, 'right' | 'up' | 'back'>>;
   readonly tools: { readonly pose: PoseTool; readonly select: SelectTool };
-  readonly dialog: Signal<'export' | 'share' | 'keys' | 'commands' | 'move' | 'clip' | undefined>;
+  readonly dialog: Signal<
+    'export' | 'share' | 'keys' | 'commands' | 'move' | 'clip' | 'graphics' | undefined
+  >;
   /** The example that was last opened, and the model that it is for. */
   readonly example: Signal<(Example & { model: Model }) | undefined>;
   readonly ghost: Signal<Ghost | undefined>;
@@ -157,6 +161,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     return drawOver;
   };
   const cameraAxes = signal<Workspace['cameraAxes']['value']>(new Camera());
+  const graphics = new Graphics();
   const viewport: Viewport = new Viewport(device, {
     picture: () => picture.value,
     moment: () => playhead.moment,
@@ -172,6 +177,8 @@ export function createWorkspace(device: GPUDevice): Workspace {
       const { right, up, back } = viewport.camera;
       cameraAxes.value = { right, up, back };
     },
+    onDevice: (adopted) => graphics.noteDevice(adopted),
+    lowersResolution: () => graphics.lowersResolution.value,
     onGaps: (measured) => (gaps.value = measured),
   });
   const meshPointer = new MeshPointer(editor, viewport, messages, comparison.panes);
@@ -237,6 +244,7 @@ export function createWorkspace(device: GPUDevice): Workspace {
     brush,
     tools,
     ghost,
+    graphics,
     pointer,
     meshPointer,
     files,

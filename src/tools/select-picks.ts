@@ -20,7 +20,7 @@ export async function verticesInside(
   const doc = editor.doc.value;
   const flags = visibilityOf(doc).vertices;
   const isInside = insideOutline(outline, viewport.camera.height);
-  const places = await viewport.ask((renderer) => renderer.screenPlaces(pane, through));
+  const places = await viewport.screenPlaces(pane, through);
   return setWhere(
     doc.model,
     (vertex) => !(flags[vertex] & OUT_OF_REACH) && isInside(places[2 * vertex], places[2 * vertex + 1]),
@@ -36,7 +36,7 @@ export async function vertexAt(
   const spot = await spotAt(viewport, picture.value, point);
   if (spot) return setOf(doc.model, [spot.vertex]);
   const flags = visibilityOf(doc).vertices;
-  const places = await viewport.ask((renderer) => renderer.screenPlaces(point.pane, false));
+  const places = await viewport.screenPlaces(point.pane, false);
   let nearest: number[] = [];
   let leastSquared = CLICK_REACH ** 2;
   for (let vertex = 0; vertex < flags.length; vertex++) {

@@ -10,6 +10,7 @@ import type { Vec3 } from '../math/types.ts';
 import { emptyDocument } from '../model/import/assemble.ts';
 import type { Document } from '../model/document.ts';
 import { messageOf } from '../model/input-error.ts';
+import { allowsMotion } from '../viewport/pace.ts';
 import { PointerRouter } from '../viewport/pointer.ts';
 import { Viewport } from '../viewport/viewport.ts';
 import { plainSkinning } from '../weights/pane.ts';
@@ -221,12 +222,14 @@ export class Viewer {
   }
 
   #mount(device: GPUDevice): void {
+    const lowersResolution = allowsMotion();
     const viewport = (this.#viewport = new Viewport(device, {
       picture: () => this.#picture,
       moment: () => this.moment,
       advance: (seconds) => this.#advance(seconds),
       overlay: (evaluated) => handles.overlay(evaluated),
       report: (message) => this.fail(message),
+      lowersResolution: () => lowersResolution,
       onGaps: this.#client.onGaps,
     }));
     const handles: Handles = new Handles(viewport, this);

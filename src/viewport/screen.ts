@@ -12,6 +12,7 @@ const LEAST_DETAIL = 1 / 4;
 export interface ScreenClient extends PanesClient {
   /** The picture does not fit even at the least detail. There is no renderer until `revive` is called. */
   onExhausted(): void;
+  onDevice(device: GPUDevice): void;
 }
 
 /** A canvas with a working renderer. When the device is lost or runs out of memory, both are made again. */
@@ -65,6 +66,7 @@ export class Screen {
       this.#client.report(`The GPU reported: ${error.message}`);
     });
     this.renderer = new Renderer(device, this.#client, this.detail);
+    this.#client.onDevice(device);
     void device.lost.then(() => (isInUse() ? this.#recover() : undefined));
   }
 

@@ -14,6 +14,7 @@ import type { Pose } from '../model/skeleton/pose.ts';
 import { Camera } from './camera.ts';
 import type { Film } from './film.ts';
 import { Framer } from './framer.ts';
+import { Pace } from './pace.ts';
 import { Pen, type Overlay } from './pen.ts';
 import { Screen } from './screen.ts';
 
@@ -35,6 +36,10 @@ export interface ViewportClient {
   /** A sentence for the artist. */
   report(message: string): void;
   onCamera?(): void;
+  /** Called for the first device, and for each that takes the place of a lost one. */
+  onDevice?(device: GPUDevice): void;
+  /** Whether a moving picture may lose resolution when its frames run long. */
+  lowersResolution?(): boolean;
   /** Without this, the panes' distances from their references are not measured. */
   readonly onGaps?: (gaps: Gaps) => void;
 }
@@ -56,6 +61,7 @@ export class Viewport {
   readonly #canvas = document.createElement('canvas');
   readonly #pen = new Pen(this.camera);
   readonly #screen: Screen;
+  readonly #pace = new Pace(() => this.redraw());
   readonly #observer = new ResizeObserver(([{ contentRect }]) => {
     this.#size = contentRect;
     this.redraw();
@@ -66,6 +72,8 @@ export class Viewport {
   #refused: Model | undefined;
   #size = { width: 0, height: 0 };
   #requested = false;
+  /** How many questions are waiting that need frames at full resolution. */
+  #needingFull = 0;
   #lastFrame: number | undefined;
   #afterFrame: (() => void)[] = [];
   #timer: FrameTimer | undefined;
@@ -85,6 +93,7 @@ export class Viewport {
       redraw: () => this.redraw(),
       report: (message) => client.report(message),
       onGaps: client.onGaps,
+      onDevice: (adopted) => client.onDevice?.(adopted),
       onExhausted: () => (this.#refused = client.picture().doc.model),
     });
     this.element.className = 'viewport';
@@ -171,6 +180,17 @@ export class Viewport {
     return this.ask(async (_, picker) => picker.freeze(pane, this.camera));
   }
 
+  /** As the renderer's. What is in sight goes by the picture's depths, so that is first drawn in full. */
+  async screenPlaces(pane: number, through: boolean): Promise<Float32Array> {
+    this.#needingFull++;
+    try {
+      if (this.#pace.scale < 1) await this.drawn();
+      return await this.ask((renderer) => renderer.screenPlaces(pane, through));
+    } finally {
+      this.#needingFull--;
+    }
+  }
+
   /** Asks about the last picture drawn. A question that a lost device drops is asked again of the next one. */
   async ask<T>(question: (renderer: Renderer, picker: Picker) => Promise<T>): Promise<T> {
     for (let tries = 1; ; tries++) {
@@ -198,6 +218,7 @@ export class Viewport {
     }
     const playing = this.#client.advance(Math.min((now - (this.#lastFrame ?? now)) / 1000, LONGEST_FRAME));
     this.#lastFrame = playing ? now : undefined;
+    this.#pace.startFrame(now, this.#needingFull === 0 && this.#client.lowersResolution?.() === true);
     const picture = this.#client.picture();
     let finished = true;
     try {
@@ -246,10 +267,14 @@ export class Viewport {
   #fitCanvases(panes: number): void {
     const { width, height } = this.#size;
     const density = this.#screen.detail * Math.min(devicePixelRatio, MAX_CANVAS / Math.max(width, height));
-    const columns = panes * Math.max(Math.floor((width * density) / panes), 1);
-    const rows = Math.floor(height * density) || 1;
-    if (this.#pen.canvas.width === columns && this.#pen.canvas.height === rows) return;
-    for (const canvas of [this.#canvas, this.#pen.canvas])
-      Object.assign(canvas, { width: columns, height: rows });
+    this.#fit(this.#canvas, panes, density * this.#pace.scale);
+    this.#fit(this.#pen.canvas, panes, density);
+  }
+
+  /** `density` is in texels to a CSS pixel. */
+  #fit(canvas: HTMLCanvasElement, panes: number, density: number): void {
+    const width = panes * Math.max(Math.floor((this.#size.width * density) / panes), 1);
+    const height = Math.floor(this.#size.height * density) || 1;
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   }
 }

@@ -1,6 +1,7 @@
 import { VIEWS } from '../../gpu/frame.ts';
 import { frameSelection } from '../actions.ts';
 import type { Mode } from '../display.ts';
+import { openBenchmark } from '../graphics.ts';
 import { VIEW_NAMES } from '../../viewport/view-names.ts';
 import type { Workspace } from '../workspace.ts';
 import { downloadReport } from '../work/download-report.ts';
@@ -93,6 +94,12 @@ export const VIEW_COMMANDS: readonly Command[] = [
   { label: 'Wireframe', keys: ['Z'], run: toggles(({ display }) => display.wireframe) },
   { label: 'Skeleton', keys: ['X'], run: toggles(({ display }) => display.skeleton) },
   { label: 'Frame time', keys: ['Shift+F'], also: 'fps', run: toggles(({ display }) => display.frameTime) },
+  {
+    label: 'Graphics',
+    also: 'gpu adapter software slow adaptive resolution',
+    run: ({ dialog }) => (dialog.value = 'graphics'),
+  },
+  { label: 'Run the benchmark', also: 'gpu speed fps', run: ({ editor }) => openBenchmark(editor) },
   ...inRow('Left and right panel', [
     { label: 'Left panel', keys: ['T'], also: 'outliner', run: toggles(({ display }) => display.leftPanel) },
     {

@@ -27,7 +27,7 @@ function keysByRow(commands: readonly Command[]): Map<string, string[]> {
 }
 
 export function KeysDialog(): JSX.Element {
-  const { dialog, display } = useWorkspace();
+  const { dialog, display, graphics } = useWorkspace();
   const { orbit, pan, zoom } = NAVIGATION[display.navigation.value].help;
   return (
     <Dialog title="Keys and navigation" onClose={() => (dialog.value = undefined)}>
@@ -65,6 +65,12 @@ export function KeysDialog(): JSX.Element {
           </section>
         ))}
       </div>
+      <footer>
+        <Button
+          label={`Graphics: ${graphics.adapter.value!.name}`}
+          onClick={() => (dialog.value = 'graphics')}
+        />
+      </footer>
     </Dialog>
   );
 }

@@ -4,6 +4,7 @@ import { useLayoutEffect } from 'preact/hooks';
 import { listenForKeys } from '../../app/keyboard.ts';
 import { CommandSearch } from '../dialogs/command-search.tsx';
 import { ExportDialog } from '../dialogs/export-dialog.tsx';
+import { GraphicsDialog } from '../dialogs/graphics-dialog.tsx';
 import { Inspector } from '../inspector/inspector.tsx';
 import { KeysDialog } from '../dialogs/keys-dialog.tsx';
 import { LeaveDialog } from '../dialogs/leave-dialog.tsx';
@@ -78,6 +79,7 @@ export function App({ workspace }: { workspace: Workspace }): JSX.Element {
         {dialog.value === 'move' && <MoveDialog />}
         {dialog.value === 'clip' && <ClipDialog />}
         {dialog.value === 'keys' && <KeysDialog />}
+        {dialog.value === 'graphics' && <GraphicsDialog />}
         {files.clips.reviewed.value && <MappingDialog entry={files.clips.reviewed.value} />}
         {saving.question.value && <LeaveDialog question={saving.question.value} />}
         {link.question.value && <ReloadDialog question={link.question.value} />}

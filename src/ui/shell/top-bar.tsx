@@ -11,6 +11,7 @@ import {
   Search,
   Share2,
   SquareDashedMousePointer,
+  TriangleAlert,
   Undo2,
   Upload,
 } from 'lucide';
@@ -34,7 +35,7 @@ const MODE_BUTTONS = {
 
 export function TopBar(): JSX.Element {
   const workspace = useWorkspace();
-  const { editor, display, dialog, messages } = workspace;
+  const { editor, display, dialog, messages, graphics } = workspace;
   const { undo, redo } = editor.steps;
   const all = display.panes.showsAllStates;
   const { panes, leftPanel, rightPanel } = display;
@@ -142,6 +143,14 @@ export function TopBar(): JSX.Element {
           hint="Right panel (N)"
           onClick={() => (rightPanel.value = !rightPanel.value)}
         />
+        {graphics.needsWarning.value && (
+          <Button
+            label="Software rendering"
+            icon={TriangleAlert}
+            hint="Software rendering: no GPU is in use, so drawing is slow"
+            onClick={() => (dialog.value = 'graphics')}
+          />
+        )}
         <Button
           label="Keys and navigation"
           icon={CircleHelp}
