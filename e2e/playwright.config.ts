@@ -17,6 +17,7 @@ const LONG = [
   'ktx2',
   'layout',
   'live-link',
+  'materials',
   'meshes',
   'opening',
   'own-clips',

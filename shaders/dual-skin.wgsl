@@ -8,6 +8,9 @@ const CANCELLED = 1e-12;
 @group(0) @binding(9) var armatures: texture_2d<f32>;
 @group(0) @binding(10) var<storage> vertices: array<Vertex>;
 @group(0) @binding(11) var<storage, read_write> skinned: array<Vertex>;
+// Each of these has room for one vertex at most, if the model has no tangents.
+@group(0) @binding(12) var<storage> storedTangents: array<vec4u>;
+@group(0) @binding(13) var<storage, read_write> tangents: array<vec4u>;
 
 // The rows of the rotation and translation of a dual quaternion of any length.
 fn rigidOf(real: vec4f, dual: vec4f) -> mat3x4f {
@@ -55,4 +58,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let rows = after(armature, after(rigidOf(real, dual), scale, total), total);
   let stored = vertices[entries.vertex];
   skinned[entries.vertex] = transform(rows, vec4f(stored.position, 1.0), unpackNormal(stored.normal));
+  if (entries.vertex < arrayLength(&tangents)) {
+    tangents[entries.vertex].x = transformTangent(rows, storedTangents[entries.vertex][STORED_TANGENT]);
+  }
 }

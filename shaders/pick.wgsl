@@ -3,15 +3,6 @@
 // A pick passes through a blended surface where its texture and vertex colours are less opaque than this.
 const FAINT = 0.25;
 
-// The start of `Material` in `surface.wgsl`.
-struct Material {
-  color: vec4f,
-  emissive: vec3f,
-  roughness: f32,
-  alphaCutoff: f32,
-  blends: f32,
-}
-
 struct Record {
   uv: vec2f,
   // Four channels of 16 bits.

@@ -1,5 +1,14 @@
 // What every drawing pass knows. `src/gpu/frame.ts` writes it.
 
+// An `Environment` of `src/gpu/studio.ts`, with a column or a component for each softbox.
+struct Light {
+  directions: mat4x3f,
+  colors: mat4x3f,
+  spreads: vec4f,
+  sky: vec3f,
+  floor: vec3f,
+}
+
 struct Scene {
   viewProjection: mat4x4f,
   eye: vec3f,
@@ -25,7 +34,7 @@ struct Scene {
   paneSize: vec2f,
   pixelSize: f32,
   orthographic: f32,
-  overTexture: f32,
+  light: Light,
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;

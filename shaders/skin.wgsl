@@ -9,6 +9,8 @@ override MAPLESS: bool;
 override DEEP: bool;
 // Whether missing weight goes to the origin, as in an engine that does not normalize.
 override RAW: bool;
+// Whether the file's tangents are skinned too.
+override TANGENTS: bool;
 
 // Less missing weight than this is rounding.
 const ROUNDING = 5e-7;
@@ -18,6 +20,7 @@ const ROUNDING = 5e-7;
 @group(0) @binding(8) var<storage, read_write> skinnedA: array<Vertex>;
 @group(0) @binding(9) var<storage, read_write> skinnedB: array<Vertex>;
 @group(0) @binding(10) var<storage, read_write> skinnedC: array<Vertex>;
+@group(0) @binding(11) var<storage, read_write> tangents: array<vec4u>;
 
 fn matrixAt(slot: u32, texel: vec2f) -> mat3x4f {
   return matrixIn(palette, slot, texel);
@@ -102,4 +105,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   if (A) { skinnedA[entries.vertex] = transform(blends.a, position, normal); }
   if (B) { skinnedB[entries.vertex] = transform(blends.b, position, normal); }
   if (C) { skinnedC[entries.vertex] = transform(blends.c, position, normal); }
+  if (TANGENTS) {
+    var words = tangents[entries.vertex];
+    if (A) { words.x = transformTangent(blends.a, words[STORED_TANGENT]); }
+    if (B) { words.y = transformTangent(blends.b, words[STORED_TANGENT]); }
+    if (C) { words.z = transformTangent(blends.c, words[STORED_TANGENT]); }
+    tangents[entries.vertex] = words;
+  }
 }

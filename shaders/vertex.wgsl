@@ -28,3 +28,19 @@ fn transform(rows: mat3x4f, position: vec4f, normal: vec3f) -> Vertex {
   let turned = normalizeOrZero(normal * cofactors);
   return Vertex(position * rows, packNormal(select(turned, -turned, dot(cofactors[0], rows[0].xyz) < 0.0)));
 }
+
+// A tangent is packed as a normal is. This bit is set where its bitangent points the other way.
+const LEFT_HANDED = 1u << 31;
+// Of a vertex's four words of tangents, the one that is not skinned. Those before it are for the states.
+const STORED_TANGENT = 3;
+
+fn unpackTangent(bits: u32) -> vec4f {
+  return vec4f(unpackNormal(bits), select(1.0, -1.0, bits >= LEFT_HANDED));
+}
+
+// A tangent lies in the surface, so it takes the matrix itself. A mirror changes its hand.
+fn transformTangent(rows: mat3x4f, bits: u32) -> u32 {
+  let isMirror = dot(cross(rows[1].xyz, rows[2].xyz), rows[0].xyz) < 0.0;
+  let hand = (bits & LEFT_HANDED) ^ select(0u, LEFT_HANDED, isMirror);
+  return packNormal(normalizeOrZero(vec4f(unpackNormal(bits), 0.0) * rows)) | hand;
+}

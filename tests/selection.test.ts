@@ -4,7 +4,7 @@ import { setByMaps, setByWeight } from '../src/editor/by-weight.ts';
 import { Editor } from '../src/editor/editor.ts';
 import * as sets from '../src/editor/vertex-sets.ts';
 import { insideOutline } from '../src/math/polygon.ts';
-import { PLAIN_MATERIAL } from '../src/model/scene.ts';
+import { PLAIN_MATERIAL } from '../src/model/material.ts';
 import { bonesOf } from '../src/model/skeleton/bones.ts';
 import { forEachValue, mapOfOnes, valueAt } from '../src/model/weight-map.ts';
 import { gridPart, skinOf } from './support/grid.ts';

@@ -1,5 +1,5 @@
 import { batch, signal } from '@preact/signals';
-import type { View } from '../gpu/frame.ts';
+import { isLit, type View } from '../gpu/frame.ts';
 import { STATES, type State } from '../model/rig.ts';
 import { STATE_NAMES } from '../model/words.ts';
 import { readSetting, writeSetting } from '../storage/settings.ts';
@@ -8,6 +8,7 @@ import type { EngineRules } from '../weights/engine-weights.ts';
 import { Layout } from './layout.ts';
 import { PaneLayout } from './panes/pane-layout.ts';
 import { Bookmarks } from './share/bookmarks.ts';
+import { Studio } from './studio.ts';
 
 export const MODES = ['pose', 'paint', 'select', 'inspect'] as const;
 export type Mode = (typeof MODES)[number];
@@ -30,6 +31,7 @@ export class Display {
   readonly engine = signal<Engine>({ raw: false });
   readonly tab = signal<Tab>('details');
   readonly view = signal<View>('shaded');
+  readonly studio = new Studio();
   readonly wireframe = signal(false);
   readonly skeleton = signal(false);
   readonly frameTime = signal(false);
@@ -49,7 +51,7 @@ export class Display {
   enter(mode: Mode): void {
     if (mode === this.mode.value) return;
     batch(() => {
-      if (mode === 'paint' && this.view.value === 'shaded') this.view.value = 'weight';
+      if (mode === 'paint' && isLit(this.view.value)) this.view.value = 'weight';
       if (mode === 'pose' && (this.mode.value === 'paint' || this.mode.value === 'select'))
         this.view.value = 'shaded';
       if (mode === 'pose' || this.mode.value === 'pose') this.skeleton.value = mode === 'pose';

@@ -120,6 +120,8 @@ export function createWorkspace(device: GPUDevice): Workspace {
     view: display.view.value,
     range: weightViews.range.value,
     overTexture: weightViews.overTexture.value,
+    light: display.studio.light.value,
+    backdrop: display.studio.backdrop.value,
     reference: comparison.reference.value,
     wireframe: display.wireframe.value,
     bone: selection.bone.value?.node ?? -1,

@@ -4,15 +4,9 @@ import { compose } from '../math/affine.ts';
 import type { Mat4 } from '../math/types.ts';
 import type { Document } from '../model/document.ts';
 import { assemble } from '../model/import/assemble.ts';
+import { PLAIN_MATERIAL } from '../model/material.ts';
 import type { BoneSettings, Rig } from '../model/rig.ts';
-import {
-  PLAIN_MATERIAL,
-  type RawInfluences,
-  type Scene,
-  type SceneNode,
-  type ScenePart,
-  type Skin,
-} from '../model/scene.ts';
+import { type RawInfluences, type Scene, type SceneNode, type ScenePart, type Skin } from '../model/scene.ts';
 
 /** A vertex's pairs of a joint and its weight. */
 export type Pulls = readonly (readonly [joint: number, weight: number])[];

@@ -3,7 +3,16 @@ import type { Triple } from '../math/types.ts';
 
 const hex = (color: number): Triple => [(color >> 16) / 255, ((color >> 8) & 255) / 255, (color & 255) / 255];
 
-export const BACKGROUND = hex(0x1b1d22);
+/** The default is lighter than black clothes. */
+export const BACKDROPS = {
+  dark: hex(0x1b1d22),
+  slate: hex(0x33363b),
+  grey: hex(0x6e7176),
+  light: hex(0xc4c6ca),
+};
+export type Backdrop = keyof typeof BACKDROPS;
+export const DEFAULT_BACKDROP: Backdrop = 'slate';
+
 export const ACCENT = hex(0x4fd1c5);
 
 /** Exactly zero has a colour of its own, so that a trace of weight shows. */

@@ -1,8 +1,21 @@
 // One draw for each primitive, and where its triangles, texture coordinates and colours lie in the GPU's buffers.
 import { determinant } from '../math/affine.ts';
 import type { Model, Part } from '../model/document.ts';
+import type { Material } from '../model/material.ts';
 import type { Primitive } from '../model/scene.ts';
-import { BLENDED, CUT_OUT, DOUBLE_SIDED, MIRRORED, TEXTURED } from './pipelines.ts';
+import {
+  BLENDED,
+  COLORED,
+  CUT_OUT,
+  DOUBLE_SIDED,
+  FACETS,
+  MIRRORED,
+  TANGENTS,
+  TOON,
+  UNLIT,
+} from './pipelines.ts';
+import { samplingOf, uvPairsIn, type Sampling } from './surface-shader.ts';
+import { surfaceAttributes, tangentsOf, uvPair, type Packer } from './vertices.ts';
 
 const ALPHA_STYLES = { opaque: 0, mask: CUT_OUT, blend: CUT_OUT | BLENDED };
 
@@ -14,11 +27,21 @@ export interface Draw {
   readonly style: number;
   /** Added to a vertex's number to find its record of texture coordinates and colour. */
   readonly recordShift: number;
+  /** The same for each further pair of sets of texture coordinates. */
+  readonly uvShifts: readonly number[];
+  /** The textures that it reads: when shaded, for its base colour alone, and for its outline if it has one. */
+  readonly sampling: Sampling;
+  readonly colorSampling: Sampling;
+  readonly outlineSampling?: Sampling;
 }
 
-/** A record of texture coordinates and colour for each of a part's vertices. */
-export interface RecordRun extends Pick<Primitive, 'uvs' | 'colors'> {
+type Values = Float32Array | null;
+
+/** A record for each of a part's vertices, made of two of its arrays. */
+export interface RecordRun {
   readonly part: Part;
+  readonly sources: readonly [Values, Values];
+  readonly pack: Packer;
   readonly firstRecord: number;
 }
 
@@ -37,31 +60,69 @@ export function planDraws(model: Model): DrawPlan {
   let partStart = 0;
   for (const part of model.parts) {
     const ownRuns: RecordRun[] = [];
-    for (const { material, firstIndex, indexCount, uvs, colors } of part.primitives) {
-      let run = ownRuns.find((other) => other.uvs === uvs && other.colors === colors);
+    const shiftOf = (first: Values, second: Values, pack: Packer): number => {
+      let run = ownRuns.find(({ sources }) => sources[0] === first && sources[1] === second);
       if (!run) {
-        run = { part, uvs, colors, firstRecord: ownRuns.length === 0 ? part.firstVertex : recordCount };
+        const firstRecord = ownRuns.length === 0 ? part.firstVertex : recordCount;
         if (ownRuns.length > 0) recordCount += part.vertexCount;
+        run = { part, sources: [first, second], pack, firstRecord };
         ownRuns.push(run);
       }
+      return run.firstRecord - part.firstVertex;
+    };
+    const partStyle =
+      (determinant(model.bindings[part.binding].rest) < 0 ? MIRRORED : 0) | (lacksNormals(part) ? FACETS : 0);
+    const tangents = tangentsOf(part);
+    for (const primitive of part.primitives) {
+      const { material, firstIndex, indexCount, uvs, moreUvs = [], colors } = primitive;
+      const recordShift = shiftOf(uvs, colors, surfaceAttributes(primitive));
       if (indexCount === 0) continue;
-      const style = styleOf(model, part, material);
-      const recordShift = run.firstRecord - part.firstVertex;
-      draws.push({ first: partStart + firstIndex, count: indexCount, material, style, recordShift });
+      const { textures, toon } = model.materials[material];
+      const { outline: _outline, ...shown } = textures;
+      const uvShifts = Array.from({ length: uvPairsIn(samplingOf(textures)) }, (_, pair) => {
+        const [one = null, other = null] = moreUvs.slice(2 * pair);
+        return shiftOf(one, other, uvPair(one, other));
+      });
+      draws.push({
+        first: partStart + firstIndex,
+        count: indexCount,
+        material,
+        style: partStyle | styleOf(model.materials[material], primitive, tangents),
+        recordShift,
+        uvShifts,
+        sampling: samplingOf(shown),
+        colorSampling: samplingOf({ color: textures.color }),
+        outlineSampling: toon && toon.outlineWidth > 0 ? samplingOf(textures) : undefined,
+      });
     }
     runs.push(...ownRuns);
     partStart += part.indices.length;
   }
-  return { draws: draws.sort((a, b) => (a.style & BLENDED) - (b.style & BLENDED)), runs, recordCount };
+  const orderOf = ({ material, style }: Draw): number =>
+    style & BLENDED ? model.materials[material].drawOrder : 0;
+  draws.sort((a, b) => (a.style & BLENDED) - (b.style & BLENDED) || orderOf(a) - orderOf(b));
+  return { draws, runs, recordCount };
 }
 
-function styleOf({ materials, bindings }: Model, part: Part, material: number): number {
-  const { doubleSided, alphaMode, texture } = materials[material];
-  const mirrored = determinant(bindings[part.binding].rest) < 0;
+function lacksNormals({ normals }: Part): boolean {
+  if (!normals) return true;
+  for (let i = 0; i < normals.length; i += 3)
+    if (normals[i] === 0 && normals[i + 1] === 0 && normals[i + 2] === 0) return true;
+  return false;
+}
+
+function styleOf(
+  material: Material,
+  { colors, tangents }: Primitive,
+  skinned: Float32Array | undefined,
+): number {
+  const { doubleSided, alphaMode, textures, toon, unlit } = material;
   return (
-    (mirrored ? MIRRORED : 0) |
     (doubleSided ? DOUBLE_SIDED : 0) |
-    (texture ? TEXTURED : 0) |
-    ALPHA_STYLES[alphaMode]
+    ALPHA_STYLES[alphaMode] |
+    // MToon ignores vertex colours, and is marked as unlit for programs that do not know it.
+    (colors && !toon ? COLORED : 0) |
+    (toon ? TOON : unlit ? UNLIT : 0) |
+    (textures.normal && tangents && tangents === skinned ? TANGENTS : 0)
   );
 }

@@ -11,7 +11,14 @@ import type { StoredVertices } from './stored-vertices.ts';
 import { VERTEX_BYTES } from './vertices.ts';
 import { defineWeightsKernel, WeightsPass } from './weights-pass.ts';
 
-const dualKernel = defineWeightsKernel(dualSkinShader, ['floatTexture', 'floatTexture', 'read', 'write']);
+const dualKernel = defineWeightsKernel(dualSkinShader, [
+  'floatTexture',
+  'floatTexture',
+  'read',
+  'write',
+  'read',
+  'write',
+]);
 
 /** What lasts for as long as the palette's layout does. */
 interface Tables {
@@ -27,6 +34,8 @@ interface Tables {
 export class DualSkin {
   /** A `Vertex` of `shaders/vertex.wgsl` for each vertex. */
   readonly vertices: GPUBuffer;
+  /** Laid out as those of a `GpuSkin`. The first word of each is skinned. */
+  readonly tangents: GPUBuffer;
 
   readonly #resources: Resources;
   readonly #stored: StoredVertices;
@@ -42,6 +51,7 @@ export class DualSkin {
       STORAGE | VERTEX,
       VERTEX_BYTES * stored.model.vertexCount,
     );
+    this.tangents = resources.buffer('skinned tangents', STORAGE | VERTEX, skin.tangents.size);
     this.#resources = resources;
     this.#stored = stored;
     this.#skin = skin;
@@ -61,7 +71,14 @@ export class DualSkin {
     scales.uploadTable(dual.scales);
     motions.uploadTable(dual.motions);
     armatures.uploadTable(dual.armatures);
-    this.#pass.run(pass, scales.view, [motions.view, armatures.view, this.#stored.vertices, this.vertices]);
+    this.#pass.run(pass, scales.view, [
+      motions.view,
+      armatures.view,
+      this.#stored.vertices,
+      this.vertices,
+      this.#skin.tangents,
+      this.tangents,
+    ]);
   }
 
   destroy(): void {

@@ -1,18 +1,32 @@
 // What one picture shows, and the `Scene` struct of `shaders/scene.wgsl` that carries it to the shaders.
 import { boxDiagonal } from '../math/geometry.ts';
-import type { Mat4, Vec3 } from '../math/types.ts';
+import type { Mat4, Triple, Vec3 } from '../math/types.ts';
 import { derived } from '../model/derived.ts';
 import type { Document, Model } from '../model/document.ts';
 import type { OtherFile } from '../model/other-file.ts';
 import { EMPTY_MAP, type WeightMap } from '../model/weight-map.ts';
 import { sameSettings } from '../weights/engine-weights.ts';
 import { engineSettingsOf, withoutEngine, type Pane } from '../weights/pane.ts';
-import { ACCENT, ZERO_COLOR } from './colors.ts';
+import { ACCENT, BACKDROPS, DEFAULT_BACKDROP, ZERO_COLOR, type Backdrop } from './colors.ts';
 import { totalStops, UNIT_RANGE, weightStops, type Range } from './ramp.ts';
+import { DEFAULT_LIGHT, LIGHTS, writeLight, type Light } from './studio.ts';
 
-/** Numbered as the constants in `shaders/surface.wgsl`. */
-export const VIEWS = ['shaded', 'map', 'weight', 'bones', 'total', 'distance', 'stretch', 'volume'] as const;
+/** Numbered as the constants in `shaders/views.wgsl`. */
+export const VIEWS = [
+  'shaded',
+  'clay',
+  'map',
+  'weight',
+  'bones',
+  'total',
+  'distance',
+  'stretch',
+  'volume',
+] as const;
 export type View = (typeof VIEWS)[number];
+
+/** Whether it shows the character under the light, and not some value in colours. */
+export const isLit = (view: View): boolean => view === 'shaded' || view === 'clay';
 
 export interface Cursor {
   readonly centre: Vec3;
@@ -40,6 +54,8 @@ export interface Picture {
   readonly range?: Range;
   /** Whether the materials show through the view's colours. */
   readonly overTexture?: boolean;
+  readonly light?: Light;
+  readonly backdrop?: Backdrop;
   /** What the distance view measures from. */
   readonly reference: Pane;
   readonly wireframe: boolean;
@@ -64,6 +80,10 @@ export const plainPicture = (doc: Document, panes: readonly Pane[]): Picture => 
   selection: EMPTY_MAP,
   cursor: null,
 });
+
+/** Slate turns dark behind weights, or the grey of zero would sink into it. */
+export const backdropOf = ({ view, backdrop = DEFAULT_BACKDROP }: Picture): Triple =>
+  BACKDROPS[backdrop === 'slate' && !isLit(view) ? 'dark' : backdrop];
 
 const showAlike = (a: Pane, b: Pane): boolean =>
   a.doc === b.doc &&
@@ -113,13 +133,13 @@ const rampRecord = derived((range: Range, isTotal: boolean): Float32Array => {
 });
 
 export function createSceneUniforms(): Float32Array {
-  const out = new Float32Array(88);
+  const out = new Float32Array(128);
   out.set(ACCENT, 36);
   return out;
 }
 
 export function writeSceneUniforms(
-  { doc, view, cursor, range = UNIT_RANGE, overTexture = false }: Picture,
+  { doc, view, cursor, range = UNIT_RANGE, light = DEFAULT_LIGHT }: Picture,
   lens: Lens,
   floor: Floor,
   out: Float32Array,
@@ -141,5 +161,5 @@ export function writeSceneUniforms(
   out[81] = lens.height;
   out[82] = lens.pixelSize;
   out[83] = Number(lens.orthographic);
-  out[84] = Number(overTexture);
+  writeLight(LIGHTS[light], lens.right, lens.up, out, 84);
 }

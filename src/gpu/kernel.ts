@@ -74,7 +74,7 @@ export class Kernel {
     const constants = Object.fromEntries(this.#switches.map((name, i) => [name, (mask >> i) & 1]));
     return this.#device.createComputePipeline({
       layout: this.#device.createPipelineLayout({ bindGroupLayouts: [this.#layout] }),
-      compute: { module: this.#module, constants },
+      compute: { module: this.#module, entryPoint: 'main', constants },
     });
   }
 }

@@ -32,6 +32,16 @@ export class PaneSkin {
     return this.#strain ? 0 : STATES.indexOf(this.#subject.state);
   }
 
+  /** Four words for each vertex, of which `tangentLane` is this pane's tangent. */
+  get tangents(): GPUBuffer {
+    const { skin, dual } = this.#subject;
+    return (dual ?? skin).tangents;
+  }
+
+  get tangentLane(): number {
+    return this.#subject.dual ? 0 : STATES.indexOf(this.#subject.state);
+  }
+
   is(skin: GpuSkin, state: State, blending: Blending): boolean {
     const subject = this.#subject;
     return subject.skin === skin && subject.state === state && Boolean(subject.dual) === (blending === 'dq');

@@ -175,7 +175,7 @@ export class GpuPanes {
     const surface = new Surface(this.#device, model);
     const stored = new StoredVertices(this.#device, model);
     if (model.images.length > 0) {
-      void surface.loadTextures(this.#detail).then((failed) => {
+      void surface.materials.loadTextures(this.#detail).then((failed) => {
         for (const name of failed)
           this.#client.report(`The texture "${name}" could not be decoded, so its surfaces are plain.`);
         this.#client.redraw();

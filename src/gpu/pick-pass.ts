@@ -1,7 +1,9 @@
 // Draws the picture that picks and brushes read: for each pixel, the nearest triangle that they do not pass through.
+import materialShader from '../../shaders/material.wgsl?raw';
 import pickShader from '../../shaders/pick.wgsl?raw';
 import { derived } from '../model/derived.ts';
 import { bindGroup, groupLayout } from './kernel.ts';
+import { materialLayout } from './materials.ts';
 import {
   byStyle,
   CUT_OUT,
@@ -10,7 +12,6 @@ import {
   drawingLayout,
   drawingModule,
   facing,
-  materialLayout,
   MIRRORED,
   SEE_THROUGH,
   vertexBuffer,
@@ -22,12 +23,16 @@ export const PICK_FORMAT = 'rgba32uint';
 const verticesLayout = derived((device: GPUDevice) =>
   groupLayout(device, GPUShaderStage.VERTEX, ['read', 'read']),
 );
-const pickModule = derived((device: GPUDevice) => drawingModule(device, pickShader));
+const pickModule = derived((device: GPUDevice) => drawingModule(device, materialShader + pickShader));
 
 const pickPipeline = byStyle((device, style) =>
   device.createRenderPipeline({
     layout: drawingLayout(device, verticesLayout(device), materialLayout(device)),
-    vertex: { module: pickModule(device), buffers: [vertexBuffer(4, [0, 'uint32', 0])] },
+    vertex: {
+      module: pickModule(device),
+      entryPoint: 'vertex',
+      buffers: [vertexBuffer(4, [0, 'uint32', 0])],
+    },
     fragment: {
       module: pickModule(device),
       entryPoint: style & CUT_OUT ? 'cutOutFragment' : 'solidFragment',
@@ -50,7 +55,7 @@ export function drawForPicking(
   for (const { first, count, style, material, recordShift } of surface.shown.draws) {
     if (style & SEE_THROUGH) continue;
     pass.setPipeline(pickPipeline(device, style & (MIRRORED | DOUBLE_SIDED | CUT_OUT)));
-    pass.setBindGroup(2, surface.materials[material]);
+    pass.setBindGroup(2, surface.materials.groups[material]);
     pass.draw(count, 1, first, recordShift);
   }
 }

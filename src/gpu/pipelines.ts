@@ -1,7 +1,7 @@
-// What the render pipelines share, and those that draw the mesh.
+// What the render pipelines share.
 import sceneShader from '../../shaders/scene.wgsl?raw';
-import surfaceShader from '../../shaders/surface.wgsl?raw';
 import vertexShader from '../../shaders/vertex.wgsl?raw';
+import wireShader from '../../shaders/wire.wgsl?raw';
 import { derived } from '../model/derived.ts';
 import { groupLayout } from './kernel.ts';
 import { VERTEX_BYTES } from './vertices.ts';
@@ -47,10 +47,6 @@ export const sceneLayout = derived((device: GPUDevice) =>
   groupLayout(device, GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT, ['uniform']),
 );
 
-export const materialLayout = derived((device: GPUDevice) =>
-  groupLayout(device, GPUShaderStage.FRAGMENT, ['uniform', 'texture', 'sampler']),
-);
-
 /** The scene is always group 0. */
 export const drawingLayout = (device: GPUDevice, ...others: GPUBindGroupLayout[]): GPUPipelineLayout =>
   device.createPipelineLayout({ bindGroupLayouts: [sceneLayout(device), ...others] });
@@ -60,29 +56,28 @@ export const MIRRORED = 1 << 0;
 export const DOUBLE_SIDED = 1 << 1;
 export const BLENDED = 1 << 2;
 export const CUT_OUT = 1 << 3;
-export const TEXTURED = 1 << 4;
-// The picture decides these: whether it shows materials, and whether it has a cursor.
-export const LIT = 1 << 5;
-export const MARKED = 1 << 6;
-
+/** It has vertex colours, has the file's own tangents, or lacks normals somewhere. */
+export const COLORED = 1 << 4;
+export const TANGENTS = 1 << 5;
+export const FACETS = 1 << 6;
+export const UNLIT = 1 << 7;
+export const TOON = 1 << 8;
+/** This draw is a toon material's outline. */
+export const OUTLINE = 1 << 9;
 // The rig decides this: whether it is X-rayed.
 export const SEE_THROUGH = 1 << 10;
-
-/** An X-rayed surface is mixed in by the pass's blend constant, so its shader is the usual one. */
-const seeThroughTarget = (): GPUColorTargetState => ({
-  format: navigator.gpu.getPreferredCanvasFormat(),
-  blend: {
-    color: { srcFactor: 'constant', dstFactor: 'one-minus-constant' },
-    alpha: { srcFactor: 'zero', dstFactor: 'one' },
-  },
-});
+// The picture decides these: what it shows in place of the materials, and whether it has a cursor.
+export const CLAY = 1 << 11;
+export const WEIGHTS = 1 << 12;
+export const OVER_TEXTURE = 1 << 13;
+export const MARKED = 1 << 14;
 
 export const facing = (style: number): GPUPrimitiveState => ({
   frontFace: style & MIRRORED ? 'cw' : 'ccw',
-  cullMode: style & DOUBLE_SIDED ? 'none' : 'back',
+  cullMode: style & OUTLINE ? 'front' : style & DOUBLE_SIDED ? 'none' : 'back',
 });
 
-const surfaceModule = derived((device: GPUDevice) => drawingModule(device, surfaceShader));
+const wireModule = derived((device: GPUDevice) => drawingModule(device, wireShader));
 
 /** One pipeline for each style, made when first needed. */
 export function byStyle(
@@ -92,41 +87,12 @@ export function byStyle(
   return (device, style) => (cache(device)[style] ??= create(device, style));
 }
 
-export const surfacePipeline = byStyle((device, style) =>
-  device.createRenderPipeline({
-    layout: drawingLayout(device, materialLayout(device)),
-    vertex: {
-      module: surfaceModule(device),
-      entryPoint: style & LIT ? 'litVertex' : 'viewVertex',
-      buffers: [
-        vertexBuffer(VERTEX_BYTES, [0, 'float32x3', 0], [1, 'uint32', 12]),
-        vertexBuffer(VERTEX_BYTES, [2, 'float32x2', 0], [3, 'unorm16x4', 8]),
-        vertexBuffer(VERTEX_BYTES, [4, 'uint32x4', 0]),
-        vertexBuffer(4, [5, 'float32', 0]),
-        vertexBuffer(VERTEX_BYTES, [6, 'float32x3', 0]),
-      ],
-    },
-    fragment: {
-      module: surfaceModule(device),
-      entryPoint: style & LIT ? 'litFragment' : 'viewFragment',
-      constants: { TEXTURED: style & TEXTURED, CUT_OUT: style & CUT_OUT, MARKED: style & MARKED },
-      targets: [
-        style & SEE_THROUGH ? seeThroughTarget() : canvasTarget(style & BLENDED ? 'src-alpha' : undefined),
-      ],
-    },
-    primitive: facing(style),
-    // Exporters mark whole characters as blended. Writing depth keeps their far side from showing through.
-    depthStencil: depthTest(!(style & SEE_THROUGH)),
-    multisample: { count: SAMPLES },
-  }),
-);
-
 export const wirePipeline = derived((device: GPUDevice) =>
   device.createRenderPipeline({
     layout: drawingLayout(device),
-    vertex: { module: surfaceModule(device), entryPoint: 'wireVertex', buffers: [POSITIONS] },
+    vertex: { module: wireModule(device), entryPoint: 'wireVertex', buffers: [POSITIONS] },
     fragment: {
-      module: surfaceModule(device),
+      module: wireModule(device),
       entryPoint: 'wireFragment',
       targets: [canvasTarget('src-alpha')],
     },

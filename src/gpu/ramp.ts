@@ -10,7 +10,7 @@ export interface Range {
 
 export const UNIT_RANGE: Range = { low: 0, high: 1 };
 
-/** A value no further than this outside 0 to 1 is rounding. As `ROUNDING` in `shaders/surface.wgsl`. */
+/** A value no further than this outside 0 to 1 is rounding. As `ROUNDING` in `shaders/views.wgsl`. */
 export const ROUNDING = 1e-3;
 
 /** The least that a ramp widens by. Values just outside take its colours even before it has widened. */

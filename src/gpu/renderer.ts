@@ -1,14 +1,31 @@
 import type { PoseOf } from '../evaluate/poses.ts';
-import { BACKGROUND } from './colors.ts';
+import type { Triple } from '../math/types.ts';
+import { derived } from '../model/derived.ts';
 import { Dots } from './dots.ts';
 import type { Stamps } from './frame-timer.ts';
-import { createSceneUniforms, writeSceneUniforms, type Floor, type Lens, type Picture } from './frame.ts';
+import {
+  backdropOf,
+  createSceneUniforms,
+  writeSceneUniforms,
+  type Floor,
+  type Lens,
+  type Picture,
+} from './frame.ts';
 import { Ground } from './ground.ts';
 import { HAS_TOOLS } from './has-tools.ts';
 import { bindGroup } from './kernel.ts';
 import { GpuPanes, type PanesClient, type ShownPane } from './panes.ts';
 import { Picker } from './picker.ts';
-import { DEPTH_FORMAT, depthAttachment, LIT, MARKED, SAMPLES, sceneLayout } from './pipelines.ts';
+import {
+  CLAY,
+  DEPTH_FORMAT,
+  depthAttachment,
+  MARKED,
+  OVER_TEXTURE,
+  SAMPLES,
+  sceneLayout,
+  WEIGHTS,
+} from './pipelines.ts';
 import { Resources } from './resources.ts';
 import { SurfaceCursor } from './surface-cursor.ts';
 import { readPlaces, type Sight } from './sight.ts';
@@ -19,6 +36,15 @@ interface Attachments {
   readonly attachment: GPURenderPassColorAttachment;
   readonly depths: GPURenderPassDepthStencilAttachment;
   readonly pass: GPURenderPassDescriptor;
+}
+
+const clearValueOf = derived((color: Triple) => [...color, 1]);
+
+/** The bits of a surface's style that the view decides. */
+function lookOf({ view, overTexture }: Picture): number {
+  if (view === 'shaded') return 0;
+  if (view === 'clay') return CLAY;
+  return overTexture ? WEIGHTS | OVER_TEXTURE : WEIGHTS;
 }
 
 /** Draws pictures with one device. It holds nothing that a new one could not derive from the next picture. */
@@ -108,10 +134,11 @@ export class Renderer {
     this.#panes.skin(compute, picture, poseOf);
     compute.end();
     this.#ground.castShadows(encoder, this.#scene, this.#panes.shown);
-    this.#look = (picture.view === 'shaded' ? LIT : 0) | (picture.cursor ? MARKED : 0);
+    this.#look = lookOf(picture) | (picture.cursor ? MARKED : 0);
     this.#density = canvas.height / lens.height;
     const hasDots = picture.selection.size > 0;
     const { attachment, depths, pass } = this.#targetFor(canvas);
+    attachment.clearValue = clearValueOf(backdropOf(picture));
     attachment.resolveTarget = canvas.createView();
     depths.depthStoreOp = hasDots ? 'store' : 'discard';
     pass.timestampWrites = stamps?.draw;
@@ -161,17 +188,18 @@ export class Renderer {
   #drawPanes(pass: GPURenderPassEncoder, shown: readonly ShownPane[], picture?: Picture): void {
     const canvas = this.#target!.color;
     const width = canvas.width / shown.length;
+    const showsWeights = (this.#look & WEIGHTS) !== 0;
     pass.setBindGroup(0, this.#scene);
     for (let i = 0; i < shown.length; i++) {
-      const { surface, vertices, readings, lane, marks, reference } = shown[i];
+      const { surface, vertices, readings, lane, tangents, tangentLane, marks, reference } = shown[i];
       pass.setViewport(i * width, 0, width, canvas.height, 0, 1);
       pass.setVertexBuffer(0, vertices);
-      pass.setVertexBuffer(2, readings);
+      pass.setVertexBuffer(2, showsWeights ? readings : tangents);
       pass.setVertexBuffer(3, marks);
       pass.setVertexBuffer(4, reference);
       // The floor goes first and writes no depth, so whatever sinks below it stays in sight.
       this.#ground.draw(pass, i);
-      surface.draw(pass, lane, this.#look);
+      surface.draw(pass, showsWeights ? lane : tangentLane, this.#look);
       if (picture?.wireframe) surface.drawWireframe(pass);
       if (picture?.cursor?.patch && picture.panes[i].doc.model === picture.doc.model)
         this.#cursor?.draw(pass, picture.cursor.patch, vertices);
@@ -189,10 +217,8 @@ export class Renderer {
         this.#resources.texture({ size, format, sampleCount: SAMPLES, usage });
       const color = create(canvas.format, RENDER_ATTACHMENT);
       const depth = create(DEPTH_FORMAT, RENDER_ATTACHMENT | TEXTURE_BINDING);
-      const clearValue = [...BACKGROUND, 1];
       const attachment: GPURenderPassColorAttachment = {
         view: color.createView(),
-        clearValue,
         loadOp: 'clear',
         storeOp: 'discard',
       };

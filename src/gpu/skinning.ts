@@ -20,7 +20,7 @@ import { defineKernel, WORKGROUP_SIZE } from './kernel.ts';
 import { PaletteTexture } from './palette-texture.ts';
 import { Resources } from './resources.ts';
 import type { StoredVertices } from './stored-vertices.ts';
-import { VERTEX_BYTES } from './vertices.ts';
+import { storedTangents, tangentsOf, VERTEX_BYTES, VertexUploader } from './vertices.ts';
 
 const SHARED_SOURCES = [arenaShader, fieldsShader, influencesShader];
 const SHARED_BINDINGS = ['uniform', 'read', 'uniform', 'read'] as const;
@@ -36,8 +36,8 @@ const inspectKernel = defineKernel(
 );
 const skinKernel = defineKernel(
   [...SHARED_SOURCES, vertexShader, paletteShader, skinShader],
-  [...SHARED_BINDINGS, 'read', 'floatTexture', 'nearestSampler', 'read', 'write', 'write', 'write'],
-  ['A', 'B', 'C', 'MAPLESS', 'DEEP', 'RAW', 'BLENDS'],
+  [...SHARED_BINDINGS, 'read', 'floatTexture', 'nearestSampler', 'read', 'write', 'write', 'write', 'write'],
+  ['A', 'B', 'C', 'MAPLESS', 'DEEP', 'RAW', 'BLENDS', 'TANGENTS'],
 );
 // Each kernel's switches as bits, in the order of its list above. Bits 0 to 2 of resolve and skin are the states.
 const RESOLVE_MAPLESS = 1 << 3;
@@ -50,6 +50,7 @@ const SKIN_MAPLESS = 1 << 3;
 const SKIN_DEEP = 1 << 4;
 const SKIN_RAW = 1 << 5;
 const SKIN_BLENDS = 1 << 6;
+const SKIN_TANGENTS = 1 << 7;
 
 export const GROUPS_PER_PAGE = PAGE_SIZE / WORKGROUP_SIZE;
 
@@ -78,10 +79,15 @@ const isPlain = (doc: Document): boolean =>
 export class GpuSkin {
   /** Four words for each vertex, the first three of which answer the last `Question` for A, B and C. */
   readonly readings: GPUBuffer;
+  /** Four words for each vertex: its tangent under A, B and C, and as stored. Empty if the model has none. */
+  readonly tangents: GPUBuffer;
+  /** Only the Shaded view needs them skinned. */
+  needsTangents = true;
 
   readonly #resources: Resources;
   readonly #backlog = new Backlog();
   readonly #maxBytes: number;
+  readonly #hasTangents: boolean;
   readonly #skinned: readonly GPUBuffer[];
   readonly #uniforms: Record<'rig' | 'question', GPUBuffer>;
   readonly #stored: StoredVertices;
@@ -114,6 +120,13 @@ export class GpuSkin {
     this.#maxBytes = maxBytes;
     this.#skinned = STATES.map((state) => perVertex('skinned vertices', states.includes(state)));
     this.readings = perVertex('weight readings');
+    this.#hasTangents = stored.model.parts.some(tangentsOf);
+    this.tangents = perVertex('skinned tangents', this.#hasTangents);
+    const uploader = new VertexUploader(resources, this.#backlog, stored.model);
+    for (const part of stored.model.parts) {
+      const tangents = tangentsOf(part);
+      if (tangents) uploader.uploadPart(part, storedTangents(tangents), this.tangents, part.firstVertex);
+    }
     this.#uniforms = {
       rig: resources.buffer('rig', UNIFORM, 16),
       question: resources.buffer('question', UNIFORM, 16),
@@ -185,7 +198,8 @@ export class GpuSkin {
       (mapless ? SKIN_MAPLESS : 0) |
       (deep ? SKIN_DEEP : 0) |
       (this.#raw ? SKIN_RAW : 0) |
-      (this.#blends ? SKIN_BLENDS : 0);
+      (this.#blends ? SKIN_BLENDS : 0) |
+      (this.#hasTangents && this.needsTangents ? SKIN_TANGENTS : 0);
     if (linear !== 0) {
       pass.setPipeline(skinKernel(this.#resources.device).pipeline(linear | switches));
       this.#dispatchAll(pass, 'skin');
@@ -263,6 +277,7 @@ export class GpuSkin {
           device.createSampler(),
           vertices,
           ...this.#skinned,
+          this.tangents,
         ]),
         inspect: inspectKernel(device).bind([...shared, question, this.readings]),
       };

@@ -15,8 +15,12 @@ const cursorPipeline = derived((device: GPUDevice) => {
   const module = drawingModule(device, cursorShader);
   return device.createRenderPipeline({
     layout: drawingLayout(device, verticesLayout(device)),
-    vertex: { module, buffers: [vertexBuffer(4 * CORNER_WORDS, [0, 'float32x4', 0], [1, 'uint32', 16])] },
-    fragment: { module, targets: [canvasTarget('one')] },
+    vertex: {
+      module,
+      entryPoint: 'vertex',
+      buffers: [vertexBuffer(4 * CORNER_WORDS, [0, 'float32x4', 0], [1, 'uint32', 16])],
+    },
+    fragment: { module, entryPoint: 'fragment', targets: [canvasTarget('one')] },
     depthStencil: depthTest(false),
     multisample: { count: SAMPLES },
   });

@@ -1,33 +1,40 @@
 import type { Model } from '../model/document.ts';
 import type { Visibility } from '../model/mesh/visibility.ts';
-import type { Material } from '../model/scene.ts';
 import { Backlog } from './backlog.ts';
-import { planDraws } from './draws.ts';
-import { checked } from './errors.ts';
-import { bindGroup } from './kernel.ts';
-import { materialLayout, surfacePipeline, wirePipeline } from './pipelines.ts';
+import { planDraws, type Draw } from './draws.ts';
+import { Materials } from './materials.ts';
+import {
+  CLAY,
+  COLORED,
+  CUT_OUT,
+  OUTLINE,
+  OVER_TEXTURE,
+  SEE_THROUGH,
+  TANGENTS,
+  TOON,
+  UNLIT,
+  WEIGHTS,
+  wirePipeline,
+} from './pipelines.ts';
 import { Resources } from './resources.ts';
 import { ShownTriangles, type IndexBuffer, type TriangleList } from './shown-triangles.ts';
 import { thinForShadow, type Thinned } from './silhouette.ts';
-import { TextureBudget } from './texture-sizes.ts';
-import { decodeImage, uploadImage, whiteTexture } from './textures.ts';
-import { surfaceAttributes, VERTEX_BYTES, VertexUploader } from './vertices.ts';
+import { FIRST_UV_BUFFER, surfacePipeline } from './surface-pipeline.ts';
+import { samplingOf, type Sampling } from './surface-shader.ts';
+import { VERTEX_BYTES, VertexUploader } from './vertices.ts';
 
-/** Blended surfaces write depth, so what is all but invisible must not be drawn. */
-const BLEND_CUTOFF = 0.02;
 /** How much of an X-rayed surface's own colour shows, for each channel. */
 const XRAY_OPACITY = [0.25, 0.25, 0.25, 0.25];
 /** With more triangles than this, the shadow is cast by fewer. */
 const DENSE = 100_000;
 const INDICES_PER_UPLOAD = 2 ** 17;
-/** An image is whole in memory while it is decoded: 256 MB at 8,192 texels square. */
-const DECODES_AT_ONCE = 2;
+const NO_TEXTURES = samplingOf({});
 
 /** One model's triangles and materials on the GPU. */
 export class Surface {
   /** Texture coordinates and colours, as `planDraws` lays them out. */
   readonly records: GPUBuffer;
-  readonly materials: GPUBindGroup[];
+  readonly materials: Materials;
 
   readonly #resources: Resources;
   readonly #backlog = new Backlog();
@@ -37,7 +44,6 @@ export class Surface {
   #thinned: Thinned | undefined;
   #shown: ShownTriangles | undefined;
   #flags: { of: Visibility; buffer: GPUBuffer } | undefined;
-  #destroyed = false;
 
   constructor(device: GPUDevice, model: Model) {
     const resources = (this.#resources = new Resources(device));
@@ -50,12 +56,10 @@ export class Surface {
     this.#uploadTriangles();
     this.records = resources.buffer('colours', STORAGE | VERTEX, VERTEX_BYTES * recordCount);
     const uploader = new VertexUploader(resources, this.#backlog, model);
-    for (const run of runs)
-      uploader.uploadPart(run.part, surfaceAttributes(run), this.records, run.firstRecord);
+    for (const run of runs) uploader.uploadPart(run.part, run.pack, this.records, run.firstRecord);
     if (corners.length > 3 * DENSE)
       thinForShadow(model, this.#backlog, (thinned) => (this.#thinned = thinned));
-    const white = whiteTexture(resources);
-    this.materials = model.materials.map((material) => this.#bindMaterial(material, white));
+    this.materials = new Materials(resources, model);
   }
 
   /** Three vertex numbers for each triangle, hidden or not. */
@@ -95,53 +99,42 @@ export class Surface {
   }
 
   /**
-   * A textured material is plain until its image is in. Gives the names of images that could not be decoded.
-   * `detail` is as for `TextureBudget`.
+   * The caller sets the scene, and all vertex buffers but those of `records`. `lane` says which word of each reading or
+   * tangent to use, and `look` holds the bits of the style that the picture decides.
    */
-  async loadTextures(detail: number): Promise<string[]> {
-    const { images, materials } = this.#model;
-    const used = new Set(materials.flatMap(({ texture }) => texture?.image ?? []));
-    // Small files go first, so that large ones get what they leave of the budget.
-    const waiting = [...used].sort((a, b) => images[a].bytes.length - images[b].bytes.length);
-    const budget = new TextureBudget(waiting.length, detail);
-    const failed: string[] = [];
-    const loadInTurn = async (): Promise<void> => {
-      while (waiting.length > 0 && !this.#destroyed) {
-        const image = waiting.shift()!;
-        const bitmap = await decodeImage(images[image], budget).catch(() => undefined);
-        if (bitmap) await this.#showImage(image, bitmap);
-        else failed.push(images[image].name);
-      }
-    };
-    await Promise.all(Array.from({ length: DECODES_AT_ONCE }, loadInTurn));
-    return failed;
-  }
-
-  /** Closes the bitmap. Resolves once the GPU has taken it, so that copies do not pile up. */
-  async #showImage(image: number, bitmap: ImageBitmap): Promise<void> {
-    const { device } = this.#resources;
-    const view = !this.#destroyed && checked(device, () => uploadImage(this.#resources, bitmap));
-    bitmap.close();
-    if (!view) return;
-    this.#model.materials.forEach((material, i) => {
-      if (material.texture?.image === image) this.materials[i] = this.#bindMaterial(material, view);
-    });
-    // A lost device may reject, and is dealt with elsewhere.
-    await device.queue.onSubmittedWorkDone().catch(() => undefined);
-  }
-
-  /** The caller sets the scene, and all vertex buffers but the second. `lane` says which word of each reading to show. */
   draw(pass: GPURenderPassEncoder, lane: number, look: number): void {
     const { indices, draws } = this.shown;
     pass.setIndexBuffer(indices, 'uint32');
     pass.setBlendConstant(XRAY_OPACITY);
     for (let i = 0; i < draws.length; i++) {
-      const { first, count, material, style, recordShift } = draws[i];
-      pass.setVertexBuffer(1, this.records, VERTEX_BYTES * recordShift);
-      pass.setPipeline(surfacePipeline(this.#resources.device, style | look));
-      pass.setBindGroup(1, this.materials[material]);
-      pass.drawIndexed(count, 1, first, 0, lane);
+      const draw = draws[i];
+      pass.setBindGroup(1, this.materials.groups[draw.material]);
+      pass.setVertexBuffer(1, this.records, VERTEX_BYTES * draw.recordShift);
+      if (look & (CLAY | WEIGHTS)) this.#drawUnshaded(pass, draw, lane, look);
+      else this.#drawShaded(pass, draw, lane, look);
     }
+  }
+
+  #drawShaded(pass: GPURenderPassEncoder, draw: Draw, lane: number, look: number): void {
+    const { uvShifts, outlineSampling } = draw;
+    const style = draw.style | look;
+    for (let i = 0; i < uvShifts.length; i++)
+      pass.setVertexBuffer(FIRST_UV_BUFFER + i, this.records, VERTEX_BYTES * uvShifts[i]);
+    this.#drawAs(pass, draw, lane, style, draw.sampling);
+    if (outlineSampling && !(style & SEE_THROUGH))
+      this.#drawAs(pass, draw, lane, style | OUTLINE, outlineSampling);
+  }
+
+  /** Clay and weights read the base colour alone, and only where it cuts the surface out or shows through. */
+  #drawUnshaded(pass: GPURenderPassEncoder, draw: Draw, lane: number, look: number): void {
+    const style = (draw.style | look) & ~(TANGENTS | TOON | UNLIT);
+    if (style & (CUT_OUT | OVER_TEXTURE)) this.#drawAs(pass, draw, lane, style, draw.colorSampling);
+    else this.#drawAs(pass, draw, lane, style & ~COLORED, NO_TEXTURES);
+  }
+
+  #drawAs(pass: GPURenderPassEncoder, draw: Draw, lane: number, style: number, sampling: Sampling): void {
+    pass.setPipeline(surfacePipeline(this.#resources.device, style, sampling));
+    pass.drawIndexed(draw.count, 1, draw.first, 0, lane);
   }
 
   drawCasters(pass: GPURenderPassEncoder): void {
@@ -154,7 +147,7 @@ export class Surface {
   }
 
   destroy(): void {
-    this.#destroyed = true;
+    this.materials.stop();
     this.#shown?.destroy();
     this.#resources.destroy();
   }
@@ -170,30 +163,6 @@ export class Surface {
         this.#resources.write(this.#all.indices, 4 * (partStart + from), stretch);
       });
     }
-  }
-
-  #bindMaterial(material: Material, texture: GPUTextureView): GPUBindGroup {
-    const { device } = this.#resources;
-    const { color, emissive, roughness, alphaMode, alphaCutoff, unlit } = material;
-    const cutoff = { opaque: -1, mask: alphaCutoff, blend: BLEND_CUTOFF }[alphaMode];
-    const values = Float32Array.of(
-      ...color,
-      ...emissive,
-      roughness,
-      cutoff,
-      Number(alphaMode === 'blend'),
-      Number(unlit),
-      0,
-    );
-    const sampler = device.createSampler({
-      addressModeU: material.texture?.wrapU,
-      addressModeV: material.texture?.wrapV,
-      magFilter: material.texture?.nearest ? 'nearest' : 'linear',
-      minFilter: 'linear',
-      mipmapFilter: 'linear',
-    });
-    const uniforms = this.#resources.buffer('material', GPUBufferUsage.UNIFORM, values);
-    return bindGroup(device, materialLayout(device), [uniforms, texture, sampler]);
   }
 }
 

@@ -5,14 +5,12 @@ import { bindGroup } from './kernel.ts';
 import type { Resources } from './resources.ts';
 import type { TextureBudget } from './texture-sizes.ts';
 
-const FORMAT = 'rgba8unorm-srgb';
-
-const mipmapPipeline = derived((device: GPUDevice) => {
+const mipmapPipeline = derived((device: GPUDevice, format: GPUTextureFormat) => {
   const module = device.createShaderModule({ code: mipmapShader });
   return device.createRenderPipeline({
     layout: 'auto',
-    vertex: { module },
-    fragment: { module, targets: [{ format: FORMAT }] },
+    vertex: { module, entryPoint: 'vertex' },
+    fragment: { module, entryPoint: 'fragment', targets: [{ format }] },
   });
 });
 
@@ -30,18 +28,19 @@ export async function decodeImage({ bytes, mimeType }: Image, budget: TextureBud
   }
 }
 
-export function uploadImage(resources: Resources, bitmap: ImageBitmap): GPUTextureView {
+/** With `isColor`, its texels are sRGB, and are made linear as they are read. */
+export function uploadImage(resources: Resources, bitmap: ImageBitmap, isColor: boolean): GPUTextureView {
   const { device } = resources;
   const size = [bitmap.width, bitmap.height];
   const texture = resources.texture({
     size,
-    format: FORMAT,
+    format: isColor ? 'rgba8unorm-srgb' : 'rgba8unorm',
     mipLevelCount: 1 + Math.floor(Math.log2(Math.max(...size))),
     usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT,
   });
   device.queue.copyExternalImageToTexture({ source: bitmap }, { texture }, size);
 
-  const pipeline = mipmapPipeline(device);
+  const pipeline = mipmapPipeline(device, texture.format);
   const sampler = device.createSampler({ minFilter: 'linear' });
   const level = (baseMipLevel: number): GPUTextureView =>
     texture.createView({ baseMipLevel, mipLevelCount: 1 });
@@ -59,9 +58,9 @@ export function uploadImage(resources: Resources, bitmap: ImageBitmap): GPUTextu
   return texture.createView();
 }
 
-export function whiteTexture(resources: Resources): GPUTextureView {
+export function plainTexture(resources: Resources, texel: readonly number[]): GPUTextureView {
   const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
-  const texture = resources.texture({ size: [1, 1], format: FORMAT, usage });
-  resources.device.queue.writeTexture({ texture }, Uint8Array.of(255, 255, 255, 255), {}, [1, 1]);
+  const texture = resources.texture({ size: [1, 1], format: 'rgba8unorm', usage });
+  resources.device.queue.writeTexture({ texture }, Uint8Array.from(texel), {}, [1, 1]);
   return texture.createView();
 }

@@ -29,6 +29,8 @@ export interface PaneBuffers {
   readonly readings: GPUBuffer;
   /** Which word of each reading is this pane's. */
   readonly lane: number;
+  readonly tangents: GPUBuffer;
+  readonly tangentLane: number;
   readonly marks: GPUBuffer;
 }
 
@@ -87,8 +89,16 @@ export class GpuVersion {
 
   /** For a pane that it shows. */
   buffersOf(pane: Pane): PaneBuffers {
-    const { vertices, readings, lane } = this.#paneSkinOf(pane);
-    return { surface: this.#geometry.surface, vertices, readings, lane, marks: this.#marks.buffer };
+    const { vertices, readings, lane, tangents, tangentLane } = this.#paneSkinOf(pane);
+    return {
+      surface: this.#geometry.surface,
+      vertices,
+      readings,
+      lane,
+      tangents,
+      tangentLane,
+      marks: this.#marks.buffer,
+    };
   }
 
   /** Panes with the same rules share one skin, which lasts while any has them. New rules take over a skin that is spare. */
@@ -131,10 +141,12 @@ export class GpuVersion {
     const leading = leadingVersion(picture, doc);
     if (!this.#geometry.surface.sync(visibilityOf(leading), deadline) || !this.#skin.sync(doc, deadline))
       return false;
+    this.#skin.needsTangents = picture.view === 'shaded';
     const map = picture.map === undefined ? undefined : doc.maps.get(picture.map);
     this.#marks.sync(map ?? EMPTY_MAP);
     for (let i = 0; i < this.#engines.length; i++) {
       const { engine, settings } = this.#engines[i];
+      engine.skin.needsTangents = this.#skin.needsTangents;
       if (!engine.sync(doc, settings, deadline)) return false;
     }
     return true;

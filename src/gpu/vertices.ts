@@ -19,7 +19,7 @@ const shorts = new Uint16Array(floats.buffer);
 const point = vec3d.create();
 
 /** Writes the records of a part's vertices, from `first` up to `end`, to the start of `floats`. */
-type Packer = (part: Part, first: number, end: number, model: Model) => void;
+export type Packer = (part: Part, first: number, end: number, model: Model) => void;
 
 /** Fills buffers with a record for each vertex, as the backlog gets to it. */
 export class VertexUploader {
@@ -82,5 +82,34 @@ export const surfaceAttributes =
       floats[to + 1] = uvs ? uvs[2 * i + 1] : 0;
       words[to + 2] = words[to + 3] = 0xffffffff;
       for (let k = 0; colors && k < 4; k++) shorts[2 * to + 4 + k] = clamp(colors[4 * i + k], 0, 1) * 65535;
+    }
+  };
+
+/** Two sets of texture coordinates. */
+export const uvPair =
+  (one: Float32Array | null, other: Float32Array | null): Packer =>
+  (_, first, end) => {
+    for (let i = 2 * first, to = 0; i < 2 * end; i += 2, to += 4) {
+      floats[to] = one ? one[i] : 0;
+      floats[to + 1] = one ? one[i + 1] : 0;
+      floats[to + 2] = other ? other[i] : 0;
+      floats[to + 3] = other ? other[i + 1] : 0;
+    }
+  };
+
+/** The tangents that are skinned for a part. A primitive that has others is drawn as if it had none. */
+export const tangentsOf = ({ primitives }: Part): Float32Array | undefined =>
+  primitives.find(({ tangents }) => tangents)?.tangents;
+
+/** As `LEFT_HANDED` in `shaders/vertex.wgsl`. */
+const LEFT_HANDED = 1 << 31;
+
+/** The last word is the file's tangent. Skinning writes those before it. */
+export const storedTangents =
+  (tangents: Float32Array): Packer =>
+  (_, first, end) => {
+    for (let from = 4 * first, to = 3; from < 4 * end; from += 4, to += 4) {
+      const direction = packNormal(tangents[from], tangents[from + 1], tangents[from + 2]);
+      words[to] = direction | (tangents[from + 3] < 0 ? LEFT_HANDED : 0);
     }
   };

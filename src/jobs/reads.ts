@@ -20,7 +20,13 @@ const shapeOf = derived((model: Model): Model => ({
   parts: model.parts.map((part) => ({
     ...part,
     normals: null,
-    primitives: part.primitives.map((primitive) => ({ ...primitive, uvs: null, colors: null })),
+    primitives: part.primitives.map((primitive) => ({
+      ...primitive,
+      uvs: null,
+      moreUvs: undefined,
+      tangents: undefined,
+      colors: null,
+    })),
     morphs: [],
   })),
 }));

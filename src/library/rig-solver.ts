@@ -9,7 +9,8 @@ import { pathWriter, readPath } from '../model/field-path.ts';
 import { InputError } from '../model/input-error.ts';
 import { speller } from '../model/names.ts';
 import { LOCAL_SIZE } from '../model/skeleton/pose.ts';
-import { PLAIN_MATERIAL, type SceneNode } from '../model/scene.ts';
+import { PLAIN_MATERIAL } from '../model/material.ts';
+import type { SceneNode } from '../model/scene.ts';
 import { headOf } from '../model/skeleton/skeleton.ts';
 import { checkObject, checkTime, hasNumbers, listFrom, pointFrom, rotationFrom } from './arguments.ts';
 

@@ -1,5 +1,6 @@
 // What an importer reads out of a file. Everything here is plain data, so it can cross to and from a worker.
-import type { Mat4, Quat, Triple, Vec3 } from '../math/types.ts';
+import type { Mat4, Quat, Vec3 } from '../math/types.ts';
+import type { Material } from './material.ts';
 import type { RoleNodes } from './roles.ts';
 
 export interface SceneNode {
@@ -72,8 +73,12 @@ export interface Primitive {
   /** Its range of the part's `indices`. */
   readonly firstIndex: number;
   readonly indexCount: number;
-  /** For each of the part's vertices, where the material's texture is read, with any texture transform applied. */
+  /** For each of the part's vertices, where the material's first texture is read, with any texture transform applied. */
   readonly uvs: Float32Array | null;
+  /** The same for textures that are read elsewhere. */
+  readonly moreUvs?: readonly (Float32Array | null)[];
+  /** The file's own, four numbers for each of the part's vertices. Only a material with a normal map has them. */
+  readonly tangents?: Float32Array;
   /** For each of the part's vertices, linear RGBA. */
   readonly colors: Float32Array | null;
 }
@@ -95,30 +100,6 @@ export interface ScenePart {
   readonly indices: Uint32Array;
   /** At least one. */
   readonly primitives: readonly Primitive[];
-}
-
-export type Wrap = 'repeat' | 'mirror-repeat' | 'clamp-to-edge';
-
-export interface Texture {
-  readonly image: number;
-  readonly wrapU: Wrap;
-  readonly wrapV: Wrap;
-  /** Magnified without smoothing, as pixel art wants. */
-  readonly nearest: boolean;
-}
-
-export interface Material {
-  /** Possibly repeated, but never empty. */
-  readonly name: string;
-  /** Linear RGBA. */
-  readonly color: readonly [number, number, number, number];
-  readonly texture: Texture | null;
-  readonly emissive: Triple;
-  readonly roughness: number;
-  readonly alphaMode: 'opaque' | 'mask' | 'blend';
-  readonly alphaCutoff: number;
-  readonly doubleSided: boolean;
-  readonly unlit: boolean;
 }
 
 /** Still encoded. Decoding is left to the browser. */
@@ -180,15 +161,3 @@ export interface Scene {
   /** Sentences about what the file holds that cannot be shown. */
   readonly notices: readonly string[];
 }
-
-export const PLAIN_MATERIAL: Material = {
-  name: 'No material',
-  color: [0.6, 0.6, 0.6, 1],
-  texture: null,
-  emissive: [0, 0, 0],
-  roughness: 0.7,
-  alphaMode: 'opaque',
-  alphaCutoff: 0.5,
-  doubleSided: false,
-  unlit: false,
-};

@@ -19,7 +19,7 @@ export class Film {
     this.#gpu = new OffscreenCanvas(width, height).getContext('webgpu')!;
   }
 
-  expose(device: GPUDevice, { panes }: Picture, draw: (target: GPUTexture) => void): void {
+  expose(device: GPUDevice, { panes, backdrop }: Picture, draw: (target: GPUTexture) => void): void {
     const context = this.#context;
     this.#gpu.configure({ device, format: navigator.gpu.getPreferredCanvasFormat(), alphaMode: 'opaque' });
     draw(this.#gpu.getCurrentTexture());
@@ -32,7 +32,7 @@ export class Film {
       const { letter, source, rule } = paneTitle(pane);
       context.fillStyle = OVERLAY_COLORS.dark;
       if (i > 0) context.fillRect(i * width, 0, unit, this.canvas.height);
-      context.fillStyle = OVERLAY_COLORS.light;
+      if (backdrop !== 'light') context.fillStyle = OVERLAY_COLORS.light;
       context.fillText(`${letter}   ${source}, ${rule}`, i * width + 14 * unit, 24 * unit, width - 28 * unit);
     });
   }

@@ -1,4 +1,5 @@
 import { firstMoment, poseAt, type Moment, type PoseSource } from '../evaluate/evaluate.ts';
+import { frontIn } from '../evaluate/facing.ts';
 import type { Picture } from '../gpu/frame.ts';
 import type { Vec3 } from '../math/types.ts';
 import { asImported, sameCharacter, type Document, type Model } from '../model/document.ts';
@@ -127,7 +128,7 @@ export class Framer {
     const imported = asImported(doc);
     const first = firstMoment(doc);
     this.floor.place(imported, poseAt(imported, first), samplePoints(imported, first, ['b'], true));
-    this.#camera.orbit.yaw = START_YAW + (model.facesBackward ? Math.PI : 0);
+    this.#camera.orbit.yaw = START_YAW + frontIn(imported, poseAt(imported, first));
     this.#camera.orbit.pitch = START_PITCH;
     delete this.#camera.orbit.projection;
     this.#automatic = { points: [] };

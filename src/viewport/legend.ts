@@ -64,6 +64,7 @@ export function scaleOf({
     case 'volume':
       return ofShares('Volume lost', ['1%', '50%', '100%']);
     case 'shaded':
+    case 'clay':
     case 'bones':
       return undefined;
   }

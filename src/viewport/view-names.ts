@@ -2,6 +2,7 @@ import type { View } from '../gpu/frame.ts';
 
 export const VIEW_NAMES: Record<View, { label: string; hint: string }> = {
   shaded: { label: 'Shaded', hint: 'The character in its own materials' },
+  clay: { label: 'Clay', hint: 'One plain material, for judging form' },
   map: { label: 'Map', hint: "The selected bone's raw map, which is the same in every pane" },
   weight: { label: 'Weight', hint: "The selected bone's effective weight in each pane" },
   bones: { label: 'All bones', hint: 'Every bone in its own colour' },

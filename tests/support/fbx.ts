@@ -91,7 +91,14 @@ export function armRecords({
     model,
   );
   if (texture) {
-    const image = add('Texture', 'map', '', [['RelativeFilename', [texture.path]]], material, 'DiffuseColor');
+    const image = add(
+      'Texture',
+      'map',
+      '',
+      [['RelativeFilename', [texture.path]]],
+      material,
+      texture.property ?? 'DiffuseColor',
+    );
     if (texture.bytes) add('Video', 'map', 'Clip', [['Content', [texture.bytes]]], image);
   }
 

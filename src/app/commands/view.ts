@@ -1,7 +1,10 @@
-import { VIEWS } from '../../gpu/frame.ts';
+import { frontOf } from '../../evaluate/facing.ts';
+import { isLit, VIEWS } from '../../gpu/frame.ts';
 import { frameSelection } from '../actions.ts';
 import type { Mode } from '../display.ts';
 import { openBenchmark } from '../graphics.ts';
+import { idsOf } from '../panes/options.ts';
+import { BACKDROP_OPTIONS, LIGHT_OPTIONS } from '../studio.ts';
 import { VIEW_NAMES } from '../../viewport/view-names.ts';
 import type { Workspace } from '../workspace.ts';
 import { downloadReport } from '../work/download-report.ts';
@@ -41,7 +44,7 @@ const lookFrom = (side: string, yaw: number, pitch: number, also = ''): Command 
   label: `${side} view`,
   also: `camera look axis ${also}`,
   run({ viewport, editor }) {
-    const front = editor.doc.value.model.facesBackward ? Math.PI : 0;
+    const front = frontOf(editor.doc.value);
     viewport.framer.lookAlong(front + yaw, pitch);
   },
 });
@@ -86,10 +89,20 @@ export const VIEW_COMMANDS: readonly Command[] = [
     keys: ['Shift+U'],
     also: 'material overlay',
     run({ display: { view }, weightViews: { overTexture } }) {
-      overTexture.value = view.value === 'shaded' || !overTexture.value;
-      if (view.value === 'shaded') view.value = 'weight';
+      overTexture.value = isLit(view.value) || !overTexture.value;
+      if (isLit(view.value)) view.value = 'weight';
     },
   },
+  ...idsOf(LIGHT_OPTIONS).map((light): Command => ({
+    label: `${LIGHT_OPTIONS[light].label} light`,
+    also: 'lighting environment',
+    run: ({ display }) => (display.studio.light.value = light),
+  })),
+  ...idsOf(BACKDROP_OPTIONS).map((backdrop): Command => ({
+    label: `${BACKDROP_OPTIONS[backdrop].label} backdrop`,
+    also: 'background',
+    run: ({ display }) => (display.studio.backdrop.value = backdrop),
+  })),
   ...SHAPE_COMMANDS,
   { label: 'Wireframe', keys: ['Z'], run: toggles(({ display }) => display.wireframe) },
   { label: 'Skeleton', keys: ['X'], run: toggles(({ display }) => display.skeleton) },

@@ -1,7 +1,8 @@
-// Base colour, its texture, glow and opacity. Textures are taken from the file, or from beside it.
+// Base colour, glow, opacity and normal maps. Textures are taken from the file, or from beside it.
 import type { GLTF } from '@gltf-transform/core';
 import { clamp } from '../../math/scalar.ts';
 import { imageType } from '../gltf/materials.ts';
+import type { MissingField, MissingTexture } from '../gltf/missing-textures.ts';
 import { decodeBase64, sidePath } from '../gltf/pack.ts';
 import type { GlbWriter } from '../gltf/writer.ts';
 import type { OpenOptions } from '../importer.ts';
@@ -65,22 +66,31 @@ export class MaterialWriter {
   async write({ id, node }: FbxObject): Promise<number> {
     if (this.#materials.has(id)) return this.#materials.get(id)!;
     const { name, properties, model } = extractMaterial(node, id, this.#objects, this.#file.templates);
-    const { baseColor, opacity, emissionColor, emissionFactor } = model.pbr;
-    const picture = baseColor?.texture;
-    const baseColorTexture = picture && (await this.#texture(picture));
+    const { baseColor, opacity, emissionColor, emissionFactor, normalMap } = model.pbr;
+    const isCutOut = Boolean(
+      opacity?.texture ?? model.fbx.transparencyColor?.texture ?? model.fbx.transparencyFactor?.texture,
+    );
+    // With these, a picture that was not found can be supplied later.
+    const missing: Partial<Record<MissingField, MissingTexture>> = {};
+    const textureOr = async (
+      field: MissingField,
+      picture: FBXTextureRef | undefined,
+    ): Promise<GLTF.ITextureInfo | undefined> => {
+      if (!picture) return undefined;
+      const texture = await this.#texture(picture);
+      const cutsOut = isCutOut && field === 'missingTexture';
+      if (!texture)
+        missing[field] = { path: lastName(pathOf(picture)), ...placementOf(picture), isCutOut: cutsOut };
+      return texture;
+    };
+    const baseColorTexture = await textureOr('missingTexture', baseColor?.texture);
+    const normalTexture = await textureOr('missingNormalTexture', normalMap?.texture);
+    const emissiveTexture = await textureOr('missingEmissiveTexture', emissionColor?.texture);
     // A texture takes the place of the colour, and is not multiplied by it.
     const color = baseColorTexture ? [1, 1, 1] : (mapColor(baseColor) ?? [0.8, 0.8, 0.8]);
     // Some exporters write an opacity of 0 for a plain material.
     const alpha = unit(properties.opacity || 1);
-    const isCutOut = Boolean(
-      opacity?.texture ?? model.fbx.transparencyColor?.texture ?? model.fbx.transparencyFactor?.texture,
-    );
     const cutOutMode = baseColorTexture && isCutOut ? 'MASK' : undefined;
-    // With this, the picture can be supplied later.
-    const missingTexture =
-      picture && !baseColorTexture
-        ? { path: lastName(pathOf(picture)), ...placementOf(picture), isCutOut }
-        : undefined;
     const glow = emissionColor?.texture ? 0 : (mapScalar(emissionFactor) ?? 1);
     const index = append(this.#writer.json, 'materials', {
       name,
@@ -90,18 +100,18 @@ export class MaterialWriter {
         metallicFactor: 0,
         roughnessFactor: 0.7,
       },
-      emissiveFactor: mapColor(emissionColor)?.map((part) => unit(part * glow)),
+      normalTexture,
+      emissiveTexture,
+      emissiveFactor: emissiveTexture ? [1, 1, 1] : mapColor(emissionColor)?.map((part) => unit(part * glow)),
       alphaMode: alpha < 1 ? 'BLEND' : cutOutMode,
       doubleSided: true,
-      extras: missingTexture && { missingTexture },
+      extras: Object.keys(missing).length > 0 ? missing : undefined,
     });
     this.#materials.set(id, index);
     return index;
   }
 
-  async #texture(
-    ref: FBXTextureRef,
-  ): Promise<{ index: number; extensions?: Record<string, unknown> } | undefined> {
+  async #texture(ref: FBXTextureRef): Promise<GLTF.ITextureInfo | undefined> {
     const { json } = this.#writer;
     const path = pathOf(ref);
     if (!this.#images.has(path)) this.#images.set(path, await this.#image(path, this.#embedded(ref, path)));

@@ -1,9 +1,20 @@
 import type { GLTF } from '@gltf-transform/core';
 import { toTriple } from '../../math/types.ts';
-import { PLAIN_MATERIAL, type Image, type Material, type Texture, type Wrap } from '../../model/scene.ts';
+import { InputError } from '../../model/input-error.ts';
+import {
+  PLAIN_MATERIAL,
+  type Material,
+  type Texture,
+  type TextureSlot,
+  type Wrap,
+} from '../../model/material.ts';
+import type { Image } from '../../model/scene.ts';
 import { KTX2 } from '../ktx2.ts';
+import { colorOr, numberOr } from './factors.ts';
 import type { Glb } from './glb.ts';
 import { entry, extensionOf } from './lookup.ts';
+import { isUnlit, specularGlossinessOf, texturesOf, type SpecularGlossiness } from './material-textures.ts';
+import { mtoonOf } from './mtoon.ts';
 
 const WRAPS: Record<number, Wrap> = { 33071: 'clamp-to-edge', 33648: 'mirror-repeat' };
 const NEAREST = 9728;
@@ -15,28 +26,23 @@ const SIGNATURES: readonly [type: string, start: RegExp][] = [
   [KTX2, /^.KTX 20/s],
 ];
 
-interface SpecularGlossiness {
-  diffuseFactor?: number[];
-  diffuseTexture?: GLTF.ITextureInfo;
-}
+/** Factors that were meant to multiply a texture would glare, glow or look like metal without it. */
+const WITHOUT_TEXTURE: Partial<Record<TextureSlot, Partial<Material>>> = {
+  color: { color: PLAIN_MATERIAL.color },
+  emissive: { emissive: PLAIN_MATERIAL.emissive },
+  metalRough: { metallic: PLAIN_MATERIAL.metallic },
+};
 
 export function imageType(bytes: Uint8Array): string | undefined {
   const start = String.fromCharCode(...bytes.subarray(0, 12));
   return SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
 }
 
-/** Base colour, from either of glTF's two material models. */
-export function baseColorOf(material: GLTF.IMaterial): { factor?: number[]; texture?: GLTF.ITextureInfo } {
-  const old = extensionOf<SpecularGlossiness>(material, 'KHR_materials_pbrSpecularGlossiness');
-  const { baseColorFactor, baseColorTexture } = material.pbrMetallicRoughness ?? {};
-  return { factor: old?.diffuseFactor ?? baseColorFactor, texture: old?.diffuseTexture ?? baseColorTexture };
-}
-
 /** The file's materials, then one for primitives that name none. Only images that they show are kept. */
 export function readMaterials(glb: Glb, notices: Set<string>): { materials: Material[]; images: Image[] } {
   const images: Image[] = [];
   const kept = new Map<number, number>();
-  const readTexture = ({ index }: GLTF.ITextureInfo): Texture | null => {
+  const readTexture = (index: number, uvSet: number): Texture | null => {
     const texture = entry(glb.json.textures, index, 'texture');
     const source = sourceOf(texture);
     if (source === undefined) return null;
@@ -46,28 +52,63 @@ export function readMaterials(glb: Glb, notices: Set<string>): { materials: Mate
     }
     const { wrapS = 0, wrapT = 0, magFilter } = glb.json.samplers?.[texture.sampler ?? -1] ?? {};
     const [image, wrapU, wrapV] = [kept.get(source)!, WRAPS[wrapS] ?? 'repeat', WRAPS[wrapT] ?? 'repeat'];
-    return image < 0 ? null : { image, wrapU, wrapV, nearest: magFilter === NEAREST };
+    return image < 0 ? null : { image, uvSet, wrapU, wrapV, nearest: magFilter === NEAREST };
   };
 
-  const materials = (glb.json.materials ?? []).map((material, index): Material => {
-    const { factor, texture: info } = baseColorOf(material);
-    const texture = info ? readTexture(info) : null;
-    // White under a texture that cannot be shown would glare.
-    const [r, g, b, a = 1] = info && !texture ? PLAIN_MATERIAL.color : (factor ?? [1, 1, 1]);
-    return {
-      name: (typeof material.name === 'string' && material.name) || `material_${index}`,
-      color: [r, g, b, a],
-      texture,
-      emissive: toTriple((material.emissiveTexture ? undefined : material.emissiveFactor) ?? [0, 0, 0]),
-      roughness: material.pbrMetallicRoughness?.roughnessFactor ?? 1,
-      alphaMode: material.alphaMode === 'BLEND' ? 'blend' : material.alphaMode === 'MASK' ? 'mask' : 'opaque',
-      alphaCutoff: material.alphaCutoff ?? 0.5,
-      doubleSided: material.doubleSided === true,
-      unlit: extensionOf(material, 'KHR_materials_unlit') !== undefined,
-    };
+  const materials = (glb.json.materials ?? []).map((source, index): Material => {
+    const name = (typeof source.name === 'string' && source.name) || `material_${index}`;
+    const textures: Partial<Record<TextureSlot, Texture>> = {};
+    let material: Material = { ...factorsOf(source), ...mtoonOf(glb.json, index)?.settings, name, textures };
+    for (const { slot, index: texture, uvSet } of texturesOf(glb.json, index).used) {
+      const read = (): Texture | null => readTexture(texture, uvSet);
+      const found = slot === 'color' ? read() : unlessDamaged(`A texture of "${name}"`, read, notices);
+      if (found) textures[slot] = found;
+      else material = { ...material, ...WITHOUT_TEXTURE[slot] };
+    }
+    return material;
   });
   return { materials: [...materials, PLAIN_MATERIAL], images };
 }
+
+/** A character opens without the finer parts of its materials. `what` starts the notice that says so. */
+export function unlessDamaged<T>(what: string, read: () => T, notices: Set<string>): T | null {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    notices.add(`${what} cannot be shown. ${error.message}`);
+    return null;
+  }
+}
+
+function factorsOf(material: GLTF.IMaterial): Omit<Material, 'name' | 'textures'> {
+  const old = specularGlossinessOf(material);
+  const { baseColorFactor, metallicFactor, roughnessFactor } = material.pbrMetallicRoughness ?? {};
+  const extended = (extension: string, field: string, fallback: number): number =>
+    numberOr(extensionOf<Record<string, unknown>>(material, `KHR_materials_${extension}`)?.[field], fallback);
+  const color = old?.diffuseFactor ?? baseColorFactor;
+  const strength = extended('emissive_strength', 'emissiveStrength', 1);
+  const ior = extended('ior', 'ior', 1.5);
+  return {
+    color: [...colorOr(color, 1), numberOr(color?.[3], 1)],
+    emissive: toTriple(colorOr(material.emissiveFactor, 0).map((channel) => channel * strength)),
+    metallic: old ? 0 : numberOr(metallicFactor, 1),
+    roughness: old ? roughnessOf(old) : numberOr(roughnessFactor, 1),
+    reflectance: ((ior - 1) / (ior + 1)) ** 2,
+    specular: extended('specular', 'specularFactor', 1),
+    normalScale: numberOr(material.normalTexture?.scale, 1),
+    occlusionStrength: numberOr(material.occlusionTexture?.strength, 1),
+    alphaMode: material.alphaMode === 'BLEND' ? 'blend' : material.alphaMode === 'MASK' ? 'mask' : 'opaque',
+    alphaCutoff: numberOr(material.alphaCutoff, 0.5),
+    drawOrder: 0,
+    doubleSided: material.doubleSided === true,
+    unlit: isUnlit(material),
+  };
+}
+
+/** A texture of glossiness is not read, and its factor alone would make a mirror. */
+const roughnessOf = ({ glossinessFactor, specularGlossinessTexture }: SpecularGlossiness): number =>
+  specularGlossinessTexture ? PLAIN_MATERIAL.roughness : 1 - numberOr(glossinessFactor, 1);
 
 function sourceOf(texture: GLTF.ITexture): number | undefined {
   const from = (name: string): number | undefined => extensionOf<GLTF.ITexture>(texture, name)?.source;

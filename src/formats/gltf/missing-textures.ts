@@ -10,12 +10,21 @@ import { GlbWriter } from './writer.ts';
 const TRANSFORM = 'KHR_texture_transform';
 const PLAIN_TYPES = ['image/png', 'image/jpeg'];
 
-/** What a material from an FBX keeps, as `extras.missingTexture`, in place of a texture. A glTF's image keeps its address. */
+/** What a material from an FBX keeps in its `extras`, in place of a texture. A glTF's image keeps its address. */
 export interface MissingTexture {
   readonly path: string;
   readonly sampler: GLTF.ISampler;
   readonly transform?: object;
-  readonly isCutOut: boolean;
+  readonly isCutOut?: boolean;
+}
+
+/** The fields of `extras` that may hold one: for the base colour, the normal map and the emissive map. */
+const MISSING_FIELDS = ['missingTexture', 'missingNormalTexture', 'missingEmissiveTexture'] as const;
+export type MissingField = (typeof MISSING_FIELDS)[number];
+
+interface Lack extends MissingTexture {
+  readonly material: GLTF.IMaterial;
+  readonly field: MissingField;
 }
 
 /** By the path that the model names. */
@@ -23,16 +32,17 @@ export type Pictures = ReadonlyMap<string, Uint8Array>;
 
 const pathOf = (uri: string): string => sidePath(uri) ?? uri.replaceAll('\\', '/');
 
-function missingIn({ extras }: GLTF.IMaterial): MissingTexture | undefined {
-  const missing = extras?.missingTexture as MissingTexture | undefined;
-  return typeof missing?.path === 'string' ? missing : undefined;
-}
+const lacksOf = (material: GLTF.IMaterial): Lack[] =>
+  MISSING_FIELDS.flatMap((field) => {
+    const missing = material.extras?.[field] as MissingTexture | undefined;
+    return typeof missing?.path === 'string' ? [{ ...missing, material, field }] : [];
+  });
 
 /** Their paths. */
 export function missingTextures(source: Uint8Array): string[] {
   const { images = [], materials = [] } = splitGlb(source).json;
   const ofImages = images.flatMap(({ uri }) => (typeof uri === 'string' ? [pathOf(uri)] : []));
-  const ofMaterials = materials.flatMap((material) => missingIn(material)?.path ?? []);
+  const ofMaterials = materials.flatMap(lacksOf).map(({ path }) => path);
   return [...new Set([...ofImages, ...ofMaterials])];
 }
 
@@ -55,13 +65,13 @@ export function supplyTextures(source: Uint8Array, pictures: Pictures): Uint8Arr
   const { json } = writer;
   for (const [path, bytes] of pictures) {
     const images = (json.images ?? []).filter(({ uri }) => typeof uri === 'string' && pathOf(uri) === path);
-    const materials = (json.materials ?? []).filter((material) => missingIn(material)?.path === path);
-    if (images.length + materials.length === 0) continue;
+    const lacks = (json.materials ?? []).flatMap(lacksOf).filter((lack) => lack.path === path);
+    if (images.length + lacks.length === 0) continue;
     const embedded = { mimeType: typeFor(path, bytes, images.length > 0), bufferView: writer.addView(bytes) };
-    if (materials.length > 0) {
+    if (lacks.length > 0) {
       const image = { name: lastName(path) };
       const index = (json.images ??= []).push(image) - 1;
-      for (const material of materials) addTexture(json, material, index);
+      for (const lack of lacks) addTexture(json, lack, index);
       images.push(image);
     }
     for (const image of images) {
@@ -80,15 +90,24 @@ function typeFor(path: string, bytes: Uint8Array, isFromGltf: boolean): string {
   throw new InputError(`The picture for "${path}" is neither PNG nor JPEG. Save it as one of those.`);
 }
 
-function addTexture(json: Gltf, material: GLTF.IMaterial, source: number): void {
-  const { sampler, transform, isCutOut } = missingIn(material)!;
+function addTexture(
+  json: Gltf,
+  { material, field, sampler, transform, isCutOut }: Lack,
+  source: number,
+): void {
   const texture = { source, sampler: (json.samplers ??= []).push({ ...sampler }) - 1 };
   const index = (json.textures ??= []).push(texture) - 1;
   if (transform) json.extensionsUsed = [...new Set([...(json.extensionsUsed ?? []), TRANSFORM])];
-  const colors = (material.pbrMetallicRoughness ??= {});
-  colors.baseColorTexture = { index, extensions: transform && { [TRANSFORM]: transform } };
+  const info = { index, extensions: transform && { [TRANSFORM]: transform } };
   // In FBX a texture takes the place of the colour.
-  colors.baseColorFactor = [1, 1, 1, colors.baseColorFactor?.[3] ?? 1];
+  if (field === 'missingNormalTexture') material.normalTexture = info;
+  else if (field === 'missingEmissiveTexture')
+    Object.assign(material, { emissiveTexture: info, emissiveFactor: [1, 1, 1] });
+  else {
+    const colors = (material.pbrMetallicRoughness ??= {});
+    colors.baseColorTexture = info;
+    colors.baseColorFactor = [1, 1, 1, colors.baseColorFactor?.[3] ?? 1];
+  }
   if (isCutOut) material.alphaMode ??= 'MASK';
-  delete material.extras!.missingTexture;
+  delete material.extras![field];
 }

@@ -86,7 +86,7 @@ export function readParts(
   placements: readonly Placement[],
   notices: Set<string>,
 ): ScenePart[] {
-  const reader = new PrimitiveReader(json, accessors);
+  const reader = new PrimitiveReader(json, accessors, notices);
   const verticesRead = new Map<number, Vertices>();
   const skinsChecked = new Set<string>();
   const read = (placement: Placement): ReadPlacement => {

@@ -4,34 +4,30 @@ import { memoized } from '../../model/memoized.ts';
 import type { Primitive } from '../../model/scene.ts';
 import { accessorKey, type Accessors } from './accessors.ts';
 import type { Gltf } from './glb.ts';
-import { damaged, entry, extensionOf } from './lookup.ts';
-import { baseColorOf } from './materials.ts';
+import { damaged } from './lookup.ts';
+import { texturesOf, type UvSet } from './material-textures.ts';
+import { unlessDamaged } from './materials.ts';
 import { COMPONENTS } from './writer.ts';
 
 export const TRIANGLES = 4;
 const STRIP = 5;
 const FAN = 6;
 
-export interface Drawing extends Pick<Primitive, 'material' | 'uvs' | 'colors'> {
+export interface Drawing extends Pick<Primitive, 'material' | 'uvs' | 'moreUvs' | 'tangents' | 'colors'> {
   /** A triangle list. */
   readonly indices: Uint32Array;
-}
-
-interface TextureTransform {
-  offset?: number[];
-  rotation?: number;
-  scale?: number[];
-  texCoord?: number;
 }
 
 /** Primitives that read the same attribute in the same way get the same array. */
 export class PrimitiveReader {
   readonly #json: Gltf;
   readonly #accessors: Accessors;
+  readonly #notices: Set<string>;
   readonly #drawings = new Map<GLTF.IMeshPrimitive, Drawing>();
   readonly #arrays = new Map<string, Float32Array>();
 
-  constructor(json: Gltf, accessors: Accessors) {
+  constructor(json: Gltf, accessors: Accessors, notices: Set<string>) {
+    this.#notices = notices;
     this.#json = json;
     this.#accessors = accessors;
   }
@@ -41,25 +37,48 @@ export class PrimitiveReader {
     const count = this.#accessors.count(primitive.attributes.POSITION);
     return memoized(this.#drawings, primitive, () => ({
       material: primitive.material ?? this.#json.materials?.length ?? 0,
-      uvs: this.#readUvs(primitive, count, label),
+      ...this.#readForTextures(primitive, count, label),
       colors: this.#readColors(primitive, count, label),
       indices: readTriangles(this.#accessors, primitive, count, label),
     }));
   }
 
-  #readUvs({ attributes, material }: GLTF.IMeshPrimitive, count: number, label: string): Float32Array | null {
-    if (material === undefined) return null;
-    const { texture } = baseColorOf(entry(this.#json.materials, material, 'material'));
-    if (!texture) return null;
-    const transform = extensionOf<TextureTransform>(texture, 'KHR_texture_transform');
-    const name = `TEXCOORD_${transform?.texCoord ?? texture.texCoord ?? 0}`;
+  #readForTextures(
+    primitive: GLTF.IMeshPrimitive,
+    count: number,
+    label: string,
+  ): Pick<Drawing, 'uvs' | 'moreUvs' | 'tangents'> {
+    const { material, attributes } = primitive;
+    if (material === undefined) return { uvs: null };
+    const { used, uvSets } = texturesOf(this.#json, material);
+    const [uvs = null, ...moreUvs] = uvSets.map((uvSet, i) => {
+      const read = (): Float32Array | null => this.#readUvs(primitive, uvSet, count, label);
+      const isOfColor = i === 0 && used[0].slot === 'color';
+      return isOfColor ? read() : unlessDamaged(`A texture of ${label}`, read, this.#notices);
+    });
+    const { TANGENT, NORMAL } = attributes;
+    // glTF has tangents ignored where there are no normals.
+    if (TANGENT === undefined || NORMAL === undefined || !used.some(({ slot }) => slot === 'normal'))
+      return { uvs, moreUvs };
+    const read = (): Float32Array => this.#accessors.floats(TANGENT, `TANGENT of ${label}`, 4 * count);
+    const tangents = unlessDamaged("The file's own tangents", read, this.#notices) ?? undefined;
+    return { uvs, moreUvs, tangents };
+  }
+
+  #readUvs(
+    { attributes }: GLTF.IMeshPrimitive,
+    uvSet: UvSet,
+    count: number,
+    label: string,
+  ): Float32Array | null {
+    const name = `TEXCOORD_${uvSet.texCoord}`;
     if (attributes[name] === undefined) return null;
-    const key = JSON.stringify(['uvs', accessorKey(this.#json, attributes[name]), count, transform]);
+    const key = JSON.stringify(['uvs', accessorKey(this.#json, attributes[name]), count, uvSet]);
     return memoized(this.#arrays, key, () => {
       const uvs = this.#accessors.floats(attributes[name], `${name} of ${label}`, 2 * count);
-      if (!transform) return uvs;
+      if (!isTransformed(uvSet)) return uvs;
       this.#accessors.allowance.spendNumbers(uvs.length);
-      return transformUvs(uvs, transform);
+      return transformUvs(uvs, uvSet);
     });
   }
 
@@ -103,8 +122,10 @@ function readTriangles(
   return triangles;
 }
 
-function transformUvs(uvs: Float32Array, transform: TextureTransform): Float32Array {
-  const { offset = [0, 0], rotation = 0, scale = [1, 1] } = transform;
+const isTransformed = ({ offset, rotation, scale }: UvSet): boolean =>
+  rotation !== 0 || [0, 1].some((k) => offset[k] !== 0 || scale[k] !== 1);
+
+function transformUvs(uvs: Float32Array, { offset, rotation, scale }: UvSet): Float32Array {
   const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
   return uvs.map((_, i) => {
     const [u, v] = [uvs[i & ~1] * scale[0], uvs[i | 1] * scale[1]];

@@ -4,7 +4,8 @@ import type { WeightedPoints, WeightsFile } from '../../formats/weights-file/rea
 import type { Vec3 } from '../../math/types.ts';
 import type { Document } from '../../model/document.ts';
 import { assemble, EMPTY_SCENE } from '../../model/import/assemble.ts';
-import { PLAIN_MATERIAL, type RawInfluences, type SceneNode, type ScenePart } from '../../model/scene.ts';
+import { PLAIN_MATERIAL } from '../../model/material.ts';
+import type { RawInfluences, SceneNode, ScenePart } from '../../model/scene.ts';
 
 /** A transfer keeps no more bones than this on a vertex. */
 const MOST_INFLUENCES = 64;

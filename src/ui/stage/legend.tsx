@@ -2,6 +2,7 @@ import { Image } from 'lucide';
 import type { JSX } from 'preact';
 import { distinctPanes, samePane, THREE_STATES } from '../../app/panes/choice.ts';
 import { NOW } from '../../app/panes/versions.ts';
+import { isLit } from '../../gpu/frame.ts';
 import { scaleOf, type Scale } from '../../viewport/legend.ts';
 import { paneName } from '../../viewport/pane-title.ts';
 import { Ramp } from './ramp.tsx';
@@ -19,7 +20,7 @@ export function Legend(): JSX.Element | null {
     range: weightViews.range.value,
     other: comparison.other.value,
   });
-  if (view === 'shaded') return null;
+  if (isLit(view)) return null;
   const reference = display.panes.reference.value;
   const references = distinctPanes([...THREE_STATES, ...display.panes.shown.value, reference]);
   const titleOf = ({ title }: Scale): string => {

@@ -15,6 +15,7 @@ import { MeshNote } from './mesh-note.tsx';
 import { PaneTitles } from './pane-titles.tsx';
 import { PoseBar } from './pose-bar.tsx';
 import { SelectionNote } from './selection-note.tsx';
+import { StudioMenu } from './studio-menu.tsx';
 import { Toasts } from './toasts.tsx';
 import { PreviewBar } from '../repair/preview-bar.tsx';
 import { Button, Group, Mount } from '../widgets/widgets.tsx';
@@ -54,6 +55,7 @@ export function Stage(): JSX.Element {
           </Group>
           <hr />
           <FlipButton />
+          <StudioMenu />
           <Button
             label="Wireframe"
             icon={Grid3x3}

@@ -18,7 +18,7 @@ import css from './review.css?inline';
 /** Where panes would be narrower than this, in pixels, the page opens on one of them. */
 const NARROW_PANE = 200;
 /** These need no bone, and no range fitted to the weights, so a reviewer may always choose them. */
-const FREE_VIEWS: readonly View[] = ['shaded', 'distance', 'stretch', 'volume'];
+const FREE_VIEWS: readonly View[] = ['shaded', 'clay', 'distance', 'stretch', 'volume'];
 
 export class ReviewPage {
   readonly viewer: Viewer;

@@ -1,0 +1,27 @@
+// `src/gpu/materials.ts` writes this. `src/model/material.ts` says what its fields mean.
+struct Material {
+  color: vec4f,
+  emissive: vec3f,
+  alphaCutoff: f32,
+  blends: f32,
+  metallic: f32,
+  roughness: f32,
+  normalScale: f32,
+  // What a non-metal reflects head on, and at a glancing angle.
+  dielectric: vec2f,
+  occlusionStrength: f32,
+  shiftScale: f32,
+  shade: vec3f,
+  shift: f32,
+  matcap: vec3f,
+  hardness: f32,
+  rim: vec3f,
+  rimPower: f32,
+  outline: vec3f,
+  outlineWidth: f32,
+  evenness: f32,
+  rimLift: f32,
+  rimLighting: f32,
+  outlineLighting: f32,
+  outlineReach: f32,
+}
