@@ -81,6 +81,24 @@ describe('a hinge limited to 92°', () => {
     );
   });
 
+  test.each([
+    ['alone', { j1: { bend: [0, 92] } }, { end: 'j2' }],
+    ['below a limited first bone', { j1: { bend: [0, 45] }, j2: { bend: [0, 92] } }, {}],
+  ])('does not jump as its goal circles in front of it and behind, %s', (_, limits, settings) => {
+    const reach = reacher(arm(limits, settings));
+    for (const radius of [0.8, 1.4, 2]) {
+      for (const [x, z] of [
+        [radius, 0],
+        [0, radius],
+      ]) {
+        const round = ([angle]) =>
+          reach([x * Math.sin(angle), radius * Math.cos(angle), z * Math.sin(angle)]);
+        for (let from = 0; from < 6; from++)
+          expect(jumpAlong(round, [from, 0, 0], [from + 1.3, 0, 0], 14)).toBeLessThan(0.01);
+      }
+    }
+  });
+
   test('bends further one way than the other if its range starts below 0', () => {
     const reach = reacher(arm({ j2: { bend: [-10, 92] } }, { root: 'j2', hinge: [0, 0, 1] }));
     expect(bendsOf(reach([1, 0.5, 0]))[1]).toBeCloseTo(92, 8);

@@ -16,6 +16,7 @@ import { updateWorld, type Pose } from '../../model/skeleton/pose.ts';
 import type { ChainLayout } from '../chain/posed-chain.ts';
 import type { ChainSolver } from '../chain/solver.ts';
 import { Descent } from './descent.ts';
+import { detour, swivelIntoCone } from './first-bone.ts';
 import { holdJoints, type Joint } from './joint.ts';
 import { LastLegal, type FreeSolve } from './last-legal.ts';
 
@@ -30,7 +31,7 @@ const AIMS = 4;
 /** Once a bend is past its limit by this share, the search starts wholly from the last legal shape. */
 const TRUSTED = 0.15;
 
-const [toTip, toGoal, side, swung, axis, wanted] = vectors(6);
+const [toTip, toGoal, side, swung, axis, wanted, aside] = vectors(7);
 
 /** A joint that the solver turns. */
 interface Pivot {
@@ -40,8 +41,8 @@ interface Pivot {
   fkSide: number;
 }
 
-/** What a chain of any length gives beyond a limb of two bones. */
-interface LongChain {
+/** What an IK chain gives, and a limb of full body does not. */
+interface ChainOptions {
   /** Whether the inner joints keep their planes. */
   readonly flat: boolean;
   readonly solveFreely: FreeSolve;
@@ -56,9 +57,10 @@ export class LimitSolver {
   readonly #pivots: readonly Pivot[];
   readonly #descent: Descent;
   readonly #closedForm: ChainSolver;
-  /** Two bones have one shape for each distance, and need none. */
+  /** A limb of full body has none, and takes no detour. */
   readonly #lastLegal: LastLegal | undefined;
-  /** From the last `#clamp`: the largest `pastBy` of a joint after the first. */
+  readonly #takesDetours: boolean;
+  /** From the last `#clamp`: the largest `pastBy` of a joint after the first, if there are three or more. */
   #past = 0;
 
   /** `closedForm` is what solves the chain without limits. */
@@ -66,15 +68,15 @@ export class LimitSolver {
     joints: readonly Joint[],
     { pivots, tip }: ChainLayout,
     closedForm: ChainSolver,
-    long?: LongChain,
+    chain?: ChainOptions,
   ) {
     const turning = pivots.map((i) => joints[i]);
     this.joints = joints;
     this.solved = vectors(turning.length + 1);
     this.#pivots = turning.map((joint) => ({ joint, fk: quatd.create(), fkSide: 0 }));
-    this.#descent = new Descent(joints, turning, tip, long?.flat ?? false);
-    if (long && turning.length > 2)
-      this.#lastLegal = new LastLegal(joints, turning, this.#descent, long.solveFreely);
+    this.#descent = new Descent(joints, turning, tip, chain?.flat ?? false);
+    this.#takesDetours = chain?.flat === false && joints[0].outer < Math.PI;
+    if (chain) this.#lastLegal = new LastLegal(joints, turning, this.#descent, chain.solveFreely);
     this.#closedForm = closedForm;
     // Half way from the limit to folded.
     if (turning.length === 2)
@@ -101,21 +103,32 @@ export class LimitSolver {
   solve(pose: Pose, goal: Vec3, blend = 1): boolean {
     const pivots = this.#pivots;
     const clamped = this.#clamp(pose) || this.#closedForm.stoppedShort;
+    if (clamped) {
+      this.#approach(pose, goal);
+      if (this.#takesDetours && detour(this.joints[0], this.solved[pivots.length], goal, aside)) {
+        this.#lastLegal!.solveFromFk(pose, aside);
+        this.#clamp(pose);
+        this.#approach(pose, aside);
+      }
+    } else if (blend === 1) return false;
     // A limb that is at its goal already skips the closed form, and must not find this left over.
     this.#closedForm.stoppedShort = false;
-    if (clamped) {
-      this.#steady(pose, goal);
-      for (let i = 0; i < AIMS; i++) this.#aim(pose, goal);
-      for (const joint of this.joints) joint.read(pose);
-      this.#descent.run(pose, goal);
-      for (let i = 0; i < pivots.length; i++) vec3d.copy(pivots[i].joint.head, this.solved[i]);
-      this.#descent.tip(pose, this.solved[pivots.length]);
-    } else if (blend === 1) return false;
     for (const { joint, fk } of pivots)
       quatd.slerp(fk, pose.rotations[joint.node], blend, pose.rotations[joint.node]);
     updateWorld(pose, this.joints[0].node);
     holdJoints(pose, this.joints, blend);
     return clamped;
+  }
+
+  /** Takes a clamped pose as near to the goal as it can go, and sets `solved`. */
+  #approach(pose: Pose, goal: Vec3): void {
+    const pivots = this.#pivots;
+    this.#steady(pose, goal);
+    for (let i = 0; i < AIMS; i++) this.#aim(pose, goal, i === 0 && pivots.length === 2);
+    for (const joint of this.joints) joint.read(pose);
+    this.#descent.run(pose, goal);
+    for (let i = 0; i < pivots.length; i++) vec3d.copy(pivots[i].joint.head, this.solved[i]);
+    this.#descent.tip(pose, this.solved[pivots.length]);
   }
 
   /** The further the closed form went past the limits, the more of the last legal shape takes its place. */
@@ -153,17 +166,23 @@ export class LimitSolver {
     return clamped;
   }
 
-  /** Swings the whole chain at its first joint, as far as that may go, to point at the goal. */
-  #aim(pose: Pose, goal: Vec3): void {
+  /**
+   * Swings the whole chain at its first joint, as far as that may go, to point at the goal. Two bones have no
+   * other shape to take, so they also swivel about the line to it.
+   */
+  #aim(pose: Pose, goal: Vec3, swivels: boolean): void {
     const root = this.joints[0];
     for (const joint of this.joints) joint.read(pose);
     toUnit(vec3d.subtract(this.#descent.tip(pose, toTip), root.head, toTip));
     toUnit(vec3d.subtract(goal, root.head, toGoal));
     carryAlong(root.along, toTip, toGoal, wanted);
+    const swivel = swivels ? swivelIntoCone(root, wanted, toGoal) : 0;
+    turnAbout(wanted, toGoal, swivel, wanted);
     // The roll that is missing once the bone has swung there by its own shortest arc.
     anyPerpendicular(root.along, side);
     carryAlong(side, root.along, wanted, swung);
-    root.turn(pose, wanted, angleAbout(wanted, swung, carryAlong(side, toTip, toGoal, side)));
+    turnAbout(carryAlong(side, toTip, toGoal, side), toGoal, swivel, side);
+    root.turn(pose, wanted, angleAbout(wanted, swung, side));
   }
 }
 
