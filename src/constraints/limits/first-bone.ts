@@ -7,12 +7,14 @@ import type { Joint } from './joint.ts';
 
 /** The detour starts where the chain points this many times as far from the goal as the goal is from the axis. */
 const STARTS = 1.5;
-/** How far the goal is moved, as a share of its distance, for each radian that the chain points astray, up to one. */
+/** How far the goal is moved, as a share of its distance, for each radian that the chain points astray. */
 const ASIDE = 0.4;
 /** Radians from the hinge. Oblique, so that a goal which keeps to the hinge's plane, or crosses it squarely, goes round. */
 const SIDE = 0.7;
 /** A chain that points astray by less than this, in radians, is aimed. */
 const AIMED = 1e-4;
+/** More than this counts as this much, which keeps a detour within 20° of the axis. */
+const MOST_ASTRAY = 0.5;
 /** A limb swivels to one side, unless it is this share of the way round the other. So one that lies in a plane has a side. */
 const FAVOUR = 0.3;
 /** A bone nearer than this to the line to the goal, in radians, swivels less, since that would only twist it. */
@@ -27,11 +29,11 @@ const [toTip, toGoal, side] = vectors(3);
  */
 export function detour(root: Joint, tip: Vec3, goal: Vec3, out: Vec3): boolean {
   vec3d.subtract(goal, root.head, toGoal);
-  const astray = angleBetween(vec3d.subtract(tip, root.head, toTip), toGoal) - AIMED;
+  const astray = Math.min(angleBetween(vec3d.subtract(tip, root.head, toTip), toGoal) - AIMED, MOST_ASTRAY);
   const fromFront = angleBetween(root.centre, toGoal);
   const fromAxis = Math.min(fromFront, Math.PI - fromFront);
   if (!(astray > STARTS * fromAxis)) return false;
-  const share = ASIDE * Math.min(1, astray) * (1 - ramp(STARTS * fromAxis, 0, astray));
+  const share = ASIDE * astray * (1 - ramp(STARTS * fromAxis, 0, astray));
   vec3d.addScaled(goal, turnAbout(root.hinge, root.centre, SIDE, side), share * vec3d.length(toGoal), out);
   return true;
 }
