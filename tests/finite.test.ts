@@ -33,7 +33,7 @@ test('full body stays finite on a blockout, whose round numbers make exact ties'
     ]);
     const body = { kind: 'body', effectors: Object.fromEntries(effectors), gravity: pick(next, [0, 0, 1]) };
     const doc = rigged(plain, {
-      constraints: [{ ...body, floorContact: next() < 0.3, restHands: true, balance: next() < 0.5 }],
+      constraints: [{ ...body, floorContact: next() < 0.3, balance: next() < 0.5 }],
     });
     expect(matrices(doc).every(Number.isFinite)).toBe(true);
   });

@@ -78,7 +78,7 @@ function reachingDown(doc, height, wrist = {}) {
     hips: { position: [0, 0.4 * middle[1], 0], reachT: 1 },
     leftWrist: { position, reachT: 1, pull: 1, ...wrist },
   };
-  return withBody(doc, effectors, { floorContact: true, restHands: true });
+  return withBody(doc, effectors, { floorContact: true });
 }
 
 test('a hand that is pressed down rests on the floor, whatever its axes and its rotation', () =>

@@ -57,11 +57,7 @@ export function addBody(name: string): Edit {
   const foot = { reachT: 1, reachR: 1, pull: 1 };
   const hand = { pull: 1 };
   const effectors = { leftAnkle: foot, rightAnkle: foot, leftWrist: hand, rightWrist: hand };
-  return addConstraint(
-    bodySchema.parse({ kind: 'body', name, effectors, balance: true, restHands: true }),
-    [],
-    0,
-  );
+  return addConstraint(bodySchema.parse({ kind: 'body', name, effectors, balance: true }), [], 0);
 }
 
 export const bodyOf = (doc: Document): Constraint | undefined =>

@@ -228,12 +228,6 @@ export function bodyGroups(run: BodyRun, picked = 'rightWrist'): FieldGroup[] {
           hint: 'Keeps hands and feet above the floor',
         },
         run.body.floorContact && { type: 'number', label: 'Floor at (m)', path: 'floor', step },
-        run.body.floorContact && {
-          type: 'toggle',
-          label: 'Rest hands',
-          path: 'restHands',
-          hint: 'Lays a hand that is pressed down on the floor. Otherwise only its wrist is kept above.',
-        },
       ],
     },
   ];

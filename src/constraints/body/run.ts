@@ -197,7 +197,7 @@ export class BodyRun {
     this.#lift(limb.goal, clearance);
     limb.reach(pose);
     limb.tip.orient(pose);
-    if (this.body.floorContact && this.body.restHands) hand.restOn(pose, this.body.floor);
+    if (this.body.floorContact) hand.restOn(pose, this.body.floor);
   }
 
   #solveLeg(pose: Pose, { limb, clearance }: Member): void {

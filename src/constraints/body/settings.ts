@@ -44,7 +44,6 @@ export const bodySchema = z.strictObject({
   gravity: orElse(fraction, 0),
   balance: orElse(z.boolean(), false),
   floorContact: orElse(z.boolean(), false),
-  restHands: orElse(z.boolean(), false),
   floor: orElse(number, 0),
   limits: limitsSchema,
 });
