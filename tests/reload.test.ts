@@ -76,7 +76,9 @@ test('a reload keeps the clip and the time, and undoes', async () => {
     }),
   );
   editor.apply('Reload', (doc) => reload(doc, incoming).doc);
-  expect([editor.playhead.moment, editor.selection.vertex.value]).toEqual([{ source: 1, time: 0.4 }, null]);
+  expect(editor.playhead.moment).toMatchObject({ source: 1, time: 0.4 });
+  expect(editor.selection.vertex.value).toBeNull();
   editor.undo();
-  expect([editor.doc.value === PAINTED, editor.playhead.moment]).toEqual([true, { source: 0, time: 0.4 }]);
+  expect(editor.doc.value).toBe(PAINTED);
+  expect(editor.playhead.moment).toMatchObject({ source: 0, time: 0.4 });
 });
