@@ -2,12 +2,11 @@
 import { DirectionalLight, HemisphereLight, PerspectiveCamera, Vector3, WebGPURenderer } from 'three/webgpu';
 import { hoseGlb } from '../support/hose.ts';
 import { openInThree } from './peer.ts';
+import { measureEach } from './rows.ts';
 import { HEIGHT, loadBytes, Stage, WIDTH } from './stage.ts';
-import { race, requireSame, rowOf, sized } from './timing.ts';
+import { race, requireSame, rest, rowOf, sized } from './timing.ts';
 
-/** Lets the last turn's garbage and the GPU's work clear. */
-const rest = () => new Promise((resolve) => setTimeout(resolve, 400));
-const OPTIONS = { rounds: 11, warmUps: 1, between: rest };
+const OPTIONS = { rounds: 11, warmUps: 1, before: rest };
 
 const hoseFile = (vertices) => new Blob([hoseGlb({ vertices, bones: 64 })]);
 
@@ -34,7 +33,7 @@ async function threeLoader(device, { eye, orbit }) {
   };
 }
 
-export async function loading(device) {
+export async function loading(ids, device) {
   const stage = new Stage(device, ['b']);
   const ours = (file) => async () => stage.show(await loadBytes(file));
   const file = hoseFile(sized(200_000));
@@ -47,12 +46,13 @@ export async function loading(device) {
   const { position, corners } = await stage.viewport.pick({ pane: 0, x, y });
   requireSame('load', position, placeOf(corners[0]), 0.01);
 
-  const load = await race('load', ours(file), () => peer(file), OPTIONS);
-  const scale = await race('load-scale', ours(hoseFile(sized(1_000_000))), ours(hoseFile(sized(100_000))), {
-    ...OPTIONS,
-    rounds: 3,
+  return measureEach(ids, {
+    load: (id) => race(id, ours(file), () => peer(file), OPTIONS),
+    async 'load-scale'(id) {
+      const sides = [1_000_000, 100_000].map((vertices) => ours(hoseFile(sized(vertices))));
+      const row = await race(id, ...sides, { ...OPTIONS, rounds: 3 });
+      // Both for each 100,000 vertices.
+      return rowOf(id, row.ours / 10, row.peer);
+    },
   });
-  stage.close();
-  // Both for each 100,000 vertices.
-  return [load, rowOf(scale.id, scale.ours / 10, scale.peer)];
 }

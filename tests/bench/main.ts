@@ -1,7 +1,8 @@
 // Times the product's own code beside a peer. Times are milliseconds, and ratio is peer / ours.
-// Arguments name the groups to run, and `--json` prints the rows as JSON. `--small` runs each row once at a small
-// size, which shows that it works and that both sides agree, but gives no useful times.
-import { mkdtempSync, rmSync } from 'node:fs';
+// Arguments name the rows or groups of `rows.ts` to run. `--json` prints the rows as JSON, and `--pictures FOLDER`
+// keeps what each side of a frame row drew. `--small` runs each row once at a small size, which shows that it works
+// and that both sides agree, but gives no useful times.
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -9,15 +10,22 @@ import { parseArgs } from 'node:util';
 import { chromium } from '@playwright/test';
 import { build, preview } from 'vite';
 import { findBrowser, HARDWARE_FLAGS, SOFTWARE_FLAGS } from '../../e2e/support/browser.ts';
+import { fbxTake } from './fbx-take.ts';
+import { ROWS, rowsNamed } from './rows.ts';
+import { smoothing } from './smoothing.ts';
 import { solvers } from './solvers.ts';
+import { report } from './table.ts';
 
 const { values, positionals } = parseArgs({
-  options: { json: { type: 'boolean' }, small: { type: 'boolean' } },
+  options: { json: { type: 'boolean' }, small: { type: 'boolean' }, pictures: { type: 'string' } },
   allowPositionals: true,
 });
-/** It runs in Node, and all others in one browser. */
-const SOLVERS = 'solvers';
-const pageGroups = positionals.filter((group) => group !== SOLVERS);
+/** All other groups run in one browser. */
+const NODE_GROUPS = { fbx: fbxTake, smooth: smoothing, solvers };
+const ids = rowsNamed(positionals);
+const idsIn = (group) => ids.filter((id) => ROWS[id].group === group);
+const groups = [...new Set(ids.map((id) => ROWS[id].group))];
+const pageGroups = groups.filter((group) => !NODE_GROUPS[group]);
 const outDir = mkdtempSync(join(tmpdir(), 'sinew-bench-'));
 const config = {
   configFile: false,
@@ -25,7 +33,12 @@ const config = {
   logLevel: 'error',
   worker: { format: 'es', rolldownOptions: { output: { codeSplitting: false } } },
   build: { outDir, target: 'es2023' },
-  preview: { host: '127.0.0.1', port: 0 },
+  // Only an isolated page has a clock that is finer than 0.1 ms.
+  preview: {
+    host: '127.0.0.1',
+    port: 0,
+    headers: { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' },
+  },
 };
 
 /** Undefined if `hardware` is asked for and there is none. */
@@ -40,9 +53,9 @@ async function measure(url, hardware) {
     const adapter = await page.evaluate(() => window.bench.adapter().catch(() => undefined));
     if (hardware && adapter?.isFallbackAdapter !== false) return undefined;
     const rows = [];
-    for (const group of pageGroups.length > 0 ? pageGroups : await page.evaluate('bench.groups')) {
+    for (const group of pageGroups) {
       await page.goto(url);
-      rows.push(...(await page.evaluate((name) => window.bench.run(name), group)));
+      rows.push(...(await page.evaluate((what) => window.bench.run(...what), [group, idsIn(group)])));
     }
     return { adapter: adapter.name, software: adapter.isFallbackAdapter, rows };
   } finally {
@@ -58,9 +71,14 @@ function print({ adapter, software, rows }) {
   if (adapter)
     console.log(`Adapter: ${adapter}${software ? ', in software. These are not GPU figures.' : ''}`);
   if (values.small) console.log('One small round of each row. These times mean nothing.');
-  const rounded = (row) => Object.entries(row).map(([name, value]) => [name, Number(value.toPrecision(3))]);
-  console.table(Object.fromEntries(rows.map(({ id, ...row }) => [id, Object.fromEntries(rounded(row))])));
-  console.log('Times are in milliseconds, and misses in metres.');
+  console.log(`\n${report(rows)}`);
+}
+
+function keepPictures(rows, folder) {
+  mkdirSync(folder, { recursive: true });
+  for (const { id, pictures = {} } of rows)
+    for (const [side, url] of Object.entries(pictures))
+      writeFileSync(join(folder, `${id}-${side}.png`), url.split(',')[1], 'base64');
 }
 
 async function measureInPage() {
@@ -75,9 +93,10 @@ async function measureInPage() {
 }
 
 try {
-  const runsAll = positionals.length === 0;
-  const result = runsAll || pageGroups.length > 0 ? await measureInPage() : { rows: [] };
-  if (runsAll || positionals.includes(SOLVERS)) result.rows.push(...(await solvers()));
+  const result = pageGroups.length > 0 ? await measureInPage() : { rows: [] };
+  for (const group of groups.filter((name) => NODE_GROUPS[name]))
+    result.rows.push(...(await NODE_GROUPS[group](idsIn(group))));
+  if (values.pictures) keepPictures(result.rows, values.pictures);
   print(result);
 } finally {
   rmSync(outDir, { recursive: true });

@@ -9,6 +9,7 @@ import { StoredVertices } from '../../src/gpu/stored-vertices.ts';
 import { open } from '../support/gltf.ts';
 import { hoseGlb } from '../support/hose.ts';
 import { openInThree } from './peer.ts';
+import { measureEach } from './rows.ts';
 import { positionsIn, race, requireSame, sized } from './timing.ts';
 
 const SIZE = { vertices: sized(200_000), bones: 64 };
@@ -54,11 +55,13 @@ async function threeKernel() {
   return { kernel, output };
 }
 
-export async function skinning(device) {
+export async function skinning(ids, device) {
   const renderer = await new WebGPURenderer({ device }).init();
   // Our weights sum to 0.9, so that the three states differ. three.js gets them normalized, which is state B.
   const doc = await open(hoseGlb({ ...SIZE, total: 0.9 }));
-  const pose = poseAt(doc, { source: 0, time: TIME });
+  // A pose that is the same as the last is not skinned again, so two take turns.
+  const poses = [TIME, 2 * TIME].map((time) => poseAt(doc, { source: 0, time }));
+  let turn = 0;
   const skin = new GpuSkin(new StoredVertices(device, doc.model));
   skin.sync(doc);
   const { kernel, output } = await threeKernel();
@@ -75,20 +78,21 @@ export async function skinning(device) {
       pass.end();
       device.queue.submit([encoder.finish()]);
     });
-  const ours = (states) => dispatch((pass) => skin.skin(pass, pose, states));
+  const ours = (states) => dispatch((pass) => skin.skin(pass, poses[turn++ % 2], states));
   const peer = (times) => repeat(() => void renderer.compute(Array(times).fill(kernel)));
 
   await peer(1)(1);
   const theirs = positionsIn(await renderer.getArrayBufferAsync(output.value));
   for (const states of [0b010, 0b111]) {
+    turn = 0;
     await ours(states)(1);
     requireSame('skinning', positionsIn(await readBuffer(device, skin.vertices('b'))), theirs, 1e-5);
   }
 
   const options = { repeats: device.adapterInfo.isFallbackAdapter ? 4 : 100 };
-  return [
-    await race('skin-one', ours(0b010), peer(1), options),
-    await race('skin-three', ours(0b111), peer(3), options),
-    await race('skin-floor', ours(0b111), dispatch(copyKernel(device)), options),
-  ];
+  return measureEach(ids, {
+    'skin-one': (id) => race(id, ours(0b010), peer(1), options),
+    'skin-three': (id) => race(id, ours(0b111), peer(3), options),
+    'skin-floor': (id) => race(id, ours(0b111), dispatch(copyKernel(device)), options),
+  });
 }

@@ -82,17 +82,22 @@ function besideBlender(id, hoses) {
   return rowOf(id, median(times), median(peer.times));
 }
 
-export async function solvers() {
+async function atTenTimes(id, few, many) {
+  const solve = SOLVERS[id.replace('-scale', '')];
+  const sides = [many, few].map((hoses) => () => solve(hoses));
+  const { ours, peer } = await race(id, ...sides, { rounds: 3, warmUps: 1 });
+  // Both for each 20,000 vertices.
+  return rowOf(id, ours / 10, peer);
+}
+
+export async function solvers(ids) {
   const few = await hosesOf(sized(20_000));
   const many = await hosesOf(sized(200_000));
   const rows = [];
-  if (installedBlender()) rows.push(besideBlender('bind', few), besideBlender('transfer', few));
-  else console.error('Blender is not installed, so the rows beside it are left out.');
-  for (const [name, solve] of Object.entries(SOLVERS)) {
-    const sides = [many, few].map((hoses) => () => solve(hoses));
-    const { id, ours, peer } = await race(`${name}-scale`, ...sides, { rounds: 3, warmUps: 1 });
-    // Both for each 20,000 vertices.
-    rows.push(rowOf(id, ours / 10, peer));
+  for (const id of ids) {
+    if (id.endsWith('-scale')) rows.push(await atTenTimes(id, few, many));
+    else if (installedBlender()) rows.push(besideBlender(id, few));
+    else console.error(`Blender is not installed, so the row "${id}" is left out.`);
   }
   return rows;
 }

@@ -12,13 +12,16 @@ const runner = new JobRunner();
 export const loadBytes = (file) => runner.load({ kind: 'files', files: new Map([['hose.glb', file]]) });
 
 export class Stage {
+  /** Of the first clip. */
+  time = 0;
+
   constructor(device, states) {
     this.device = device;
     this.states = states;
     this.picture = this.pictureOf(emptyDocument());
     this.viewport = new Viewport(device, {
       picture: () => this.picture,
-      moment: () => ({ source: this.picture.doc.clips.length > 0 ? 0 : 'default', time: 0 }),
+      moment: () => ({ source: this.picture.doc.clips.length > 0 ? 0 : 'default', time: this.time }),
       advance: () => false,
       overlay: () => () => {},
       report(message) {
@@ -42,9 +45,16 @@ export class Stage {
     await this.viewport.drawn();
     await this.device.queue.onSubmittedWorkDone();
   }
+}
 
-  close() {
-    this.viewport.element.remove();
-    this.viewport.destroy();
-  }
+/**
+ * Takes animation frames over from the display, whose rate would hide any time under a sixtieth of a second. Returns
+ * a function that runs the frames that have been asked for.
+ */
+export function takeOverFrames() {
+  const waiting = [];
+  window.requestAnimationFrame = (callback) => waiting.push(callback);
+  return () => {
+    for (const callback of waiting.splice(0)) callback(performance.now());
+  };
 }

@@ -5,26 +5,41 @@ export const SMALL = globalThis.location
   ? new URLSearchParams(location.search).has('small')
   : process.argv.includes('--small');
 
+const ONCE = { repeats: 1, rounds: 1, warmUps: 0 };
+
 /** A mesh's vertex count: as given, or a fifth of it in a small run. */
 export const sized = (vertices) => (SMALL ? vertices / 5 : vertices);
 
+/** Node tells the processor time of all its threads, which other programs disturb less than they do the clock. */
+function now() {
+  if (globalThis.location) return performance.now();
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 /**
- * The median milliseconds of one repeat of each side. The sides take turns, so drift touches both alike.
- * `between` runs untimed after each turn.
+ * The median milliseconds of one repeat of each side. The sides take turns, and turns at going first, so drift
+ * touches all alike. `before` runs untimed ahead of each turn, and is given the side's number.
  */
-export async function race(id, ours, peer, options = {}) {
-  const { repeats = 1, rounds = 15, warmUps = 3, between } = SMALL ? { rounds: 1, warmUps: 0 } : options;
-  const times = [[], []];
-  for (let round = -warmUps; round < rounds; round++) {
-    for (const side of round % 2 === 0 ? [0, 1] : [1, 0]) {
-      const start = performance.now();
-      await [ours, peer][side](repeats);
-      if (round >= 0) times[side].push((performance.now() - start) / repeats);
-      await between?.();
+export async function medians(sides, options = {}) {
+  const { before, repeats = 1, rounds = 15, warmUps = 3 } = SMALL ? { ...options, ...ONCE } : options;
+  const times = sides.map(() => []);
+  for (let round = 0; round < warmUps + rounds; round++) {
+    for (let turn = 0; turn < sides.length; turn++) {
+      const side = (round + turn) % sides.length;
+      await before?.(side);
+      const start = now();
+      await sides[side](repeats);
+      if (round >= warmUps) times[side].push((now() - start) / repeats);
     }
   }
-  return rowOf(id, ...times.map(median));
+  return times.map(median);
 }
+
+export const race = async (id, ours, peer, options) => rowOf(id, ...(await medians([ours, peer], options)));
+
+/** Lets the last turn's garbage and the GPU's work clear. */
+export const rest = () => new Promise((resolve) => setTimeout(resolve, SMALL ? 0 : 400));
 
 export const rowOf = (id, ours, peer) => ({ id, ours, peer, ratio: peer / ours });
 
