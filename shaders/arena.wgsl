@@ -12,10 +12,10 @@ const LAYER = 5 * PAGE_SIZE;
 const KEPT = SLOTS;
 const PER_SHARE = VALUES;
 
+// The pages that one dispatch works on: all those of a binding, or those that have changed.
 struct Batch {
-  firstVertex: u32,
   endVertex: u32,
-  // The first layer and the layer count of each page.
+  // The first layer, the layer count and the first vertex of each page.
   pages: array<vec4u, 1024>,
 }
 
@@ -37,9 +37,9 @@ struct Entries {
 @group(0) @binding(1) var<storage> bindPoints: array<BindPoint>;
 
 fn entriesOf(page: u32, offset: u32) -> Entries {
-  let layers = batch.pages[page];
-  let first = layers.x * LAYER + offset;
-  return Entries(batch.firstVertex + page * PAGE_SIZE + offset, first, first + layers.y * LAYER);
+  let place = batch.pages[page];
+  let first = place.x * LAYER + offset;
+  return Entries(place.z + offset, first, first + place.y * LAYER);
 }
 
 fn planeOf(state: u32) -> u32 {

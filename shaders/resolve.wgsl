@@ -9,7 +9,6 @@ const SIGNED_FLOOR = 0.05;
 const FAR = 1e30;
 
 @group(0) @binding(4) var<storage, read_write> arena: array<vec4u>;
-@group(0) @binding(5) var<storage> dirtyPages: array<u32>;
 
 fn fieldAt(reach: Reach, index: u32, state: u32) -> Field {
   let influence = influenceAt(reach, index);
@@ -101,7 +100,7 @@ fn resolve(reach: Reach, state: u32) {
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  let entries = entriesOf(dirtyPages[id.y], id.x);
+  let entries = entriesOf(id.y, id.x);
   if (entries.vertex >= batch.endVertex) {
     return;
   }

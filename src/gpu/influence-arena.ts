@@ -23,16 +23,24 @@ const TABLE_START = 16;
 const SPARE_SHARE = 0.25;
 const SPARE_LAYERS = 16;
 
+/** Which pages a pass works on: every one, or those that were dirty when they were last listed. */
+export type Extent = 'all' | 'changed';
+
+/** A `Batch` of `shaders/arena.wgsl`, and how many pages it lists. */
+export interface PageTable {
+  readonly buffer: GPUBuffer;
+  count: number;
+}
+
 /** Consecutive pages whose layers fit one binding. Each batch is one dispatch. */
 export interface Batch {
   readonly firstPage: number;
   /** For each page, how many layers it has for map values, and where they start. */
   readonly pages: { first: number; layers: number }[];
-  readonly table: GPUBuffer;
   readonly arena: GPUBuffer;
-  /** The pages whose weights are out of date, counted within the batch, and the buffer that lists them. */
+  readonly tables: Record<Extent, PageTable>;
+  /** The pages whose weights are out of date, counted within the batch. */
   readonly dirty: Set<number>;
-  readonly dirtyList: GPUBuffer;
   usedLayers: number;
 }
 
@@ -73,6 +81,22 @@ export class InfluenceArena {
     return true;
   }
 
+  /** Moves each batch's dirty pages to its table of changed ones. Returns whether there were any. */
+  listChanges(): boolean {
+    let hasChanges = false;
+    for (let i = 0; i < this.batches.length; i++) {
+      const batch = this.batches[i];
+      const { changed } = batch.tables;
+      changed.count = batch.dirty.size;
+      if (changed.count === 0) continue;
+      const entries = [...batch.dirty].flatMap((index) => tableEntry(batch, index));
+      this.#resources.write(changed.buffer, TABLE_START, Uint32Array.from(entries));
+      batch.dirty.clear();
+      hasChanges = true;
+    }
+    return hasChanges;
+  }
+
   markAllDirty(): void {
     for (const { pages, dirty } of this.batches) pages.forEach((_, page) => dirty.add(page));
   }
@@ -105,17 +129,20 @@ export class InfluenceArena {
       Math.min(Math.ceil(layers * (1 + SPARE_SHARE)) + SPARE_LAYERS, maxLayers),
     );
     const resources = this.#resources;
+    const endVertex = Math.min((firstPage + needs.length) * PAGE_SIZE, doc.model.vertexCount);
+    const createTable = (count: number): PageTable => {
+      const buffer = resources.buffer('pages', GPUBufferUsage.UNIFORM, TABLE_START + 16 * MAX_PAGES);
+      resources.write(buffer, 0, Uint32Array.of(endVertex));
+      return { buffer, count };
+    };
     const batch: Batch = {
       firstPage,
       pages: [],
-      table: resources.buffer('pages', GPUBufferUsage.UNIFORM, TABLE_START + 16 * MAX_PAGES),
       arena: resources.buffer('influences', GPUBufferUsage.STORAGE, capacity * LAYER_BYTES),
+      tables: { all: createTable(needs.length), changed: createTable(0) },
       dirty: new Set(),
-      dirtyList: resources.buffer('changed pages', GPUBufferUsage.STORAGE, 4 * needs.length),
       usedLayers: 0,
     };
-    const endVertex = Math.min((firstPage + needs.length) * PAGE_SIZE, doc.model.vertexCount);
-    resources.write(batch.table, 0, Uint32Array.of(firstPage * PAGE_SIZE, endVertex));
     const layout = paletteLayout(doc);
     needs.forEach((need, i) => {
       this.#makeRoom(batch, firstPage + i, need);
@@ -137,13 +164,18 @@ export class InfluenceArena {
     const index = number - batch.firstPage;
     const { first, layers } = batch.pages[index];
     const page = influencePage(sourcesOf(doc, number));
-    this.#resources.write(batch.table, TABLE_START + 16 * index, Uint32Array.of(first, layers));
+    const entry = Uint32Array.from(tableEntry(batch, index));
+    this.#resources.write(batch.tables.all.buffer, TABLE_START + 16 * index, entry);
     for (let layer = 0; layer < layers; layer++) {
       stageLayer(doc.model, layout, number, page, layer);
       this.#resources.write(batch.arena, (first + layer) * LAYER_BYTES, staging);
     }
     batch.dirty.add(index);
   }
+}
+
+function tableEntry({ firstPage, pages }: Batch, index: number): number[] {
+  return [pages[index].first, pages[index].layers, (firstPage + index) * PAGE_SIZE, 0];
 }
 
 function stageLayer(

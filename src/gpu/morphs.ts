@@ -15,6 +15,9 @@ const morphKernel = defineKernel([vertexShader, morphShader], ['read', 'read', '
 
 /** Applies morph targets to the stored vertices, touching only those that some target moves. */
 export class Morphs {
+  /** How many times the stored vertices have changed. */
+  changes = 0;
+
   readonly #resources: Resources;
   readonly #applied: Float32Array;
   readonly #weights: GPUBuffer;
@@ -41,6 +44,7 @@ export class Morphs {
     let same = true;
     for (let i = 0; i < weights.length; i++) same &&= this.#applied[i] === Math.fround(weights[i]);
     if (same) return;
+    this.changes++;
     this.#applied.set(weights);
     this.#resources.write(this.#weights, 0, this.#applied);
     pass.setPipeline(morphKernel(this.#resources.device).pipeline());

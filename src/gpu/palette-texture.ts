@@ -11,6 +11,8 @@ export class PaletteTexture {
   readonly view: GPUTextureView;
 
   readonly #values: Float32Array<ArrayBuffer>;
+  /** Where the next palette is worked out, to be compared with the last. */
+  readonly #next: Float32Array;
   readonly #write: () => void;
 
   constructor(resources: Resources, slots: number) {
@@ -20,16 +22,23 @@ export class PaletteTexture {
     const layout = { bytesPerRow: 4 * SLOT_SIZE * SLOTS_PER_ROW };
     this.view = this.texture.createView();
     this.#values = new Float32Array(SLOT_SIZE * SLOTS_PER_ROW * size[1]);
+    this.#next = new Float32Array(SLOT_SIZE * slots);
     this.#write = () => resources.device.queue.writeTexture(target, this.#values, layout, size);
   }
 
-  upload(layout: PaletteLayout, pose: Pose): void {
-    writePalette(layout, pose, this.#values);
-    this.#write();
+  /** Returns whether it differs from what the texture held. */
+  upload(layout: PaletteLayout, pose: Pose): boolean {
+    const next = this.#next;
+    writePalette(layout, pose, next);
+    let same = 0;
+    while (same < next.length && next[same] === this.#values[same]) same++;
+    if (same === next.length) return false;
+    this.uploadTable(next);
+    return true;
   }
 
   /** Uploads any other table that is laid out as the palette is. */
-  uploadTable(table: Float64Array): void {
+  uploadTable(table: Float32Array | Float64Array): void {
     this.#values.set(table);
     this.#write();
   }

@@ -10,13 +10,14 @@ import { bonesOf } from '../model/skeleton/bones.ts';
 import type { Document } from '../model/document.ts';
 import type { Pose } from '../model/skeleton/pose.ts';
 import { isBlended, STATES, type State } from '../model/rig.ts';
-import { PAGE_SIZE } from '../model/weight-map.ts';
+import { isRigid } from '../weights/bound-bones.ts';
 import { changedInfluences, settingsChanged } from '../weights/changes.ts';
 import { paletteLayout, type PaletteLayout } from '../weights/palette.ts';
 import { Backlog } from './backlog.ts';
 import { boneRecords, rigRecord } from './bone-records.ts';
-import { InfluenceArena, type Batch } from './influence-arena.ts';
-import { defineKernel, WORKGROUP_SIZE } from './kernel.ts';
+import { InfluenceArena, type Batch, type Extent } from './influence-arena.ts';
+import { defineKernel } from './kernel.ts';
+import { PageDispatch } from './page-dispatch.ts';
 import { PaletteTexture } from './palette-texture.ts';
 import { Resources } from './resources.ts';
 import type { StoredVertices } from './stored-vertices.ts';
@@ -26,7 +27,7 @@ const SHARED_SOURCES = [arenaShader, fieldsShader, influencesShader];
 const SHARED_BINDINGS = ['uniform', 'read', 'uniform', 'read'] as const;
 const resolveKernel = defineKernel(
   [...SHARED_SOURCES, resolveShader],
-  [...SHARED_BINDINGS, 'write', 'read'],
+  [...SHARED_BINDINGS, 'write'],
   ['A', 'B', 'C', 'MAPLESS', 'PLAIN', 'BLENDS'],
 );
 const inspectKernel = defineKernel(
@@ -52,16 +53,15 @@ const SKIN_RAW = 1 << 5;
 const SKIN_BLENDS = 1 << 6;
 const SKIN_TANGENTS = 1 << 7;
 
-export const GROUPS_PER_PAGE = PAGE_SIZE / WORKGROUP_SIZE;
-
 /** What `readings` should hold: one bone's weight, by its node, or the total, or the bones' colours. */
 export type Question = number | 'total' | 'colors';
 
 /** What another kernel needs, to read a skin's weights. */
 export interface ResolvedWeights {
   readonly doc: Document;
-  /** Each with its bindings 0 to 4. The list is replaced whenever one of those is. */
-  readonly batches: readonly { readonly batch: Batch; readonly shared: readonly GPUBuffer[] }[];
+  readonly batches: readonly Batch[];
+  /** Bindings 1 to 3. The list is replaced whenever one of those is, or the batches are. */
+  readonly shared: readonly GPUBuffer[];
   readonly palette: GPUTextureView;
   readonly mapless: boolean;
   readonly raw: boolean;
@@ -75,6 +75,10 @@ export const stateBit = (state: State): number => 1 << STATES.indexOf(state);
 const isPlain = (doc: Document): boolean =>
   !doc.rig.fasterBones && bonesOf(doc).all.every(({ active, state, range }) => active && !state && !range);
 
+/** A part that starts or stops being rigid is skinned and read in another way, also on pages with no values. */
+const rigidityChanged = (before: Document, after: Document): boolean =>
+  after.model.bindings.some((_, binding) => isRigid(before, binding) !== isRigid(after, binding));
+
 /** One document's weights and skinned vertices on the GPU. It skins any of the three states in one dispatch. */
 export class GpuSkin {
   /** Four words for each vertex, the first three of which answer the last `Question` for A, B and C. */
@@ -83,6 +87,8 @@ export class GpuSkin {
   readonly tangents: GPUBuffer;
   /** Only the Shaded view needs them skinned. */
   needsTangents = true;
+  /** The pages that the last `skin` found to have another pose or other weights. Undefined if none had. */
+  moved: Extent | undefined;
 
   readonly #resources: Resources;
   readonly #backlog = new Backlog();
@@ -95,12 +101,16 @@ export class GpuSkin {
   #layout!: PaletteLayout;
   #arena: InfluenceArena | undefined;
   #slots: { palette: PaletteTexture; bones: GPUBuffer } | undefined;
-  #groups: (ResolvedWeights['batches'][number] & Record<'resolve' | 'skin' | 'inspect', GPUBindGroup>)[] = [];
+  #shared: readonly GPUBuffer[] = [];
+  #dispatches!: Record<'resolve' | 'skin' | 'inspect', PageDispatch>;
   #raw = false;
   /** As `BLENDS` in `shaders/fields.wgsl`. */
   #blends = false;
   /** The states whose weights are up to date, but for dirty pages. */
   #resolved = 0;
+  /** The switches of the skin kernel, and the count of the morphs' changes, when it last ran. */
+  #skinSwitches = 0;
+  #morphChanges = 0;
   #answered: Question | undefined;
 
   /** `states` are those that may be skinned, and `maxBytes` is the size of the largest binding. */
@@ -142,7 +152,8 @@ export class GpuSkin {
   get weights(): ResolvedWeights {
     return {
       doc: this.#doc!,
-      batches: this.#groups,
+      batches: this.#arena!.batches,
+      shared: this.#shared,
       palette: this.#slots!.palette.view,
       mapless: this.#arena!.mapless,
       raw: this.#raw,
@@ -182,49 +193,60 @@ export class GpuSkin {
     if (resized || this.#arena !== oldArena) this.#backlog.add(() => this.#bind());
     // Painting a rigid part changes its rest slot's record and nothing else in the rig.
     this.#resources.write(this.#slots!.bones, 0, boneRecords(doc, layout));
-    if (!before || layout !== oldLayout || settingsChanged(before, doc)) {
+    if (!before || layout !== oldLayout || settingsChanged(before, doc) || rigidityChanged(before, doc)) {
       this.#resources.write(this.#uniforms.rig, 0, rigRecord(doc.rig));
       this.#resolved = 0;
     }
   }
 
-  /** Resolves the weights of the states whose bits are in `states`, then skins those of them that are in `linear`. */
+  /**
+   * Resolves the weights of the states whose bits are in `states`, then skins those of them that are in `linear`.
+   * While the pose stays the same, it works only on the pages that have changed.
+   */
   skin(pass: GPUComputePassEncoder, pose: Pose, states: number, question?: Question, linear = states): void {
     const { mapless, deep } = this.#arena!;
-    this.resolve(pass, states);
-    this.#stored.morphs.encode(pass, pose.morphWeights);
-    this.#slots!.palette.upload(this.#layout, pose);
     const switches =
+      linear |
       (mapless ? SKIN_MAPLESS : 0) |
       (deep ? SKIN_DEEP : 0) |
       (this.#raw ? SKIN_RAW : 0) |
       (this.#blends ? SKIN_BLENDS : 0) |
       (this.#hasTangents && this.needsTangents ? SKIN_TANGENTS : 0);
-    if (linear !== 0) {
-      pass.setPipeline(skinKernel(this.#resources.device).pipeline(linear | switches));
-      this.#dispatchAll(pass, 'skin');
-    }
-    if (question !== undefined) this.#inspect(pass, question);
+    const hasChanges = this.#resolve(pass, states);
+    const isStill = !this.#takePose(pass, pose) && switches === this.#skinSwitches;
+    this.#skinSwitches = switches;
+    if (isStill) this.moved = hasChanges ? 'changed' : undefined;
+    else this.moved = 'all';
+    if (this.moved && linear !== 0)
+      this.#dispatches.skin.run(pass, skinKernel(this.#resources.device).pipeline(switches), this.moved);
+
+    if (question !== undefined && question !== this.#answered) this.#inspect(pass, question, 'all');
+    else if (question !== undefined && hasChanges) this.#inspect(pass, question, 'changed');
+    else if (hasChanges) this.#answered = undefined;
   }
 
-  /** Works out the weights of those states, on the pages that have changed. */
-  resolve(pass: GPUComputePassEncoder, states: number): void {
-    if (states & ~this.#resolved) this.#arena!.markAllDirty();
-    for (let i = 0; i < this.#groups.length; i++) {
-      const { batch, resolve } = this.#groups[i];
-      if (batch.dirty.size === 0) continue;
-      const switches =
-        (this.#arena!.mapless ? RESOLVE_MAPLESS : 0) |
-        (isPlain(this.#doc!) ? RESOLVE_PLAIN : 0) |
-        (this.#blends ? RESOLVE_BLENDS : 0);
-      this.#resources.write(batch.dirtyList, 0, Uint32Array.from(batch.dirty));
-      pass.setPipeline(resolveKernel(this.#resources.device).pipeline(states | switches));
-      pass.setBindGroup(0, resolve);
-      pass.dispatchWorkgroups(GROUPS_PER_PAGE, batch.dirty.size);
-      batch.dirty.clear();
-      this.#answered = undefined;
-      this.#resolved = states;
-    }
+  /** Applies a pose's blend shapes and uploads its palette. Returns whether it differs from the last. */
+  #takePose(pass: GPUComputePassEncoder, pose: Pose): boolean {
+    const { morphs } = this.#stored;
+    morphs.encode(pass, pose.morphWeights);
+    const isMorphed = morphs.changes !== this.#morphChanges;
+    this.#morphChanges = morphs.changes;
+    return this.#slots!.palette.upload(this.#layout, pose) || isMorphed;
+  }
+
+  /** Works out the weights of those states, on the pages that have changed. Returns whether any had. */
+  #resolve(pass: GPUComputePassEncoder, states: number): boolean {
+    const arena = this.#arena!;
+    if (states & ~this.#resolved) arena.markAllDirty();
+    if (!arena.listChanges()) return false;
+    const switches =
+      states |
+      (arena.mapless ? RESOLVE_MAPLESS : 0) |
+      (isPlain(this.#doc!) ? RESOLVE_PLAIN : 0) |
+      (this.#blends ? RESOLVE_BLENDS : 0);
+    this.#dispatches.resolve.run(pass, resolveKernel(this.#resources.device).pipeline(switches), 'changed');
+    this.#resolved = states;
+    return true;
   }
 
   destroy(): void {
@@ -232,22 +254,12 @@ export class GpuSkin {
     this.#resources.destroy();
   }
 
-  /** Does nothing while the question and the weights stay the same. */
-  #inspect(pass: GPUComputePassEncoder, question: Question): void {
-    if (question === this.#answered) return;
+  #inspect(pass: GPUComputePassEncoder, question: Question, extent: Extent): void {
     this.#answered = question;
     const words = typeof question === 'number' ? [0, question] : [question === 'total' ? 1 : 2, 0];
     this.#resources.write(this.#uniforms.question, 0, Int32Array.from(words));
-    pass.setPipeline(inspectKernel(this.#resources.device).pipeline(this.#blends ? INSPECT_BLENDS : 0));
-    this.#dispatchAll(pass, 'inspect');
-  }
-
-  #dispatchAll(pass: GPUComputePassEncoder, kernel: 'skin' | 'inspect'): void {
-    for (let i = 0; i < this.#groups.length; i++) {
-      const groups = this.#groups[i];
-      pass.setBindGroup(0, groups[kernel]);
-      pass.dispatchWorkgroups(GROUPS_PER_PAGE, groups.batch.pages.length);
-    }
+    const pipeline = inspectKernel(this.#resources.device).pipeline(this.#blends ? INSPECT_BLENDS : 0);
+    this.#dispatches.inspect.run(pass, pipeline, extent);
   }
 
   #allocateSlots(doc: Document, layout: PaletteLayout): void {
@@ -265,22 +277,14 @@ export class GpuSkin {
     const { vertices, bindPoints } = this.#stored;
     const { rig, question } = this.#uniforms;
     const { palette, bones } = this.#slots!;
-    this.#groups = this.#arena!.batches.map((batch) => {
-      const shared = [batch.table, bindPoints, rig, bones, batch.arena];
-      return {
-        batch,
-        shared,
-        resolve: resolveKernel(device).bind([...shared, batch.dirtyList]),
-        skin: skinKernel(device).bind([
-          ...shared,
-          palette.view,
-          device.createSampler(),
-          vertices,
-          ...this.#skinned,
-          this.tangents,
-        ]),
-        inspect: inspectKernel(device).bind([...shared, question, this.readings]),
-      };
-    });
+    const { batches } = this.#arena!;
+    const shared = [bindPoints, rig, bones];
+    const forSkinning = [palette.view, device.createSampler(), vertices, ...this.#skinned, this.tangents];
+    this.#shared = shared;
+    this.#dispatches = {
+      resolve: new PageDispatch(resolveKernel(device), batches, shared),
+      skin: new PageDispatch(skinKernel(device), batches, shared, forSkinning),
+      inspect: new PageDispatch(inspectKernel(device), batches, shared, [question, this.readings]),
+    };
   }
 }

@@ -6,8 +6,9 @@ import slotWeightsShader from '../../shaders/slot-weights.wgsl?raw';
 import vertexShader from '../../shaders/vertex.wgsl?raw';
 import { STATES, type State } from '../model/rig.ts';
 import { defineKernel, type Bindable, type BindingKind, type Kernel } from './kernel.ts';
+import { PageDispatch } from './page-dispatch.ts';
 import type { Resources } from './resources.ts';
-import { GROUPS_PER_PAGE, type GpuSkin, type ResolvedWeights } from './skinning.ts';
+import type { GpuSkin } from './skinning.ts';
 
 const MAPLESS = 1 << 0;
 const RAW = 1 << 1;
@@ -30,10 +31,7 @@ export class WeightsPass {
   readonly #skin: GpuSkin;
   readonly #state: GPUBuffer;
   readonly #sampler: GPUSampler;
-  #bound:
-    | { batches: ResolvedWeights['batches']; palette: GPUTextureView; own: readonly Bindable[] }
-    | undefined;
-  #groups: GPUBindGroup[] = [];
+  #bound: { shared: readonly GPUBuffer[]; own: readonly Bindable[]; dispatch: PageDispatch } | undefined;
 
   constructor(resources: Resources, kernel: Kernel, skin: GpuSkin, state: State) {
     this.#kernel = kernel;
@@ -42,26 +40,18 @@ export class WeightsPass {
     this.#sampler = resources.device.createSampler();
   }
 
-  /** Call it after the skin's own dispatch. */
-  run(pass: GPUComputePassEncoder, palette: GPUTextureView, own: readonly Bindable[]): void {
-    const { batches, mapless, raw, blends } = this.#skin.weights;
-    const bound = this.#bound;
-    if (
-      bound?.batches !== batches ||
-      bound.palette !== palette ||
-      own.some((one, i) => one !== bound.own[i])
-    ) {
-      this.#bound = { batches, palette, own };
-      this.#groups = batches.map(({ shared }) =>
-        this.#kernel.bind([...shared, palette, this.#sampler, this.#state, ...own]),
-      );
+  /** Call it after each `skin` of the skin. It works on the pages that moved then, or on all if a binding is new. */
+  run(pass: GPUComputePassEncoder, palette: GPUTextureView, bindings: readonly Bindable[]): void {
+    const { batches, shared, mapless, raw, blends } = this.#skin.weights;
+    const own = [palette, this.#sampler, this.#state, ...bindings];
+    let extent = this.#skin.moved;
+    let bound = this.#bound;
+    if (bound?.shared !== shared || bound.own.some((one, i) => one !== own[i])) {
+      bound = { shared, own, dispatch: new PageDispatch(this.#kernel, batches, shared, own) };
+      this.#bound = bound;
+      extent = 'all';
     }
-    pass.setPipeline(
-      this.#kernel.pipeline((mapless ? MAPLESS : 0) | (raw ? RAW : 0) | (blends ? BLENDS : 0)),
-    );
-    for (let i = 0; i < batches.length; i++) {
-      pass.setBindGroup(0, this.#groups[i]);
-      pass.dispatchWorkgroups(GROUPS_PER_PAGE, batches[i].batch.pages.length);
-    }
+    const switches = (mapless ? MAPLESS : 0) | (raw ? RAW : 0) | (blends ? BLENDS : 0);
+    if (extent) bound.dispatch.run(pass, this.#kernel.pipeline(switches), extent);
   }
 }
