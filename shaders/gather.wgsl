@@ -28,6 +28,12 @@ struct Entry {
 @group(0) @binding(5) var picture: texture_2d<u32>;
 // A byte of flags for each vertex.
 @group(0) @binding(6) var<storage> reach: array<u32>;
+// The pages of vertices to look at.
+@group(0) @binding(7) var<storage> pages: array<u32>;
+
+const PAGE_SIZE = 1024u;
+// No vertex that is more radii than this from a dab on the screen is in it.
+const FURTHEST = 1.5;
 
 // It is hidden or X-rayed.
 const UNREACHABLE = 1u;
@@ -68,7 +74,7 @@ fn isVisible(index: u32, pixel: vec2f) -> bool {
 // From the dab's centre in radii: 1 or more is outside.
 fn distanceFrom(dab: vec4f, position: vec3f, pixel: vec2f) -> f32 {
   let onScreen = distance(pixel, dab.xy) / dab.z;
-  if (query.through != 0 || onScreen > 1.5) {
+  if (query.through != 0 || onScreen > FURTHEST) {
     return onScreen;
   }
   let texel = texelAt(dab.xy);
@@ -76,12 +82,13 @@ fn distanceFrom(dab: vec4f, position: vec3f, pixel: vec2f) -> f32 {
   return select(distance(position, centre) / (dab.z * query.pixelSize * project(centre).w), 1.0, texel.w == 0);
 }
 
-@compute @workgroup_size(256)
+@compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  if (id.x >= arrayLength(&vertices) || hasFlag(id.x, UNREACHABLE)) {
+  let index = pages[id.y] * PAGE_SIZE + id.x;
+  if (index >= arrayLength(&vertices) || hasFlag(index, UNREACHABLE)) {
     return;
   }
-  let position = vertices[id.x].position;
+  let position = vertices[index].position;
   let clip = project(position);
   let pixel = (vec2f(0.5, -0.5) * clip.xy / clip.w + 0.5) * vec2f(textureDimensions(picture));
   if (clip.w <= 0.0) {
@@ -89,10 +96,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
   for (var dab = 0u; dab < query.count; dab++) {
     let distance = distanceFrom(query.dabs[dab], position, pixel);
-    if (distance < 1.0 && (query.through != 0 || isVisible(id.x, pixel))) {
+    if (distance < 1.0 && (query.through != 0 || isVisible(index, pixel))) {
       let entry = atomicAdd(&found.count, 1);
       if (entry < arrayLength(&found.entries)) {
-        found.entries[entry] = Entry(id.x | (dab << 27), distance);
+        found.entries[entry] = Entry(index | (dab << 27), distance);
       }
     }
   }

@@ -41,6 +41,10 @@ export class SurfaceBrush {
     this.#skinner.setPose(pose);
   }
 
+  positionOf(vertex: number): Triple {
+    return memoized(this.#positions, vertex, () => toTriple(this.#skinner.skin(vertex)));
+  }
+
   /** The vertices within `radius` metres, each with its distance in radii. */
   cover(centre: SurfacePoint, radius: number): Map<number, number> {
     const { twins } = seamsOf(this.#doc.model);
@@ -81,7 +85,7 @@ export class SurfaceBrush {
     const isOutOfReach = (leader: number): boolean =>
       listOf(twins, leader).every((twin) => vertices[twin] & OUT_OF_REACH);
     return surfaceReach(model, [centre], limit, {
-      positionOf: (leader) => memoized(this.#positions, leader, () => toTriple(this.#skinner.skin(leader))),
+      positionOf: (leader) => this.positionOf(leader),
       isBlocked: any & OUT_OF_REACH ? isOutOfReach : undefined,
     });
   }

@@ -42,6 +42,11 @@ export class PaneSkin {
     return this.#subject.dual ? 0 : STATES.indexOf(this.#subject.state);
   }
 
+  /** Whether the last frame skinned any of its vertices anew. */
+  get hasMoved(): boolean {
+    return this.#subject.skin.moved !== undefined;
+  }
+
   is(skin: GpuSkin, state: State, blending: Blending): boolean {
     const subject = this.#subject;
     return subject.skin === skin && subject.state === state && Boolean(subject.dual) === (blending === 'dq');

@@ -63,12 +63,15 @@ export class GpuPanes {
     return true;
   }
 
-  skin(pass: GPUComputePassEncoder, picture: Picture, poseOf: PoseOf): void {
+  /** Returns whether any vertex was skinned anew. */
+  skin(pass: GPUComputePassEncoder, picture: Picture, poseOf: PoseOf): boolean {
+    let hasMoved = false;
     for (let i = 0; i < this.#skinned.length; i++) {
       const version = this.#skinned[i];
-      version.skin(pass, poseOf(version.doc), questionOf(picture, version.doc));
+      if (version.skin(pass, poseOf(version.doc), questionOf(picture, version.doc))) hasMoved = true;
     }
     for (let i = 0; i < this.#reordered.length; i++) this.#reordered[i].run(pass);
+    return hasMoved;
   }
 
   /** Call it after the frame has been submitted. */

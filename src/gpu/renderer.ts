@@ -127,12 +127,12 @@ export class Renderer {
     this.#drawn = this.#panes.shown;
     writeSceneUniforms(picture, lens, floor, this.#uniforms);
     this.#resources.write(this.#sceneBuffer, 0, this.#uniforms);
-    this.#picker?.invalidate();
 
     const encoder = device.createCommandEncoder();
     const compute = encoder.beginComputePass(stamps && { timestampWrites: stamps.skin });
-    this.#panes.skin(compute, picture, poseOf);
+    const hasMoved = this.#panes.skin(compute, picture, poseOf);
     compute.end();
+    this.#picker?.follow(lens, hasMoved);
     this.#ground.castShadows(encoder, this.#scene, this.#panes.shown);
     this.#look = lookOf(picture) | (picture.cursor ? MARKED : 0);
     this.#density = canvas.height / lens.height;

@@ -78,13 +78,13 @@ export class Strain {
   measure(pass: GPUComputePassEncoder): void {
     const { stored, triangles, skin, dual } = this.#subject;
     const { palette } = skin.weights;
-    this.#sizes.run(pass, palette, [
+    const hasMoved = this.#sizes.run(pass, palette, [
       dual?.scales ?? palette,
       stored.vertices,
       this.readings,
       this.#unstrained,
     ]);
-    if (!this.#stretch) return;
+    if (!hasMoved || !this.#stretch) return;
     pass.setBindGroup(0, this.#stretch);
     this.#runRound(pass, CLEAR, stored.model.vertexCount);
     this.#runRound(pass, MEASURE, triangles.size / TRIANGLE_BYTES);

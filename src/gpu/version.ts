@@ -152,13 +152,15 @@ export class GpuVersion {
     return true;
   }
 
-  skin(pass: GPUComputePassEncoder, pose: Pose, question: Question | undefined): void {
+  /** Returns whether any vertex was skinned anew. */
+  skin(pass: GPUComputePassEncoder, pose: Pose, question: Question | undefined): boolean {
     if (this.#states !== 0) this.#skin.skin(pass, pose, this.#states, question, this.#linearStates);
     for (let i = 0; i < this.#engines.length; i++) {
       const { engine, linearStates } = this.#engines[i];
       engine.skin.skin(pass, pose, stateBit('c'), question, linearStates);
     }
     for (let i = 0; i < this.#paneSkins.length; i++) this.#paneSkins[i].finish(pass, pose);
+    return this.#paneSkins.some(hasMoved);
   }
 
   destroy(): void {
@@ -168,6 +170,8 @@ export class GpuVersion {
     for (const { engine } of this.#engines) engine.destroy();
   }
 }
+
+const hasMoved = (paneSkin: PaneSkin): boolean => paneSkin.hasMoved;
 
 const isLinear = ({ blending }: Pane): boolean => blending === 'linear';
 

@@ -40,8 +40,11 @@ export class WeightsPass {
     this.#sampler = resources.device.createSampler();
   }
 
-  /** Call it after each `skin` of the skin. It works on the pages that moved then, or on all if a binding is new. */
-  run(pass: GPUComputePassEncoder, palette: GPUTextureView, bindings: readonly Bindable[]): void {
+  /**
+   * Call it after each `skin` of the skin. It works on the pages that moved then, or on all if a binding
+   * is new. Returns whether there were any.
+   */
+  run(pass: GPUComputePassEncoder, palette: GPUTextureView, bindings: readonly Bindable[]): boolean {
     const { batches, shared, mapless, raw, blends } = this.#skin.weights;
     const own = [palette, this.#sampler, this.#state, ...bindings];
     let extent = this.#skin.moved;
@@ -53,5 +56,6 @@ export class WeightsPass {
     }
     const switches = (mapless ? MAPLESS : 0) | (raw ? RAW : 0) | (blends ? BLENDS : 0);
     if (extent) bound.dispatch.run(pass, this.#kernel.pipeline(switches), extent);
+    return extent !== undefined;
   }
 }

@@ -1,5 +1,6 @@
 import { figure } from '../model/words.ts';
 import { batch, signal, type Signal } from '@preact/signals-core';
+import { vec3d } from 'wgpu-matrix';
 import { SurfaceBrush } from '../brushes/surface-brush.ts';
 import { watch } from '../editor/watch.ts';
 import { Values } from '../edits/values.ts';
@@ -32,6 +33,8 @@ export class PaintTool implements Tool {
   readonly #cursor: Signal<Cursor | null>;
   readonly #pointer = signal<PanePoint | null>(null);
   #stroke: Stroke | undefined;
+  /** What the latest stroke paints on, and the playhead's time when it began. */
+  #pressed: { readonly view: StrokeView; readonly time: number } | undefined;
   /** These settle when the strokes so far are done: all of them, and those that select. */
   #strokesDone = Promise.resolve();
   #selectingDone = Promise.resolve();
@@ -71,13 +74,14 @@ export class PaintTool implements Tool {
   press(point: PanePoint, event: PointerEvent): Drag | undefined {
     const tool = this.#settings.tool.value;
     if (picksBone(event) || tool === 'sample') return undefined;
-    const { messages } = this.#context;
-    const stroke = new Stroke(
-      new StrokeView(this.#context, point.pane),
-      this.#settings,
-      this.#targetFor(tool, event),
-    );
+    const { editor, messages } = this.#context;
+    const view = new StrokeView(this.#context, point.pane, this.#settings.reach.value);
+    const stroke = new Stroke(view, this.#settings, this.#targetFor(tool, event));
+    this.#pressed = { view, time: editor.playhead.time.value };
     const done = stroke.done.catch((error: unknown) => messages.fail(error));
+    void done.then(() => {
+      if (this.#pressed?.view === view) this.#pressed = undefined;
+    });
     this.#stroke = stroke;
     this.#strokesDone = Promise.all([this.#strokesDone, done]).then(() => undefined);
     if (tool === 'select') this.#selectingDone = done;
@@ -163,13 +167,27 @@ export class PaintTool implements Tool {
     const pane = picture.peek().panes[point.pane];
     if (reach === 'surface' && !isQuickToWalk(pane.doc.model)) return null;
     // Taken before the wait, so that a playing clip has not moved on.
-    const surface = reach === 'surface' && new SurfaceBrush(pane, viewport.poseOf(pane.doc));
-    const hit = await viewport.pick(point);
+    const shown = new SurfaceBrush(pane, viewport.poseOf(pane.doc));
+    const view = this.#stillView();
+    const hit = await (view ?? viewport).pick(point);
     if (!hit || picture.peek().doc.model !== pane.doc.model) return null;
+    const picked = view?.surface ?? shown;
     const radius = this.#settings.radius.peek() * viewport.camera.pixelAt(hit.position);
-    const ring = { centre: hit.position, radius, core: 1 - this.#settings.falloff.peek() };
-    if (!surface) return ring;
-    const patch = packPatch(surface.patch(hit, radius));
+    // The stroke's own paint may have moved the surface since it began.
+    const shift = vec3d.subtract(shown.positionOf(hit.corners[0]), picked.positionOf(hit.corners[0]));
+    const ring = { centre: vec3d.add(hit.position, shift), radius, core: 1 - this.#settings.falloff.peek() };
+    if (reach !== 'surface') return ring;
+    const patch = packPatch(picked.patch(hit, radius));
     return patch.length > 0 ? { ...ring, patch } : null;
+  }
+
+  /**
+   * The view of the stroke being drawn, while nothing but its paint has changed the pane. The cursor is then found
+   * where the dabs are, or each dab would have the whole mesh drawn again for picking.
+   */
+  #stillView(): StrokeView | undefined {
+    const pressed = this.isPressed ? this.#pressed : undefined;
+    const isStill = pressed?.time === this.#context.editor.playhead.time.peek() && pressed.view.isCurrent;
+    return isStill ? pressed.view : undefined;
   }
 }

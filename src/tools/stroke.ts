@@ -1,6 +1,6 @@
 import { falloffAt, type Dab } from '../brushes/brushes.ts';
 import { DabSpacer, type StrokePoint } from '../brushes/spacing.ts';
-import { MAX_DABS } from '../gpu/picker.ts';
+import { MAX_DABS } from '../gpu/gatherer.ts';
 import type { Drag } from '../viewport/pointer.ts';
 import type { PanePoint } from '../viewport/viewport.ts';
 import type { PaintSettings, Reach } from './paint-settings.ts';

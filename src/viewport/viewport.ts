@@ -176,8 +176,8 @@ export class Viewport {
   }
 
   /** The pane as it is now on show. The caller destroys the result. */
-  freeze(pane: number): Promise<FrozenPane> {
-    return this.ask(async (_, picker) => picker.freeze(pane, this.camera));
+  freeze(pane: number, withVertices: boolean): Promise<FrozenPane> {
+    return this.ask(async (_, picker) => picker.freeze(pane, this.camera, withVertices));
   }
 
   /** As the renderer's. What is in sight goes by the picture's depths, so that is first drawn in full. */
