@@ -37,7 +37,7 @@ function ourChain(doc, length, plane) {
   const run = new ChainRun(settings, { doc, steeredBy: () => undefined });
   const pose = new Evaluator(doc).at(0, 0.25);
   const start = pose.locals.slice();
-  const joints = pose.world.slice(0, length + 1).map((matrix) => matrix.subarray(12, 15));
+  const joints = pose.world.slice(0, -1).map((matrix) => matrix.subarray(12, 15));
   const solve = (goal) => {
     pose.locals.set(start);
     settings.goal = goal;
@@ -57,7 +57,8 @@ function babylonLimb(lengths) {
       (parent = new BabylonBone(`bone_${i}`, skeleton, parent, Matrix.Translation(0, length, 0))),
   );
   const controller = new BoneIKController(new TransformNode('limb', scene), bones[1]);
-  controller.poleTargetPosition.fromArray(POLE);
+  // With these axes, it bends the elbow away from its pole.
+  controller.poleTargetPosition.fromArray(POLE).negateInPlace();
   const solve = (goal) => {
     controller.targetPosition.fromArray(goal);
     controller.update();
@@ -77,12 +78,13 @@ async function limb(id) {
   const [doc] = await openBoth(4);
   const goals = Array.from({ length: GOALS }, (_, i) => goalAt(i).map((part) => part / 2));
   const ours = ourChain(doc, 2, { mode: 'upVector', up: POLE });
-  const peer = babylonLimb([1, 2].map((joint) => vec3d.distance(ours.joints[joint - 1], ours.joints[joint])));
+  const lengths = [1, 2, 3].map((joint) => vec3d.distance(ours.joints[joint - 1], ours.joints[joint]));
+  const peer = babylonLimb(lengths);
   for (const goal of goals) {
     ours.solve(goal);
     peer.solve(goal);
     const joints = ours.joints.flatMap((joint) => [...joint]);
-    requireSame(id, joints, peer.joints(), 1e-4);
+    requireSame(id, joints.slice(0, 9), peer.joints().slice(0, 9), 1e-4);
   }
   const row = await race(id, laps(200, goals, ours.solve), laps(200, goals, peer.solve), { rounds: 31 });
   return rowOf(id, row.ours / (200 * GOALS), row.peer / (200 * GOALS));
