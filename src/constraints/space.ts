@@ -26,6 +26,10 @@ const turn = quatd.create();
 export const turnOf = (skeleton: Skeleton, pose: Pose, node: number, out: Quat = quatd.create()): Quat =>
   rotationOf(spaceOf(skeleton, pose, node, space), out);
 
+/** The same, from a world matrix that the node once had. */
+export const turnAt = (skeleton: Skeleton, world: Mat4, node: number, out: Quat): Quat =>
+  rotationOf(multiplyAffine(world, intoNodes(skeleton)[node], space), out);
+
 /** Turns a node about its head by a rotation in world space. World matrices are left to the caller. */
 export function turnNode(pose: Pose, node: number, by: Quat): void {
   const rotation = pose.rotations[node];

@@ -94,6 +94,26 @@ export function tryInverse(matrix: Mat4): Mat4 | undefined {
   return inverse.every(Number.isFinite) ? inverse : undefined;
 }
 
+/** For a matrix whose last row is 0 0 0 1. The result is not finite if it flattens space. `out` may not be `m`. */
+export function invertAffine(m: Mat4, out: Mat4): Mat4 {
+  const scale = 1 / determinant(m);
+  out[0] = (m[5] * m[10] - m[6] * m[9]) * scale;
+  out[1] = (m[2] * m[9] - m[1] * m[10]) * scale;
+  out[2] = (m[1] * m[6] - m[2] * m[5]) * scale;
+  out[4] = (m[6] * m[8] - m[4] * m[10]) * scale;
+  out[5] = (m[0] * m[10] - m[2] * m[8]) * scale;
+  out[6] = (m[2] * m[4] - m[0] * m[6]) * scale;
+  out[8] = (m[4] * m[9] - m[5] * m[8]) * scale;
+  out[9] = (m[1] * m[8] - m[0] * m[9]) * scale;
+  out[10] = (m[0] * m[5] - m[1] * m[4]) * scale;
+  for (let row = 0; row < 3; row++) {
+    out[12 + row] = -(out[row] * m[12] + out[row + 4] * m[13] + out[row + 8] * m[14]);
+    out[4 * row + 3] = 0;
+  }
+  out[15] = 1;
+  return out;
+}
+
 /** The point at `points[3 * index]`, transformed. */
 export function transformPointAt(matrix: Mat4, points: ArrayLike<number>, index: number, out: Vec3): Vec3 {
   const x = points[3 * index];

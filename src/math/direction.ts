@@ -17,6 +17,14 @@ export function toUnit(v: Vec3, out: Vec3 = v): number {
   return length;
 }
 
+/** Writes the unit direction from one point to another, and returns their distance. */
+export function unitBetween(from: Vec3, to: Vec3, out: Vec3): number {
+  out[0] = to[0] - from[0];
+  out[1] = to[1] - from[1];
+  out[2] = to[2] - from[2];
+  return toUnit(out);
+}
+
 /** Some unit vector at right angles to `v`. */
 export function anyPerpendicular(v: Vec3, out: Vec3): Vec3 {
   if (Math.abs(v[0]) > Math.abs(v[2])) vec3d.set(-v[1], v[0], 0, out);

@@ -7,7 +7,6 @@ import { toTriple, type Mat4, type Quat, type Triple, type Vec3 } from './types.
 const first = vec3d.create();
 const second = vec3d.create();
 const third = vec3d.create();
-const basis = mat4d.identity();
 const other = quatd.create();
 
 /** The shortest arc from one direction to another, however small. Opposites turn about any perpendicular. */
@@ -22,15 +21,38 @@ function frameOf(x: Vec3, y: Vec3, out: Quat): Quat {
   if (toUnit(x, first) === 0) return quatd.identity(out);
   across(y, first, second);
   vec3d.cross(first, second, third);
-  basis.set(first, 0);
-  basis.set(second, 4);
-  basis.set(third, 8);
-  return quatd.normalize(quatd.fromMat(basis, out), out);
+  return fromAxes(first, second, third, out);
+}
+
+/** The rotation that takes X, Y and Z to three unit axes at right angles. It works from the largest of its parts. */
+function fromAxes(x: Vec3, y: Vec3, z: Vec3, out: Quat): Quat {
+  const trace = x[0] + y[1] + z[2];
+  if (trace > 0) return setUnit(y[2] - z[1], z[0] - x[2], x[1] - y[0], 1 + trace, out);
+  if (z[2] > x[0] && z[2] > y[1])
+    return setUnit(z[0] + x[2], z[1] + y[2], 1 + 2 * z[2] - trace, x[1] - y[0], out);
+  if (y[1] > x[0]) return setUnit(y[0] + x[1], 1 + 2 * y[1] - trace, z[1] + y[2], z[0] - x[2], out);
+  return setUnit(1 + 2 * x[0] - trace, y[0] + x[1], z[0] + x[2], y[2] - z[1], out);
+}
+
+function setUnit(x: number, y: number, z: number, w: number, out: Quat): Quat {
+  const scale = 1 / Math.sqrt(x * x + y * y + z * z + w * w);
+  out[0] = x * scale;
+  out[1] = y * scale;
+  out[2] = z * scale;
+  out[3] = w * scale;
+  return out;
 }
 
 /** The rotation that takes a direction and its side axis to another such pair. */
 export const frameChange = (from: Vec3, fromSide: Vec3, to: Vec3, toSide: Vec3, out: Quat): Quat =>
   quatd.multiply(frameOf(to, toSide, out), quatd.conjugate(frameOf(from, fromSide, other), other), out);
+
+/** The same, sooner, where each pair is of unit vectors at right angles. */
+export function axesChange(from: Vec3, fromSide: Vec3, to: Vec3, toSide: Vec3, out: Quat): Quat {
+  fromAxes(from, fromSide, vec3d.cross(from, fromSide, third), other);
+  fromAxes(to, toSide, vec3d.cross(to, toSide, third), out);
+  return quatd.multiply(out, quatd.conjugate(other, other), out);
+}
 
 /** A matrix's rotation, without scale or shear. A mirrored matrix is taken to be mirrored in Z. */
 export const rotationOf = (matrix: Mat4, out: Quat = quatd.create()): Quat =>

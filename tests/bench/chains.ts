@@ -30,7 +30,7 @@ const goalAt = (i) => {
   return [side * Math.cos(turn), height, side * Math.sin(turn)].map((part) => reach * part);
 };
 
-/** Each solve starts from the same bent pose, ends with world matrices, and returns its miss. */
+/** Each solve starts from the same bent pose, and ends with world matrices. */
 function ourChain(doc, length, plane) {
   const ends = { root: 'bone_0', end: `bone_${length}` };
   const settings = chainSchema.parse({ kind: 'chain', name: 'IK', ...ends, plane });
@@ -42,9 +42,12 @@ function ourChain(doc, length, plane) {
     pose.locals.set(start);
     settings.goal = goal;
     run.solve(pose);
+  };
+  const missOf = (goal) => {
+    solve(goal);
     return vec3d.distance(joints[length], goal);
   };
-  return { joints, solve };
+  return { joints, solve, missOf };
 }
 
 /** The controller sets both turns outright, so it needs no starting pose. */
@@ -93,7 +96,7 @@ async function limb(id) {
 async function chain(id, length) {
   const [doc, three] = await openBoth(length + 1);
   const goals = Array.from({ length: GOALS }, (_, i) => goalAt(i));
-  const solveOurs = ourChain(doc, length).solve;
+  const ours = ourChain(doc, length);
 
   three.advance(0.25);
   const { bones } = three.mesh.skeleton;
@@ -111,12 +114,12 @@ async function chain(id, length) {
     return end.setFromMatrixPosition(bones[length].matrixWorld).distanceTo(new Vector3(...goal));
   };
 
-  const [ourMiss, peerMiss] = [solveOurs, solveTheirs].map((solve) => Math.max(...goals.map(solve)));
+  const [ourMiss, peerMiss] = [ours.missOf, solveTheirs].map((solve) => Math.max(...goals.map(solve)));
   requireSame(id, [ourMiss], [0], 1e-6 * HOSE_LENGTH);
   // CCD need not arrive in 100 iterations, so this only shows that it was at work on the same goals.
   requireSame(id, [peerMiss], [0], 0.1 * HOSE_LENGTH);
   // Ours takes more laps, so that each side runs for long enough to time.
-  const row = await race(id, laps(100, goals, solveOurs), laps(1, goals, solveTheirs));
+  const row = await race(id, laps(100, goals, ours.solve), laps(1, goals, solveTheirs));
   const note = `the worst miss is ${ourMiss.toExponential(0)} m, and CCD's is ${(1000 * peerMiss).toFixed(2)} mm.`;
   return { ...rowOf(id, row.ours / (100 * GOALS), row.peer / GOALS), note };
 }

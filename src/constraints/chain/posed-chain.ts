@@ -1,11 +1,11 @@
 // Joins the solver to a skeleton. It works in the space of the first bone's parent, where turning a bone keeps its
 // length however that parent is scaled or mirrored.
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
-import { determinant, IDENTITY, normalInto } from '../../math/affine.ts';
+import { determinant, IDENTITY, invertAffine, normalInto } from '../../math/affine.ts';
 import { toUnit } from '../../math/direction.ts';
 import { turnInto } from '../../math/rotation.ts';
 import { vectors, type Mat4, type Quat, type Vec3 } from '../../math/types.ts';
-import { type Locals, parentWorld, placeUnder, type Pose, updateWorld } from '../../model/skeleton/pose.ts';
+import { type Locals, parentWorld, placeUnder, type Pose, updateNode } from '../../model/skeleton/pose.ts';
 import type { Skeleton } from '../../model/document.ts';
 import { Knee } from './knee.ts';
 import { ChainSolver, type BendCurves, type Plane } from './solver.ts';
@@ -47,6 +47,8 @@ export class PosedChain {
   readonly restsStraight: boolean;
 
   readonly #layout: ChainLayout;
+  /** The first bone and all that hangs from it. */
+  readonly #moved: readonly number[];
   readonly #frames: readonly Mat4[];
   readonly #fkRotations: readonly Quat[];
   readonly #corrector: ChainSolver;
@@ -59,6 +61,7 @@ export class PosedChain {
   /** `hinge` is in the bind pose, in world space. Null takes the bind pose's own bend. */
   constructor(skeleton: Skeleton, layout: ChainLayout, hinge: Vec3 | null) {
     this.#layout = layout;
+    this.#moved = subtreeOf(skeleton.parents, layout.nodes[0]);
     this.#frames = vectors(layout.nodes.length, 16);
     this.solver = new ChainSolver(layout.pivots.length);
     this.#corrector = new ChainSolver(layout.pivots.length, this.solver.margins);
@@ -84,8 +87,8 @@ export class PosedChain {
     const { nodes } = this.#layout;
     this.#readJoints(pose, this.solver);
     this.#readShape(flat);
-    mat4d.inverse(mat4d.copy(parentWorld(pose, nodes[0]), this.toWorld), this.#fromWorld);
-    return Number.isFinite(determinant(this.#fromWorld));
+    mat4d.copy(parentWorld(pose, nodes[0]), this.toWorld);
+    return Number.isFinite(determinant(invertAffine(this.toWorld, this.#fromWorld)));
   }
 
   /** The goal and the plane are in world space. `default` prefers the hinge. */
@@ -105,7 +108,7 @@ export class PosedChain {
   /** Slerps the local rotations from FK (0) to the solution (1). Call it once for each `read`. */
   apply(pose: Pose, blend: number): void {
     const { nodes, pivots } = this.#layout;
-    for (let i = 0; i < pivots.length; i++)
+    for (let i = 0; blend < 1 && i < pivots.length; i++)
       quatd.copy(pose.rotations[nodes[pivots[i]]], this.#fkRotations[i]);
     this.#turnBones(pose, this.solver);
     if (!this.#scalesEvenly(pose)) this.#correct(pose);
@@ -113,7 +116,7 @@ export class PosedChain {
       const rotation = pose.rotations[nodes[pivots[i]]];
       quatd.slerp(this.#fkRotations[i], rotation, blend, rotation);
     }
-    updateWorld(pose, nodes[0]);
+    for (let i = 0; i < this.#moved.length; i++) updateNode(pose, this.#moved[i]);
   }
 
   /** Converts a point from the solver's space to world space. */
@@ -187,4 +190,11 @@ export class PosedChain {
     for (let i = 0; i < pivots.length; i++) mat4d.getTranslation(frames[pivots[i]], joints[i]);
     vec3d.transformMat4(tip, frames[frames.length - 1], joints[pivots.length]);
   }
+}
+
+/** Parents come before their children, in `parents` and in the result. */
+function subtreeOf(parents: Int32Array, root: number): number[] {
+  const nodes = new Set([root]);
+  for (let node = root + 1; node < parents.length; node++) if (nodes.has(parents[node])) nodes.add(node);
+  return [...nodes];
 }

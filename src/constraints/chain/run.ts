@@ -3,7 +3,7 @@ import { sampleKeys } from '../../animation/keys.ts';
 import { determinant, IDENTITY, normalInto, tryInverse } from '../../math/affine.ts';
 import { fromDegrees, rotationOf } from '../../math/rotation.ts';
 import { DEGREE } from '../../math/scalar.ts';
-import type { Mat4, Vec3 } from '../../math/types.ts';
+import type { Mat4, Quat, Vec3 } from '../../math/types.ts';
 import type { Document, Skeleton } from '../../model/document.ts';
 import type { Key } from '../../model/keys.ts';
 import { updateWorld, type Pose } from '../../model/skeleton/pose.ts';
@@ -12,7 +12,7 @@ import { strengthOf, type CurvePoint, type Setting } from '../kind.ts';
 import { holdJoints, jointsAlong, type Joint } from '../limits/joint.ts';
 import { hasLimits } from '../limits/settings.ts';
 import { LimitSolver } from '../limits/solver.ts';
-import { spaceOf, turnOf, turnToward } from '../space.ts';
+import { spaceOf, turnAt, turnToward } from '../space.ts';
 import { PosedChain } from './posed-chain.ts';
 import { chainParts, type Chain, type ChainParts, type PlaneSettings } from './settings.ts';
 import type { BendCurves } from './solver.ts';
@@ -34,16 +34,18 @@ export class ChainRun {
   readonly overriddenBy: string | undefined;
   readonly mode: PlaneSettings['mode'];
 
-  /** The tip and the end bone's turn, before the solve. */
+  /** The tip, before the solve. */
   readonly fkTip = vec3d.create();
-  readonly fkTurn = quatd.identity();
   readonly goal = vec3d.create();
-  readonly goalTurn = quatd.identity();
   readonly goalSpace = mat4d.identity();
   /** The up point or the preferred axis, and the space that it is given in. */
   readonly toward = vec3d.create();
   readonly planeSpace = mat4d.identity();
 
+  /** The end bone's world matrix, before the solve. */
+  readonly #fkWorld = mat4d.identity();
+  readonly #fkTurn = quatd.identity();
+  readonly #goalTurn = quatd.identity();
   readonly #limits: LimitSolver | undefined;
   /** The joints above the last subchain, which stay in FK as far as their limits let them. */
   readonly #above: readonly Joint[] = [];
@@ -75,6 +77,19 @@ export class ChainRun {
     if (chain.curves.length > 0) this.#curves = (bone, x) => sampleKeys(curves[bone], x) as number;
   }
 
+  /** The end bone's turn, before the solve. Like `goalTurn`, it is worked out only if asked for. */
+  get fkTurn(): Quat {
+    return turnAt(this.skeleton, this.#fkWorld, this.parts.nodes.at(-1)!, this.#fkTurn);
+  }
+
+  get goalTurn(): Quat {
+    const { follow, goalNode, rotation } = this.chain;
+    const out = this.#goalTurn;
+    if (!rotation) return quatd.copy(this.fkTurn, out);
+    quatd.multiply(rotationOf(this.goalSpace, out), fromDegrees(rotation, turn), out);
+    return goalNode === null && follow === 'clip' ? quatd.multiply(out, this.fkTurn, out) : out;
+  }
+
   /** The names of the bones that the solver turns. */
   get turning(): string[] {
     return this.parts.pivots.map((pivot) => this.skeleton.names[this.parts.nodes[pivot]]);
@@ -103,7 +118,7 @@ export class ChainRun {
     const { chain, posed, parts } = this;
     const end = parts.nodes[parts.nodes.length - 1];
     vec3d.transformMat4(parts.tip, pose.world[end], this.fkTip);
-    turnOf(this.skeleton, pose, end, this.fkTurn);
+    mat4d.copy(pose.world[end], this.#fkWorld);
     this.#placeGoal(pose);
     this.#placePlane(pose);
     const blend = strengthOf(chain);
@@ -159,18 +174,11 @@ export class ChainRun {
   }
 
   #placeGoal(pose: Pose): void {
-    const { follow, goalNode, goal, rotation } = this.chain;
+    const { follow, goalNode, goal } = this.chain;
     this.goalSpaceFor(pose, follow, goalNode, this.goalSpace);
     if (goal) vec3d.transformMat4(goal, this.goalSpace, this.goal);
     else if (goalNode === null) vec3d.copy(this.fkTip, this.goal);
     else mat4d.getTranslation(this.goalSpace, this.goal);
-
-    if (!rotation) {
-      quatd.copy(this.fkTurn, this.goalTurn);
-      return;
-    }
-    quatd.multiply(rotationOf(this.goalSpace, this.goalTurn), fromDegrees(rotation, turn), this.goalTurn);
-    if (goalNode === null && follow === 'clip') quatd.multiply(this.goalTurn, this.fkTurn, this.goalTurn);
   }
 
   #placePlane(pose: Pose): void {

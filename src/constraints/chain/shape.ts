@@ -1,6 +1,6 @@
 // Reads a chain's FK pose as numbers that mean the same at any distance from the goal.
 import { vec3d } from 'wgpu-matrix';
-import { across, toUnit } from '../../math/direction.ts';
+import { across, toUnit, unitBetween } from '../../math/direction.ts';
 import { vectors, type Vec3 } from '../../math/types.ts';
 import { Reach } from './reach.ts';
 
@@ -9,6 +9,8 @@ export const NOTHING = 1e-12;
 const STRAIGHT = 1e-5;
 /** Below this sine, a bone points at the tip and has no plane of its own. */
 const AIMED = 1e-6;
+/** A limb whose knee is this share of its length from the line between its ends is none of the special cases. */
+const PLAINLY_BENT = 1e-3;
 
 const [toTip, offset, aim] = vectors(3);
 
@@ -44,6 +46,7 @@ export class Shape {
 
   /** `hinge` is the normal for a first bone that has none. A `flat` chain is laid into that bone's plane. */
   read(joints: readonly Vec3[], hinge: Vec3, flat: boolean): void {
+    if (joints.length === 3 && this.#readBentLimb(joints)) return;
     this.#readBones(joints);
     if (this.reach.count === 0) return;
     this.#straighten();
@@ -53,12 +56,36 @@ export class Shape {
     if (!this.straight) this.#readAngles(this.normals[0]);
   }
 
+  /** The same as the stages below give, in a fraction of the time, for the commonest chain. False if it is not one. */
+  #readBentLimb(joints: readonly Vec3[]): boolean {
+    const { reach, given, directions, normals, heading } = this;
+    const upper = unitBetween(joints[0], joints[1], given[0]);
+    const lower = unitBetween(joints[1], joints[2], given[1]);
+    const span = unitBetween(joints[0], joints[2], heading);
+    const sine = toUnit(vec3d.cross(heading, given[0], normals[0]));
+    if (!(Math.min(upper * sine, span) > PLAINLY_BENT * (upper + lower))) return false;
+    reach.lengths[0] = upper;
+    reach.lengths[1] = lower;
+    reach.measure(2);
+    for (let i = 0; i < 2; i++) {
+      vec3d.copy(given[i], directions[i]);
+      this.indices[i] = i;
+      this.cosines[i] = 1;
+      this.sines[i] = 0;
+    }
+    vec3d.copy(normals[0], normals[1]);
+    this.shares[0] = reach.evenShare(0);
+    this.span = span;
+    this.straight = false;
+    return true;
+  }
+
   #readBones(joints: readonly Vec3[]): void {
     let total = 0;
     for (let i = 1; i < joints.length; i++) total += vec3d.distance(joints[i - 1], joints[i]);
     let count = 0;
     for (let i = 1; i < joints.length; i++) {
-      const length = toUnit(vec3d.subtract(joints[i], joints[i - 1], this.given[count]));
+      const length = unitBetween(joints[i - 1], joints[i], this.given[count]);
       if (!(length > NOTHING * total)) continue;
       vec3d.copy(this.given[count], this.directions[count]);
       this.reach.lengths[count] = length;
@@ -103,9 +130,9 @@ export class Shape {
       if (isLast) break;
 
       const hasFreedom = reach.high(i, distance) - reach.low(i, distance) > tiny;
-      const widest = reach.widestAngle(i, distance);
-      const angle = Math.atan2(sine, vec3d.dot(aim, directions[i]));
-      this.shares[i] = hasFreedom && widest > 0 ? angle / widest : reach.evenShare(i);
+      const widest = hasFreedom ? reach.widestAngle(i, distance) : 0;
+      this.shares[i] =
+        widest > 0 ? Math.atan2(sine, vec3d.dot(aim, directions[i])) / widest : reach.evenShare(i);
       vec3d.addScaled(toTip, directions[i], -reach.lengths[i], toTip);
     }
   }

@@ -2,7 +2,7 @@
 // Game Programming Gems 8, and adds bounds on each bone's tip, so that every goal within reach is met.
 import { quatd, vec3d } from 'wgpu-matrix';
 import { across, carryAlong, toUnit, turnAbout, turnBy } from '../../math/direction.ts';
-import { frameChange, shortestArc } from '../../math/rotation.ts';
+import { axesChange, shortestArc } from '../../math/rotation.ts';
 import { clamp, smoothstep } from '../../math/scalar.ts';
 import { vectors, type Quat, type Vec3 } from '../../math/types.ts';
 import { NOTHING, Shape } from './shape.ts';
@@ -68,6 +68,7 @@ export class ChainSolver {
       this.#choosePlane(plane);
     }
     vec3d.copy(this.joints[0], this.solved[0]);
+    if (reach.count === 2 && this.turns.length === 2) return this.#placeLimb();
     for (let bone = 0, i = 0; bone < this.turns.length; bone++) {
       if (i < reach.count && indices[i] === bone) {
         const bias = curves ? 2 ** (curves(bone, this.extension) - curves(bone, this.#extensionAt(span))) : 1;
@@ -106,7 +107,21 @@ export class ChainSolver {
     if (mode === 'upVector' && across(vec3d.subtract(toward, this.joints[0], z), x, z)) vec3d.cross(x, z, z);
     else if (mode !== 'preferredAxis' || !across(toward, x, z))
       across(carryAlong(shape.normals[0], shape.heading, x, z), x, z);
-    turnAbout(z, x, roll, normal);
+    if (roll === 0) vec3d.copy(z, normal);
+    else turnAbout(z, x, roll, normal);
+  }
+
+  /** As `#placeBone` for each of two bones. The goal alone decides their bend, and both stay in one plane. */
+  #placeLimb(): void {
+    const { reach } = this.shape;
+    const { solved } = this;
+    const distance = vec3d.length(toGoal);
+    reach.directionFor(0, distance, reach.high(0, distance), aim, normal, direction);
+    vec3d.addScaled(solved[0], direction, reach.lengths[0], solved[1]);
+    this.#turnBone(0, 0);
+    toUnit(vec3d.addScaled(toGoal, direction, -reach.lengths[0], direction));
+    vec3d.addScaled(solved[1], direction, reach.lengths[1], solved[2]);
+    this.#turnBone(1, 1);
   }
 
   #placeBone(i: number, bone: number, bias: number): void {
@@ -116,8 +131,11 @@ export class ChainSolver {
     across(normal, aim, normal);
     turnBy(normal, aim, cosines[i], sines[i], normal);
 
-    const wanted = Math.min(Math.PI, bias * shares[i] * reach.widestAngle(i, distance));
-    const gap = clamp(reach.gapAt(i, distance, wanted), reach.low(i, distance), reach.high(i, distance));
+    const low = reach.low(i, distance);
+    const high = reach.high(i, distance);
+    // The last two bones have no choice.
+    const wanted = low < high ? Math.min(Math.PI, bias * shares[i] * reach.widestAngle(i, distance)) : 0;
+    const gap = clamp(low < high ? reach.gapAt(i, distance, wanted) : low, low, high);
     reach.directionFor(i, distance, gap, aim, normal, direction);
     vec3d.addScaled(this.solved[bone], direction, reach.lengths[i], this.solved[bone + 1]);
     vec3d.addScaled(toGoal, direction, -reach.lengths[i], toGoal);
@@ -128,8 +146,9 @@ export class ChainSolver {
     const { given, directions, normals } = this.shape;
     const turn = this.turns[bone];
     if (i > 0 && swingFrom(this.turns[bone - 1], given[i], direction, turn)) return;
-    frameChange(directions[i], normals[i], direction, normal, turn);
-    quatd.multiply(turn, shortestArc(given[i], directions[i], swing), turn);
+    axesChange(directions[i], normals[i], direction, normal, turn);
+    if (!vec3d.equals(given[i], directions[i]))
+      quatd.multiply(turn, shortestArc(given[i], directions[i], swing), turn);
     if (i > 0) untwist(turn, this.turns[bone - 1], given[i]);
   }
 }
