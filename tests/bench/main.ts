@@ -49,6 +49,11 @@ async function measure(url, hardware) {
   });
   try {
     const page = await browser.newPage();
+    // Babylon.js would fetch what it lacks from its own servers.
+    await page.route(
+      ({ origin }) => origin !== new URL(url).origin,
+      (route) => route.abort(),
+    );
     await page.goto(url);
     const adapter = await page.evaluate(() => window.bench.adapter().catch(() => undefined));
     if (hardware && adapter?.isFallbackAdapter !== false) return undefined;

@@ -119,7 +119,7 @@ class Painter {
 export async function painting(ids) {
   const painters = [await Painter.open(sized(1_000_000)), await Painter.open(sized(100_000))];
   for (const { stage } of painters) await stage.viewport.drawn();
-  const runFrames = takeOverFrames();
+  const { runFrames } = takeOverFrames();
   for (const painter of painters) painter.runFrames = runFrames;
 
   async function dabs(id, reach) {

@@ -15,7 +15,7 @@ export async function openInThree(buffer) {
     scene.updateMatrixWorld();
     mesh.skeleton.update();
   };
-  return { scene, mesh, advance };
+  return { scene, mesh, mixer, advance };
 }
 
 /** A hose with few vertices, in Sinew and in three.js. */

@@ -15,7 +15,7 @@ export class Stage {
   /** Of the first clip. */
   time = 0;
 
-  constructor(device, states) {
+  constructor(device, states, [width, height] = [WIDTH, HEIGHT]) {
     this.device = device;
     this.states = states;
     this.picture = this.pictureOf(emptyDocument());
@@ -28,7 +28,7 @@ export class Stage {
         throw new Error(message);
       },
     });
-    this.viewport.element.style.cssText = `width: ${WIDTH}px; height: ${HEIGHT}px`;
+    this.viewport.element.style.cssText = `width: ${width}px; height: ${height}px`;
     document.body.append(this.viewport.element);
   }
 
@@ -47,14 +47,14 @@ export class Stage {
   }
 }
 
-/**
- * Takes animation frames over from the display, whose rate would hide any time under a sixtieth of a second. Returns
- * a function that runs the frames that have been asked for.
- */
+/** Takes animation frames over from the display, whose rate would hide any time under a sixtieth of a second. */
 export function takeOverFrames() {
   const waiting = [];
+  const own = window.requestAnimationFrame;
   window.requestAnimationFrame = (callback) => waiting.push(callback);
-  return () => {
-    for (const callback of waiting.splice(0)) callback(performance.now());
+  return {
+    /** Runs those that have been asked for. */
+    runFrames: () => waiting.splice(0).forEach((callback) => callback(performance.now())),
+    giveBack: () => (window.requestAnimationFrame = own),
   };
 }

@@ -2,7 +2,7 @@ import { ROWS } from './rows.ts';
 
 const figure = (value) => Number(value.toPrecision(3)).toLocaleString('en-US', { maximumFractionDigits: 3 });
 
-const duration = (milliseconds) =>
+export const duration = (milliseconds) =>
   milliseconds < 1 ? `${figure(1000 * milliseconds)} µs` : `${figure(milliseconds)} ms`;
 
 /** Markdown, laid out as the formatter would leave it. */

@@ -6,7 +6,7 @@ export const HOSE_LENGTH = 2;
 const KEYS = 31;
 
 /** `total` is what each vertex's weights sum to. The clip turns and stretches every bone. */
-export function hoseGlb({ vertices, bones, total = 1, radius = 0.15 }) {
+export function hoseGlb({ vertices, bones, total = 1, radius = 0.15, material }) {
   const step = HOSE_LENGTH / bones;
   const each = (count, make) => Array.from({ length: count }, (_, i) => make(i));
   const wave = (bone, key) => Math.sin((2 * Math.PI * key) / (KEYS - 1) + (6 * bone) / bones);
@@ -36,7 +36,10 @@ export function hoseGlb({ vertices, bones, total = 1, radius = 0.15 }) {
           inverseBindMatrices: writer.addMatrices(each(bones, (i) => translation(0, -i * step, 0))),
         },
       ],
-      meshes: [{ primitives: [writeTube(writer, vertices, bones, total, radius)] }],
+      materials: material && [material],
+      meshes: [
+        { primitives: [{ ...writeTube(writer, vertices, bones, total, radius), material: material && 0 }] },
+      ],
       animations: [
         {
           name: 'Sway',
