@@ -9,6 +9,8 @@ import { browserFlags, findBrowser } from '../../e2e/support/browser.ts';
 import { Playground } from '../../e2e/support/playground.ts';
 import { startServer } from '../../e2e/support/server.ts';
 import { hoseGlb } from '../support/hose.ts';
+import { peaksDuring, processesOf } from './peak-memory.ts';
+import { markdownTable } from './table.ts';
 
 /** Only an isolated page may measure the memory of itself and its workers. */
 const ISOLATED = {
@@ -75,6 +77,7 @@ async function editing() {
   const { app, page } = await openPage();
   const checked = () => page.locator('.status', { hasText: 'hose.glb' }).locator('.verdict').waitFor();
   const steps = {
+    'show the built-in character': () => app.drawn(),
     async 'load, play, autosave and check'() {
       await app.choose(path);
       await checked();
@@ -108,19 +111,17 @@ async function editing() {
       await untilGpuRests(page);
     },
   };
-  const rows = {};
+  const pids = await processesOf(browser);
+  const megabytes = (bytes) => `${Math.round(bytes / 2 ** 20).toLocaleString('en-US')} MB`;
+  const lines = [['Step', 'Longest task', "Page's peak", "GPU process's peak", 'Heap afterwards']];
   for (const [name, step] of Object.entries(steps)) {
-    const start = performance.now();
-    const task = await longestTask(page, step);
-    const seconds = Math.round((performance.now() - start) / 1000);
+    let peaks;
+    const task = await longestTask(page, async () => (peaks = await peaksDuring(pids, step)));
     const { bytes } = await page.evaluate('performance.measureUserAgentSpecificMemory()');
-    rows[name] = {
-      'longest task (ms)': Math.round(task),
-      'memory after (MB)': Math.round(bytes / 2 ** 20),
-      seconds,
-    };
+    const title = name[0].toUpperCase() + name.slice(1);
+    lines.push([title, `${Math.round(task)} ms`, ...[...peaks, bytes].map(megabytes)]);
   }
-  console.table(rows);
+  console.log(`${markdownTable(lines)}\n`);
   if (app.errors.length > 0) throw new Error(app.errors.join('\n'));
   await page.close();
 }
