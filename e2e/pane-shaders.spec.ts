@@ -64,3 +64,8 @@ test('stretch, volume loss and distance have the figures that they should', asyn
   );
   for (const { mean } of measured) expect(mean).toBeGreaterThan(1e-3);
 });
+
+test('skinning only the pages that changed gives what skinning all of them does', async ({ page }) => {
+  for (const view of ['total', 'stretch'])
+    expect(await call(page, 'ofStillPose', { view, count: 4 }), view).toEqual([]);
+});

@@ -1,5 +1,8 @@
 // Runs in the browser: what a pane adds to linear skinning, from the real shaders, measured against the CPU twin.
+import fc from 'fast-check';
 import { vec3d } from 'wgpu-matrix';
+import { BRUSHES } from '../../src/brushes/brushes.ts';
+import { paint } from '../../src/edits/paint.ts';
 import { poseAt } from '../../src/evaluate/evaluate.ts';
 import { requestDevice } from '../../src/gpu/device.ts';
 import { plainPicture } from '../../src/gpu/frame.ts';
@@ -10,24 +13,28 @@ import { toTriple } from '../../src/math/types.ts';
 import { forEachEdge, seamsOf } from '../../src/model/mesh/seams.ts';
 import { plainPane } from '../../src/weights/pane.ts';
 import { Skinner } from '../../src/weights/skin.ts';
+import { anyEdit } from '../../tests/support/edits.ts';
 import { limbGlb, open, turnAbout } from '../../tests/support/gltf.ts';
 import { randomRig } from '../../tests/support/rigs.ts';
 
 const opening = requestDevice();
 const MOMENT = { source: 0, time: 1 };
 
-/** Each pane's vertices and readings, as four floats for each vertex, and its distance from `reference`. */
-async function show(panes, view, reference = panes[0]) {
-  const device = await opening;
-  const told = Promise.withResolvers();
-  const gpu = new GpuPanes(device, { redraw() {}, report() {}, onGaps: told.resolve }, 1);
-  const picture = { ...plainPicture(panes[0].doc, panes), view, reference };
+function skin(device, gpu, picture) {
   gpu.sync(picture, Infinity);
   const encoder = device.createCommandEncoder();
   const pass = encoder.beginComputePass();
   gpu.skin(pass, picture, (doc) => poseAt(doc, MOMENT));
   pass.end();
   device.queue.submit([encoder.finish()]);
+}
+
+/** Each pane's vertices and readings, as four floats for each vertex, and its distance from `reference`. */
+async function show(panes, view, reference = panes[0]) {
+  const device = await opening;
+  const told = Promise.withResolvers();
+  const gpu = new GpuPanes(device, { redraw() {}, report() {}, onGaps: told.resolve }, 1);
+  skin(device, gpu, { ...plainPicture(panes[0].doc, panes), view, reference });
   gpu.measureGaps();
   const read = async (buffer) => new Float32Array(await readBuffer(device, buffer));
   const shown = await Promise.all(
@@ -145,4 +152,35 @@ export async function ofStretch(blending) {
   });
   const readings = readingsOf((await show([pane], 'stretch'))[0]);
   return { miss: worstOf(readings, (gain, i) => gain - gains[leaders[i]]), greatest: Math.max(...readings) };
+}
+
+/**
+ * Panes follow dabs and other edits in a still pose, so they skin only what changed. Gives the steps after which they
+ * differ from panes that start afresh.
+ */
+export async function ofStillPose({ view, count }) {
+  const device = await opening;
+  const gpu = new GpuPanes(device, { redraw() {}, report() {} }, 1);
+  let doc = await open(limbGlb({ sides: 100 }));
+  const [map] = doc.maps.keys();
+  const dabAt = (step) => paint(map, BRUSHES.add, new Map([[(997 * step) % doc.model.vertexCount, 0.3]]));
+  const edits = fc.sample(anyEdit, { seed: 22, numRuns: count }).flatMap((edit, step) => [dabAt(step), edit]);
+  const stale = [];
+  for (const [step, edit] of edits.entries()) {
+    doc = edit({ ...doc, rig: { ...doc.rig, lockedMaps: [] } });
+    const panes = [plainPane(doc, 'b'), { ...plainPane(doc, 'c'), blending: 'dq' }];
+    skin(device, gpu, { ...plainPicture(doc, panes), view });
+    for (const [pane, fresh] of (await show(panes, view)).entries()) {
+      const { lane, vertices, readings } = gpu.shown[pane];
+      const differs = async (buffer, wanted, isRead) =>
+        new Float32Array(await readBuffer(device, buffer)).some(
+          (value, i) => isRead(i) && !Object.is(value, wanted[i]),
+        );
+      if (await differs(vertices, fresh.vertices, () => true)) stale.push(`vertices after step ${step}`);
+      if (await differs(readings, fresh.readings, (i) => i % 4 === lane))
+        stale.push(`readings after step ${step}`);
+    }
+  }
+  gpu.destroy();
+  return stale;
 }

@@ -32,6 +32,19 @@ function dropDrawing(device) {
   };
 }
 
+/** Counts the bytes of the buffers that are made, the compute workgroups, and the vertices that are drawn for picking. */
+const work = { bytes: 0, workgroups: 0, vertices: 0 };
+function count(type, method, name, amountOf) {
+  const own = type.prototype[method];
+  type.prototype[method] = function (...parts) {
+    work[name] += amountOf(...parts);
+    return own.apply(this, parts);
+  };
+}
+count(GPUDevice, 'createBuffer', 'bytes', ({ size }) => size);
+count(GPUComputePassEncoder, 'dispatchWorkgroups', 'workgroups', (x, y = 1) => x * y);
+count(GPURenderPassEncoder, 'draw', 'vertices', (vertices) => vertices);
+
 function changeOf(value) {
   const before = value.peek();
   return new Promise((resolve) => {
@@ -123,22 +136,26 @@ export async function painting(ids) {
   for (const painter of painters) painter.runFrames = runFrames;
 
   async function dabs(id, reach) {
-    const counts = [];
+    const costs = [];
     for (const painter of painters) {
       painter.settings.reach.value = reach;
       await painter.hover();
       await painter.press();
       const { maps } = painter.editor.doc.value;
+      Object.assign(work, { bytes: 0, workgroups: 0, vertices: 0 });
       await painter.drag();
-      counts.push(paintedVertices(painter.editor.doc.value, maps).length);
+      costs.push({ ...work, painted: paintedVertices(painter.editor.doc.value, maps).length });
     }
-    requireSame(id, [counts[0]], [counts[1]], 0.1 * counts[1]);
+    const [large, small] = costs;
+    requireSame(id, [large.painted], [small.painted], 0.1 * small.painted);
+    if (Object.keys(work).some((name) => large[name] > 2 * small[name]))
+      throw new Error(`In ${id} a dab's work grows with the mesh: ${JSON.stringify(costs)}`);
     const sides = painters.map((painter) => async (repeats) => {
       for (let i = 0; i < repeats; i++) await painter.drag();
     });
     const row = await race(id, ...sides, { repeats: 3 });
     for (const painter of painters) await painter.release();
-    return { ...row, note: `a dab covers ${counts.join(' and ')} vertices.` };
+    return { ...row, note: `a dab covers ${large.painted} and ${small.painted} vertices.` };
   }
 
   async function presses(id) {

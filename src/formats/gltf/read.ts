@@ -66,7 +66,7 @@ export async function readGltf(
     otherRoles: readVrmRoles(json, hierarchy, OTHER_ROLES),
     expressions: readVrmExpressions(json, hierarchy),
     garments: readGarments(json, hierarchy),
-    repeatedJoints: findRepeatedJoints(parts),
+    repeatedJoints: findRepeatedJoints(parts, skins),
     dracoValues: readDracoValues(json, accessors),
     notices: [...notices],
   };

@@ -174,26 +174,38 @@ function measure(
   const bounds = emptyBox();
   // For each node, the sums of x, y and z by weight, and of the weights.
   const sums = new Float64Array(4 * scene.nodes.length);
-  const point = vec3d.create();
-  const weigh = (node: number, weight: number): void => {
-    sums[4 * node] += weight * point[0];
-    sums[4 * node + 1] += weight * point[1];
-    sums[4 * node + 2] += weight * point[2];
-    sums[4 * node + 3] += weight;
-  };
-  scene.parts.forEach(({ node, positions, influences, skin, primitives }, i) => {
-    const { rest, carrier } = bindings[parts[i].binding];
-    const counts = skin >= 0 && !scene.garments?.has(node);
-    const { perVertex, joints, weights } = (counts && influences) || NO_INFLUENCES;
-    const nodeOf = scene.skins[skin]?.joints;
-    for (let vertex = 0; vertex < parts[i].vertexCount; vertex++) {
-      growBox(bounds, transformPointAt(rest, positions, vertex, point));
-      if (carrier >= 0) weigh(carrier, primitives.length);
-      for (let k = vertex * perVertex; k < (vertex + 1) * perVertex; k++)
-        if (weights[k] > 0) weigh(nodeOf[joints[k]], primitives.length * weights[k]);
-    }
+  scene.parts.forEach((part, i) => {
+    const counts = part.skin >= 0 && !scene.garments?.has(part.node);
+    const influences = (counts && part.influences) || NO_INFLUENCES;
+    const nodeOf = Int32Array.from(scene.skins[part.skin]?.joints ?? []);
+    measurePart(parts[i], bindings[parts[i].binding], influences, nodeOf, bounds, sums);
   });
   const weighing = [...scene.nodes.keys()].filter((node) => sums[4 * node + 3] > 0);
   const centreOf = (node: number): Vec3 => vec3d.divScalar(toTriple(sums, 4 * node), sums[4 * node + 3]);
   return { bounds, centres: new Map(weighing.map((node) => [node, centreOf(node)])) };
+}
+
+function measurePart(
+  { positions, vertexCount, primitives }: Part,
+  { rest, carrier }: Binding,
+  { perVertex, joints, weights }: RawInfluences,
+  nodeOf: Int32Array,
+  bounds: Box,
+  sums: Float64Array,
+): void {
+  const point = vec3d.create();
+  const copies = primitives.length;
+  for (let vertex = 0; vertex < vertexCount; vertex++) {
+    growBox(bounds, transformPointAt(rest, positions, vertex, point));
+    if (carrier >= 0) addWeighted(point, copies, sums, 4 * carrier);
+    for (let k = vertex * perVertex; k < (vertex + 1) * perVertex; k++)
+      if (weights[k] > 0) addWeighted(point, copies * weights[k], sums, 4 * nodeOf[joints[k]]);
+  }
+}
+
+function addWeighted(point: Vec3, weight: number, sums: Float64Array, at: number): void {
+  sums[at] += weight * point[0];
+  sums[at + 1] += weight * point[1];
+  sums[at + 2] += weight * point[2];
+  sums[at + 3] += weight;
 }

@@ -1,18 +1,21 @@
-import type { ScenePart } from '../scene.ts';
+import type { ScenePart, Skin } from '../scene.ts';
 
 /** The vertices that give weight to one joint in several slots, numbered as maps number them. glTF forbids that. */
-export function findRepeatedJoints(parts: readonly ScenePart[]): Uint32Array {
+export function findRepeatedJoints(parts: readonly ScenePart[], skins: readonly Skin[]): Uint32Array {
   const found: number[] = [];
-  const lastVertexOn: number[] = [];
+  const mostJoints = skins.reduce((most, { joints }) => Math.max(most, joints.length), 0);
+  const lastVertexOn = new Int32Array(mostJoints).fill(-1);
   let firstVertex = 0;
   for (const { positions, influences } of parts) {
     if (influences) {
       const { perVertex, joints, weights } = influences;
-      for (let slot = 0; slot < joints.length; slot++) {
-        if (weights[slot] === 0) continue;
-        const vertex = firstVertex + Math.floor(slot / perVertex);
-        if (lastVertexOn[joints[slot]] === vertex && found.at(-1) !== vertex) found.push(vertex);
-        lastVertexOn[joints[slot]] = vertex;
+      for (let first = 0, vertex = firstVertex; first < joints.length; first += perVertex, vertex++) {
+        for (let slot = first; slot < first + perVertex; slot++) {
+          if (weights[slot] === 0) continue;
+          const joint = joints[slot];
+          if (lastVertexOn[joint] === vertex && found.at(-1) !== vertex) found.push(vertex);
+          lastVertexOn[joint] = vertex;
+        }
       }
     }
     firstVertex += positions.length / 3;
