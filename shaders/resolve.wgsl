@@ -29,6 +29,12 @@ fn fasterCut(reach: Reach, state: u32, normalizer: Normalizer) -> f32 {
   return select(largest[4], 0.0, largest[4] == largest[0]);
 }
 
+// `sum` is of a vertex's fields, and `size` of their sizes.
+fn reciprocalOf(sum: f32, size: f32) -> f32 {
+  let divisor = select(size, max(abs(sum), SIGNED_FLOOR * size), rig.negatives == SIGNED);
+  return select(0.0, 1.0 / divisor, divisor > 1e-37);
+}
+
 fn normalizerOf(reach: Reach, state: u32) -> Normalizer {
   var normalizer = Normalizer(FAR, 0.0, 0.0, false);
   if (PLAIN && state == STATE_C) {
@@ -58,8 +64,7 @@ fn normalizerOf(reach: Reach, state: u32) -> Normalizer {
     sum += field;
     size += abs(field);
   }
-  let divisor = select(size, max(abs(sum), SIGNED_FLOOR * size), rig.negatives == SIGNED);
-  normalizer.reciprocal = select(0.0, 1.0 / divisor, divisor > 1e-37);
+  normalizer.reciprocal = reciprocalOf(sum, size);
   return normalizer;
 }
 
@@ -98,14 +103,27 @@ fn resolve(reach: Reach, state: u32) {
   }
 }
 
+// As `resolve` for B and C, where a vertex's fields are just the four values of one layer. Most files open that way.
+fn resolveFour(at: u32) {
+  let values = bitcast<vec4f>(arena[at + VALUES]);
+  let fields = select(values, max(values, vec4f()), rig.negatives == CLAMP);
+  let weights = fields * reciprocalOf(dot(fields, vec4f(1.0)), dot(abs(fields), vec4f(1.0)));
+  if (B) { arena[at + planeOf(STATE_B)] = bitcast<vec4u>(weights); }
+  if (C) { arena[at + planeOf(STATE_C)] = bitcast<vec4u>(values); }
+}
+
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let entries = entriesOf(id.y, id.x);
   if (entries.vertex >= batch.endVertex) {
     return;
   }
-  let reach = reachOf(entries);
-  if (A) { resolve(reach, STATE_A); }
-  if (B) { resolve(reach, STATE_B); }
-  if (C) { resolve(reach, STATE_C); }
+  if (A) { resolve(reachOf(entries), STATE_A); }
+  if (PLAIN && !MAPLESS && !BLENDS && entries.end == entries.first + LAYER) {
+    resolveFour(entries.first);
+  } else {
+    let reach = reachOf(entries);
+    if (B) { resolve(reach, STATE_B); }
+    if (C) { resolve(reach, STATE_C); }
+  }
 }

@@ -80,7 +80,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   let texel = 1.0 / vec2f(textureDimensions(palette));
-  let rest = bindPoints[entries.vertex].restSlot;
   var blends: Blends;
   if (DEEP) {
     blends = sumOfLayers(entries, texel);
@@ -88,16 +87,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     blends = plusLayer(Blends(), entries.first, texel);
   }
   if (MAPLESS) {
+    let rest = bindPoints[entries.vertex].restSlot;
     for (var slot = bones[rest].maplessFirst; slot < bones[rest].maplessEnd; slot++) {
       blends = plus(blends, matrixAt(slot, texel), maplessWeights(slot, entries));
     }
   }
   let missing = select(vec3f(), 1.0 - blends.totals, vec3(A, B, C));
-  var atRest = mat3x4f();
+  // Most vertices miss no weight, and then never read their bind point.
   if (any(abs(missing) > vec3f(ROUNDING))) {
-    atRest = matrixAt(select(rest, 0, RAW && bones[rest].node < 0), texel);
+    let rest = bindPoints[entries.vertex].restSlot;
+    blends = plus(blends, matrixAt(select(rest, 0, RAW && bones[rest].node < 0), texel), missing);
   }
-  blends = plus(blends, atRest, missing);
 
   let stored = vertices[entries.vertex];
   let position = vec4f(stored.position, 1.0);

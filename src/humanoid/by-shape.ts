@@ -21,7 +21,15 @@ interface Branch {
   readonly length: number;
 }
 
+/** Four limbs end in four bones. This spares a skeleton with fewer the search for its mirror plane, which reads every vertex. */
+export function hasEndsForLimbs({ skeleton }: Model): boolean {
+  const parents = boneParents(skeleton);
+  const inner = new Set(skeleton.bones.map((bone) => parents[bone]));
+  return skeleton.bones.filter((bone) => !inner.has(bone)).length >= 4;
+}
+
 export function limbsByShape(model: Model): RoleNodes {
+  if (!hasEndsForLimbs(model)) return {};
   const { skeleton } = model;
   const { below } = fleshOf(model);
   const parents = boneParents(skeleton);

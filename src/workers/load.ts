@@ -3,6 +3,9 @@ import dracoWasmUrl from 'draco3dgltf/draco_decoder_gltf.wasm?url&inline';
 import { digest } from '../formats/digest.ts';
 import { openFile } from '../formats/open.ts';
 import { openWithSides, type FindSide } from '../formats/side-files.ts';
+import { hasEndsForLimbs } from '../humanoid/by-shape.ts';
+import { recognize } from '../humanoid/recognize.ts';
+import { detectPlane } from '../model/mesh/mirror-plane.ts';
 import type { Origin } from './origin.ts';
 import type { LoadResult, Progress } from './protocol.ts';
 import { readDropped, readUrl } from './read.ts';
@@ -40,5 +43,7 @@ export async function load(
       onProgress: (step, fraction) => report(name, step, fraction),
     }),
   );
-  return { doc, version: (await Promise.all(digests)).join() };
+  const needsPlane = hasEndsForLimbs(doc.model) && recognize(doc).from === 'its shape';
+  const plane = needsPlane ? detectPlane(doc.model) : undefined;
+  return { doc, version: (await Promise.all(digests)).join(), plane };
 }

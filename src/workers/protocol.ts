@@ -1,6 +1,7 @@
 // What the page and a worker say to each other.
 import type { JobName } from '../jobs/jobs.ts';
 import type { Document } from '../model/document.ts';
+import type { Plane } from '../model/mesh/mirror-plane.ts';
 import type { TopologyPiece } from '../model/mesh/topology.ts';
 import type { Origin } from './origin.ts';
 import type { Child } from './pieces.ts';
@@ -20,6 +21,8 @@ export interface LoadResult {
   readonly doc: Document;
   /** The same for the same contents of the model and its side files. Empty unless it was asked for. */
   readonly version: string;
+  /** Given if the first frame will need it, to tell which way the character faces. Finding it reads every vertex. */
+  readonly plane?: Plane;
 }
 
 export interface Progress {

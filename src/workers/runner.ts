@@ -2,6 +2,7 @@ import { JOBS, type Job, type JobName, type ResultOf, type SettingsOf } from '..
 import { narrowTo } from '../jobs/reads.ts';
 import type { Document } from '../model/document.ts';
 import { InputError } from '../model/input-error.ts';
+import { detectPlane } from '../model/mesh/mirror-plane.ts';
 import { adoptedTopology } from '../model/mesh/topology.ts';
 import { JobWorker, WorkerStopped } from './job-worker.ts';
 import type { Origin } from './origin.ts';
@@ -62,7 +63,9 @@ export class JobRunner {
 
   async #load(origin: Origin, withVersion: boolean, options: RunOptions): Promise<LoadResult> {
     try {
-      return (await this.#ask({ job: 'load', origin, withVersion }, options)) as LoadResult;
+      const result = (await this.#ask({ job: 'load', origin, withVersion }, options)) as LoadResult;
+      if (result.plane) detectPlane.adopt(result.plane, result.doc.model);
+      return result;
     } catch (error) {
       throw error instanceof WorkerStopped
         ? new InputError(`The file reader stopped: ${error.message}.`)

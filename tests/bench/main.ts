@@ -1,7 +1,8 @@
 // Times the product's own code beside a peer. Times are milliseconds, and ratio is peer / ours.
 // Arguments name the rows or groups of `rows.ts` to run. `--json` prints the rows as JSON, and `--pictures FOLDER`
 // keeps what each side of a frame row drew. `--small` runs each row once at a small size, which shows that it works
-// and that both sides agree, but gives no useful times.
+// and that both sides agree, but gives no useful times. `--processor` times the browser by its processor time, which
+// suits the long rows on a software adapter and a busy machine.
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -17,7 +18,12 @@ import { solvers } from './solvers.ts';
 import { report } from './table.ts';
 
 const { values, positionals } = parseArgs({
-  options: { json: { type: 'boolean' }, small: { type: 'boolean' }, pictures: { type: 'string' } },
+  options: {
+    json: { type: 'boolean' },
+    small: { type: 'boolean' },
+    processor: { type: 'boolean' },
+    pictures: { type: 'string' },
+  },
   allowPositionals: true,
 });
 /** All other groups run in one browser. */
@@ -41,6 +47,15 @@ const config = {
   },
 };
 
+/** The milliseconds that all of the browser's processes have run for, in steps of about ten. */
+async function processorClock(browser) {
+  const session = await browser.newBrowserCDPSession();
+  return async () => {
+    const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+    return 1000 * processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+  };
+}
+
 /** Undefined if `hardware` is asked for and there is none. */
 async function measure(url, hardware) {
   const browser = await chromium.launch({
@@ -49,6 +64,7 @@ async function measure(url, hardware) {
   });
   try {
     const page = await browser.newPage();
+    if (values.processor) await page.exposeFunction('processorTime', await processorClock(browser));
     // Babylon.js would fetch what it lacks from its own servers.
     await page.route(
       ({ origin }) => origin !== new URL(url).origin,

@@ -10,9 +10,9 @@ const ONCE = { repeats: 1, rounds: 1, warmUps: 0 };
 /** A mesh's vertex count: as given, or a fifth of it in a small run. */
 export const sized = (vertices) => (SMALL ? vertices / 5 : vertices);
 
-/** Node tells the processor time of all its threads, which other programs disturb less than they do the clock. */
-function now() {
-  if (globalThis.location) return performance.now();
+/** Other programs disturb processor time less than they do the clock. A page is given it with `--processor`. */
+async function now() {
+  if (globalThis.location) return globalThis.processorTime?.() ?? performance.now();
   const { user, system } = process.cpuUsage();
   return (user + system) / 1000;
 }
@@ -28,9 +28,9 @@ export async function medians(sides, options = {}) {
     for (let turn = 0; turn < sides.length; turn++) {
       const side = (round + turn) % sides.length;
       await before?.(side);
-      const start = now();
+      const start = await now();
       await sides[side](repeats);
-      if (round >= warmUps) times[side].push((now() - start) / repeats);
+      if (round >= warmUps) times[side].push(((await now()) - start) / repeats);
     }
   }
   return times.map(median);
