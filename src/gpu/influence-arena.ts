@@ -1,15 +1,8 @@
 // Influences on the GPU, laid out as `shaders/arena.wgsl` describes.
 import { bonesOf } from '../model/skeleton/bones.ts';
-import { type Document, type Model, partOf } from '../model/document.ts';
+import { type Document, partOf } from '../model/document.ts';
 import { PAGE_SIZE } from '../model/weight-map.ts';
-import {
-  allSourcesOf,
-  type InfluencePage,
-  influencePage,
-  type PageSources,
-  sourcesOf,
-  widestOf,
-} from '../weights/influence-page.ts';
+import { allSourcesOf, type PageSources, sourcesOf, widestOf } from '../weights/influence-page.ts';
 import { paletteLayout, type PaletteLayout } from '../weights/palette.ts';
 import type { Backlog } from './backlog.ts';
 import { Resources } from './resources.ts';
@@ -47,8 +40,12 @@ export interface Batch {
 /** Skinning always reads a first layer. */
 const layersFor = (sources: PageSources): number => Math.max(Math.ceil(widestOf(sources) / 4), 1);
 
-const staging = new Uint32Array(2 * PLANE_WORDS);
-const stagingValues = new Float32Array(staging.buffer, 4 * PLANE_WORDS);
+/** Of one layer's first two planes: its slots and its values. */
+const STAGED_WORDS = 2 * PLANE_WORDS;
+/** It grows to hold the deepest page so far. */
+let staging = new Uint32Array(STAGED_WORDS);
+/** For each vertex of the page being staged, how many influences it has so far. */
+const stagedCounts = new Uint32Array(PAGE_SIZE);
 
 /** It is measured, allotted and filled as the backlog gets to each. */
 export class InfluenceArena {
@@ -163,12 +160,12 @@ export class InfluenceArena {
   #upload(doc: Document, layout: PaletteLayout, batch: Batch, number: number): void {
     const index = number - batch.firstPage;
     const { first, layers } = batch.pages[index];
-    const page = influencePage(sourcesOf(doc, number));
+    const staged = stagePage(doc, layout, number, layers);
     const entry = Uint32Array.from(tableEntry(batch, index));
     this.#resources.write(batch.tables.all.buffer, TABLE_START + 16 * index, entry);
     for (let layer = 0; layer < layers; layer++) {
-      stageLayer(doc.model, layout, number, page, layer);
-      this.#resources.write(batch.arena, (first + layer) * LAYER_BYTES, staging);
+      const planes = staged.subarray(layer * STAGED_WORDS, (layer + 1) * STAGED_WORDS);
+      this.#resources.write(batch.arena, (first + layer) * LAYER_BYTES, planes);
     }
     batch.dirty.add(index);
   }
@@ -178,23 +175,26 @@ function tableEntry({ firstPage, pages }: Batch, index: number): number[] {
   return [pages[index].first, pages[index].layers, (firstPage + index) * PAGE_SIZE, 0];
 }
 
-function stageLayer(
-  model: Model,
-  { bindings }: PaletteLayout,
-  number: number,
-  page: InfluencePage,
-  layer: number,
-): void {
-  staging.fill(0);
-  let part = partOf(model, number * PAGE_SIZE);
-  for (let offset = 0; offset < PAGE_SIZE; offset++) {
-    const vertex = number * PAGE_SIZE + offset;
-    if (vertex === part.firstVertex + part.vertexCount) part = partOf(model, vertex);
-    const { mapped } = bindings[part.binding];
-    const from = page.starts[offset] + 4 * layer;
-    for (let i = 0; i < 4 && from + i < page.starts[offset + 1]; i++) {
-      staging[4 * offset + i] = mapped.get(page.bones[from + i])!;
-      stagingValues[4 * offset + i] = page.values[from + i];
+/** The slots and values of each of a page's layers. The result is overwritten by the next call. */
+function stagePage(doc: Document, { bindings }: PaletteLayout, number: number, layers: number): Uint32Array {
+  if (staging.length < layers * STAGED_WORDS) staging = new Uint32Array(layers * STAGED_WORDS);
+  const slots = staging.fill(0, 0, layers * STAGED_WORDS);
+  const floats = new Float32Array(slots.buffer);
+  const start = number * PAGE_SIZE;
+  stagedCounts.fill(0);
+  for (const [bone, { offsets, values }] of sourcesOf(doc, number)) {
+    // A bone has another slot in each skin, so its values go part by part.
+    for (let i = 0; i < offsets.length;) {
+      const part = partOf(doc.model, start + offsets[i]);
+      const slot = bindings[part.binding].mapped.get(bone)!;
+      const end = part.firstVertex + part.vertexCount - start;
+      for (; i < offsets.length && offsets[i] < end; i++) {
+        const rank = stagedCounts[offsets[i]]++;
+        const at = (rank >> 2) * STAGED_WORDS + 4 * offsets[i] + (rank & 3);
+        slots[at] = slot;
+        floats[at + PLANE_WORDS] = values[i];
+      }
     }
   }
+  return slots;
 }
