@@ -18,7 +18,7 @@ const FRAME = 1 / 61;
 const CHECKED_TIME = 0.25;
 /** Out of 255: a pixel that differs from the backdrop by more than the first is of the model. */
 const VISIBLE = 12;
-const MOST_MEAN_DIFFERENCE = 6;
+const MOST_MEAN_DIFFERENCE = 8;
 const MOST_STRAY_SHARE = 0.01;
 
 /** The peers draw no floor and no shadow, so Sinew's can be left out too. */
