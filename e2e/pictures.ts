@@ -57,6 +57,7 @@ try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 810 }, deviceScaleFactor: 1.25 });
     // tsx wraps named functions in this helper, also those that are sent to the page.
     await page.addInitScript('window.__name = (fn) => fn');
+    await page.addInitScript(`localStorage.setItem('sinew-lowers-resolution', 'false')`);
     const app = new Playground(page, server.url);
     await app.start();
     const part = await PICTURES[name](app);

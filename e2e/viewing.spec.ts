@@ -11,6 +11,8 @@ test('the built-in character walks in three panes that differ, and a still page 
   page,
 }) => {
   await page.addInitScript(() => {
+    // Pixels are compared just after a scrub, and sharpening would be one more frame.
+    localStorage.setItem('sinew-lowers-resolution', 'false');
     const submit = Reflect.get(GPUQueue.prototype, 'submit');
     window.submits = 0;
     GPUQueue.prototype.submit = function (buffers) {
