@@ -108,8 +108,8 @@ function readTriangles(
   label: string,
 ): Uint32Array {
   const { indices, mode = TRIANGLES } = primitive;
-  const order =
-    indices === undefined ? new Uint32Array(count).map((_, i) => i) : new Uint32Array(accessors.raw(indices));
+  const listed = indices === undefined ? new Uint32Array(count).map((_, i) => i) : accessors.raw(indices);
+  const order = listed instanceof Uint32Array ? listed : new Uint32Array(listed);
   for (let i = 0; i < order.length; i++) {
     if (order[i] >= count) throw damaged(`${label} uses vertex index ${order[i]}, but has ${count} vertices`);
   }

@@ -74,6 +74,8 @@ function readInfluences(
   });
   if (sets.length === 0) return null;
   const perVertex = sets.reduce((sum, { width }) => sum + width, 0);
+  if (sets.length === 1)
+    return { perVertex, joints: new Uint32Array(sets[0].joints), weights: sets[0].weights };
   const joints = new Uint32Array(count * perVertex);
   const weights = new Float32Array(count * perVertex);
   let first = 0;
@@ -93,7 +95,6 @@ function spread(
   first: number,
   stride: number,
 ): void {
-  if (stride === width) return out.set(set);
   for (let from = 0, to = first; from < set.length; from += width, to += stride)
     for (let k = 0; k < width; k++) out[to + k] = set[from + k];
 }
