@@ -106,7 +106,7 @@ async function frame(id, states) {
     };
   };
   const repeats = stage.device.adapterInfo.isFallbackAdapter ? 2 : 100;
-  const options = { repeats, rounds: 12, warmUps: 1, before: rest };
+  const options = { repeats, rounds: 8, warmUps: 1, before: rest };
   const times = await medians(Object.values(sides).map(player), options);
   display.giveBack();
   for (const element of [stage.viewport.element, three.canvas, babylon.canvas]) element.remove();
