@@ -1,3 +1,4 @@
+import { limbGlb } from '../tests/support/gltf.ts';
 import { imageOf, mappedLimbGlb } from '../tests/support/mapped-limb.ts';
 import { bundle, runInBlankPage } from './support/bundle.ts';
 import { expect, test } from './support/fixtures.ts';
@@ -125,4 +126,38 @@ test('unlit and MToon colours are shown as they were painted, and a cut-out has 
   const orbit = { target: [0, 0.5, 0.3], yaw: 0, pitch: 0, distance: 0.5 };
   const pixels = await draw(page, 'drawOurs', file, { orbit, time: 0 });
   expect(new Set(pixels.filter((_, i) => i % 4 === 0)).size).toBeGreaterThanOrEqual(5);
+});
+
+test('the light and the backdrop last through a reload, and go into a shared page', async ({
+  app,
+  page,
+}, info) => {
+  await app.startWith('limb.glb', limbGlb());
+  await app.click('B', 'Clay');
+  await app.command('front view');
+  const front = async () => app.colorAt((await app.projector())([0.1, 1, 0.17]));
+  const inStudio = await front();
+  await app.button('Light and backdrop').press('Enter');
+  await app.button('Raking').press('Enter');
+  await page.keyboard.press('Escape');
+  await app.command('pale backdrop');
+  const raked = await front();
+  expect(raked[0]).toBeLessThan(inStudio[0] - 30);
+
+  /** The backdrop, and the lightest red across the limb. */
+  const lookOf = async (canvas) => {
+    const { x, y, width, height } = await canvas.boundingBox();
+    const row = await app.pixels({ x: x + 4, y: Math.round(y + 0.35 * height), width: width - 8, height: 1 });
+    const reds = row.filter((red, i) => i % 4 === 0 && red > row[i + 2] + 15);
+    return [row.toString('hex', 0, 3), Math.max(...reds)];
+  };
+  await page.reload();
+  await app.opened('limb.glb');
+  await app.click('B', 'Clay');
+  const [backdrop, lightest] = await lookOf(page.locator('.viewport canvas').first());
+  expect([backdrop, lightest > 150]).toEqual(['c4c6ca', true]);
+  await page.goto(await app.share(info.outputPath('shared.html')));
+  await expect
+    .poll(() => lookOf(page.locator('.viewport canvas').first()))
+    .toEqual([backdrop, expect.closeTo(lightest, -0.8)]);
 });
