@@ -178,6 +178,7 @@ export class Viewer {
 
   setLook(look: Look): void {
     this.#look = look;
+    this.titles.element.dataset.backdrop = look.backdrop ?? '';
     this.change(this.doc, false);
     this.#refresh();
   }
