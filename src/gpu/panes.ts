@@ -180,7 +180,7 @@ export class GpuPanes {
     if (model.images.length > 0) {
       void surface.materials.loadTextures(this.#detail).then((failed) => {
         for (const name of failed)
-          this.#client.report(`The texture "${name}" could not be decoded, so its surfaces are plain.`);
+          this.#client.report(`The texture "${name}" could not be decoded, so its surfaces go without it.`);
         this.#client.redraw();
       });
     }

@@ -267,7 +267,7 @@ export class Files {
     const text =
       ofTextures.length === 1
         ? ofTextures[0]
-        : `The textures ${names} are missing, so their surfaces are plain.`;
+        : `The textures ${names} are missing, so their surfaces go without them.`;
     messages.offer(text, { label: 'Choose pictures…', run: () => this.choose() });
   }
 

@@ -118,7 +118,9 @@ function sourceOf(texture: GLTF.ITexture): number | undefined {
 function readImage({ json, bin }: Glb, index: number, notices: Set<string>): Image | null {
   const { uri, bufferView, name = `image ${index}` } = entry(json.images, index, 'image');
   if (bufferView === undefined) {
-    notices.add(`The texture "${uri ?? name}" was not found beside the model, so its surfaces are plain.`);
+    notices.add(
+      `The texture "${uri ?? name}" was not found beside the model, so its surfaces go without it.`,
+    );
     return null;
   }
   const { byteOffset = 0, byteLength } = entry(json.bufferViews, bufferView, 'buffer view');
