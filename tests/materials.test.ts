@@ -3,9 +3,10 @@ import { poseAt } from '../src/evaluate/evaluate.ts';
 import { frontIn, frontOf } from '../src/evaluate/facing.ts';
 import { joinGlb, splitGlb } from '../src/formats/gltf/glb.ts';
 import { missingTextures, supplyTextures } from '../src/formats/gltf/missing-textures.ts';
+import { planDraws } from '../src/gpu/draws.ts';
 import { readFileSync } from 'node:fs';
-import { armRecords, binaryFbx } from './support/fbx.ts';
-import { limbGlb, open, turnAbout } from './support/gltf.ts';
+import { armRecords, binaryFbx, properties as fbxProperties } from './support/fbx.ts';
+import { limbGlb, open, tube, turnAbout } from './support/gltf.ts';
 import { imageOf, mappedLimbGlb } from './support/mapped-limb.ts';
 
 const near = (values) => values.map((value) => expect.closeTo(value, 3));
@@ -70,7 +71,7 @@ test("VRM 0's MToon turns from shade to light between the cosines that it gives"
   const properties = {
     shader: 'VRM/MToon',
     floatProperties: { _ShadeShift: -0.4, _ShadeToony: 0.75, _OutlineWidthMode: 1, _OutlineWidth: 0.5 },
-    vectorProperties: { _ShadeColor: [0.5, 0, 1, 1] },
+    vectorProperties: { _ShadeColor: [0.5, 0, 1, 1], _Color: [1, 0.5, 0, 0.5] },
     textureProperties: { _ShadeTexture: 2, _SphereAdd: 3 },
   };
   const { materials } = await modelOf({
@@ -79,6 +80,7 @@ test("VRM 0's MToon turns from shade to light between the cosines that it gives"
   const { shift, hardness, shade, outlineWidth, outlineReach } = materials[0].toon;
   expect([hardness - 1 - shift, 1 - hardness - shift]).toEqual(near([-0.4, -0.05]));
   expect([...shade, outlineWidth, outlineReach]).toEqual(near([0.214, 0, 1, 0.005, 0]));
+  expect(materials[0].color).toEqual(near([1, 0.214, 0, 0.5]));
   expect(setsOf(materials[0])).toEqual({ color: 0, shade: 0, matcap: 0 });
 });
 
@@ -99,6 +101,56 @@ test.each([
     expect(model.materials[0]).toMatchObject({ emissive, color: [0.5, 0.25, 1, 1] });
     expect(model.parts[0].primitives[0].uvs).not.toBeNull();
   }
+});
+
+test("an FBX's emissive map is as strong as its factor says", async () => {
+  const bytes = new Uint8Array(Buffer.from(imageOf(() => [1, 1, 1]).uri.split(',')[1], 'base64'));
+  const fbx = (EmissiveFactor, more) => {
+    const change = ({ objects }) =>
+      (objects.find(([kind]) => kind === 'Material')[2][1] = fbxProperties({ EmissiveFactor }));
+    const texture = { path: 'map.png', property: 'EmissiveColor', ...more };
+    return open(binaryFbx(armRecords({ texture, change })), 'arm.fbx');
+  };
+  const supplied = await open(supplyTextures((await fbx(0.25)).source, new Map([['map.png', bytes]])));
+  const docs = [await fbx(0, { bytes }), await fbx(0.25, { bytes }), supplied];
+  expect(docs.map(({ model }) => model.materials[0].emissive[0])).toEqual([0, 0.25, 0.25]);
+});
+
+describe('the records that picking reads', () => {
+  const runsOf = (model) => {
+    const { draws, runs } = planDraws(model);
+    const [{ firstVertex }] = model.parts;
+    const at = (shift) => runs.find(({ firstRecord }) => firstRecord === firstVertex + shift);
+    return draws.map(({ recordShift }) => at(recordShift));
+  };
+
+  test("are not another primitive's further coordinates, which would make it clear", async () => {
+    const model = await modelOf({
+      change(json) {
+        const second = { index: 0, texCoord: 1 };
+        json.materials = [
+          { pbrMetallicRoughness: { baseColorTexture: { index: 0 } }, occlusionTexture: second },
+          { pbrMetallicRoughness: { baseColorTexture: second }, alphaMode: 'MASK' },
+        ];
+        const [first] = json.meshes[0].primitives;
+        json.meshes[0].primitives = [first, { ...first, material: 1 }];
+      },
+    });
+    expect(model.parts[0].primitives).toHaveLength(2);
+    expect(runsOf(model).map(({ second }) => second)).toEqual(['colors', 'colors']);
+  });
+
+  test('have no vertex colours under MToon, which ignores them', async () => {
+    const model = await modelOf({
+      material: { alphaMode: 'MASK', extensions: { VRMC_materials_mtoon: {} } },
+      change(json, store) {
+        const clear = tube({ rings: 11, sides: 32 }).normals.map(() => [1, 1, 1, 0]);
+        for (const { attributes } of json.meshes[0].primitives) attributes.COLOR_0 = store(clear, 'VEC4');
+      },
+    });
+    expect(model.parts[0].primitives[0].colors).not.toBeNull();
+    expect(runsOf(model)[0].sources[1]).toBeNull();
+  });
 });
 
 test('a humanoid is faced whichever way it is turned or mirrored, and anything else as its format says', async () => {

@@ -40,6 +40,8 @@ type Values = Float32Array | null;
 /** A record for each of a part's vertices, made of two of its arrays. */
 export interface RecordRun {
   readonly part: Part;
+  /** What the second array holds. A record without colours is white, and one without coordinates is zero. */
+  readonly second: 'colors' | 'uvs';
   readonly sources: readonly [Values, Values];
   readonly pack: Packer;
   readonly firstRecord: number;
@@ -60,12 +62,15 @@ export function planDraws(model: Model): DrawPlan {
   let partStart = 0;
   for (const part of model.parts) {
     const ownRuns: RecordRun[] = [];
-    const shiftOf = (first: Values, second: Values, pack: Packer): number => {
-      let run = ownRuns.find(({ sources }) => sources[0] === first && sources[1] === second);
+    const shiftOf = (second: RecordRun['second'], one: Values, other: Values): number => {
+      let run = ownRuns.find(
+        (own) => own.second === second && own.sources[0] === one && own.sources[1] === other,
+      );
       if (!run) {
         const firstRecord = ownRuns.length === 0 ? part.firstVertex : recordCount;
         if (ownRuns.length > 0) recordCount += part.vertexCount;
-        run = { part, sources: [first, second], pack, firstRecord };
+        const pack = second === 'uvs' ? uvPair(one, other) : surfaceAttributes({ uvs: one, colors: other });
+        run = { part, second, sources: [one, other], pack, firstRecord };
         ownRuns.push(run);
       }
       return run.firstRecord - part.firstVertex;
@@ -75,13 +80,14 @@ export function planDraws(model: Model): DrawPlan {
     const tangents = tangentsOf(part);
     for (const primitive of part.primitives) {
       const { material, firstIndex, indexCount, uvs, moreUvs = [], colors } = primitive;
-      const recordShift = shiftOf(uvs, colors, surfaceAttributes(primitive));
-      if (indexCount === 0) continue;
       const { textures, toon } = model.materials[material];
+      // Picking reads the records too, so they hold no colours that are not drawn.
+      const recordShift = shiftOf('colors', uvs, toon ? null : colors);
+      if (indexCount === 0) continue;
       const { outline: _outline, ...shown } = textures;
       const uvShifts = Array.from({ length: uvPairsIn(samplingOf(textures)) }, (_, pair) => {
         const [one = null, other = null] = moreUvs.slice(2 * pair);
-        return shiftOf(one, other, uvPair(one, other));
+        return shiftOf('uvs', one, other);
       });
       draws.push({
         first: partStart + firstIndex,

@@ -85,7 +85,12 @@ export class MaterialWriter {
     };
     const baseColorTexture = await textureOr('missingTexture', baseColor?.texture);
     const normalTexture = await textureOr('missingNormalTexture', normalMap?.texture);
-    const emissiveTexture = await textureOr('missingEmissiveTexture', emissionColor?.texture);
+    // Without a factor, a map shines in full. One that is turned off is not looked for.
+    const mapGlow = unit(properties.emissiveFactor ?? 1);
+    const emissiveMap = mapGlow > 0 ? emissionColor?.texture : undefined;
+    const emissiveTexture = await textureOr('missingEmissiveTexture', emissiveMap);
+    if (missing.missingEmissiveTexture)
+      missing.missingEmissiveTexture = { ...missing.missingEmissiveTexture, glow: mapGlow };
     // A texture takes the place of the colour, and is not multiplied by it.
     const color = baseColorTexture ? [1, 1, 1] : (mapColor(baseColor) ?? [0.8, 0.8, 0.8]);
     // Some exporters write an opacity of 0 for a plain material.
@@ -102,7 +107,9 @@ export class MaterialWriter {
       },
       normalTexture,
       emissiveTexture,
-      emissiveFactor: emissiveTexture ? [1, 1, 1] : mapColor(emissionColor)?.map((part) => unit(part * glow)),
+      emissiveFactor: emissiveTexture
+        ? [mapGlow, mapGlow, mapGlow]
+        : mapColor(emissionColor)?.map((part) => unit(part * glow)),
       alphaMode: alpha < 1 ? 'BLEND' : cutOutMode,
       doubleSided: true,
       extras: Object.keys(missing).length > 0 ? missing : undefined,
@@ -146,8 +153,8 @@ export class MaterialWriter {
       return append(this.#writer.json, 'images', { name, mimeType, bufferView: this.#writer.addView(bytes) });
     this.#file.notices.add(
       bytes
-        ? `The texture "${name}" is neither PNG nor JPEG, so its surfaces are plain.`
-        : `The texture "${name}" was not found, so its surfaces are plain. Keep it beside the model, and in the page drop both together.`,
+        ? `The texture "${name}" is neither PNG nor JPEG, so its surfaces go without it.`
+        : `The texture "${name}" was not found, so its surfaces go without it. Keep it beside the model, and in the page drop both together.`,
     );
     return undefined;
   }

@@ -16,6 +16,8 @@ export interface MissingTexture {
   readonly sampler: GLTF.ISampler;
   readonly transform?: object;
   readonly isCutOut?: boolean;
+  /** The factor on an emissive map. */
+  readonly glow?: number;
 }
 
 /** The fields of `extras` that may hold one: for the base colour, the normal map and the emissive map. */
@@ -92,7 +94,7 @@ function typeFor(path: string, bytes: Uint8Array, isFromGltf: boolean): string {
 
 function addTexture(
   json: Gltf,
-  { material, field, sampler, transform, isCutOut }: Lack,
+  { material, field, sampler, transform, isCutOut, glow = 1 }: Lack,
   source: number,
 ): void {
   const texture = { source, sampler: (json.samplers ??= []).push({ ...sampler }) - 1 };
@@ -102,7 +104,7 @@ function addTexture(
   // In FBX a texture takes the place of the colour.
   if (field === 'missingNormalTexture') material.normalTexture = info;
   else if (field === 'missingEmissiveTexture')
-    Object.assign(material, { emissiveTexture: info, emissiveFactor: [1, 1, 1] });
+    Object.assign(material, { emissiveTexture: info, emissiveFactor: [glow, glow, glow] });
   else {
     const colors = (material.pbrMetallicRoughness ??= {});
     colors.baseColorTexture = info;

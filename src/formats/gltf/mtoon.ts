@@ -93,6 +93,7 @@ function fromVersion0(listed: Version0, material: GLTF.IMaterial): MToon {
   // None, in centimetres, or in hundredths of half the picture's height.
   const outlineMode = number('_OutlineWidthMode', 0);
   const queue = numberOr(listed.renderQueue, -1);
+  const main = listed.vectorProperties?.['_Color'];
   return {
     textures: {
       normal: texture('_BumpMap'),
@@ -103,6 +104,8 @@ function fromVersion0(listed: Version0, material: GLTF.IMaterial): MToon {
       outline: texture('_OutlineWidthTexture'),
     },
     settings: {
+      // The glTF material is only a fallback, and its factor may be in sRGB, or be left white.
+      ...(Array.isArray(main) && { color: [...color('_Color', 1), numberOr(main[3], 1)] }),
       // Unity keeps this one colour linear.
       emissive: colorOr(listed.vectorProperties?.['_EmissionColor'], 0),
       normalScale: number('_BumpScale', 1),
