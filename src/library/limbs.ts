@@ -1,4 +1,5 @@
 // Limb compression, with its arguments checked.
+import { vec3d } from 'wgpu-matrix';
 import * as codec from '../limb-compression/codec.ts';
 import * as fit from '../limb-compression/fit.ts';
 import type { Quat, Vec3 } from '../math/types.ts';
@@ -54,6 +55,7 @@ export class LimbPlayer extends codec.LimbPlayer {
 
   override place(at: Vec3, twist: number): void {
     if (!hasNumbers(at, 3)) throw new InputError('The tip must be three finite numbers.');
+    if (!Number.isFinite(vec3d.lengthSq(at))) throw new InputError('The tip is too far away to measure.');
     super.place(at, checkNumber(twist, 'The twist'));
   }
 }
