@@ -4,6 +4,7 @@ import { browserFlags } from './support/browser.ts';
 /** `.ci/run` runs these, and `npm test` leaves them out to stay under ten minutes. */
 const LONG = [
   'checking',
+  'command-line',
   'docs',
   'examples',
   'full-body',
@@ -23,6 +24,7 @@ const LONG = [
   'opening',
   'own-clips',
   'package',
+  'painting',
   'posed-findings',
   'posing',
   'release-command',
