@@ -1,7 +1,7 @@
 // Where a character's feet must be moved to, so that they stand when and where the source's do. With other proportions,
 // legs that only point as the source's would slide and sink.
 import { vec3d } from 'wgpu-matrix';
-import { clamp, lerp, smoothstep } from '../../math/scalar.ts';
+import { lerp, ramp, smoothstep } from '../../math/scalar.ts';
 import { toTriple, type Triple } from '../../math/types.ts';
 import type { Side } from '../../model/roles.ts';
 import type { Person } from './humanoid.ts';
@@ -21,8 +21,7 @@ const STILL = 0.02;
 /** A clip is a loop if its feet end this near to where they began, from the hips, in leg lengths. */
 const LOOP = 0.01;
 
-const fade = (value: number, [from, to]: readonly number[]): number =>
-  1 - smoothstep(clamp((value - from) / (to - from), 0, 1));
+const fade = (value: number, [from, to]: readonly number[]): number => 1 - ramp(value, from, to);
 
 /** For each frame of a clip. */
 export interface Footing {
